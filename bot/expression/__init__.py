@@ -1,0 +1,1 @@
+"""Writing a reply: the prompt, and the cleaning of what comes back."""

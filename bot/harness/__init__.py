@@ -1,0 +1,1 @@
+"""The life of a turn: accept, appraise, decide, compose, send."""

@@ -1,0 +1,1 @@
+"""What a persona remembers: earlier talk and lasting facts."""

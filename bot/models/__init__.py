@@ -1,0 +1,1 @@
+"""Clients for chat models, hosted and embedded."""

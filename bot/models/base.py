@@ -1,0 +1,57 @@
+"""What the rest of the bot knows about a chat model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+
+@dataclass(frozen=True)
+class ChatMessage:
+    role: Literal["system", "user", "assistant"]
+    text: str
+    pictures: tuple[bytes, ...] = ()
+    """JPEG files."""
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: Sequence[ChatMessage]
+    max_tokens: int
+    temperature: float
+    schema: Mapping[str, Any] | None = None
+    """The JSON schema that the answer must follow."""
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    """Empty after a refusal or null content, which still cost tokens."""
+    tokens: int = 0
+    """Prompt and answer together, by the provider's count."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What shapes a prompt for this model."""
+
+    name: str
+    context_tokens: int
+    is_small: bool = False
+    """Needs examples and short instructions, and its harsh readings get a second opinion."""
+    can_see: bool = False
+
+
+class ModelError(Exception):
+    """No answer came. The message names the cause and the fix, and holds no secret and no user's text."""
+
+
+class ContextOverflowError(ModelError):
+    """A shorter prompt may work."""
+
+
+class ChatModel(Protocol):
+    @property
+    def profile(self) -> Profile: ...
+
+    async def complete(self, request: Request) -> Completion:
+        """Raises `ModelError`. The caller sets the deadline, so this must be safe to cancel."""

@@ -1,0 +1,67 @@
+"""What was read in one message. Readers produce it; the rules consume it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Emotion = Literal[
+    "neutral",
+    "happy", "excited", "grateful", "curious",
+    "sad", "anxious", "frustrated", "confused",
+    "help_seeking", "info_seeking", "validation_seeking",
+    "unknown",
+]  # fmt: skip
+Category = Literal["neutral", "positive", "negative", "seeking"]
+Gate = Literal["NORMAL", "CREEPY", "CRAZY", "KY", "BORING"]
+Trigger = Literal[
+    "none", "sharing", "thanks", "compliment", "affection", "teasing", "rudeness", "insult", "apology"
+]
+
+CATEGORIES: dict[Category, tuple[Emotion, ...]] = {
+    "neutral": ("neutral", "unknown"),
+    "positive": ("happy", "excited", "grateful", "curious"),
+    "negative": ("sad", "anxious", "frustrated", "confused"),
+    "seeking": ("help_seeking", "info_seeking", "validation_seeking"),
+}
+CONFIDENCE_FLOOR = 0.5
+DISTRESS: tuple[Emotion, ...] = ("sad", "anxious")
+HOSTILE: tuple[Trigger, ...] = ("rudeness", "insult")
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    """The defaults describe a message that could not be read at all, which changes no score."""
+
+    raw_emotion: Emotion = "unknown"
+    """The user's emotion as labelled, before the confidence floor."""
+    confidence: float = 0.0
+    gate: Gate = "NORMAL"
+    risk: int = 0
+    """From 0 to 10."""
+    trigger: Trigger = "none"
+    intensity: int = 1
+    """From 1 to 3."""
+    crisis: bool = False
+    thought: str = ""
+    """The reader's inner monologue. It is untrusted, and users never see it."""
+    subtext: str = ""
+    facts: tuple[str, ...] = ()
+    """Suggestions only."""
+    malformed: bool = False
+    """The model answered, but not wholly in the form asked for."""
+    checks: tuple[str, ...] = ()
+    """Names of the second opinions that changed this reading, shown among the rules that fired."""
+
+    @property
+    def emotion(self) -> Emotion:
+        if self.raw_emotion != "unknown" and self.confidence < CONFIDENCE_FLOOR:
+            return "neutral"
+        return self.raw_emotion
+
+    @property
+    def category(self) -> Category:
+        return next(name for name, labels in CATEGORIES.items() if self.emotion in labels)
+
+    @property
+    def in_distress(self) -> bool:
+        """At any confidence: wrongly sparing someone costs less than wrongly punishing them."""
+        return self.crisis or self.raw_emotion in DISTRESS

@@ -1,0 +1,1 @@
+"""Pure rules: state, appraisal and time in; a frozen decision out."""

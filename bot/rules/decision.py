@@ -1,0 +1,39 @@
+"""What the rules hand to the writer."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from personas.schema import Mood, Tone
+
+Route = Literal["crisis", "boundary", "cold_war", "confusion", "cool", "normal"]
+REFLEX_ROUTES: tuple[Route, ...] = ("boundary", "confusion", "cool")
+
+
+@dataclass(frozen=True)
+class Strategy:
+    tone: Tone
+    max_length: int
+    """In characters."""
+    use_memory: bool
+    proactive_question: bool
+    formality: Literal["casual", "formal"]
+    emoji_allowed: bool
+
+
+@dataclass(frozen=True)
+class Decision:
+    route: Route
+    strategy: Strategy
+    score: float
+    delta: float
+    mood: Mood
+    intimacy: int
+    """From 0 to 5."""
+    reason: str = ""
+    """Why the persona feels so, as a phrase such as "they insulted you". Safe to say in this place."""
+    rules: tuple[str, ...] = ()
+    """Every rule that fired."""
+    instructions: tuple[str, ...] = ()
+    """Sentences for the reply prompt, from the route, the overlays, a gift or a check-in."""
+    stock_line: str = "fallback"
+    """Which of the persona's lines stands in when the model fails."""

@@ -1,0 +1,43 @@
+"""Everything that a prompt may know about one turn. What is not here cannot leak into one."""
+
+from dataclasses import dataclass
+
+from personas.schema import Persona
+
+
+@dataclass(frozen=True)
+class Line:
+    """One earlier message of this conversation."""
+
+    speaker: str
+    """Distinct for each member, even when two share a name."""
+    text: str
+    persona_id: str = ""
+    """Empty when a member said it."""
+
+
+@dataclass(frozen=True)
+class Memory:
+    text: str
+    at: float
+    is_fact: bool = False
+    by_persona: bool = False
+    """The persona said it, not the member."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    persona: Persona
+    speaker: str
+    text: str
+    """Whole and uncut. Empty when there is only a gift, a picture or a check-in."""
+    now: float
+    language: str = "en"
+    """`en` or `zh`: the language of stock lines. The model answers in whatever the member wrote."""
+    in_group: bool = False
+    history: tuple[Line, ...] = ()
+    """Oldest first. Its start moves in jumps, so that prefix caches keep hitting."""
+    memories: tuple[Memory, ...] = ()
+    """Most relevant first."""
+    pictures: tuple[bytes, ...] = ()
+    romance: bool = False

@@ -1,0 +1,27 @@
+"""The lifecycle that every chat platform follows."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One line of `moodring doctor`."""
+
+    verdict: Literal["ok", "warning", "problem"]
+    text: str
+
+
+class Platform(Protocol):
+    """Built from the settings and the harness. Its methods raise `SetupError` for what an operator must fix."""
+
+    name: str
+
+    async def listen(self) -> None:
+        """Connect, attach an outlet to the harness, and pass messages in until cancelled.
+
+        The outlet keeps working after that, so that turns in flight can finish.
+        """
+
+    async def close(self) -> None:
+        """Safe to call whether or not `listen` got anywhere."""

@@ -1,0 +1,38 @@
+"""How a command is declared."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from bot.commands.call import Answer, Call, Speak
+
+Handler = Callable[["Call"], Awaitable["Answer | Speak"]]
+
+
+@dataclass(frozen=True)
+class Option:
+    """Typed options are read in order, and the last text option takes the rest of the line."""
+
+    name: str
+    help: str
+    kind: Literal["text", "member", "file"] = "text"
+    """A member arrives as `Inbound.target`, and a file in `Inbound.attachments`."""
+    required: bool = False
+    choices: tuple[str, ...] = ()
+    suggests: bool = False
+    """`Harness.suggest` can complete it."""
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    help: str
+    """In English, at most 100 characters. `bot.i18n.translate` gives the other languages."""
+    run: Handler
+    options: tuple[Option, ...] = ()
+    audience: Literal["public", "quiet", "private"] = "public"
+    """In a group, `quiet` is whispered where the platform can, and `private` is never seen by others."""
+    for_moderators: bool = False
+    listed: bool = True
+    """Unlisted commands stay out of menus and `/help`."""

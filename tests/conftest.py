@@ -1,0 +1,10 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of data sets and API specifications that are not ours to publish."""
+    return Path(os.environ["MOODRING_TEST_DATA"])

@@ -1,0 +1,34 @@
+"""One spelling for the many ways of typing the same words, so that patterns can stay simple."""
+
+import re
+import unicodedata
+
+# Pairs of a traditional character and its simplified form: those common in talk about feelings.
+_PAIRS = (
+    "殺杀 輕轻 結结 離离 開开 這这 個个 們们 樓楼 藥药 遺遗 書书 傷伤 殘残 脫脱 絕绝 燒烧 覺觉 沒没 義义 "
+    "續续 撐撑 與与 為为 爲为 麼么 麽么 還还 會会 說说 來来 對对 過过 點点 見见 別别 後后 給给 讓让 準准 "
+    "備备 計计 劃划 決决 經经 買买 寫写 橋桥 軌轨 臥卧 縊缢 繩绳 農农 斷断 遠远 該该 應应 幹干 著着 裡里 "
+    "裏里 間间 時时 現现 實实 樣样 難难 愛爱 歡欢 謝谢 氣气 煩烦 討讨 厭厌 滾滚 閉闭 廢废 癡痴 醜丑 賤贱 "
+    "腦脑 媽妈 壞坏 錯错 諒谅 興兴 樂乐 憂忧 鬱郁 慮虑 緊紧 張张 擔担 懼惧 驚惊 嚇吓 獨独 淚泪 潰溃 壓压 "
+    "幫帮 請请 問问 嗎吗 辦办 聽听 話话 誰谁 機机 聰聪 親亲 寶宝 貝贝 貓猫 歲岁 學学 師师 醫医 護护 員员 "
+    "養养 東东 兒儿 長长 夢梦 無无 聊聊 噁恶 惡恶 發发 從从 頭头 體体 將将 終终 於于 虛虚 處处 負负 贅赘 "
+    "戀恋 尋寻 滅灭 夠够 動动 脈脉 顆颗 幾几 種种 電电 視视 戲戏 網网 號号 帶带 當当 數数 總总 紅红 錢钱 "
+    "試试 業业 團团 隊队 襲袭 溫温 憐怜 慘惨 憤愤 爛烂 豬猪 騙骗 遲迟 關关 係系 歷历 認认 識识 記记 妳你"
+)
+_SAME_LETTER = str.maketrans(
+    {pair[0]: pair[1] for pair in _PAIRS.split()} | dict.fromkeys("'‘’ʼ`´\u00ad\u200b\u200c\u2060\ufeff")
+)
+_SPACES = re.compile(r"\s+")
+_SPACE_WITHIN_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
+_CHINESE = re.compile(r"[\u4e00-\u9fff]")
+
+
+def plain(text: str) -> str:
+    """Lower case, simplified characters, single spaces and no apostrophes: "I’M  done" is "im done"."""
+    # Apostrophes go first as well as last, since NFKC turns an acute accent into a space.
+    folded = unicodedata.normalize("NFKC", text.translate(_SAME_LETTER)).casefold().translate(_SAME_LETTER)
+    return _SPACE_WITHIN_CHINESE.sub("", _SPACES.sub(" ", folded)).strip()
+
+
+def has_chinese(text: str) -> bool:
+    return _CHINESE.search(text) is not None

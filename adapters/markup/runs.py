@@ -47,7 +47,10 @@ def read_runs(markdown: str) -> list[Run]:
 
 def _merged(runs: Iterable[Run]) -> Iterator[Run]:
     for style, alike in groupby((run for run in runs if run.text), lambda run: run.style):
-        yield Run("".join(run.text for run in alike), style)
+        if style.kind == "mention":
+            yield from alike
+        else:
+            yield Run("".join(run.text for run in alike), style)
 
 
 def _with_bare_links(run: Run) -> Iterator[Run]:

@@ -1,0 +1,1 @@
+"""The local sentence encoder, which memory search and the local reader share."""

@@ -1,18 +1,42 @@
 """What a persona file holds."""
 
-from typing import Annotated, Literal
+import re
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+FORMAT = 1
+MAX_NAME_LENGTH = 80
+MAX_ID_LENGTH = 48
+MAX_ENTRIES = 10_000
 
 Mood = Literal["loving", "happy", "content", "neutral", "annoyed", "angry", "furious", "cold_war"]
 Tone = Literal[
     "professional", "empathetic", "helpful", "cheerful", "enthusiastic", "warm", "engaged", "reassuring",
     "calm", "patient", "informative", "affirming", "supportive", "reserved", "firm", "puzzled", "dry", "curt",
 ]  # fmt: skip
+Occasion = Literal[
+    "greeting", "fallback", "crisis", "boundary", "confusion", "cool", "cold_war", "apology_hint",
+    "gift_loved", "gift_liked", "gift_cold", "gift_too_soon", "forgiven", "cannot_see", "cannot_hear",
+    "checkin", "mood_shift", "mood_loving", "mood_happy", "mood_content", "mood_neutral", "mood_annoyed",
+    "mood_angry", "mood_furious", "mood_cold_war",
+]  # fmt: skip
+
+Texts = Annotated[
+    tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+]
+"""A list of texts, where a single one needs no list."""
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_means_default(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {key: value for key, value in data.items() if value is not None}
+        return data
 
 
 class Temperament(Section):
@@ -31,12 +55,59 @@ class Example(Section):
     reply: str
 
 
+class Entry(Section):
+    """A piece of lore, and when it enters the prompt."""
+
+    name: str = ""
+    keys: Texts = ()
+    """Any one brings the entry in. A key written `/pattern/flags` is a regular expression."""
+    secondary_keys: Texts = ()
+    secondary_logic: Literal["and_any", "and_all", "not_any", "not_all"] = "and_any"
+    exclude_keys: Texts = ()
+    content: str = ""
+    enabled: bool = True
+    constant: bool = False
+    case_sensitive: bool = False
+    whole_words: bool = True
+    use_regex: bool = False
+    insertion_order: float = 100
+    """Lower goes earlier."""
+    priority: float | None = None
+    """Lower is dropped first when the budget runs out. Without one, the insertion order serves."""
+    position: Literal["before_char", "after_char"] = "before_char"
+    scan_depth: int | None = Field(None, ge=0)
+    exclude_recursion: bool = False
+    """Other entries cannot bring this one in."""
+    prevent_recursion: bool = False
+    """This one cannot bring others in."""
+    card_data: dict[str, Any] = {}
+
+
+class Lorebook(Section):
+    name: str = ""
+    scan_depth: int = Field(4, ge=0)
+    """How many of the latest messages are searched for keys."""
+    token_budget: int | None = Field(None, ge=0)
+    recursive_scanning: bool = False
+    entries: tuple[Entry, ...] = Field((), max_length=MAX_ENTRIES)
+    card_data: dict[str, Any] = {}
+
+
 class Persona(Section):
+    format: int = Field(FORMAT, ge=1)
     id: str
-    name: str
+    name: str = Field(min_length=1, max_length=MAX_NAME_LENGTH)
+    nickname: str = Field("", max_length=MAX_NAME_LENGTH)
+    """Stands for `{{char}}` in place of the name."""
     tagline: str = ""
     """One line: shown in lists, and all that the appraisal is told."""
     voice: str = ""
+    scenario: str = ""
+    system_prompt: str = ""
+    post_history: str = ""
+    """Instructions that follow the conversation."""
+    greetings: Texts = ()
+    group_greetings: Texts = ()
     examples: tuple[Example, ...] = ()
     moods: dict[Mood, str] = {}
     tones: dict[Tone, str] = {}
@@ -44,7 +115,32 @@ class Persona(Section):
     tastes: dict[str, Annotated[float, Field(ge=-1, le=1)]] = {}
     """By gift or kind of gift: -1 is the bottom of the kind's range, 1 the top."""
     length_scale: float = Field(1, ge=0.25, le=10)
-    lines: dict[str, dict[str, tuple[str, ...]]] = {}
+    lines: dict[str, dict[Occasion, Texts]] = {}
     """Stock lines by language, then by occasion."""
+    lorebook: Lorebook = Lorebook()
+    card_data: dict[str, Any] = {}
+    """A card's creator, tags, extensions and the like: kept for export, and never in a prompt."""
     server: str = ""
     """The one place that may use it, when a moderator added it there."""
+
+    @property
+    def char(self) -> str:
+        """What `{{char}}` stands for."""
+        return self.nickname or self.name
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_newer_format(cls, data: Any) -> Any:
+        version = data.get("format") if isinstance(data, dict) else None
+        if isinstance(version, int) and version > FORMAT:
+            raise ValueError(
+                f"format {version} is newer than this Moodring reads ({FORMAT}). Upgrade Moodring"
+            )
+        return data
+
+    @field_validator("id")
+    @classmethod
+    def _id_is_a_safe_file_name(cls, value: str) -> str:
+        if not re.fullmatch(r"\w[\w-]*", value) or value != value.lower() or len(value) > MAX_ID_LENGTH:
+            raise ValueError(f"use up to {MAX_ID_LENGTH} lower-case letters, digits, '-' and '_'")
+        return value

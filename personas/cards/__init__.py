@@ -1,0 +1,1 @@
+"""Character cards: reading them as people share them, and writing them."""

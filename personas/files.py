@@ -1,0 +1,60 @@
+"""One persona, one YAML file."""
+
+import os
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from personas.errors import PersonaError
+from personas.names import make_id
+from personas.schema import Persona
+from personas.yaml_files import dump_yaml, parse_yaml, read_yaml
+
+Stamp = tuple[int, int, int]
+
+
+def stamp(path: Path) -> Stamp | None:
+    """Changes whenever the file does. None when there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def load_persona(path: Path) -> Persona:
+    """The file's name is the id, so that two files cannot claim one."""
+    document = read_yaml(path)
+    persona_id = make_id(path.stem)
+    data = {"id": persona_id} | document.data if isinstance(document.data, dict) else None
+    persona = document.validate(Persona, data)
+    if persona.id != persona_id:
+        raise document.error(
+            ("id",), f"differs from the file's name. Change it to {persona_id}, or remove it."
+        )
+    return persona
+
+
+def render_persona(persona: Persona) -> str:
+    """Checked by reading it back, so that no file is written that would stop the next start."""
+    data = persona.model_dump(mode="json", exclude_defaults=True)
+    text = dump_yaml({"format": persona.format} | data)
+    parse_yaml(text.encode(), persona.name).validate(Persona)
+    return text
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with temporary.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            temporary.unlink()
+        raise PersonaError(
+            f"Cannot write {path}: {error.strerror}. Check the folder's permissions and free space."
+        ) from None

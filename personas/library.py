@@ -1,0 +1,184 @@
+"""The personas that exist: the bundled ones, and the files in the operator's folder."""
+
+import threading
+from difflib import get_close_matches
+from functools import lru_cache
+from pathlib import Path
+
+from personas.cards.card import Card
+from personas.errors import PersonaError, UnknownPersonaError
+from personas.files import Stamp, load_persona, render_persona, stamp, write_atomically
+from personas.names import candidate_ids, fold
+from personas.schema import MAX_ENTRIES, Lorebook, Persona
+
+BUNDLED = Path(__file__).with_name("bundled")
+MAX_PERSONAS_PER_SERVER = 50
+
+
+class PersonaLibrary:
+    """Reads take no lock: writers replace `_personas` whole."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._lock = threading.RLock()
+        self._bundled = {path.stem: load_persona(path) for path in sorted(BUNDLED.glob("*.yaml"))}
+        self._stamps: dict[Path, Stamp] = {}
+        self._loaded: dict[Path, Persona] = {}
+        self._personas = self._bundled
+        if problems := self.refresh():
+            raise PersonaError("\n".join(problems))
+
+    def get(self, persona_id: str) -> Persona | None:
+        return self._personas.get(persona_id)
+
+    def all(self) -> list[Persona]:
+        return list(self._personas.values())
+
+    def available(self, place: str) -> list[Persona]:
+        return [persona for persona in self.all() if persona.server in ("", place)]
+
+    def is_bundled(self, persona_id: str) -> bool:
+        return persona_id in self._bundled
+
+    def find(self, name: str, place: str | None = None) -> Persona:
+        """By id, name or nickname, in any letter case. With a place, only among those available there."""
+        personas = self.all() if place is None else self.available(place)
+        known = {fold(persona.nickname): persona for persona in personas if persona.nickname}
+        known |= {fold(persona.name): persona for persona in personas}
+        known |= {fold(persona.id): persona for persona in personas}
+        wanted = fold(name[:200])
+        if wanted in known:
+            return known[wanted]
+        close = [key for key in known if wanted in key] + get_close_matches(wanted, known, n=9, cutoff=0.5)
+        nearest = [known[key] for key in close] or personas
+        raise UnknownPersonaError(name, list(dict.fromkeys(persona.name for persona in nearest))[:5])
+
+    def path(self, persona_id: str) -> Path:
+        """Where the persona's file is, or would be, in the operator's folder."""
+        existing = (path for path, persona in self._loaded.items() if persona.id == persona_id)
+        return next(existing, self.folder / f"{persona_id}.yaml")
+
+    def avatar(self, persona_id: str) -> bytes | None:
+        """A PNG of at most 512 pixels a side."""
+        if persona_id not in self._personas:
+            return None
+        for path in (self.path(persona_id).with_suffix(".png"), BUNDLED / f"{persona_id}.png"):
+            if (version := stamp(path)) and (picture := _load_avatar(path, version)):
+                return picture
+        return None
+
+    def refresh(self) -> list[str]:
+        """Reload changed files. A broken one keeps its last good version, and is reported once."""
+        with self._lock:
+            stamps = self._list_files()
+            if stamps == self._stamps:
+                return []
+            loaded = {path: persona for path, persona in self._loaded.items() if path in stamps}
+            problems = []
+            for path in (path for path in stamps if stamps[path] != self._stamps.get(path)):
+                try:
+                    loaded[path] = load_persona(path)
+                except PersonaError as error:
+                    problems.append(str(error))
+            self._stamps, self._loaded = stamps, loaded
+            own = {persona.id: persona for _, persona in sorted(loaded.items())}
+            self._personas = self._bundled | own
+            return problems
+
+    def save(self, persona: Persona, avatar: bytes | None = None) -> None:
+        from personas.avatars import make_avatar
+
+        text = render_persona(persona)
+        picture = make_avatar(avatar) if avatar else None
+        with self._lock:
+            path = self.path(persona.id)
+            if picture:
+                write_atomically(path.with_suffix(".png"), picture)
+            write_atomically(path, text.encode())
+            self._loaded = self._loaded | {path: load_persona(path)}
+            self._stamps[path] = stamp(path) or (0, 0, 0)
+            self._personas = self._personas | {persona.id: self._loaded[path]}
+
+    def remove(self, persona_id: str) -> None:
+        """Delete the persona's files. A bundled persona returns to its original."""
+        with self._lock:
+            if persona_id not in self._personas:
+                raise UnknownPersonaError(persona_id, list(self._personas)[:5])
+            path = self.path(persona_id)
+            if path not in self._loaded:
+                raise PersonaError(f'"{persona_id}" comes with Moodring and cannot be removed.')
+            try:
+                path.unlink(missing_ok=True)
+                path.with_suffix(".png").unlink(missing_ok=True)
+            except OSError as error:
+                raise PersonaError(
+                    f"Cannot delete {path}: {error.strerror}. Check its permissions."
+                ) from None
+            self._loaded = {other: persona for other, persona in self._loaded.items() if other != path}
+            self._stamps.pop(path, None)
+            self._personas = self._bundled | {persona.id: persona for persona in self._loaded.values()}
+
+    def add(self, card: Card, *, server: str = "", into: str | None = None) -> Persona:
+        """Import a card, or with `into` add its lore to a persona. Nothing that exists is overwritten."""
+        with self._lock:
+            if into is not None:
+                return self._add_lore(card.lorebook, self.find(into, server or None), server)
+            if card.persona is None:
+                raise PersonaError(
+                    "This is a world-info file: it holds lore, but no character. "
+                    "Name the persona to add it to, for example with --into luna."
+                )
+            return self._add_character(card.persona, card.avatar, server)
+
+    def _add_character(self, character: Persona, avatar: bytes | None, server: str) -> Persona:
+        for persona_id in candidate_ids(character.id):
+            persona = character.model_copy(update={"id": persona_id, "server": server})
+            if self.get(persona_id) == persona:
+                if avatar and not self.avatar(persona_id):
+                    self.save(persona, avatar)
+                return persona
+            if persona_id not in self._personas and not stamp(self.path(persona_id)):
+                break
+        if server and sum(other.server == server for other in self.all()) >= MAX_PERSONAS_PER_SERVER:
+            raise PersonaError(
+                f"This server already has {MAX_PERSONAS_PER_SERVER} characters. Remove one first."
+            )
+        self.save(persona, avatar)
+        return persona
+
+    def _add_lore(self, book: Lorebook, persona: Persona, server: str) -> Persona:
+        if server and persona.server != server:
+            raise PersonaError(
+                f"{persona.name} is shared by every server, so only the operator can add lore."
+            )
+        if not book.entries:
+            raise PersonaError(f"This file holds no lore to add to {persona.name}. Import it by itself.")
+        own = persona.lorebook
+        present = {(entry.keys, entry.content) for entry in own.entries}
+        entries = (
+            *own.entries,
+            *(entry for entry in book.entries if (entry.keys, entry.content) not in present),
+        )
+        if len(entries) > MAX_ENTRIES:
+            raise PersonaError(
+                f"{persona.name} would have over {MAX_ENTRIES:,} lore entries. Remove some first."
+            )
+        merged = (own if own.entries else book).model_copy(update={"entries": entries})
+        persona = persona.model_copy(update={"lorebook": merged})
+        self.save(persona)
+        return persona
+
+    def _list_files(self) -> dict[Path, Stamp]:
+        # Editors and macOS leave lock and metadata files whose names start with these.
+        paths = (path for path in self.folder.glob("*.y*ml") if not path.name.startswith((".", "~", "#")))
+        return {path: version for path in paths if (version := stamp(path))}
+
+
+@lru_cache(maxsize=32)
+def _load_avatar(path: Path, version: Stamp) -> bytes | None:
+    from personas.avatars import make_avatar
+
+    try:
+        return make_avatar(path.read_bytes())
+    except (OSError, PersonaError):
+        return None

@@ -1,0 +1,86 @@
+"""Whether a lorebook key occurs in a text."""
+
+import math
+import re
+import time
+import unicodedata
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from personas.schema import Entry
+
+if TYPE_CHECKING:
+    import regex
+
+MAX_PATTERN_LENGTH = 500
+MAX_PATTERN_REPEATS = 1000
+PATTERN_SECONDS = 0.02
+
+_SLASHED = re.compile(r"/(.+)/([dgimsuvy]*)", re.DOTALL)
+_PATTERN_SYNTAX = re.compile(r"[\\^$.|?*+()\[\]{}]")
+_LEAST_REPEATS = re.compile(r"\{(\d+)")
+_VERBOSE_FLAG = re.compile(r"\(\?[\w-]*x")
+_LATIN = re.compile(r"[0-9A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
+_WORD_END = re.compile(rf"(?:e?s)?(?!{_LATIN.pattern})")
+
+
+class Haystack:
+    """A text, prepared once for all the keys that are looked for in it."""
+
+    def __init__(self, text: str, deadline: float) -> None:
+        self._text = text
+        self._exact = unicodedata.normalize("NFKC", text)
+        self._folded = self._exact.casefold()
+        self._deadline = deadline
+
+    def holds(self, key: str, entry: Entry) -> bool:
+        if time.thread_time() > self._deadline:
+            return False
+        if source := pattern_source(key, entry):
+            return self._matches(source)
+        key = unicodedata.normalize("NFKC", key).strip()
+        text, key = (self._exact, key) if entry.case_sensitive else (self._folded, key.casefold())
+        return bool(key) and (_holds_word(text, key) if entry.whole_words else key in text)
+
+    def _matches(self, source: str) -> bool:
+        pattern = compile_pattern(source)
+        try:
+            return bool(pattern and pattern.search(self._text, timeout=PATTERN_SECONDS))
+        except (TimeoutError, MemoryError):
+            return False
+
+
+def pattern_source(key: str, entry: Entry) -> str | None:
+    """The regular expression that a key stands for, or None for plain text."""
+    if slashed := _SLASHED.fullmatch(key):
+        return "".join(f"(?{flag})" for flag in "ims" if flag in slashed[2]) + slashed[1]
+    if entry.use_regex and _PATTERN_SYNTAX.search(key):
+        return key if entry.case_sensitive else f"(?i){key}"
+    return None
+
+
+@lru_cache(maxsize=512)
+def compile_pattern(source: str) -> "regex.Pattern[str] | None":
+    """None for a pattern that is invalid or too costly to compile."""
+    import regex
+
+    if len(source) > MAX_PATTERN_LENGTH or _VERBOSE_FLAG.search(source):
+        return None
+    # Compiling unrolls counted repeats and has no timeout. Verbose mode could hide a count from this check.
+    if math.prod(max(int(count), 1) for count in _LEAST_REPEATS.findall(source)) > MAX_PATTERN_REPEATS:
+        return None
+    try:
+        return regex.compile(source, cache_pattern=False)
+    except Exception:  # the parser lets ValueError, KeyError and others through for malformed patterns
+        return None
+
+
+def _holds_word(text: str, key: str) -> bool:
+    """Latin keys match whole words and their plurals. Other scripts join or inflect words, so any part counts."""
+    start = text.find(key)
+    while start >= 0:
+        starts_word = not (start and _LATIN.match(key) and _LATIN.match(text, start - 1))
+        if starts_word and (not _LATIN.match(key[-1]) or _WORD_END.match(text, start + len(key))):
+            return True
+        start = text.find(key, start + 1)
+    return False

@@ -1,0 +1,55 @@
+"""The `{{macros}}` of character cards."""
+
+import re
+from random import Random
+
+MAX_NESTING = 8
+
+_TOKEN = re.compile(r"(\{\{(?!\{)|\}\}|<(?:bot|char|user)>)", re.IGNORECASE)
+_CALL = re.compile(r"\s*(//|\w+)(?:\s*(::|:)|\s*)(.*)", re.DOTALL)
+_DICE = re.compile(r"(?:(\d{0,2})d)?(\d{1,6})\s*([-+]\d{1,6})?", re.IGNORECASE)
+_COMMA = re.compile(r"(?<!\\),")
+_SILENT = ("//", "comment", "hidden_key", "trim", "noop")
+# Private-use characters hold the names' places until the end, so a name is never read as a macro.
+_CHAR, _USER, _ORIGINAL = "\U0010fff0", "\U0010fff1", "\U0010fff2"
+_NAMES = {"char": _CHAR, "bot": _CHAR, "user": _USER, "original": _ORIGINAL, "newline": "\n"}
+_NO_PLACEHOLDERS = dict.fromkeys(map(ord, (_CHAR, _USER, _ORIGINAL)))
+
+
+def expand(text: str, *, char: str, user: str, seed: str = "", original: str = "") -> str:
+    """The same seed gives the same `random`, `pick` and `roll`. Unknown macros stay as written."""
+    if "{{" not in text and "<" not in text:
+        return text
+    open_macros: list[list[str]] = [[]]
+    for index, token in enumerate(_TOKEN.split(text.translate(_NO_PLACEHOLDERS))):
+        if token == "{{" and len(open_macros) <= MAX_NESTING:
+            open_macros.append([])
+        elif token == "}}" and len(open_macros) > 1:
+            body = "".join(open_macros.pop())
+            open_macros[-1].append(_evaluate(body, f"{seed}:{index}"))
+        elif index % 2 and token.startswith("<"):
+            open_macros[-1].append(_NAMES[token[1:-1].lower()])
+        else:
+            open_macros[-1].append(token)
+    expanded = "{{".join("".join(parts) for parts in open_macros)
+    before, mark, after = expanded.partition(_ORIGINAL)
+    expanded = before + mark + after.replace(_ORIGINAL, "")
+    return expanded.translate({ord(_CHAR): char, ord(_USER): user, ord(_ORIGINAL): original})
+
+
+def _evaluate(body: str, seed: str) -> str:
+    if call := _CALL.match(body):
+        name, separator, argument = call[1].lower(), call[2], call[3]
+        if name in _NAMES and not argument:
+            return _NAMES[name]
+        if name in _SILENT:
+            return ""
+        if name == "reverse":
+            return argument[::-1]
+        if name in ("random", "pick"):
+            options = argument.split("::") if separator == "::" else _COMMA.split(argument)
+            return Random(seed + body).choice(options).replace("\\,", ",").strip()
+        if name == "roll" and (dice := _DICE.fullmatch(argument.strip())) and int(dice[2]):
+            rolls = Random(seed + body).choices(range(1, int(dice[2]) + 1), k=int(dice[1] or 1))
+            return str(sum(rolls) + int(dice[3] or 0))
+    return "{{" + body + "}}"

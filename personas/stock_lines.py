@@ -1,0 +1,44 @@
+"""What a persona says when no model writes for it."""
+
+from functools import cache
+from pathlib import Path
+from typing import cast
+
+from personas.macros import expand
+from personas.schema import Occasion, Persona, Section, Texts
+from personas.yaml_files import read_yaml
+
+_SOMEONE = {"en": "friend", "zh": "朋友"}
+
+
+class _Defaults(Section):
+    lines: dict[str, dict[Occasion, Texts]]
+
+
+def stock_line(
+    persona: Persona, occasion: str, language: str, *, user: str = "", seed: int = 0, in_group: bool = False
+) -> str:
+    """The persona's own line in that language, else a neutral one. Consecutive seeds give different lines."""
+    spoken = language if language in _defaults() else "en"
+    lines = _own_lines(persona, cast(Occasion, occasion), language, in_group)
+    lines = lines or _own_lines(persona, cast(Occasion, occasion), spoken, in_group)
+    for choices in (lines, _defaults()[spoken][cast(Occasion, occasion)]):
+        line = choices[seed % len(choices)] if choices else ""
+        if said := expand(line, char=persona.char, user=user or _SOMEONE[spoken], seed=str(seed)).strip():
+            break
+    return said
+
+
+def _own_lines(persona: Persona, occasion: Occasion, language: str, in_group: bool) -> tuple[str, ...]:
+    # A server's moderators write its characters, and must not choose what a person in crisis reads.
+    if occasion == "crisis" and persona.server:
+        return ()
+    greetings = (in_group and persona.group_greetings) or persona.greetings
+    if occasion == "greeting" and greetings:
+        return greetings
+    return persona.lines.get(language, {}).get(occasion, ())
+
+
+@cache
+def _defaults() -> dict[str, dict[Occasion, tuple[str, ...]]]:
+    return read_yaml(Path(__file__).with_name("default_lines.yaml")).validate(_Defaults).lines

@@ -1,0 +1,60 @@
+"""Bonds, and the ledger that adds up to each one's score."""
+
+from typing import Any
+
+from sqlalchemy import bindparam, delete, insert, select, update
+
+from storage.database import Connection
+from storage.engines.statement import Row
+from storage.tables import bonds, ledger, people
+from storage.upsert import upsert
+
+_GET = select(bonds).where(
+    bonds.c.person_id == bindparam("person"), bonds.c.persona_id == bindparam("persona")
+)
+_SAVE = upsert(bonds)
+_RECORD = insert(ledger)
+_DUE = (
+    select(bonds)
+    .join(people)
+    .where(bonds.c.sweep_at <= bindparam("now"))
+    .order_by(bonds.c.sweep_at)
+    .limit(bindparam("most"))
+    .with_for_update(skip_locked=True, key_share=True)
+)
+
+
+async def get(db: Connection, person_id: int, persona_id: str) -> Row | None:
+    return await db.row(_GET, person=person_id, persona=persona_id)
+
+
+async def of_person(db: Connection, person_id: int) -> list[Row]:
+    return await db.rows(select(bonds).where(bonds.c.person_id == person_id))
+
+
+async def save(db: Connection, **bond: Any) -> None:
+    await db.run(_SAVE, **bond)
+
+
+async def record(db: Connection, **entry: Any) -> None:
+    await db.run(_RECORD, **entry)
+
+
+async def due_for_sweep(db: Connection, now: float, most: int) -> list[Row]:
+    """Locks them, passing over anyone who is in the middle of a turn."""
+    return await db.rows(_DUE, now=now, most=most)
+
+
+async def entries(db: Connection, person_id: int, persona_id: str, most: int) -> list[Row]:
+    """The latest entries, oldest first."""
+    query = select(ledger).where(ledger.c.person_id == person_id, ledger.c.persona_id == persona_id)
+    return (await db.rows(query.order_by(ledger.c.id.desc()).limit(most)))[::-1]
+
+
+async def clear_ledger(db: Connection, person_id: int, persona_id: str) -> None:
+    await db.run(delete(ledger).where(ledger.c.person_id == person_id, ledger.c.persona_id == persona_id))
+
+
+async def forget_reasons(db: Connection, person_id: int, place: str) -> None:
+    mine = update(bonds).where(bonds.c.person_id == person_id, bonds.c.reason_place == place)
+    await db.run(mine, reason="", reason_place="")

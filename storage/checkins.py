@@ -1,0 +1,36 @@
+"""People who asked to be checked in on."""
+
+from typing import Any
+
+from sqlalchemy import delete, select, update
+
+from storage.database import Connection
+from storage.engines.statement import Row
+from storage.tables import checkins, people
+from storage.upsert import upsert
+
+
+async def turn_on(db: Connection, person_id: int, inbound: dict[str, Any], mood: str) -> None:
+    await db.run(upsert(checkins, "inbound", "mood"), person_id=person_id, inbound=inbound, mood=mood)
+
+
+async def turn_off(db: Connection, person_id: int) -> None:
+    await db.run(delete(checkins).where(checkins.c.person_id == person_id))
+
+
+async def are_on(db: Connection, person_id: int) -> bool:
+    return await db.row(select(checkins.c.person_id).where(checkins.c.person_id == person_id)) is not None
+
+
+async def answered_before(db: Connection, moment: float) -> list[Row]:
+    """Those whose last check-in was before `moment`, and who have talked since."""
+    query = (
+        select(checkins)
+        .join(people)
+        .where(checkins.c.sent_at <= moment, people.c.talked_at > checkins.c.sent_at)
+    )
+    return await db.rows(query)
+
+
+async def note(db: Connection, person_id: int, **values: Any) -> None:
+    await db.run(update(checkins).where(checkins.c.person_id == person_id), **values)

@@ -1,0 +1,94 @@
+"""The database as every query sees it, whichever engine is behind it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import ClauseElement
+
+from storage.engines.statement import Row, Statements
+from storage.errors import StorageError
+
+SQLITE_FILE = "moodring.db"
+
+Fetch = Callable[[str, list[Any]], Awaitable[Iterable[Any]]]
+
+
+class Connection:
+    """Runs Core statements. Keywords fill bound parameters, or the columns of an insert or an update."""
+
+    def __init__(self, statements: Statements, fetch: Fetch) -> None:
+        self._statements = statements
+        self._fetch = fetch
+        self.is_postgres = statements.dialect.name == "postgresql"
+        self.after_commit: list[Callable[[], object]] = []
+
+    async def rows(self, clause: ClauseElement, /, **values: Any) -> list[Row]:
+        statement = self._statements.get(clause, tuple(values))
+        return [statement.decode(record) for record in await self._fetch(*statement.bind(values))]
+
+    async def run(self, clause: ClauseElement, /, **values: Any) -> None:
+        await self.rows(clause, **values)
+
+    async def row(self, clause: ClauseElement, /, **values: Any) -> Row | None:
+        return next(iter(await self.rows(clause, **values)), None)
+
+    async def value(self, clause: ClauseElement, /, **values: Any) -> Any:
+        row = await self.row(clause, **values)
+        return next(iter(row.values())) if row else None
+
+    async def lock(self, name: str) -> None:
+        """Hold a name until the transaction ends. SQLite's one writer already holds everything."""
+        if self.is_postgres:
+            await self._fetch("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [name])
+
+
+class Database(ABC):
+    """Never open one connection while holding another: the pools are small, and SQLite has one writer."""
+
+    is_postgres: bool
+    worker: int
+    """This process, as other processes know it. The database can tell whether it still lives."""
+
+    @abstractmethod
+    def write(self) -> AbstractAsyncContextManager[Connection]:
+        """A transaction, durable when the block ends. Lock a person before changing what is theirs."""
+
+    @abstractmethod
+    def read(self) -> AbstractAsyncContextManager[Connection]: ...
+
+    @abstractmethod
+    async def dead_among(self, workers: Collection[int]) -> set[int]: ...
+
+    @abstractmethod
+    async def open(self) -> None:
+        """Connect, and bring the schema up to date."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+
+@asynccontextmanager
+async def open_database(data_dir: Path, url: str = "") -> AsyncIterator[Database]:
+    database = _engine(data_dir, url)
+    try:
+        await database.open()
+        yield database
+    finally:
+        await database.close()
+
+
+def _engine(data_dir: Path, url: str) -> Database:
+    if not url:
+        from storage.engines.sqlite import Sqlite
+
+        return Sqlite(data_dir / SQLITE_FILE)
+    if not url.startswith(("postgresql://", "postgres://")):
+        raise StorageError("MOODRING_DATABASE_URL must start with postgresql://. Leave it empty for SQLite.")
+    try:
+        from storage.engines.postgres import Postgres
+    except ImportError:
+        raise StorageError("PostgreSQL needs the postgres extra: pip install '.[postgres]'.") from None
+    return Postgres(url)

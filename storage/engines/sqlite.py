@@ -1,0 +1,150 @@
+"""SQLite: one writer, a few readers, and a lock file for each living process."""
+
+import asyncio
+import secrets
+import sqlite3
+from collections.abc import AsyncIterator, Collection, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+
+import aiosqlite
+from filelock import FileLock, Timeout
+from sqlalchemy.dialects.sqlite import dialect
+
+from storage import migrations
+from storage.database import Connection, Database
+from storage.engines.statement import Statements
+from storage.errors import StorageError
+
+READERS = 3
+OLDEST_VERSION = (3, 35)  # for RETURNING
+PRAGMAS = """
+PRAGMA journal_mode = WAL;
+PRAGMA journal_size_limit = 16777216;
+PRAGMA synchronous = FULL;
+PRAGMA foreign_keys = ON;
+PRAGMA secure_delete = ON;
+"""
+CAUSES = {
+    sqlite3.SQLITE_BUSY: "is locked by another program. Close that program",
+    sqlite3.SQLITE_LOCKED: "is locked by another program. Close that program",
+    sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Free some space",
+    sqlite3.SQLITE_IOERR: "cannot be read or written. Check the disk and its free space",
+    sqlite3.SQLITE_READONLY: "is read-only. Check its permissions, or set MOODRING_DATA_DIR",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check its permissions, or set MOODRING_DATA_DIR",
+    sqlite3.SQLITE_CORRUPT: "is damaged. Bring back a backup with `moodring restore`",
+    sqlite3.SQLITE_NOTADB: "is not a SQLite file. Move it away, or use `moodring restore`",
+}
+
+
+class Sqlite(Database):
+    is_postgres = False
+
+    def __init__(self, path: Path, busy_seconds: float = 5) -> None:
+        self.path = path
+        self.worker = secrets.randbits(31)
+        self._busy_seconds = busy_seconds
+        self._statements = Statements(dialect())
+        self._writing = asyncio.Lock()
+        self._readers: asyncio.LifoQueue[aiosqlite.Connection] = asyncio.LifoQueue()
+        self._closing = AsyncExitStack()
+
+    async def open(self) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_VERSION:
+            raise StorageError(
+                f"SQLite {sqlite3.sqlite_version} is too old. Use a Python with 3.35 or later."
+            )
+        self._announce()
+        with self._explained():
+            with FileLock(self.path.parent / "workers" / "migrating"):
+                self._writer = await self._connect()
+                if migrations.needed(await self._revision()):
+                    await asyncio.to_thread(migrations.upgrade_sqlite, self.path)
+            for _ in range(READERS):
+                self._readers.put_nowait(await self._connect())
+
+    async def close(self) -> None:
+        await self._closing.aclose()
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[Connection]:
+        connection = Connection(self._statements, self._writer.execute_fetchall)
+        async with self._writing:
+            with self._explained():
+                try:
+                    # A deferred transaction would lose updates to another process.
+                    await self._writer.execute_fetchall("BEGIN IMMEDIATE")
+                    yield connection
+                    await self._writer.commit()
+                except BaseException:
+                    await self._writer.rollback()
+                    raise
+        for callback in connection.after_commit:
+            callback()
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[Connection]:
+        reader = await self._readers.get()
+        try:
+            with self._explained():
+                yield Connection(self._statements, reader.execute_fetchall)
+        finally:
+            self._readers.put_nowait(reader)
+
+    async def dead_among(self, workers: Collection[int]) -> set[int]:
+        return {worker for worker in workers if not _is_held(self._lock_file(worker))}
+
+    def _lock_file(self, worker: int) -> Path:
+        return self.path.parent / "workers" / f"{worker}.lock"
+
+    def _announce(self) -> None:
+        """The system drops a lock when its process dies, however it dies."""
+        path = self._lock_file(self.worker)
+        try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.parent.mkdir(exist_ok=True)
+            self._closing.callback(path.unlink, missing_ok=True)
+            self._closing.enter_context(FileLock(path))
+        except OSError as error:
+            raise StorageError(
+                f"Cannot write to the data folder {self.path.parent}: {error.strerror}. "
+                "Check its permissions, or set MOODRING_DATA_DIR to another folder."
+            ) from None
+
+    async def _connect(self) -> aiosqlite.Connection:
+        connection = await self._closing.enter_async_context(
+            aiosqlite.connect(self.path, isolation_level=None, timeout=self._busy_seconds)
+        )
+        connection.row_factory = sqlite3.Row
+        await connection.executescript(PRAGMAS)
+        return connection
+
+    async def _revision(self) -> str | None:
+        if not await self._writer.execute_fetchall("PRAGMA table_info(alembic_version)"):
+            return None
+        rows = await self._writer.execute_fetchall("SELECT version_num FROM alembic_version")
+        return next((row[0] for row in rows), None)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            if cause := CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+                raise StorageError(f"The database {self.path} {cause}.") from None
+            raise
+
+
+def running_workers(data_dir: Path) -> int:
+    """How many processes have this folder's database open."""
+    return sum(_is_held(path) for path in (data_dir / "workers").glob("*.lock"))
+
+
+def _is_held(path: Path) -> bool:
+    try:
+        with FileLock(path, timeout=0):
+            pass
+    except Timeout:
+        return True
+    path.unlink(missing_ok=True)
+    return False

@@ -1,0 +1,69 @@
+"""SQLAlchemy Core writes the SQL, and the driver runs it.
+
+Core's own executor costs several times what the driver does, and a turn runs some thirty statements. So a
+statement kept in a module constant is compiled once, and then only has its values filled in.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any, cast
+from weakref import WeakKeyDictionary
+
+from sqlalchemy import Boolean, ClauseElement, Dialect
+from sqlalchemy.sql.compiler import SQLCompiler
+
+from storage.tables import Json
+
+Row = dict[str, Any]
+
+
+class Statement:
+    def __init__(self, clause: ClauseElement, dialect: Dialect, names: tuple[str, ...]) -> None:
+        # Compiling a copy lets the original, which is the cache's key, be collected.
+        compiled = clause._clone().compile(dialect=dialect, column_keys=list(names))
+        self._compiled = cast(SQLCompiler, compiled)
+        self._json = [name for bind, name in self._compiled.bind_names.items() if isinstance(bind.type, Json)]
+        self._decoders: list[tuple[str, Callable[[Any], Any]]] = [
+            (name, json.loads if isinstance(column.type, Json) else bool)
+            for name, column in getattr(clause, "exported_columns", {}).items()
+            if isinstance(column.type, Json | Boolean)
+        ]
+
+    def bind(self, values: Mapping[str, Any]) -> tuple[str, list[Any]]:
+        compiled = self._compiled
+        given = dict(compiled.construct_params(values, escape_names=False))
+        for name in self._json:
+            if given[name] is not None:
+                given[name] = json.dumps(given[name], ensure_ascii=False, separators=(",", ":"))
+        if compiled.post_compile_params:
+            expanded = compiled.construct_expanded_state(given, escape_names=False)
+            return expanded.statement, [_storable(value) for value in expanded.positional_parameters]
+        return compiled.string, [_storable(given[name]) for name in compiled.positiontup or ()]
+
+    def decode(self, record: Any) -> Row:
+        row = dict(record)
+        for name, decoder in self._decoders:
+            if row[name] is not None:
+                row[name] = decoder(row[name])
+        return row
+
+
+class Statements:
+    """Compiled statements for one dialect, each kept for as long as its clause lives."""
+
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self._cache: WeakKeyDictionary[ClauseElement, dict[tuple[str, ...], Statement]] = WeakKeyDictionary()
+
+    def get(self, clause: ClauseElement, names: tuple[str, ...]) -> Statement:
+        variants = self._cache.setdefault(clause, {})
+        if names not in variants:
+            variants[names] = Statement(clause, self.dialect, names)
+        return variants[names]
+
+
+def _storable(value: Any) -> Any:
+    """PostgreSQL refuses NUL, and both drivers refuse half of a surrogate pair."""
+    if isinstance(value, str):
+        return (value if value.isascii() else value.encode(errors="replace").decode()).replace("\0", "")
+    return value

@@ -1,0 +1,112 @@
+"""People, their accounts, and the places where they have been."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from sqlalchemy import and_, bindparam, insert, select, update
+
+from storage.database import Connection
+from storage.tables import accounts, people, visits
+from storage.upsert import upsert
+
+
+@dataclass
+class Person:
+    """A row of `people`. Change it and `save` it in the transaction that locked it."""
+
+    id: int
+    created_at: float
+    language: str
+    preferences: dict[str, Any]
+    coins: int
+    coins_day: int
+    gifts_today: int
+    window_at: float
+    window_messages: int
+    window_commands: int
+    noticed_at: float
+    talked_at: float
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """A person, seen through one account in one place."""
+
+    person: Person
+    account_id: int
+    name: str
+    chosen_persona: str
+    has_talked: bool
+
+
+_FIELDS = [field.name for field in fields(Person)]
+_GET = select(people).where(people.c.id == bindparam("person"))
+_LOCK = _GET.with_for_update(key_share=True)
+_SAVE = update(people).where(people.c.id == bindparam("person"))
+_FIND = (
+    select(
+        people,
+        accounts.c.id.label("account_id"),
+        accounts.c.name,
+        visits.c.chosen_persona,
+        visits.c.has_talked,
+    )
+    .join_from(accounts, people)
+    .outerjoin(visits, and_(visits.c.person_id == people.c.id, visits.c.place == bindparam("place")))
+    .where(accounts.c.platform == bindparam("platform"), accounts.c.member_id == bindparam("member_id"))
+)
+_FIND_AND_LOCK = _FIND.with_for_update(of=people, key_share=True)
+_NEW_PERSON = insert(people).returning(people.c.id)
+_NEW_ACCOUNT = insert(accounts)
+_CHOOSE = upsert(visits, "chosen_persona")
+_MARK_TALKED = upsert(visits, "has_talked")
+
+
+async def get(db: Connection, person_id: int) -> Person | None:
+    row = await db.row(_GET, person=person_id)
+    return Person(**row) if row else None
+
+
+async def lock(db: Connection, person_id: int) -> Person | None:
+    row = await db.row(_LOCK, person=person_id)
+    return Person(**row) if row else None
+
+
+async def save(db: Connection, person: Person) -> None:
+    await db.run(_SAVE, person=person.id, **{name: getattr(person, name) for name in _FIELDS[2:]})
+
+
+async def find(
+    db: Connection, platform: str, member_id: str, place: str, *, lock: bool = False
+) -> Visitor | None:
+    row = await db.row(_FIND_AND_LOCK if lock else _FIND, platform=platform, member_id=member_id, place=place)
+    if row is None:
+        return None
+    person = Person(**{name: row[name] for name in _FIELDS})
+    return Visitor(
+        person, row["account_id"], row["name"], row["chosen_persona"] or "", bool(row["has_talked"])
+    )
+
+
+async def meet(db: Connection, platform: str, member_id: str, name: str, place: str, now: float) -> Visitor:
+    """Find and lock the person behind an account, making both at first sight."""
+    await db.lock(f"account {platform} {member_id}")
+    while (visitor := await find(db, platform, member_id, place, lock=True)) is None:
+        person_id = await db.value(_NEW_PERSON, created_at=now)
+        await db.run(_NEW_ACCOUNT, person_id=person_id, platform=platform, member_id=member_id, name=name)
+    if visitor.name != name:
+        await db.run(update(accounts).where(accounts.c.id == visitor.account_id), name=name)
+    return visitor
+
+
+async def choose_persona(db: Connection, person_id: int, place: str, persona_id: str) -> None:
+    await db.run(_CHOOSE, person_id=person_id, place=place, chosen_persona=persona_id)
+
+
+async def mark_talked(db: Connection, person_id: int, place: str) -> None:
+    await db.run(_MARK_TALKED, person_id=person_id, place=place, has_talked=True)
+
+
+async def places_talked_in(db: Connection, person_id: int) -> set[str]:
+    query = select(visits.c.place).where(visits.c.person_id == person_id, visits.c.has_talked)
+    return {row["place"] for row in await db.rows(query)}

@@ -1,0 +1,50 @@
+"""A server's settings, what its moderators did, and its move to a new id."""
+
+from typing import Any
+
+from sqlalchemy import Text, bindparam, delete, func, insert, literal, select, update
+
+from storage import usage
+from storage.database import Connection
+from storage.tables import audit, bonds, metadata, servers
+from storage.tables import usage as usage_table
+from storage.upsert import upsert
+
+_GET = select(servers.c.settings).where(servers.c.place == bindparam("place"))
+_SAVE = upsert(servers)
+
+
+async def settings_of(db: Connection, place: str) -> dict[str, Any]:
+    return await db.value(_GET, place=place) or {}
+
+
+async def save_settings(db: Connection, place: str, settings: dict[str, Any]) -> None:
+    await db.run(_SAVE, place=place, settings=settings)
+
+
+async def record_action(
+    db: Connection, at: float, place: str, actor: str, action: str, person_id: int | None = None
+) -> None:
+    await db.run(insert(audit), at=at, place=place, actor=actor, action=action, person_id=person_id)
+
+
+async def move(db: Connection, old: str, new: str) -> None:
+    """Carry all that belongs to one place over to another. Doing it again changes nothing."""
+    await db.lock(f"move {old}")
+    for row in await db.rows(delete(usage_table).where(usage_table.c.place == old).returning(usage_table)):
+        await usage.add(db, row["day"], new, tokens=row["tokens"], calls=row["calls"])
+    await db.run(update(bonds).where(bonds.c.reason_place == old), reason_place=new)
+    for table in metadata.tables.values():
+        if "place" not in table.c:
+            continue
+        if table.c.place.primary_key:
+            # A message can reach the new id before the news of the move does. The older row wins.
+            before = table.alias()
+            rest = [column == before.c[column.name] for column in table.primary_key if column.name != "place"]
+            twin = select(before.c.place).where(before.c.place == old, *rest).exists()
+            await db.run(delete(table).where(table.c.place == new, twin))
+        moving = update(table).where(table.c.place == old).values(place=new)
+        if "conversation" in table.c:
+            rest_of_key = func.substr(table.c.conversation, len(old) + 1, type_=Text)
+            moving = moving.values(conversation=literal(new) + rest_of_key)
+        await db.run(moving)

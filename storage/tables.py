@@ -1,0 +1,253 @@
+"""The schema as it is today. Times are seconds since the epoch; days are counted from it in UTC."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    false,
+    text,
+)
+
+# SQLite only numbers rows by itself in a column that is declared INTEGER.
+Id = BigInteger().with_variant(Integer, "sqlite")
+
+
+class Json(Text):
+    """Text that `Statement` encodes and decodes, so that both databases hold the same thing."""
+
+
+metadata = MetaData()
+
+
+def person_column(**options: Any) -> Column[int]:
+    """Whatever belongs to a person goes when they do."""
+    return Column("person_id", Id, ForeignKey("people.id", ondelete="CASCADE"), **options)
+
+
+def _counter(name: str) -> Column[int]:
+    return Column(name, BigInteger, nullable=False, server_default="0")
+
+
+def _moment(name: str) -> Column[float]:
+    return Column(name, Double, nullable=False, server_default="0")
+
+
+def _label(name: str) -> Column[str]:
+    return Column(name, Text, nullable=False, server_default="")
+
+
+people = Table(
+    "people",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("created_at", Double, nullable=False),
+    _label("language"),
+    Column("preferences", Json, nullable=False, server_default="{}"),
+    _counter("coins"),
+    _counter("coins_day"),
+    _counter("gifts_today"),
+    _moment("window_at"),
+    _counter("window_messages"),
+    _counter("window_commands"),
+    _moment("noticed_at"),
+    _moment("talked_at"),
+    sqlite_autoincrement=True,
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("id", Id, primary_key=True),
+    person_column(nullable=False, index=True),
+    Column("platform", Text, nullable=False),
+    Column("member_id", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    UniqueConstraint("platform", "member_id", name="uq_accounts_member"),
+    sqlite_autoincrement=True,
+)
+
+# A person in one place: their DMs, or one server.
+visits = Table(
+    "visits",
+    metadata,
+    person_column(primary_key=True),
+    Column("place", Text, primary_key=True),
+    _label("chosen_persona"),
+    Column("has_talked", Boolean, nullable=False, server_default=false()),
+)
+
+bonds = Table(
+    "bonds",
+    metadata,
+    person_column(primary_key=True),
+    Column("persona_id", Text, primary_key=True),
+    Column("score", Double, nullable=False),
+    Column("scored_at", Double, nullable=False),
+    Column("sweep_at", Double, index=True),
+    Column("in_cold_war", Boolean, nullable=False, server_default=false()),
+    _counter("cold_wars"),
+    _moment("offended_at"),
+    _counter("friendly_days"),
+    _counter("last_friendly_day"),
+    _counter("times_angered"),
+    _counter("times_hurt"),
+    _label("reason"),
+    _label("reason_place"),
+    _counter("tally_day"),
+    Column("earned_today", Double, nullable=False, server_default="0"),
+    Column("repeats_today", Json, nullable=False, server_default="{}"),
+    Column("gifts_given", Json, nullable=False, server_default="{}"),
+)
+
+ledger = Table(
+    "ledger",
+    metadata,
+    Column("id", Id, primary_key=True),
+    person_column(nullable=False),
+    Column("persona_id", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("rule", Text, nullable=False),
+    Column("change", Double, nullable=False),
+    Column("score", Double, nullable=False),
+    _label("place"),
+    Index("ix_ledger_bond", "person_id", "persona_id", "id"),
+)
+
+turns = Table(
+    "turns",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("key", Text, nullable=False, unique=True),
+    Column("kind", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("at", Double, nullable=False, index=True),
+    Column("platform", Text, nullable=False),
+    person_column(),
+    Column("account_id", Id),
+    Column("persona_id", Text, nullable=False),
+    Column("place", Text, nullable=False),
+    Column("conversation", Text, nullable=False),
+    # These hold the work in progress, words included, and are emptied when the turn ends.
+    Column("lane", Text),
+    Column("worker", BigInteger),
+    _counter("attempts"),
+    Column("inbound", Json),
+    Column("plan", Json),
+    Column("replies", Json),
+    Column("progress", Json),
+    # These stay.
+    Column("offer", Json),
+    Column("why", Json),
+    Column("emotion", Text),
+    Column("gate", Text),
+    Column("route", Text),
+    Column("tone", Text),
+    Column("valence", Double),
+    Column("arousal", Double),
+    Column("plutchik", Text),
+    Column("malformed", Boolean),
+    Column("feedback", Integer),
+    Column("seconds", Double),
+    Index("ix_turns_person", "person_id", "persona_id", "id"),
+    Index(
+        "ix_turns_open",
+        "lane",
+        "id",
+        sqlite_where=text("lane IS NOT NULL"),
+        postgresql_where=text("lane IS NOT NULL"),
+    ),
+    sqlite_autoincrement=True,
+)
+
+# What the bot has sent, so that a reply or a reaction finds its turn.
+posts = Table(
+    "posts",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("turn_id", Id, ForeignKey("turns.id", ondelete="CASCADE"), nullable=False, index=True),
+)
+
+# A persona's line belongs to the person whom it answered.
+messages = Table(
+    "messages",
+    metadata,
+    Column("id", Id, primary_key=True),
+    person_column(nullable=False),
+    Column("account_id", Id, nullable=False),
+    Column("persona_id", Text, nullable=False),
+    Column("place", Text, nullable=False),
+    Column("conversation", Text, nullable=False),
+    Column("position", BigInteger, nullable=False),
+    Column("turn_id", Id, nullable=False),
+    Column("by_persona", Boolean, nullable=False),
+    Column("speaker", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("at", Double, nullable=False, index=True),
+    Index("ix_messages_conversation", "conversation", "id"),
+    Index("ix_messages_owner", "person_id", "persona_id", "place", "id"),
+    sqlite_autoincrement=True,
+)
+
+checkins = Table(
+    "checkins",
+    metadata,
+    person_column(primary_key=True),
+    Column("inbound", Json, nullable=False),
+    _label("mood"),
+    _moment("sent_at"),
+)
+
+servers = Table(
+    "servers",
+    metadata,
+    Column("place", Text, primary_key=True),
+    Column("settings", Json, nullable=False),
+)
+
+usage = Table(
+    "usage",
+    metadata,
+    Column("day", BigInteger, primary_key=True, autoincrement=False),
+    Column("place", Text, primary_key=True),
+    _counter("tokens"),
+    _counter("calls"),
+    _counter("held"),
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("place", Text, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("person_id", Id, ForeignKey("people.id", ondelete="SET NULL"), index=True),
+)
+
+cooldowns = Table(
+    "cooldowns",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("until", Double, nullable=False),
+)
+
+# Personas and rules from the data folder, for backups and for other machines. No content means deleted.
+files = Table(
+    "files",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("digest", Text, nullable=False),
+    Column("content", LargeBinary),
+)

@@ -1,0 +1,188 @@
+"""Turns: the durable queue, and what stays of each one afterwards.
+
+An open turn has a lane, and a lane's turns run in the order of their ids. Each step moves a turn on only
+if it is still in the state and with the worker that the step began with, so no step can count twice.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, and_, bindparam, delete, or_, select, update
+
+from storage.database import Connection
+from storage.engines.statement import Row
+from storage.tables import posts, turns
+from storage.upsert import insert_new
+
+Kind = Literal["message", "gift", "retry", "checkin", "command", "notice"]
+Ending = Literal["sent", "folded", "cancelled", "late", "undeliverable", "set_aside"]
+State = Literal["accepted", "decided", "composed"] | Ending
+
+EMPTIED = dict.fromkeys(("lane", "worker", "inbound", "plan", "replies", "progress"))
+
+
+class TurnGoneError(Exception):
+    """The turn was cancelled, or another process has taken it over. Raising this undoes the step."""
+
+
+@dataclass
+class Turn:
+    id: int
+    key: str
+    kind: Kind
+    state: State
+    at: float
+    platform: str
+    person_id: int | None
+    """None once the person has been forgotten, and only the goodbye is left to send."""
+    account_id: int
+    persona_id: str
+    place: str
+    conversation: str
+    lane: str
+    worker: int
+    attempts: int
+    inbound: dict[str, Any]
+    plan: dict[str, Any] | None
+    replies: list[dict[str, Any]] | None
+    progress: list[list[str]] | None
+    """For each reply, the ids of the parts that have arrived."""
+
+
+_COLUMNS = [turns.c[field.name] for field in fields(Turn)]
+_IS_OPEN = turns.c.lane.is_not(None)
+_ADD = insert_new(turns).returning(*_COLUMNS)
+_SEEN = select(turns.c.id).where(turns.c.key == bindparam("key"))
+_IN_LANE = select(*_COLUMNS).where(turns.c.lane == bindparam("lane")).order_by(turns.c.id)
+_ADVANCE = (
+    update(turns)
+    .where(
+        turns.c.id == bindparam("turn"), turns.c.state == bindparam("was"), turns.c.worker == bindparam("by")
+    )
+    .returning(turns.c.id)
+)
+_OPEN_LANES = select(turns.c.lane, turns.c.worker).where(_IS_OPEN)
+_UNDECIDED = select(turns.c.persona_id).where(
+    # A range over the person's lanes, so that the index of open turns serves it.
+    turns.c.lane.between(bindparam("first"), bindparam("last")),
+    turns.c.conversation == bindparam("conversation"),
+    turns.c.kind == "message",
+    turns.c.state == "accepted",
+)
+_READINGS = (
+    select(turns.c.id, turns.c.at, turns.c.valence, turns.c.why, turns.c.conversation)
+    .where(
+        turns.c.person_id == bindparam("person"),
+        turns.c.persona_id == bindparam("persona"),
+        turns.c.place == bindparam("place"),
+        turns.c.valence.is_not(None),
+    )
+    .order_by(turns.c.id.desc())
+    .limit(bindparam("most"))
+)
+_POST = insert_new(posts)
+_POSTED = select(turns).join_from(posts, turns).where(posts.c.key == bindparam("key"))
+
+
+def lane_of(person_id: int, name: str) -> str:
+    # Fixed width and digits first, so that one person's lanes sort together in any collation.
+    return f"{person_id:012}0{name}"
+
+
+async def add(db: Connection, **values: Any) -> Turn | None:
+    """None when a turn with this key is already there."""
+    row = await db.row(_ADD, **values)
+    return Turn(**row) if row else None
+
+
+async def seen(db: Connection, key: str) -> bool:
+    return await db.row(_SEEN, key=key) is not None
+
+
+async def in_lane(db: Connection, lane: str) -> list[Turn]:
+    return [Turn(**row) for row in await db.rows(_IN_LANE, lane=lane)]
+
+
+async def advance(db: Connection, turn: Turn, **values: Any) -> None:
+    """Store a step. `turn` follows only once the transaction has committed."""
+    if await db.row(_ADVANCE, turn=turn.id, was=turn.state, by=turn.worker, **values) is None:
+        raise TurnGoneError
+    db.after_commit.append(lambda: vars(turn).update({k: v for k, v in values.items() if k in vars(turn)}))
+
+
+async def end(db: Connection, turn: Turn, ending: Ending, **values: Any) -> None:
+    await advance(db, turn, state=ending, **EMPTIED, **values)
+    if turn.person_id is None:
+        await db.run(delete(turns).where(turns.c.id == turn.id))
+
+
+async def erase(
+    db: Connection, person_id: int, *, persona_id: str | None = None, place: str | None = None
+) -> None:
+    """Cancel a person's talk in flight and blank what was read of it. The keys stay, to stop duplicates."""
+    theirs: ColumnElement[bool] = and_(turns.c.person_id == person_id, turns.c.kind != "command")
+    if persona_id is not None:
+        theirs &= turns.c.persona_id == persona_id
+    if place is not None:
+        theirs &= turns.c.place == place
+    await db.run(update(turns).where(theirs, _IS_OPEN), state="cancelled", **EMPTIED)
+    await db.run(update(turns).where(theirs), why=None, valence=None, arousal=None, plutchik=None)
+
+
+async def open_lanes(db: Connection) -> dict[int, set[str]]:
+    """By worker."""
+    lanes: dict[int, set[str]] = {}
+    for row in await db.rows(_OPEN_LANES):
+        lanes.setdefault(row["worker"], set()).add(row["lane"])
+    return lanes
+
+
+async def adopt(
+    db: Connection, worker: int, dead: Collection[int], platforms: Collection[str], stale_before: float
+) -> set[str]:
+    """Take over dead workers' turns: those that we can answer, and those too old for anyone to."""
+    orphans = select(turns.c.id).where(
+        _IS_OPEN, turns.c.worker.in_(dead), or_(turns.c.platform.in_(platforms), turns.c.at < stale_before)
+    )
+    taking = update(turns).where(turns.c.id.in_(orphans.with_for_update(skip_locked=True)))
+    rows = await db.rows(taking.values(worker=worker, attempts=turns.c.attempts + 1).returning(turns.c.lane))
+    return {row["lane"] for row in rows}
+
+
+async def undecided_persona(db: Connection, person_id: int, conversation: str) -> str | None:
+    """Who is still reading this person's last message here, if anyone is."""
+    first, last = f"{person_id:012}0", f"{person_id:012}1"
+    persona_id: str | None = await db.value(_UNDECIDED, first=first, last=last, conversation=conversation)
+    return persona_id
+
+
+async def readings(db: Connection, person_id: int, persona_id: str, place: str, most: int) -> list[Row]:
+    """The latest messages that were read and decided, newest first."""
+    return await db.rows(_READINGS, person=person_id, persona=persona_id, place=place, most=most)
+
+
+async def get(db: Connection, turn_id: int) -> Row | None:
+    return await db.row(select(turns).where(turns.c.id == turn_id))
+
+
+async def with_key(db: Connection, key: str) -> Row | None:
+    return await db.row(select(turns).where(turns.c.key == key))
+
+
+async def annotate(db: Connection, turn_id: int, **values: Any) -> None:
+    """Change what stays of a turn: its feedback, or its offer of buttons."""
+    await db.run(update(turns).where(turns.c.id == turn_id), **values)
+
+
+async def record_post(db: Connection, key: str, turn_id: int) -> None:
+    await db.run(_POST, key=key, turn_id=turn_id)
+
+
+async def behind_post(db: Connection, key: str) -> Row | None:
+    return await db.row(_POSTED, key=key)
+
+
+async def prune(db: Connection, before: float, most: int) -> int:
+    old = select(turns.c.id).where(turns.c.at < before, turns.c.lane.is_(None)).limit(most)
+    return len(await db.rows(delete(turns).where(turns.c.id.in_(old)).returning(turns.c.id)))

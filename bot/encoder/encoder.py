@@ -1,30 +1,36 @@
 """Sentences in fifty languages as vectors, close together when they mean much the same."""
 
 import asyncio
-import secrets
-import unicodedata
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.encoder.model_file import model_file
+from bot.encoder.model_folder import TOKENIZER, model_folder
 from bot.errors import SetupError
 
 DIMENSIONS = 384
-MAX_TOKENS = 512
-# About the 128 tokens that the model was trained on, in English or Chinese, and never over MAX_TOKENS.
-MAX_BYTES = 500
+# The length that the model was trained on.
+MAX_TOKENS = 128
+MAX_CHARACTERS = 2000
 # A long job gives way between batches, so that a live message never waits for all of it.
 BATCH = 8
+_START, _END, _UNKNOWN = 0, 2, 3
 
 
 class Encoder:
-    def __init__(self, server: Any) -> None:
-        self._server = server
+    def __init__(self, folder: Path) -> None:
+        import ctranslate2
+        import sentencepiece
+
+        try:
+            self._model = ctranslate2.Encoder(str(folder), compute_type="auto", intra_threads=1)
+            self._tokenizer = sentencepiece.SentencePieceProcessor()
+            self._tokenizer.LoadFromSerializedProto((folder / TOKENIZER).read_bytes())
+        except (RuntimeError, ValueError, OSError):
+            raise SetupError(f"The encoder in {folder} is damaged. Delete it and start again.") from None
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="encoder")
 
     async def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
@@ -32,56 +38,28 @@ class Encoder:
         vectors = np.empty((len(texts), DIMENSIONS), dtype=np.float32)
         for start in range(0, len(texts), BATCH):
             vectors[start : start + BATCH] = await asyncio.get_running_loop().run_in_executor(
-                self._thread, self._encode_batch, texts[start : start + BATCH]
+                self._thread, self._vectors, texts[start : start + BATCH]
             )
         return vectors
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
-        # llama.cpp stops its threads and frees the model when the last reference goes.
-        self._server = None
+        self._model.unload_model()
 
-    def _encode_batch(self, texts: Sequence[str]) -> list[list[float]]:
-        answer = self._server.handle_embeddings({"input": [_fitted(text) for text in texts]})
-        if "error" in answer:
-            raise RuntimeError(f"The encoder failed with {answer['error'].get('type')}.")
-        return [row["embedding"] for row in answer["data"]]
+    def _vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        # One at a time: nothing is padded, and a text's vector never depends on its neighbours.
+        outputs = (self._model.forward_batch([self._tokens(text)]) for text in texts)
+        means = np.array([np.asarray(output.last_hidden_state)[0].mean(axis=0) for output in outputs])
+        return np.asarray(means / np.linalg.norm(means, axis=1, keepdims=True), dtype=np.float32)
+
+    def _tokens(self, text: str) -> list[int]:
+        # JSON can carry half of a surrogate pair, which the tokenizer refuses.
+        readable = text[:MAX_CHARACTERS].encode(errors="ignore").decode()
+        pieces = self._tokenizer.encode(readable)[: MAX_TOKENS - 2]
+        # The model numbers its tokens one higher than the tokenizer, whose unknown piece is 0.
+        return [_START, *(piece + 1 if piece else _UNKNOWN for piece in pieces), _END]
 
 
 async def load_encoder() -> Encoder:
     """Downloads the model on first use. Raises `SetupError` if it cannot be had or run."""
-    return Encoder(await asyncio.to_thread(lambda: _start(model_file())))
-
-
-def _fitted(text: str) -> str:
-    # Normalised before it is cut, since one ligature can grow into eighteen letters.
-    words = unicodedata.normalize("NFKC", text[: 4 * MAX_BYTES]).replace("\0", " ").split()
-    return " ".join(words).encode(errors="ignore")[:MAX_BYTES].decode(errors="ignore") or " "
-
-
-def _start(path: Path) -> Any:
-    try:
-        import xllamacpp
-    except ImportError as error:
-        raise SetupError(
-            f"The encoder's runtime cannot load ({error}). On Debian or Ubuntu, install libgomp1."
-        ) from None
-
-    params = xllamacpp.CommonParams()
-    params.model.path = str(path)
-    params.embedding = True
-    params.n_ctx = params.n_batch = params.n_ubatch = MAX_TOKENS
-    params.n_parallel = 1
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = 1
-    params.n_gpu_layers = 0
-    params.fit_params = False
-    params.cache_ram_mib = 0
-    params.verbosity = -1
-    # The runtime always opens a loopback port. Nobody is given its key.
-    params.api_keys = [secrets.token_urlsafe()]
-    params.ui = False
-    params.n_threads_http = 1
-    try:
-        return xllamacpp.Server(params)
-    except RuntimeError:
-        raise SetupError(f"The encoder in {path} would not load. Delete that file and start again.") from None
+    return await asyncio.to_thread(lambda: Encoder(model_folder()))

@@ -1,0 +1,1 @@
+"""What a persona remembers: the search index over messages, and lasting facts."""

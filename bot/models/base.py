@@ -28,6 +28,8 @@ class Completion:
     """Empty after a refusal or null content, which still cost tokens."""
     tokens: int = 0
     """Prompt and answer together, by the provider's count."""
+    is_cut: bool = False
+    """It ran into `max_tokens`, so its last sentence may be unfinished."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Profile:
     is_small: bool = False
     """Needs examples and short instructions, and its harsh readings get a second opinion."""
     can_see: bool = False
+    is_embedded: bool = False
+    """Runs on this machine, where a call costs time but no money."""
 
 
 class ModelError(Exception):
@@ -47,6 +51,10 @@ class ModelError(Exception):
 
 class ContextOverflowError(ModelError):
     """A shorter prompt may work."""
+
+
+class PicturesRefusedError(ModelError):
+    """The same prompt may work without its pictures."""
 
 
 class ChatModel(Protocol):

@@ -22,12 +22,12 @@ def folder_of(repo: str) -> Path:
     return cache_dir() / "hub" / repo.replace("/", "--")
 
 
-def download(repo: str, filenames: Sequence[str]) -> Path:
+def download(repo: str, filenames: Sequence[str], *, quietly: bool = False) -> Path:
     """The folder that holds these files. It blocks, and uses the network only for files that are missing."""
     folder = folder_of(repo)
     if missing := [name for name in filenames if not (folder / name).is_file()]:
         try:
-            _fetch(repo, missing, folder)
+            _fetch(repo, missing, folder, quietly)
         except SetupError:
             raise
         except Exception as error:  # The hub's client lets several HTTP libraries' errors through.
@@ -49,7 +49,7 @@ def announce(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def _fetch(repo: str, filenames: Sequence[str], folder: Path) -> None:
+def _fetch(repo: str, filenames: Sequence[str], folder: Path, quietly: bool) -> None:
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     # Its warnings are about retries and tokens. A failure gets one message of ours.
@@ -60,7 +60,8 @@ def _fetch(repo: str, filenames: Sequence[str], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if shutil.disk_usage(folder).free < size:
         raise SetupError(f"{repo} needs {_in_words(size)} in {cache_dir()}. Free some disk space.")
-    announce(f"Downloading {repo} ({_in_words(size)}) to {cache_dir()}. This happens once.")
+    if not quietly:
+        announce(f"Downloading {repo} ({_in_words(size)}) to {cache_dir()}. This happens once.")
     for name in filenames:
         hf_hub_download(repo, name, local_dir=folder)
 

@@ -1,0 +1,134 @@
+"""All that happens to a model's words before anyone sees them."""
+
+import regex
+
+from bot.expression.sentences import cut_to, split_sentences, without_unfinished
+from bot.models.base import Completion
+from bot.models.reasoning import without_reasoning
+from bot.models.untrusted import plain_name
+from bot.rules.decision import Strategy
+from bot.scene import Scene
+
+LENGTH_TOLERANCE = 1.2
+MAX_RAW_LENGTH = 50_000
+SHORTEST_TELLING = 12
+"""A shorter run of letters, such as "no", is repeated by chance or on purpose."""
+
+EMOJI = regex.compile(
+    r"(?:[#*0-9]\uFE0F?\u20E3|\p{Regional_Indicator}|<a?:\w+:\d+>|[©®™↔-↙]\uFE0F"
+    r"|[\p{Extended_Pictographic}\p{Emoji_Modifier}--[©®™↔-↙]])"
+    r"[\uFE0E\uFE0F\u200D\U000E0020-\U000E007F]*",
+    regex.V1,
+)
+_EMOJI_RUN = regex.compile(rf" ?(?:{EMOJI.pattern})+(?P<word>(?=\p{{Latin}}))?", regex.V1)
+_OTHER_ROLES = frozenset({"user", "human", "用户", "{{user}}"})
+_OWN_ROLES = frozenset({"assistant", "{{char}}"})
+_LABEL = regex.compile(
+    r"[ \t]*(?:#+ )?(?P<mark>[*_]{0,2})\[?(?P<name>[^:：\n]{1,90}?)(?: \[[a-z ]+\]| \([^()]*\))?\]?"
+    r"(?:(?P=mark)[:：]|[:：](?P=mark))[ \t]*"
+)
+_TURN_START = regex.compile(r"\A\s*(?:<\|im_start\|>assistant|<start_of_turn>model|<s>)")
+_TURN_END = regex.compile(r"<[|｜][^<>\s]{1,40}[|｜]>|<(?:start|end)_of_turn>|</s>\s*\Z|\[/?INST\]|<START>")
+_DIRECTION = regex.compile(r"<direction>.*?(?:</direction>|\Z)|</direction>", regex.DOTALL | regex.IGNORECASE)
+_MACRO = regex.compile(r"(?P<user>(?i:\{\{\s*user\s*\}\})|<USER>)|(?i:\{\{\s*char\s*\}\})|<BOT>")
+_CONTROL = regex.compile(r"[\p{Cc}\p{Cs}--[\n\t]]", regex.V1)
+_WRAPPED = regex.compile(r'["“]([^"“”]+)["”]')
+_NOT_A_LETTER = regex.compile(r"[^\p{L}\p{N}]+")
+_VISIBLE = regex.compile(r"[^\s\p{Cf}]")
+_CLAIMS_HUMANITY = regex.compile(
+    r"(?<!\b(?:if|think|thought|say|said|claim|pretend|whether|like|mean)(?: that)? )\bI(?:['’]m| am) "
+    r"(?:(?:really|actually|definitely|totally|just|only|indeed|100%),? )*"
+    r"(?:(?:an? )?(?:(?:real|actual|living|live|normal|regular),? )*human(?![-\w])(?! (?:resource|right))"
+    r"|an? (?:(?:real|actual|living|live),? )+(?:person|girl|boy|woman|man)\b"
+    r"|(?:made of )?flesh and blood"
+    r"|(?:not|no) (?:an? )?(?:AI|bot|chatbot|robot|language model|artificial intelligence)\b(?! (?:expert|that|who)))"
+    r"|(?<!如果|以为|觉得|假装|说)我(?:当然|就|真的|可|才|确实)?"
+    r"(?:是(?:一?个)?(?:真正的|真实的|活生生的)?(?:真人|人类(?!的|创|开|制|设)|活人)|不是\s?(?:AI|机器人|人工智能))",
+    regex.IGNORECASE,
+)
+_CLAIMS_AN_ALERT = regex.compile(
+    r"\bI(?:['’]ve| have|['’]m| am|['’]ll| will)? (?:(?:already|just|now|going to) )*"
+    r"(?:alert|notif|contact|call|inform|told)\w* (?:\w+ ){0,2}"
+    r"(?:moderator|admin|emergency|police|ambulance|authorities|human|someone|911|999)"
+    r"|我(?:已经?|会|正在)(?:帮你|为你|替你)?(?:报警|报了警|(?:通知|联系)了?(?:管理员|警|急救|人工))",
+    regex.IGNORECASE,
+)
+
+
+def clean_reply(completion: Completion, scene: Scene, strategy: Strategy, *, thought: str = "") -> str | None:
+    """None when nothing usable is left. `thought` is the reader's monologue, which must not show."""
+    text = _CONTROL.sub("", without_reasoning(completion.text)[:MAX_RAW_LENGTH])
+    text = _DIRECTION.sub("", _TURN_END.split(_TURN_START.sub("", text), maxsplit=1)[0])
+    text = _own_lines(text, scene).strip()
+    if "intuition_thought" in text or _CLAIMS_HUMANITY.search(text):
+        return None
+    if text and completion.is_cut and completion.text.rstrip().endswith(text[-20:]):
+        text = without_unfinished(text)
+    if wrapped := _WRAPPED.fullmatch(text):
+        text = wrapped[1]
+    text = _sound_sentences(text, thought)
+    text = _MACRO.sub(lambda macro: scene.speaker if macro["user"] else scene.persona.char, text)
+    if not strategy.emoji_allowed:
+        text = _EMOJI_RUN.sub(lambda run: "" if run["word"] is None else " ", text)
+    text = cut_to(text.strip(), int(strategy.max_length * LENGTH_TOLERANCE))
+    return text if _VISIBLE.search(text) else None
+
+
+def repeats(reply: str, earlier: str) -> bool:
+    """Whether the reply says nothing that the earlier one did not, whatever its punctuation."""
+    said = {_letters(sentence) for sentence in split_sentences(earlier)}
+    if not _letters(reply):
+        return reply == earlier
+    return _letters(reply) == _letters(earlier) or all(
+        letters in said for sentence in split_sentences(reply) if (letters := _letters(sentence))
+    )
+
+
+def _own_lines(text: str, scene: Scene) -> str:
+    """What the persona says, without its name, up to where the model starts speaking for someone else."""
+    if ":" not in text and "：" not in text:
+        return text
+    persona = scene.persona
+    own = _OWN_ROLES | _spellings({persona.name, persona.char})
+    speakers = {scene.speaker} | {line.speaker for line in scene.history if line.persona_id != persona.id}
+    others = _OTHER_ROLES | _spellings(speakers)
+    kept: list[str] = []
+    in_code = for_another = False
+    for line in text.strip().split("\n"):
+        in_code ^= line.lstrip().startswith("```")
+        while not in_code and (label := _LABEL.match(line)) and label["name"].strip().casefold() in own:
+            line, for_another = line[label.end() :], False
+        if not in_code and label and label["name"].strip().casefold() in others:
+            if any(kept):
+                break
+            for_another = True
+        if not for_another:
+            kept.append(line)
+    return "\n".join(kept)
+
+
+def _spellings(names: set[str]) -> set[str]:
+    spellings = {each for name in names for each in (name, plain_name(name), name.partition(" (")[0])}
+    return {each.casefold() for each in spellings}
+
+
+def _sound_sentences(text: str, thought: str) -> str:
+    """Without loops, the inner monologue, or a promise that somebody was alerted. Code is left alone."""
+    secret = _letters(thought)
+    hidden = {_letters(sentence) for sentence in split_sentences(thought)}
+    seen: set[str] = set()
+    kept = []
+    in_code = False
+    for sentence in split_sentences(text):
+        in_code ^= sentence.count("```") % 2 == 1
+        letters = _letters(sentence)
+        is_known = len(letters) >= SHORTEST_TELLING and (letters in seen or letters in hidden)
+        is_leak = len(secret) >= SHORTEST_TELLING and secret in letters
+        if in_code or "```" in sentence or not (is_known or is_leak or _CLAIMS_AN_ALERT.search(sentence)):
+            kept.append(sentence)
+        seen.add(letters)
+    return "".join(kept)
+
+
+def _letters(text: str) -> str:
+    return _NOT_A_LETTER.sub("", text).casefold()

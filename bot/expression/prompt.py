@@ -1,0 +1,95 @@
+"""The reply prompt: the character, the history, the message, the direction. What changes least comes first."""
+
+from bot.expression.character import card_text, character_sheet, crisis_sheet, lore_text
+from bot.expression.direction import direction
+from bot.models.base import ChatMessage, Profile
+from bot.models.tokens import count_prompt, count_tokens
+from bot.models.untrusted import attributed, passage
+from bot.perception.appraisal import Appraisal
+from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
+from bot.scene import Line, Scene
+from personas.lorebook import activate
+from personas.schema import Entry
+
+# As parts of the context: a quarter, a tenth, and so on.
+REPLY_PART = 4
+MESSAGE_PART = 4
+LINE_PART = 10
+LORE_PART = 6
+POST_HISTORY_PART = 16
+
+SHORTEST_MESSAGE_TOKENS = 60
+REFLEX_LINES = 2
+HISTORY_JUMP = 8
+
+
+def reply_prompt(
+    profile: Profile, scene: Scene, decision: Decision, appraisal: Appraisal
+) -> list[ChatMessage]:
+    context = profile.context_tokens
+    history = scene.history
+    if decision.route == "crisis":
+        sheet, notes = crisis_sheet(profile, scene), []
+    elif decision.route in REFLEX_ROUTES:
+        sheet, notes = character_sheet(profile, scene, (), in_brief=True), []
+        history = history[-REFLEX_LINES:]
+    else:
+        standing, passing = _lore(profile, scene)
+        sheet = character_sheet(profile, scene, standing)
+        notes = [lore_text(entry, scene) for entry in passing]
+        notes.append(card_text(scene.persona.post_history, scene, context // POST_HISTORY_PART))
+    notes += direction(profile, scene, decision, appraisal)
+    ending = "\n".join(["<direction>", *filter(None, notes), "</direction>"])
+
+    pictures = scene.pictures if profile.can_see else ()
+    start = ChatMessage("system", sheet)
+    room = context - reply_tokens(profile, decision.strategy)
+    room -= count_prompt([start, ChatMessage("user", ending, pictures)])
+    message_tokens = max(min(context // MESSAGE_PART, room - 20), SHORTEST_MESSAGE_TOKENS)
+    text = scene.text.strip() or ("(a picture)" if scene.pictures else "")
+    said = _message(Line(scene.speaker, text), scene, message_tokens).text if text else ""
+    earlier = [_message(line, scene, context // LINE_PART) for line in history if line.text.strip()]
+    last = ChatMessage("user", f"{said}\n\n{ending}".lstrip(), pictures)
+    return [start, *_latest_within(earlier, room - count_tokens(said)), last]
+
+
+def opening_prompt(profile: Profile, scene: Scene) -> list[ChatMessage]:
+    """The start that every full prompt for this persona shares."""
+    standing, _ = _lore(profile, scene)
+    return [ChatMessage("system", character_sheet(profile, scene, standing)), ChatMessage("user", "Hello")]
+
+
+def reply_tokens(profile: Profile, strategy: Strategy) -> int:
+    """Enough for the longest reply in a script that takes a token for each character."""
+    return min(strategy.max_length + 50, profile.context_tokens // REPLY_PART)
+
+
+def _message(line: Line, scene: Scene, tokens: int) -> ChatMessage:
+    if line.persona_id == scene.persona.id:
+        return ChatMessage("assistant", passage(line.text, tokens))
+    if scene.in_group or line.persona_id:
+        return ChatMessage("user", attributed(line, scene, tokens))
+    return ChatMessage("user", passage(line.text, tokens))
+
+
+def _latest_within(messages: list[ChatMessage], tokens: int) -> list[ChatMessage]:
+    """Old lines go several at a time, so that the next few turns start the same way."""
+    while messages and count_prompt(messages) > tokens:
+        messages = messages[HISTORY_JUMP if len(messages) >= 2 * HISTORY_JUMP else 1 :]
+    return messages
+
+
+def _lore(profile: Profile, scene: Scene) -> tuple[list[Entry], list[Entry]]:
+    """Entries for the cached start, and for the end. The insertion order holds across the two."""
+    book = scene.persona.lorebook
+    if not book.entries:
+        return [], []
+    texts = [*(line.text for line in scene.history), scene.text]
+    active = activate(book, texts, profile.context_tokens // LORE_PART)
+    keyed = [entry.insertion_order for entry in book.entries if entry.enabled and not entry.constant]
+    first_keyed = min(keyed, default=float("inf"))
+
+    def stands(entry: Entry) -> bool:
+        return entry.constant and not entry.exclude_keys and entry.insertion_order <= first_keyed
+
+    return [entry for entry in active if stands(entry)], [entry for entry in active if not stands(entry)]

@@ -1,0 +1,60 @@
+"""A second server that stands in while the first is failing."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+
+from bot.models.base import (
+    ChatModel,
+    Completion,
+    ContextOverflowError,
+    ModelError,
+    PicturesRefusedError,
+    Profile,
+    Request,
+)
+
+log = logging.getLogger(__name__)
+
+REST_SECONDS = 60
+
+
+class FallbackModel:
+    """After a failure the two change places for a while, so that one turn waits for a hung server once."""
+
+    def __init__(
+        self,
+        primary: ChatModel,
+        fallback: ChatModel,
+        patience: float,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.primary = primary
+        self.fallback = fallback
+        self._patience = patience
+        self._clock = clock
+        self._rests_until = float("-inf")
+
+    @property
+    def profile(self) -> Profile:
+        return self._in_order()[0].profile
+
+    async def complete(self, request: Request) -> Completion:
+        first, second = self._in_order()
+        try:
+            async with asyncio.timeout(self._patience):
+                return await first.complete(request)
+        except (ContextOverflowError, PicturesRefusedError):
+            raise
+        except (ModelError, TimeoutError) as error:
+            cause = str(error) or f"No answer came in {self._patience:g} seconds."
+            log.warning("%s Trying %s.", cause, second.profile.name)
+        self._rests_until = self._clock() + REST_SECONDS if first is self.primary else float("-inf")
+        if not second.profile.can_see and any(message.pictures for message in request.messages):
+            raise PicturesRefusedError("The model that stands in cannot see pictures.")
+        return await second.complete(request)
+
+    def _in_order(self) -> tuple[ChatModel, ChatModel]:
+        is_resting = self._clock() < self._rests_until
+        return (self.fallback, self.primary) if is_resting else (self.primary, self.fallback)

@@ -1,0 +1,41 @@
+"""Ask about a scene, and ask with less of it when the model cannot take it all."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.models.base import (
+    ChatModel,
+    Completion,
+    ContextOverflowError,
+    PicturesRefusedError,
+    Profile,
+    Request,
+)
+from bot.scene import Scene
+
+SHORTER_TRIES = 2
+
+
+async def ask(model: ChatModel, scene: Scene, build: Callable[[Profile, Scene], Request]) -> Completion:
+    profile = model.profile
+    tries_left = SHORTER_TRIES
+    while True:
+        if scene.persona.lorebook.entries:
+            # Searching a large lorebook takes long enough to hold up other people's turns.
+            request = await asyncio.to_thread(build, profile, scene)
+        else:
+            request = build(profile, scene)
+        try:
+            return await model.complete(request)
+        except PicturesRefusedError:
+            if not profile.can_see:
+                raise
+            profile = replace(profile, can_see=False)
+        except ContextOverflowError:
+            if not tries_left:
+                raise
+            tries_left -= 1
+            profile = replace(profile, context_tokens=profile.context_tokens // 2)
+            kept = len(scene.history) // 2 if tries_left else 0
+            scene = replace(scene, history=scene.history[len(scene.history) - kept :])

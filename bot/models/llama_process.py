@@ -1,0 +1,81 @@
+"""The program that fetches the embedded model and serves it on loopback.
+
+It has a process of its own so that the bot survives a crash in native code, and can stop it at any moment.
+It reads one line of JSON, answers with one, and lives until its standard input closes.
+"""
+
+import json
+import os
+import secrets
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+from bot.errors import SetupError
+from bot.models import hub
+from bot.models.weights import find_weights
+
+SLOTS = 2
+"""One each for appraisals and replies, so that neither pushes the other's prefix out of the cache."""
+SPARE_CACHE_MIB = 1024
+
+
+def main() -> None:
+    order = json.loads(sys.stdin.readline())
+    threading.Thread(target=_exit_with_parent).start()
+    # Native code prints too, so the answer gets a descriptor to itself.
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    _silence(sys.stdout.fileno())
+    key = secrets.token_urlsafe()
+    try:
+        path = find_weights(order["source"])
+        # llama.cpp's log can quote a prompt.
+        _silence(sys.stderr.fileno())
+        server = _serve(path, order["context_tokens"], key)
+        answer = {"url": f"{server.listening_address}/v1", "key": key, "bytes": path.stat().st_size}
+    except SetupError as error:
+        answer = {"error": str(error)}
+    except OSError as error:
+        answer = {"error": f"Cannot store the model: {error.strerror}. Check {hub.cache_dir()}."}
+    print(json.dumps(answer), file=answers, flush=True)
+    threading.Event().wait()
+
+
+def _serve(path: Path, context_tokens: int, key: str) -> Any:
+    try:
+        import xllamacpp
+    except ImportError:
+        raise SetupError("xllamacpp does not load. On Linux, install libgomp1.") from None
+
+    params = xllamacpp.CommonParams()
+    params.model.path = str(path)
+    params.n_parallel = SLOTS
+    params.n_ctx = context_tokens * SLOTS
+    params.cache_ram_mib = SPARE_CACHE_MIB
+    params.cache_idle_slots = False
+    params.enable_reasoning = 0
+    params.default_template_kwargs = {"enable_thinking": "false"}
+    # Without a key, any web page open on this machine could use the port.
+    params.api_keys = [key]
+    params.ui = False
+    params.endpoint_slots = False
+    try:
+        return xllamacpp.Server(params)
+    except RuntimeError:
+        raise SetupError(
+            f"Cannot load {path}: it is damaged, or too big for this machine. Delete it, or use another model."
+        ) from None
+
+
+def _silence(descriptor: int) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+
+
+def _exit_with_parent() -> None:
+    sys.stdin.read()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""From settings to a chat model."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from bot.errors import SetupError
+from bot.models.answers import fault_in
+from bot.models.base import ChatMessage, ChatModel, ModelError, Profile, Request
+from bot.models.embedded import open_embedded
+from bot.models.endpoint import Endpoint, Server
+from bot.models.fallback import FallbackModel
+from bot.models.hosted import HostedModel
+from bot.settings import Settings
+
+OPENAI_URL = "https://api.openai.com/v1"
+SMALL_BILLIONS = 4
+PRELOAD_AFTER_SECONDS = 1
+
+_SIZE_IN_NAME = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?b|\d{3}m)(?![a-z\d])")
+_NOT_FOR_CHAT = re.compile(r"embed|rerank|whisper|tts|moderation|dall-e")
+
+
+def turn_seconds(settings: Settings) -> float:
+    return settings.turn_seconds or (180 if settings.uses_embedded_model else 60)
+
+
+@asynccontextmanager
+async def open_model(settings: Settings) -> AsyncIterator[ChatModel]:
+    """Raises `SetupError`. A hosted server is contacted only to look up a missing model name."""
+    seconds = turn_seconds(settings)
+    fallback = _fallback_server(settings)
+    async with AsyncExitStack() as stack:
+        model: ChatModel
+        if settings.uses_embedded_model:
+            model = await stack.enter_async_context(open_embedded(settings, seconds))
+        else:
+            model = await stack.enter_async_context(_open_hosted(_primary_server(settings), settings))
+        if fallback:
+            stand_in = await stack.enter_async_context(_open_hosted(fallback, settings))
+            # A turn makes two calls, and the stand-in may have to make both.
+            model = FallbackModel(model, stand_in, patience=seconds / 3)
+        yield model
+
+
+async def check_model(model: ChatModel) -> str:
+    """Make one small call to each server, and say who answered. Raises `ModelError`."""
+    if isinstance(model, FallbackModel):
+        return f"{await check_model(model.primary)}; as the fallback, {await check_model(model.fallback)}"
+    await model.complete(Request([ChatMessage("user", "Say OK.")], max_tokens=16, temperature=0))
+    return f"{model.profile.name} answers"
+
+
+def is_small(name: str) -> bool:
+    """Going by the size in a name such as `llama3.2:3b`."""
+    sizes = _SIZE_IN_NAME.findall(name.lower())
+    return bool(sizes) and all(size.endswith("m") or float(size[:-1]) <= SMALL_BILLIONS for size in sizes)
+
+
+def _primary_server(settings: Settings) -> Server:
+    return Server(
+        settings.openai_base_url or OPENAI_URL, settings.openai_api_key.get_secret_value(), settings.model
+    )
+
+
+def _fallback_server(settings: Settings) -> Server | None:
+    url, key = settings.fallback_base_url, settings.fallback_api_key.get_secret_value()
+    if url or key:
+        names = ("MOODRING_FALLBACK_BASE_URL", "MOODRING_FALLBACK_API_KEY", "MOODRING_FALLBACK_MODEL")
+        return Server(url or OPENAI_URL, key, settings.fallback_model, *names)
+    if not settings.fallback_model:
+        return None
+    if settings.uses_embedded_model:
+        raise SetupError("MOODRING_FALLBACK_MODEL has no server. Set MOODRING_FALLBACK_BASE_URL too.")
+    primary = _primary_server(settings)
+    return Server(primary.url, primary.key, settings.fallback_model, model_setting="MOODRING_FALLBACK_MODEL")
+
+
+@asynccontextmanager
+async def _open_hosted(server: Server, settings: Settings) -> AsyncIterator[HostedModel]:
+    if not (server.key.isascii() and server.key.isprintable()):
+        raise SetupError(f"{server.key_setting} holds a character that no key has. Copy it again.")
+    endpoint = Endpoint(server, turn_seconds(settings))
+    preloading = asyncio.create_task(_preload(endpoint))
+    try:
+        name = server.model or await _only_model(endpoint)
+        profile = Profile(name, settings.context_tokens, is_small(name), can_see=settings.vision is not False)
+        yield HostedModel(endpoint, profile, surely_sees=settings.vision is True)
+    finally:
+        preloading.cancel()
+        await endpoint.close()
+
+
+async def _preload(endpoint: Endpoint) -> None:
+    """Let the platforms connect first, then get ready before anyone has to wait for it."""
+    await asyncio.sleep(PRELOAD_AFTER_SECONDS)
+    await endpoint.load()
+
+
+async def _only_model(endpoint: Endpoint) -> str:
+    server = endpoint.server
+    try:
+        answer = await endpoint.ask("/models")
+    except ModelError as error:
+        raise SetupError(str(error)) from None
+    listed = answer.body.get("data") if isinstance(answer.body, dict) else answer.body
+    if answer.status != 200 or not isinstance(listed, list):
+        raise SetupError(fault_in(answer).explain(server))
+    names = sorted({str(each["id"]) for each in listed if isinstance(each, dict) and each.get("id")})
+    names = [name for name in names if not _NOT_FOR_CHAT.search(name.lower())]
+    if len(names) == 1:
+        return names[0]
+    if not names:
+        raise SetupError(f"The model server lists no chat model. Load one, or set {server.model_setting}.")
+    shown = [name for name in names if re.fullmatch(r"[\w./:@-]{1,80}", name)][:8]
+    raise SetupError(
+        f"The model server has {len(names)} models. Set {server.model_setting} to one, such as {', '.join(shown)}."
+    )

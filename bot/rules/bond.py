@@ -1,0 +1,107 @@
+"""One persona's feeling toward one person.
+
+The score changes only through `Bond.moved`, so that the ledger always adds up to it, it stays within
+±100, and the cold war's latch agrees with it.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from personas.schema import Mood
+
+BANDS: tuple[tuple[int, Mood], ...] = (
+    (75, "loving"),
+    (50, "happy"),
+    (20, "content"),
+    (-19, "neutral"),
+    (-34, "annoyed"),
+    (-49, "angry"),
+    (-74, "furious"),
+    (-100, "cold_war"),
+)
+"""Each band with its lowest score."""
+ANNOYED = -20
+ANGRY = -35
+THAWED = -49
+COLD_WAR = -75
+LIMIT = 100
+
+
+def shown(score: float) -> int:
+    """The one rounding, for both display and band."""
+    return int(math.copysign(math.floor(abs(score) + 0.5), score))
+
+
+def mood_of(score: float) -> Mood:
+    return next(mood for lowest, mood in BANDS if shown(score) >= lowest)
+
+
+@dataclass(frozen=True)
+class Entry:
+    at: float
+    rule: str
+    change: float
+    score: float
+
+
+@dataclass(frozen=True)
+class Bond:
+    score: float
+    scored_at: float
+    in_cold_war: bool = False
+    cold_wars: int = 0
+    offended_at: float = 0
+    friendly_days: int = 0
+    last_friendly_day: int = 0
+    times_angered: int = 0
+    times_hurt: int = 0
+    reason: str = ""
+    """The rule behind the last change that the person caused, and where they caused it."""
+    reason_place: str = ""
+    tally_day: int = 0
+    earned_today: float = 0
+    repeats_today: Mapping[str, int] = field(default_factory=dict)
+    gifts_given: Mapping[str, int] = field(default_factory=dict)
+    entries: tuple[Entry, ...] = ()
+    """Changes that are not yet in the ledger."""
+
+    @classmethod
+    def starting(cls, baseline: float, now: float) -> Self:
+        return cls(baseline, now, entries=(Entry(now, "start", baseline, baseline),))
+
+    @property
+    def mood(self) -> Mood:
+        return mood_of(self.score)
+
+    def moved(self, rule: str, score: float, at: float) -> Self:
+        score = max(-LIMIT, min(LIMIT, score))
+        latched = shown(score) <= COLD_WAR
+        if latched:
+            score = min(score, COLD_WAR)
+        newly_latched = latched and not self.in_cold_war
+        entry = Entry(at, rule, score - self.score, score)
+        return replace(
+            self,
+            score=score,
+            scored_at=at,
+            in_cold_war=latched,
+            cold_wars=self.cold_wars + newly_latched,
+            offended_at=at if newly_latched else self.offended_at,
+            entries=(*self.entries, entry) if entry.change else self.entries,
+        )
+
+    def because(self, reason: str, place: str) -> Self:
+        return replace(self, reason=reason, reason_place=place)
+
+    def fresh_start(self, baseline: float, now: float) -> Self:
+        """All is forgotten but the limits, so that a reset is no way to earn more."""
+        return replace(
+            self.starting(baseline, now),
+            tally_day=self.tally_day,
+            earned_today=self.earned_today,
+            repeats_today=self.repeats_today,
+            gifts_given=self.gifts_given,
+            entries=(Entry(now, "reset", baseline, baseline),),
+        )

@@ -1,0 +1,35 @@
+"""What time alone does to a bond. Reads and the sweep share it, so neither's timing matters."""
+
+import math
+
+from bot.clock import DAY, HOUR
+from bot.rules.bond import THAWED, Bond, shown
+from bot.rules.schema import Tables
+from personas.schema import Temperament
+
+
+def decayed(bond: Bond, temperament: Temperament, tables: Tables, now: float) -> Bond:
+    if bond.in_cold_war:
+        thaw = _thaw_time(bond, tables)
+        if now < thaw:
+            return bond
+        bond = bond.moved("thaw", THAWED, thaw).because("thaw", "")
+    if now <= bond.scored_at:
+        return bond
+    kept = 0.5 ** ((now - bond.scored_at) / (temperament.half_life_hours * HOUR))
+    return bond.moved("decay", temperament.baseline + (bond.score - temperament.baseline) * kept, now)
+
+
+def next_visible_change(bond: Bond, temperament: Temperament, tables: Tables) -> float | None:
+    """When the rounded score will next differ, so that the sweep visits no bond before it must."""
+    if bond.in_cold_war:
+        return _thaw_time(bond, tables)
+    gap = bond.score - temperament.baseline
+    gap_at_edge = shown(bond.score) - math.copysign(0.5, gap) - temperament.baseline
+    if gap * gap_at_edge <= 0:
+        return None
+    return bond.scored_at + temperament.half_life_hours * HOUR * math.log2(gap / gap_at_edge) + 1
+
+
+def _thaw_time(bond: Bond, tables: Tables) -> float:
+    return bond.offended_at + tables.cold_war.thaw_days * DAY

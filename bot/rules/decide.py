@@ -1,0 +1,112 @@
+"""One decision: safety, gate, score, strategy. Each function takes a bond that is already decayed."""
+
+from dataclasses import replace
+
+from bot.perception.appraisal import HOSTILE, Appraisal, Emotion
+from bot.rules import overlays
+from bot.rules.arc import affect_of, trend_of
+from bot.rules.bond import Bond
+from bot.rules.decision import Decision, Route, Strategy
+from bot.rules.gifts import Purse, given
+from bot.rules.overlays import Draft, Moment
+from bot.rules.reasons import reason_for_prompt
+from bot.rules.routing import route_for
+from bot.rules.schema import Adjustment, Changes, Occasion
+from bot.rules.scoring import intimacy_of, scored
+from bot.rules.situation import Situation
+
+CRISIS = Draft(
+    Strategy(
+        "supportive", 400, use_memory=False, proactive_question=True, formality="casual", emoji_allowed=False
+    ),
+    rules=("route:crisis",),
+    instructions=(
+        "They may be in danger of hurting themselves. Be warm and serious, whatever has passed between you. "
+        "Say that you are glad they told you, and ask whether they are safe right now. "
+        "Give no phone numbers, and never say that anyone has been told.",
+    ),
+)
+AS_A_FRIEND = Adjustment(instruction="Take it kindly, as a friend would.")
+
+
+def is_hostile(trigger: str, gate: str) -> bool:
+    return trigger in HOSTILE or gate == "CREEPY"
+
+
+def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tuple[Bond, Decision]:
+    after, fired = scored(bond, appraisal, situation)
+    affect = affect_of(appraisal, situation.tables)
+    # A string of insults is a quarrel, not a person sinking.
+    quarrels = is_hostile(appraisal.trigger, appraisal.gate) and not appraisal.in_distress
+    trend = "steady" if quarrels else trend_of((*situation.valences, affect.valence))
+    needs_care = appraisal.in_distress or trend == "sinking"
+    route = route_for(appraisal, in_cold_war=after.in_cold_war, needs_care=needs_care)
+    intimacy = intimacy_of(after, situation.tables)
+    moment = Moment(situation, appraisal, affect, trend, needs_care, route, after.mood, intimacy)
+    draft = _draft_for(moment)
+    stock_line = "fallback" if route == "normal" else route
+    if route == "cold_war" and appraisal.trigger == "apology":
+        stock_line = "apology_hint"
+    return after, _decision(bond, after, route, draft, (*appraisal.checks, *fired), stock_line, situation)
+
+
+def decide_gift(bond: Bond, purse: Purse, gift_id: str, situation: Situation) -> tuple[Bond, Purse, Decision]:
+    giving = given(bond, purse, gift_id, situation)
+    draft = _draft_for_occasion(giving.occasion, situation, gift=situation.tables.gift_name(gift_id))
+    if situation.tables.gifts[gift_id].kind == "romantic" and not situation.romance:
+        draft = draft.adjusted("romance_off", AS_A_FRIEND)
+    route: Route = "cold_war" if giving.bond.in_cold_war else "normal"
+    decision = _decision(bond, giving.bond, route, draft, giving.rules, giving.occasion, situation)
+    return giving.bond, giving.purse, decision
+
+
+def decide_checkin(bond: Bond, occasion: Occasion, situation: Situation) -> Decision:
+    return _decision(bond, bond, "normal", _draft_for_occasion(occasion, situation), (), occasion, situation)
+
+
+def _draft_for(moment: Moment) -> Draft:
+    route, situation = moment.route, moment.situation
+    if route == "crisis":
+        return CRISIS
+    draft = replace(_base(moment.appraisal.emotion, situation), needs_care=moment.needs_care)
+    if (scale := situation.persona.length_scale) != 1:
+        draft = draft.adjusted("persona_length", Adjustment(set=Changes(length_scale=scale)))
+    if (scale := situation.preferences.length_scale) != 1:
+        draft = draft.adjusted("learned_length", Adjustment(set=Changes(length_scale=scale)))
+    for name, overlay in overlays.matching(moment):
+        draft = draft.adjusted(name, overlay)
+    return draft if route == "normal" else draft.adjusted(f"route:{route}", situation.tables.routes[route])
+
+
+def _draft_for_occasion(occasion: Occasion, situation: Situation, gift: str = "") -> Draft:
+    adjustment = situation.tables.occasions[occasion]
+    named = adjustment.model_copy(update={"instruction": adjustment.instruction.replace("{gift}", gift)})
+    return replace(_base("neutral", situation), rules=()).adjusted(occasion, named)
+
+
+def _base(emotion: Emotion, situation: Situation) -> Draft:
+    row: Emotion = "neutral" if emotion == "unknown" else emotion
+    return Draft(Strategy(**vars(situation.tables.strategies[row])), rules=(f"strategy:{row}",))
+
+
+def _decision(
+    before: Bond,
+    after: Bond,
+    route: Route,
+    draft: Draft,
+    fired: tuple[str, ...],
+    stock_line: str,
+    situation: Situation,
+) -> Decision:
+    return Decision(
+        route=route,
+        strategy=draft.strategy,
+        score=after.score,
+        delta=after.score - before.score,
+        mood=after.mood,
+        intimacy=intimacy_of(after, situation.tables),
+        reason=reason_for_prompt(after, situation.place, situation.tables),
+        rules=(*fired, *draft.rules),
+        instructions=draft.instructions,
+        stock_line=stock_line,
+    )

@@ -1,0 +1,54 @@
+"""How a person likes to be talked to: what they stated, and what their feedback has taught."""
+
+from datetime import UTC, datetime
+from typing import Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, ConfigDict
+
+from bot.rules.schema import Wish
+
+LARGEST_LEAN = 3
+LENGTH_STEP = 0.1
+QUESTION_LEAN = 2
+LONG_REPLY = 160
+
+
+class Preferences(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    name: str = ""
+    language: Literal["", "en", "zh"] = ""
+    time_zone: str = ""
+    support: Literal["", "listening", "advice"] = ""
+    manner: Literal["", "direct", "gentle"] = ""
+    length: Literal["", "brief", "full"] = ""
+    wording: Literal["", "plain", "usual"] = ""
+    length_lean: int = 0
+    question_lean: int = 0
+
+    @property
+    def wishes(self) -> set[Wish]:
+        wishes: set[Wish] = {wish for wish in (self.support, self.manner, self.length) if wish}
+        if self.wording == "plain":
+            wishes.add("plain")
+        if abs(self.question_lean) >= QUESTION_LEAN:
+            wishes.add("more_questions" if self.question_lean > 0 else "fewer_questions")
+        return wishes
+
+    @property
+    def length_scale(self) -> float:
+        return 1 + LENGTH_STEP * self.length_lean
+
+    def hour_at(self, moment: float) -> int:
+        return datetime.fromtimestamp(moment, ZoneInfo(self.time_zone) if self.time_zone else UTC).hour
+
+    def after_feedback(self, vote: int, reply_length: int, asked_question: bool) -> Self:
+        """Lean one step toward a reply that was liked (+1), or away from one that was not (−1)."""
+        length = self.length_lean + (vote if reply_length >= LONG_REPLY else -vote)
+        question = self.question_lean + (vote if asked_question else 0)
+        return self.model_copy(update={"length_lean": _bounded(length), "question_lean": _bounded(question)})
+
+
+def _bounded(lean: int) -> int:
+    return max(-LARGEST_LEAN, min(LARGEST_LEAN, lean))

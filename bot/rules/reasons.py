@@ -1,0 +1,49 @@
+"""Why a score moved, in words: once for the persona's prompt, and once for the person."""
+
+from bot.i18n import mark, translate
+from bot.messages import DM_PLACE
+from bot.rules.bond import Bond
+from bot.rules.schema import Tables
+
+GIFT_PREFIX = "gift:"
+QUARRELS = ("rudeness", "insult", "boundary")
+
+REASONS = {
+    "sharing": ("they opened up to you", mark("you shared something")),
+    "thanks": ("they thanked you", mark("you said thanks")),
+    "compliment": ("they complimented you", mark("you paid a compliment")),
+    "affection": ("they showed you affection", mark("you showed affection")),
+    "teasing": ("they teased you", mark("you teased")),
+    "rudeness": ("they were rude to you", mark("you were rude")),
+    "insult": ("they insulted you", mark("an insult")),
+    "apology": ("they apologised", mark("you apologised")),
+    "boundary": ("they crossed a line", mark("a line was crossed")),
+    "thaw": ("time has softened a long quarrel", mark("time ended the cold war")),
+    "decay": ("", mark("time passed")),
+    "start": ("", mark("you met")),
+    "reset": ("", mark("a fresh start")),
+    "moderator": ("", mark("a moderator's reset")),
+    "operator": ("", mark("set by the operator")),
+    "link": ("", mark("accounts were linked")),
+    "unlink": ("", mark("accounts were unlinked")),
+}
+
+
+def may_show(origin: str, place: str) -> bool:
+    """What happened in one place is told only there, or to the person alone."""
+    return place in (origin, DM_PLACE)
+
+
+def reason_for_prompt(bond: Bond, place: str, tables: Tables) -> str:
+    if not may_show(bond.reason_place, place):
+        return ""
+    if bond.reason.startswith(GIFT_PREFIX):
+        return f"they gave you {tables.gift_name(bond.reason.removeprefix(GIFT_PREFIX))}"
+    return REASONS.get(bond.reason, ("", ""))[0]
+
+
+def reason_for_person(rule: str, tables: Tables, language: str) -> str:
+    if rule.startswith(GIFT_PREFIX):
+        gift = tables.gift_name(rule.removeprefix(GIFT_PREFIX), language)
+        return translate("you gave {gift}", language).format(gift=gift)
+    return translate(REASONS[rule][1], language) if rule in REASONS else rule

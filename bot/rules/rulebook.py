@@ -1,0 +1,53 @@
+"""The bundled tables, with the operator's `rules.yaml` laid over them."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from bot.rules.schema import Tables
+from personas.yaml_files import YamlError, read_yaml
+
+RULES_FILE = "rules.yaml"
+
+
+class Rulebook:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._seen = self._stamp()
+        self.tables = self._load()
+
+    def refresh(self) -> list[str]:
+        """Pick up an edit. A broken one keeps the last good tables, and is reported once."""
+        if (stamp := self._stamp()) == self._seen:
+            return []
+        self._seen = stamp
+        try:
+            self.tables = self._load()
+        except YamlError as error:
+            return [f"{error} The last good rules stay in use."]
+        return []
+
+    def _stamp(self) -> tuple[int, int] | None:
+        try:
+            status = self._path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
+    def _load(self) -> Tables:
+        if self._seen is None:
+            return Tables.model_validate(_bundled())
+        document = read_yaml(self._path)
+        return document.validate(Tables, _merged(_bundled(), document.data))
+
+
+@cache
+def _bundled() -> dict[str, Any]:
+    files = sorted(Path(__file__).with_name("tables").glob("*.yaml"))
+    return {name: table for path in files for name, table in read_yaml(path).data.items()}
+
+
+def _merged(base: Any, override: Any) -> Any:
+    if isinstance(base, dict) and isinstance(override, dict):
+        return base | {key: _merged(base.get(key), value) for key, value in override.items()}
+    return base if override is None else override

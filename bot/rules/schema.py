@@ -1,0 +1,171 @@
+"""The shape of the rule tables. `docs/rules.md` is the operator's guide to them."""
+
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from bot.perception.appraisal import Category, Emotion, Trigger
+from personas.schema import Mood, Section, Tone
+
+Item = TypeVar("Item")
+
+GiftKind = Literal["ordinary", "romantic", "apology", "luxury"]
+Trend = Literal["sinking", "steady", "rising"]
+Wish = Literal[
+    "listening", "advice", "direct", "gentle", "brief", "full", "plain", "fewer_questions", "more_questions"
+]
+Occasion = Literal[
+    "gift_loved", "gift_liked", "gift_cold", "gift_too_soon", "forgiven", "checkin", "mood_shift"
+]
+Formality = Literal["casual", "formal"]
+Length = Annotated[int, Field(ge=20, le=8000)]
+Name = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
+
+GIFT_RANGES: dict[GiftKind, tuple[float, float]] = {
+    "ordinary": (10, 25),
+    "romantic": (15, 30),
+    "apology": (10, 30),
+    "luxury": (40, 50),
+}
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+AnyOf = Annotated[tuple[Item, ...], BeforeValidator(_listed)]
+ByIntensity = tuple[Item, Item, Item]
+
+
+class StrategyRow(Section):
+    tone: Tone
+    max_length: Length
+    use_memory: bool
+    proactive_question: bool
+    formality: Formality
+    emoji_allowed: bool
+
+
+class Changes(Section):
+    tone: Tone | None = None
+    max_length: Length | None = None
+    length_scale: float = Field(1, ge=0.1, le=10)
+    use_memory: bool | None = None
+    proactive_question: bool | None = None
+    formality: Formality | None = None
+    emoji_allowed: bool | None = None
+
+
+class Adjustment(Section):
+    set: Changes = Changes()
+    instruction: str = Field("", max_length=600)
+
+
+class Span(Section):
+    min: float = float("-inf")
+    max: float = float("inf")
+
+    @model_validator(mode="after")
+    def _is_not_empty(self) -> Self:
+        if self.min > self.max:
+            raise ValueError("min is above max, so this could never match")
+        return self
+
+    def __contains__(self, value: float) -> bool:
+        return self.min <= value <= self.max
+
+
+class Hours(Section):
+    """From the first hour until just before the second, past midnight if need be."""
+
+    start: int = Field(alias="from", ge=0, le=23)
+    end: int = Field(alias="to", ge=0, le=24)
+
+    def __contains__(self, hour: int) -> bool:
+        return self.start <= hour < self.end if self.start < self.end else not self.end <= hour < self.start
+
+
+class Conditions(Section):
+    route: AnyOf[Literal["normal", "boundary", "cold_war", "confusion", "cool"]] = ("normal",)
+    emotion: AnyOf[Emotion] = ()
+    category: AnyOf[Category] = ()
+    trigger: AnyOf[Trigger] = ()
+    trend: AnyOf[Trend] = ()
+    mood: AnyOf[Mood] = ()
+    place: AnyOf[Literal["dm", "group"]] = ()
+    persona: AnyOf[str] = ()
+    prefers: AnyOf[Wish] = ()
+    keywords: AnyOf[Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)]] = ()
+    valence: Span = Span()
+    arousal: Span = Span()
+    intimacy: Span = Span()
+    hour: Hours | None = None
+    needs_care: bool | None = None
+
+
+class Overlay(Adjustment):
+    when: Conditions = Conditions()
+    enabled: bool = True
+
+
+class Scoring(Section):
+    triggers: dict[
+        Literal["sharing", "thanks", "compliment", "affection", "rudeness", "insult", "apology"],
+        ByIntensity[Annotated[float, Field(ge=-100, le=100)]],
+    ]
+    boundary: dict[int, Annotated[float, Field(ge=-100, le=0)]]
+    largest_step: float = Field(gt=0, le=100)
+    daily_cap: float = Field(ge=0, le=200)
+    repeat_factor: float = Field(gt=0, le=1)
+    repeat_floor: float = Field(ge=0, le=1)
+    intimacy_days: tuple[int, int, int, int, int]
+    intimacy_bonus: float = Field(ge=0, le=1)
+
+
+class ColdWar(Section):
+    thaw_days: float = Field(gt=0, le=365)
+    cool_off_hours: float = Field(ge=0, le=720)
+
+
+class Feeling(Section):
+    valence: ByIntensity[Annotated[float, Field(ge=-1, le=1)]]
+    arousal: ByIntensity[Annotated[float, Field(ge=-1, le=1)]]
+    plutchik: ByIntensity[str]
+
+
+class Coins(Section):
+    welcome: int = Field(ge=0, le=10**6)
+    daily: int = Field(ge=0, le=10**6)
+    later_gifts: float = Field(ge=0, le=1)
+
+
+class Gift(Section):
+    kind: GiftKind
+    value: float
+    price: int = Field(ge=0, le=10**6)
+    emoji: str = "🎁"
+    names: dict[str, str] = {}
+
+    @model_validator(mode="after")
+    def _is_in_range(self) -> Self:
+        low, high = GIFT_RANGES[self.kind]
+        if not low <= self.value <= high:
+            raise ValueError(f"the value of a gift of kind {self.kind} runs from {low} to {high}")
+        return self
+
+
+class Tables(Section):
+    format: Literal[1] = 1
+    strategies: dict[Emotion, StrategyRow]
+    routes: dict[Literal["boundary", "cold_war", "confusion", "cool"], Adjustment]
+    occasions: dict[Occasion, Adjustment]
+    overlays: dict[Name, Overlay]
+    scoring: Scoring
+    cold_war: ColdWar
+    circumplex: dict[Emotion, Feeling]
+    coins: Coins
+    gifts: dict[Name, Gift]
+
+    def gift_name(self, gift_id: str, language: str = "en") -> str:
+        names = self.gifts[gift_id].names if gift_id in self.gifts else {}
+        return names.get(language) or names.get("en") or gift_id.replace("_", " ")

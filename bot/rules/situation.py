@@ -1,0 +1,21 @@
+"""All that the rules know about a turn, besides the bond and the appraisal."""
+
+from dataclasses import dataclass, field
+
+from bot.messages import DM_PLACE
+from bot.rules.preferences import Preferences
+from bot.rules.schema import Tables
+from personas.schema import Persona
+
+
+@dataclass(frozen=True)
+class Situation:
+    tables: Tables
+    persona: Persona
+    now: float
+    place: str = DM_PLACE
+    text: str = ""
+    preferences: Preferences = field(default_factory=Preferences)
+    valences: tuple[float, ...] = ()
+    """Of this person's recent messages here, oldest first, leaving out hostile ones."""
+    romance: bool = False

@@ -1,0 +1,85 @@
+"""What `moodring doctor` asks Telegram. It never polls, so it takes nothing from a running bot."""
+
+from urllib.parse import urlsplit
+
+from telegram import User, WebhookInfo
+
+from adapters.platform import Finding
+from adapters.telegram.client import Client
+from adapters.telegram.webhook import webhook_secret
+from bot.errors import SetupError
+from bot.messages import TryLaterError, UndeliverableError
+from bot.settings import Settings
+
+_SHORTEST_GOOD_SECRET = 16
+
+
+async def check(settings: Settings) -> list[Finding]:
+    try:
+        client = Client(settings)
+    except SetupError as error:
+        return [Finding("problem", str(error))]
+    try:
+        await client.connect()
+        return [*_account(client.bot), *_secret(settings), await _delivery(client, settings)]
+    except SetupError as error:
+        return [Finding("problem", str(error))]
+    except TryLaterError as error:
+        advice = "Check the network, HTTPS_PROXY and MOODRING_TELEGRAM_API_URL."
+        return [Finding("problem", f"Cannot reach Telegram ({error}). {advice}")]
+    finally:
+        await client.disconnect()
+
+
+def _account(me: User) -> list[Finding]:
+    if me.can_join_groups is False:
+        groups = Finding("warning", "The Telegram bot cannot join groups. Send /setjoingroups to @BotFather.")
+    elif me.can_read_all_group_messages:
+        groups = Finding("ok", "Telegram privacy mode is off, so personas hear their names in groups.")
+    else:
+        groups = Finding(
+            "warning",
+            "Telegram privacy mode is on, so in groups the bot only gets commands and replies. "
+            "Make it an admin, or turn the mode off with /setprivacy at @BotFather and add the bot "
+            "to each group again.",
+        )
+    return [Finding("ok", f"Telegram accepts the token. Talk to the bot at {me.link}"), groups]
+
+
+def _secret(settings: Settings) -> list[Finding]:
+    try:
+        if settings.telegram_webhook_url and len(webhook_secret(settings)) < _SHORTEST_GOOD_SECRET:
+            advice = "Make one with `openssl rand -hex 32`."
+            return [
+                Finding("warning", f"MOODRING_TELEGRAM_WEBHOOK_SECRET is short enough to guess. {advice}")
+            ]
+    except SetupError as error:
+        return [Finding("problem", str(error))]
+    return []
+
+
+async def _delivery(client: Client, settings: Settings) -> Finding:
+    try:
+        with client.plain_errors():
+            return _webhook(await client.get_webhook_info(), settings.telegram_webhook_url)
+    except (TryLaterError, UndeliverableError) as error:
+        return Finding("warning", f"Telegram did not say whether a webhook is set ({error}).")
+
+
+def _webhook(webhook: WebhookInfo, wanted: str) -> Finding:
+    # Only the host is shown: other programs put the token in the path.
+    host = urlsplit(webhook.url).hostname
+    if webhook.url and webhook.url != wanted:
+        fate = "replace" if wanted else "remove"
+        return Finding("warning", f"Telegram sends to another webhook, at {host}. `serve` will {fate} it.")
+    if not wanted:
+        return Finding("ok", "Telegram has no webhook, so `serve` polls for messages.")
+    if not webhook.url:
+        return Finding("ok", "The Telegram webhook will be registered when `serve` starts.")
+    if webhook.last_error_message and webhook.pending_update_count:
+        return Finding(
+            "problem",
+            f"Telegram cannot deliver to {host} ({webhook.last_error_message}), and holds "
+            f"{webhook.pending_update_count} updates. Check that the proxy reaches a running `serve`.",
+        )
+    return Finding("ok", f"Telegram delivers to the webhook at {host}.")

@@ -1,0 +1,101 @@
+"""Hands updates to the harness: each person's in order, and different people's side by side."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
+
+from telegram import CallbackQuery, ChatMemberAdministrator, ChatMemberOwner, Message, Update
+
+from adapters.telegram.client import Client
+from adapters.telegram.inbound import anonymous_member, read_move, read_update
+from adapters.telegram.retrying import Troubles, pauses
+from bot.messages import Inbound, Member, TryLaterError, UndeliverableError
+from storage.errors import StorageError
+
+if TYPE_CHECKING:
+    from bot.harness.harness import Harness
+
+log = logging.getLogger(__name__)
+
+_SIDE_CALL_SECONDS = 5
+_SIDE_CALL_ERRORS = (TryLaterError, UndeliverableError, TimeoutError)
+
+
+class Intake:
+    def __init__(self, client: Client, harness: "Harness", troubles: Troubles) -> None:
+        self._client = client
+        self._harness = harness
+        self._troubles = troubles
+        self._lanes: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def take(self, raw: dict[str, Any], *, wait_for_storage: bool) -> bool:
+        """True once the update may be confirmed: it is stored, or it never will be."""
+        try:
+            update = Update.de_json(raw, self._client)
+            if move := read_move(update):
+                lane, store = move[1].place, partial(self._harness.move, *move)
+            elif inbound := read_update(update, self._client.bot):
+                lane, store = inbound.sender.id, partial(self._accept, update, inbound)
+            else:
+                return True
+            async with self._lanes.setdefault(lane, asyncio.Lock()):
+                return await self._stored(store, wait_for_storage)
+        except Exception as error:
+            # Only the kind of error, since its text may quote the message.
+            log.error("Skipped Telegram update %s: %s.", raw.get("update_id"), type(error).__name__)
+            return True
+
+    async def _stored(self, store: Callable[[], Awaitable[object]], wait_for_storage: bool) -> bool:
+        waits = pauses()
+        while True:
+            try:
+                await store()
+                return True
+            except StorageError as error:
+                self._troubles.report("Telegram keeps new messages until they can be stored. %s", error)
+                if not wait_for_storage:
+                    return False
+                await asyncio.sleep(next(waits))
+
+    async def _accept(self, update: Update, inbound: Inbound) -> None:
+        if moving := self._lanes.get(inbound.address.place):
+            async with moving:  # A moved group's settings and history arrive before new talk does.
+                pass
+        is_taken = await self._harness.accept(replace(inbound, sender=await self._sender(update, inbound)))
+        if update.callback_query:
+            await self._acknowledge(update.callback_query, is_taken)
+
+    async def _sender(self, update: Update, inbound: Inbound) -> Member:
+        """With their present rank, where it can matter. When Telegram does not say, they have none."""
+        sender, chat = inbound.sender, update.effective_chat
+        if (
+            not (chat and inbound.address.in_group and (inbound.command or inbound.button))
+            or sender.is_anonymous
+        ):
+            return sender
+        try:
+            async with asyncio.timeout(_SIDE_CALL_SECONDS):
+                with self._client.plain_errors():
+                    standing = await self._client.get_chat_member(chat.id, int(sender.id))
+        except _SIDE_CALL_ERRORS as error:
+            self._troubles.report("Telegram did not say who is a group's admin (%r).", error)
+            return sender
+        if not isinstance(standing, ChatMemberOwner | ChatMemberAdministrator):
+            return sender
+        if inbound.button and standing.is_anonymous:
+            # Their commands come from the group, but their presses come under their own name.
+            return anonymous_member(chat, chat)
+        return replace(sender, is_moderator=True)
+
+    async def _acknowledge(self, query: CallbackQuery, is_taken: bool) -> None:
+        calls: list[Callable[[], Awaitable[object]]] = [query.answer]
+        if is_taken and isinstance(query.message, Message):
+            calls.append(query.edit_message_reply_markup)
+        for call in calls:
+            with suppress(*_SIDE_CALL_ERRORS), self._client.plain_errors():
+                await asyncio.wait_for(call(), _SIDE_CALL_SECONDS)

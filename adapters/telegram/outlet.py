@@ -1,0 +1,134 @@
+"""`Outbound` as Bot API calls."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from telegram import InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, Message, ReplyParameters
+from telegram.constants import ChatAction, MessageLimit, ParseMode
+from telegram.error import BadRequest
+
+from adapters.markup.splitting import utf16_length
+from adapters.markup.telegram import escape, telegram_parts
+from adapters.telegram.client import PLATFORM, Client, MovedError
+from adapters.telegram.inbound import group_address
+from adapters.telegram.pacing import Pacer
+from bot.messages import Address, Attachment, Button, Outbound, TryLaterError, UndeliverableError, Upload
+from storage.errors import StorageError
+
+if TYPE_CHECKING:
+    from bot.harness.harness import Harness
+
+TYPING_SECONDS = 4.0
+_LONGEST_NAME = 64
+_HALF_ROW_LABEL = 20
+# A preview would have Telegram visit any address that a model was talked into writing.
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+
+class TelegramOutlet:
+    platform = PLATFORM
+    can_whisper = False
+
+    def __init__(self, client: Client, harness: "Harness", pacer: Pacer | None) -> None:
+        self._client = client
+        self._harness = harness
+        self._pacer = pacer
+
+    async def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:
+        parts = _parts(message)
+        for number in range(skip, len(parts)):
+            try:
+                yield await self._send_part(message, parts, number)
+            except MovedError as moved:
+                message = await self._follow(message, group_address(moved.chat))
+                yield await self._send_part(message, parts, number)
+
+    async def keep_typing(self, address: Address) -> None:
+        while True:
+            pause = TYPING_SECONDS
+            try:
+                with self._client.plain_errors():
+                    await self._client.send_chat_action(address.chat, ChatAction.TYPING, _topic(address))
+            except TryLaterError as error:
+                pause = max(pause, error.seconds)
+            except UndeliverableError:
+                pass  # Sending the reply will report it.
+            await asyncio.sleep(pause)
+
+    async def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
+        with self._client.plain_errors():
+            return await self._client.download(attachment.ref, max_bytes)
+
+    async def _send_part(self, message: Outbound, parts: list[str], number: int) -> str:
+        chat = message.address.chat or message.recipient
+        is_first, is_last = number == 0, number == len(parts) - 1
+        fields: dict[str, Any] = {
+            "message_thread_id": _topic(message.address),
+            "parse_mode": ParseMode.HTML,
+            "reply_parameters": _reply(message) if is_first else None,
+            "reply_markup": self._keyboard(message.buttons) if is_last and message.buttons else None,
+        }
+        if self._pacer:
+            await self._pacer.wait(chat)
+        with self._client.plain_errors():
+            sent = await self._post(chat, parts[number], message.upload if is_first else None, fields)
+        return str(sent.message_id) if isinstance(sent, Message) else ""
+
+    async def _post(self, chat: str, html: str, upload: Upload | None, fields: dict[str, Any]) -> Message:
+        if upload and not upload.is_picture:
+            return await self._client.send_document(
+                chat, upload.content, html, filename=upload.name, **fields
+            )
+        if upload:
+            try:
+                return await self._client.send_photo(
+                    chat, upload.content, html, filename=upload.name, **fields
+                )
+            except BadRequest:
+                # A group may forbid pictures, and the words matter more.
+                if not html:
+                    raise
+        return await self._client.send_message(chat, html, link_preview_options=_NO_PREVIEW, **fields)
+
+    async def _follow(self, message: Outbound, new: Address) -> Outbound:
+        try:
+            await self._harness.move(group_address(message.address.chat), new)
+        except StorageError as error:
+            raise TryLaterError(str(error)) from None
+        # A supergroup numbers its messages afresh.
+        return replace(message, address=new, answers="")
+
+    def _keyboard(self, buttons: tuple[Button, ...]) -> InlineKeyboardMarkup:
+        keys = [
+            InlineKeyboardButton(button.label, url=f"{self._client.link}?start={button.token}")
+            if button.opens_dm
+            else InlineKeyboardButton(button.label, callback_data=button.token)
+            for button in buttons
+        ]
+        across = 2 if all(len(button.label) <= _HALF_ROW_LABEL for button in buttons) else 1
+        return InlineKeyboardMarkup([keys[start : start + across] for start in range(0, len(keys), across)])
+
+
+def _parts(message: Outbound) -> list[str]:
+    """In a group every part is headed by its persona's name, since they all share one bot."""
+    heading = ""
+    if message.speaker and message.address.in_group:
+        heading = f"<b>{escape(message.speaker.name[:_LONGEST_NAME])}</b>\n"
+    limit = MessageLimit.CAPTION_LENGTH if message.upload else MessageLimit.MAX_TEXT_LENGTH
+    parts = telegram_parts(message.text, limit - utf16_length(heading))
+    if not parts and not message.upload:
+        raise UndeliverableError("The message is empty")
+    return [heading + part for part in parts or [""]]
+
+
+def _topic(address: Address) -> int | None:
+    return int(address.thread) if address.thread else None
+
+
+def _reply(message: Outbound) -> ReplyParameters | None:
+    """Only groups need it, and a press is no message to reply to."""
+    if message.address.in_group and message.answers.isdecimal():
+        return ReplyParameters(int(message.answers), allow_sending_without_reply=True)
+    return None

@@ -1,0 +1,52 @@
+"""Trying again for as long as it takes, without filling the log."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Iterator
+
+from bot.clock import MINUTE, Clock
+from bot.messages import TryLaterError
+
+log = logging.getLogger(__name__)
+
+FIRST_PAUSE = 0.25
+LONGEST_PAUSE = 8.0
+_REPEAT_AFTER = 10 * MINUTE
+
+
+def pauses() -> Iterator[float]:
+    seconds = FIRST_PAUSE
+    while True:
+        yield seconds
+        seconds = min(seconds * 2, LONGEST_PAUSE)
+
+
+class Troubles:
+    """Logs each kind of trouble once, and again if it is still there ten minutes later."""
+
+    def __init__(self, clock: Clock = time.monotonic) -> None:
+        self._clock = clock
+        self._quiet_until: dict[str, float] = {}
+
+    def report(self, template: str, *details: object) -> None:
+        if self._clock() >= self._quiet_until.get(template, 0):
+            self._quiet_until[template] = self._clock() + _REPEAT_AFTER
+            log.warning(template, *details)
+
+    def unreachable(self, error: Exception) -> None:
+        self.report(
+            "Cannot reach Telegram (%s). Still trying; if this lasts, check the network, "
+            "HTTPS_PROXY and MOODRING_TELEGRAM_API_URL.",
+            error,
+        )
+
+    async def outlast(self, attempt: Callable[[], Awaitable[object]]) -> None:
+        for pause in pauses():
+            try:
+                await attempt()
+                return
+            except TryLaterError as error:
+                if not error.seconds:
+                    self.unreachable(error)
+                await asyncio.sleep(max(pause, error.seconds))

@@ -1,0 +1,58 @@
+import asyncio
+import json
+
+import pytest
+
+from adapters.telegram.doctor import check
+from bot.messages import Address, Attachment, Button, Outbound, Upload
+from bot.settings import Settings
+from tests.support.telegram_server import free_port
+
+SCALARS = {"Integer": int, "String": str, "Boolean": bool, "InputFile": tuple}
+
+
+def conforms(specification, value, kind):
+    if kind in SCALARS:
+        return type(value) is SCALARS[kind]
+    if kind.startswith("Array of "):
+        inner = kind.removeprefix("Array of ")
+        return isinstance(value, list) and all(conforms(specification, item, inner) for item in value)
+    declared = specification["types"][kind]
+    if "subtypes" in declared:
+        return any(conforms(specification, value, subtype) for subtype in declared["subtypes"])
+    return isinstance(value, dict) and has_fields(specification, value, declared)
+
+
+def has_fields(specification, given, declared):
+    fields = {field["name"]: field for field in declared.get("fields", [])}
+    required = {name for name, field in fields.items() if field["required"]}
+    return required <= set(given) <= set(fields) and all(
+        any(conforms(specification, value, kind) for kind in fields[name]["types"])
+        for name, value in given.items()
+    )
+
+
+@pytest.mark.shared
+async def test_every_request_follows_the_bot_api(shared, telegram, recorder, start):
+    specification = json.loads((shared / "specs/telegram-bot-api.json").read_text())
+    telegram.webhook = {"url": telegram.url + "/old"}
+    await start()
+    await telegram.until(lambda: len(telegram.called("setMyCommands")) == 4 and not telegram.webhook)
+    topic = Address("telegram", "-100", "40", "-100")
+    buttons = (Button("Yes", "a"), Button("Open", "b", opens_dm=True))
+    typing = asyncio.create_task(recorder.outlet.keep_typing(topic))
+    for upload in (None, Upload("a.png", b"png"), Upload("a.json", b"{}")):
+        await recorder.send(Outbound(topic, "*Hi*", "key", answers="5", buttons=buttons, upload=upload))
+    telegram.presses(7, await telegram.heard(-100))
+    await recorder.outlet.fetch(Attachment("file", telegram.file(b"x")["file_id"]), 1)
+    await telegram.all_confirmed()
+    typing.cancel()
+    await check(Settings(**telegram.settings()))
+    await start(
+        telegram_webhook_url=telegram.url, telegram_webhook_secret="s", telegram_webhook_port=free_port()
+    )
+    await telegram.until(lambda: telegram.called("setWebhook"))
+
+    assert len({method for method, _ in telegram.calls}) == 14
+    for method, fields in telegram.calls:
+        assert has_fields(specification, fields, specification["methods"][method]), (method, fields)

@@ -23,7 +23,12 @@ def make_avatar(picture: bytes) -> bytes:
             if image.width * image.height > MAX_PICTURE_PIXELS:
                 raise Image.DecompressionBombError
             image.load()
-            if image.format == "PNG" and max(image.size) <= AVATAR_PIXELS and not image.info:
+            if (
+                image.format == "PNG"
+                and max(image.size) <= AVATAR_PIXELS
+                and not image.info
+                and len(picture) < 2**20
+            ):
                 return picture
             return _shrink(image)
     except Image.DecompressionBombError:

@@ -43,6 +43,20 @@ def render_persona(persona: Persona) -> str:
     return text
 
 
+def render_template(name: str) -> str:
+    template = Path(__file__).with_name("template.yaml").read_text(encoding="utf-8")
+    return template.replace("name: New persona\n", dump_yaml({"name": name}))
+
+
+def backup_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.bak")
+
+
+def keep_backup(path: Path) -> None:
+    with suppress(OSError):
+        write_atomically(backup_of(path), path.read_bytes())
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:

@@ -4,12 +4,24 @@ import threading
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from personas.cards.card import Card
 from personas.errors import PersonaError, UnknownPersonaError
-from personas.files import Stamp, load_persona, render_persona, stamp, write_atomically
-from personas.names import candidate_ids, fold
+from personas.files import (
+    Stamp,
+    backup_of,
+    keep_backup,
+    load_persona,
+    render_persona,
+    render_template,
+    stamp,
+    write_atomically,
+)
+from personas.names import candidate_ids, clean_name, fold
 from personas.schema import MAX_ENTRIES, Lorebook, Persona
+
+if TYPE_CHECKING:
+    from personas.cards import Card
 
 BUNDLED = Path(__file__).with_name("bundled")
 MAX_PERSONAS_PER_SERVER = 50
@@ -86,6 +98,7 @@ class PersonaLibrary:
             return problems
 
     def save(self, persona: Persona, avatar: bytes | None = None) -> None:
+        """The file that this replaces, comments and all, stays beside it with `.bak` added."""
         from personas.avatars import make_avatar
 
         text = render_persona(persona)
@@ -94,10 +107,22 @@ class PersonaLibrary:
             path = self.path(persona.id)
             if picture:
                 write_atomically(path.with_suffix(".png"), picture)
+            keep_backup(path)
             write_atomically(path, text.encode())
-            self._loaded = self._loaded | {path: load_persona(path)}
-            self._stamps[path] = stamp(path) or (0, 0, 0)
-            self._personas = self._personas | {persona.id: self._loaded[path]}
+            self._adopt(path)
+
+    def create(self, name: str) -> Persona:
+        """Start a persona from the commented template."""
+        name = clean_name(name)
+        if not name:
+            raise PersonaError("A persona needs a name. Give one, such as Mira.")
+        with self._lock:
+            persona_id = next(candidate_ids(name))
+            path = self.path(persona_id)
+            if persona_id in self._personas or stamp(path):
+                raise PersonaError(f'The id "{persona_id}" is taken. Choose another name.')
+            write_atomically(path, render_template(name).encode())
+            return self._adopt(path)
 
     def remove(self, persona_id: str) -> None:
         """Delete the persona's files. A bundled persona returns to its original."""
@@ -108,8 +133,8 @@ class PersonaLibrary:
             if path not in self._loaded:
                 raise PersonaError(f'"{persona_id}" comes with Moodring and cannot be removed.')
             try:
-                path.unlink(missing_ok=True)
-                path.with_suffix(".png").unlink(missing_ok=True)
+                for file in (path, path.with_suffix(".png"), backup_of(path)):
+                    file.unlink(missing_ok=True)
             except OSError as error:
                 raise PersonaError(
                     f"Cannot delete {path}: {error.strerror}. Check its permissions."
@@ -118,8 +143,13 @@ class PersonaLibrary:
             self._stamps.pop(path, None)
             self._personas = self._bundled | {persona.id: persona for persona in self._loaded.values()}
 
-    def add(self, card: Card, *, server: str = "", into: str | None = None) -> Persona:
-        """Import a card, or with `into` add its lore to a persona. Nothing that exists is overwritten."""
+    def add(
+        self, card: "Card", *, server: str = "", into: str | None = None, replace: bool = False
+    ) -> Persona:
+        """Import a card, or with `into` add its lore to a persona.
+
+        A taken id gets a number, unless `replace` is set and the same server (or the operator) imported it.
+        """
         with self._lock:
             if into is not None:
                 return self._add_lore(card.lorebook, self.find(into, server or None), server)
@@ -128,16 +158,28 @@ class PersonaLibrary:
                     "This is a world-info file: it holds lore, but no character. "
                     "Name the persona to add it to, for example with --into luna."
                 )
-            return self._add_character(card.persona, card.avatar, server)
+            return self._add_character(card.persona, card.avatar, server, replace)
 
-    def _add_character(self, character: Persona, avatar: bytes | None, server: str) -> Persona:
+    def _adopt(self, path: Path) -> Persona:
+        """Load a file just written. Other files wait for `refresh`, whose caller reports their problems."""
+        persona = load_persona(path)
+        self._stamps[path] = stamp(path) or (0, 0, 0)
+        self._loaded = self._loaded | {path: persona}
+        self._personas = self._personas | {persona.id: persona}
+        return persona
+
+    def _add_character(self, character: Persona, avatar: bytes | None, server: str, replace: bool) -> Persona:
         for persona_id in candidate_ids(character.id):
             persona = character.model_copy(update={"id": persona_id, "server": server})
-            if self.get(persona_id) == persona:
+            existing = self.get(persona_id)
+            if replace and existing and existing.server == server and not self.is_bundled(persona_id):
+                self.save(persona, avatar)
+                return persona
+            if existing == persona:
                 if avatar and not self.avatar(persona_id):
                     self.save(persona, avatar)
                 return persona
-            if persona_id not in self._personas and not stamp(self.path(persona_id)):
+            if existing is None and not stamp(self.path(persona_id)):
                 break
         if server and sum(other.server == server for other in self.all()) >= MAX_PERSONAS_PER_SERVER:
             raise PersonaError(
@@ -154,6 +196,8 @@ class PersonaLibrary:
         if not book.entries:
             raise PersonaError(f"This file holds no lore to add to {persona.name}. Import it by itself.")
         own = persona.lorebook
+        if own.entries and book.scan_depth != own.scan_depth:
+            book = _with_depth_on_entries(book)
         present = {(entry.keys, entry.content) for entry in own.entries}
         entries = (
             *own.entries,
@@ -163,15 +207,28 @@ class PersonaLibrary:
             raise PersonaError(
                 f"{persona.name} would have over {MAX_ENTRIES:,} lore entries. Remove some first."
             )
-        merged = (own if own.entries else book).model_copy(update={"entries": entries})
+        recursive = own.recursive_scanning or book.recursive_scanning
+        base = own if own.entries else book
+        merged = base.model_copy(update={"entries": entries, "recursive_scanning": recursive})
+        if merged == own:
+            return persona
         persona = persona.model_copy(update={"lorebook": merged})
         self.save(persona)
         return persona
 
     def _list_files(self) -> dict[Path, Stamp]:
-        # Editors and macOS leave lock and metadata files whose names start with these.
-        paths = (path for path in self.folder.glob("*.y*ml") if not path.name.startswith((".", "~", "#")))
+        # Editors and macOS leave lock and metadata files whose names start with '.', '~' or '#'.
+        paths = (path for path in self.folder.glob("[!.~#]*") if path.suffix.lower() in (".yaml", ".yml"))
         return {path: version for path in paths if (version := stamp(path))}
+
+
+def _with_depth_on_entries(book: Lorebook) -> Lorebook:
+    """So that the entries keep their reach inside another book."""
+    depth = {"scan_depth": book.scan_depth}
+    entries = (
+        entry.model_copy(update=depth) if entry.scan_depth is None else entry for entry in book.entries
+    )
+    return book.model_copy(update={"entries": tuple(entries)})
 
 
 @lru_cache(maxsize=32)

@@ -76,7 +76,7 @@ def compile_pattern(source: str) -> "regex.Pattern[str] | None":
 
 
 def _holds_word(text: str, key: str) -> bool:
-    """Latin keys match whole words and their plurals. Other scripts join or inflect words, so any part counts."""
+    """Latin keys match whole words and their plurals. In other scripts any part of a word counts."""
     start = text.find(key)
     while start >= 0:
         starts_word = not (start and _LATIN.match(key) and _LATIN.match(text, start - 1))

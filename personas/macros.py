@@ -37,6 +37,11 @@ def expand(text: str, *, char: str, user: str, seed: str = "", original: str = "
     return expanded.translate({ord(_CHAR): char, ord(_USER): user, ord(_ORIGINAL): original})
 
 
+def unknown_macros(text: str) -> list[str]:
+    names = dict.fromkeys(name.lower() for name in re.findall(r"\{\{(\w{1,30})", text))
+    return [name for name in names if name not in (*_NAMES, *_SILENT, "reverse", "random", "pick", "roll")]
+
+
 def _evaluate(body: str, seed: str) -> str:
     if call := _CALL.match(body):
         name, separator, argument = call[1].lower(), call[2], call[3]

@@ -14,8 +14,13 @@ _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
+def printable(text: str) -> str:
+    """One line, with nothing that a terminal would obey or that flips the text's direction."""
+    return " ".join(_CONTROLS.sub(" ", text).split())
+
+
 def clean_name(name: str) -> str:
-    return " ".join(_CONTROLS.sub(" ", name).split())[:MAX_NAME_LENGTH].strip()
+    return printable(name)[:MAX_NAME_LENGTH].strip()
 
 
 def fold(name: str) -> str:

@@ -145,13 +145,14 @@ class _Builder:
     def _mapping(self, location: Location) -> dict[Any, Any]:
         items: dict[Any, Any] = {}
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
+            line = event.start_mark.line + 1
             if not isinstance(event, yaml.ScalarEvent):
                 raise self._error(event, "text that starts with '{' or '[' needs quotes round it.")
             key = _scalar(event)
             here = (*location, str(key))
             if key in items:
                 raise self._error(event, f'"{key}" is already set on line {self._lines[here]}. Keep one.')
-            self._lines[here] = event.start_mark.line + 1
+            self._lines[here] = line
             items[key] = self._value(next(self._events), here)
         return {**items.pop("<<"), **items} if isinstance(items.get("<<"), dict) else items
 

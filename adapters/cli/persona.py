@@ -1,0 +1,138 @@
+"""`moodring persona`: import, list, start and export characters."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from personas.errors import PersonaError
+
+if TYPE_CHECKING:
+    from personas.cards import Card
+    from personas.library import PersonaLibrary
+
+app = typer.Typer(help="Import, list, start and export characters.", no_args_is_help=True)
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@app.command("import")
+def import_card(
+    file: Annotated[Path, typer.Argument(help="A card (PNG, JSON, CHARX, YAML) or a world-info file.")],
+    into: Annotated[
+        str | None, typer.Option(metavar="ID", help="Add the file's lore to this persona.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Update an earlier import of this name.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add a character from a card, or lore from a world-info file."""
+    from personas.names import fold
+
+    card = _read(file)
+    library = _library()
+    persona = library.add(card, into=into, replace=replace)
+    counts = {"lorebook_entries": card.lorebook_entries, "alternate_greetings": card.alternate_greetings}
+    if as_json:
+        report = {"id": persona.id, "name": persona.name, **counts, "left_out": card.left_out}
+        typer.echo(json.dumps(report, ensure_ascii=False))
+        return
+    if into is not None:
+        typer.echo(f"Added the lore to {persona.name}. Entries now: {len(persona.lorebook.entries)}.")
+    else:
+        typer.echo(f'Imported {persona.name} as "{persona.id}".')
+        typer.echo(f"Lore entries: {card.lorebook_entries}. Alternate greetings: {card.alternate_greetings}.")
+        namesakes = [other.id for other in library.all() if fold(other.name) == fold(persona.name)]
+        if others := ", ".join(other for other in namesakes if other != persona.id):
+            typer.echo(
+                f"Of the same name, and left unchanged: {others}. --replace updates an earlier import."
+            )
+    for note in card.left_out:
+        typer.echo(f"Not carried over: {note}")
+    _say_what_next(library, persona.id)
+
+
+@app.command("list")
+def list_personas(as_json: AsJson = False) -> None:
+    """Show every persona."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from personas.names import printable
+
+    library = _library()
+    rows = [
+        {"id": persona.id, "name": persona.name, "source": _source(library, persona.id, persona.server)}
+        | {"tagline": persona.tagline}
+        for persona in library.all()
+    ]
+    if as_json:
+        typer.echo(json.dumps(rows, ensure_ascii=False))
+        return
+    table = Table("ID", "Name", "Source", "Tagline", box=None, pad_edge=False)
+    table.columns[0].no_wrap = True
+    for row in rows:
+        table.add_row(*(Text(printable(value)) for value in row.values()))
+    Console().print(table)
+
+
+@app.command()
+def new(name: Annotated[str, typer.Argument(help="What the persona is called.")] = "New persona") -> None:
+    """Write a commented template to fill in."""
+    library = _library()
+    persona = library.create(name)
+    typer.echo(f'Created {persona.name} as "{persona.id}".')
+    _say_what_next(library, persona.id)
+
+
+@app.command()
+def export(
+    name: Annotated[str, typer.Argument(metavar="ID", help="The persona's id or name.")],
+    file: Annotated[Path | None, typer.Argument(help="Where to write it. ID.png by default.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")] = False,
+) -> None:
+    """Write a V3 PNG card that imports again with nothing lost."""
+    from personas.cards import export_card
+    from personas.files import stamp, write_atomically
+
+    library = _library()
+    persona = library.find(name)
+    target = file or Path()
+    if stamp(target) and target.is_dir():
+        target /= f"{persona.id}.png"
+    if stamp(target) and not force:
+        raise PersonaError(f"{target} exists. Name another file, or add --force to overwrite it.")
+    write_atomically(target, export_card(persona, library.avatar(persona.id)))
+    typer.echo(f"Wrote {persona.name} to {target}")
+
+
+def _library() -> "PersonaLibrary":
+    from bot.settings import load_settings
+    from personas.library import PersonaLibrary
+
+    return PersonaLibrary(load_settings().data_dir / "personas")
+
+
+def _read(file: Path) -> "Card":
+    from personas.cards import MAX_CARD_BYTES, read_card
+
+    try:
+        with file.open("rb") as stream:
+            return read_card(stream.read(MAX_CARD_BYTES + 1), file.name)
+    except OSError as error:
+        raise PersonaError(f"Cannot read {file}: {error.strerror}. Check the path.") from None
+
+
+def _source(library: "PersonaLibrary", persona_id: str, server: str) -> str:
+    if library.is_bundled(persona_id):
+        return "bundled, edited" if library.path(persona_id).exists() else "bundled"
+    return server or "yours"
+
+
+def _say_what_next(library: "PersonaLibrary", persona_id: str) -> None:
+    if library.path(persona_id).exists():
+        typer.echo(f"Edit: {library.path(persona_id)}")
+    typer.echo(f"Talk: moodring chat --persona {persona_id}")

@@ -1,0 +1,59 @@
+"""The `@@name value` lines that may open a V3 lorebook entry."""
+
+from personas.cards.values import Fields, as_count, as_texts
+from personas.schema import Entry
+
+_POSITIONS = {
+    "before_desc": "before_char",
+    "after_desc": "after_char",
+    "personality": "after_char",
+    "scenario": "after_char",
+}
+
+
+def read_decorators(entry: Fields) -> Fields:
+    """Turn decorators into the entry's own fields. The rest leave the content, and are kept for export."""
+    lines = entry["content"].split("\n")
+    count = next((index for index, line in enumerate(lines) if line and line[:2] != "@@"), len(lines))
+    changes: Fields = {}
+    unknown = []
+    understood = False
+    for line in filter(None, lines[:count]):
+        if line.startswith("@@@") and understood:  # a fallback for the decorator above it
+            continue
+        name, _, value = line.lstrip("@").partition(" ")
+        meaning = _meaning(name, value.strip(), entry)
+        understood = bool(meaning)
+        changes = meaning | changes
+        if not understood:
+            unknown.append(line)
+    if changes.get("constant"):  # @@activate overrules @@dont_activate
+        changes.pop("enabled", None)
+    if unknown:
+        changes["card_data"] = entry["card_data"] | {"decorators": unknown}
+    return entry | changes | {"content": "\n".join(lines[count:]).strip()}
+
+
+def write_decorators(entry: Entry) -> str:
+    lines = list(as_texts(entry.card_data.get("decorators")))
+    if entry.exclude_keys:
+        lines.append("@@exclude_keys " + ",".join(entry.exclude_keys))
+    return "\n".join([*lines, entry.content])
+
+
+def _meaning(name: str, value: str, entry: Fields) -> Fields:
+    keys = as_texts(value.split(","))
+    match name:
+        case "activate":
+            return {"constant": True}
+        case "dont_activate":
+            return {"enabled": False}
+        case "scan_depth" if as_count(value) is not None:
+            return {"scan_depth": as_count(value)}
+        case "position" if value in _POSITIONS:
+            return {"position": _POSITIONS[value]}
+        case "exclude_keys" if keys:
+            return {"exclude_keys": keys}
+        case "additional_keys" if keys and not entry["secondary_keys"]:
+            return {"secondary_keys": keys, "secondary_logic": "and_any"}
+    return {}

@@ -1,0 +1,34 @@
+"""A persona as a V3 card."""
+
+import json
+import zlib
+
+from personas.cards.character import EXTENSION, write_character
+from personas.cards.extension import write_extension
+from personas.cards.png import SIGNATURE, chunk, write_png
+from personas.cards.values import as_fields
+from personas.schema import Persona
+
+_SIDE = 256
+
+
+def export_card(persona: Persona, avatar: bytes | None) -> bytes:
+    """A PNG with the card in `ccv3`, and again in `chara` for readers that know only V2."""
+    from personas.avatars import make_avatar
+
+    fields = write_character(persona)
+    fields["extensions"] = as_fields(fields["extensions"]) | {EXTENSION: write_extension(persona)}
+    cards = {
+        b"chara": {"spec": "chara_card_v2", "spec_version": "2.0", "data": fields},
+        b"ccv3": {"spec": "chara_card_v3", "spec_version": "3.0", "data": fields},
+    }
+    texts = {keyword: json.dumps(card, ensure_ascii=False).encode() for keyword, card in cards.items()}
+    return write_png(make_avatar(avatar) if avatar else blank_picture(), texts)
+
+
+def blank_picture() -> bytes:
+    """A plain indigo square, which carries a persona that has no avatar."""
+    header = _SIDE.to_bytes(4) * 2 + bytes([1, 3, 0, 0, 0])
+    rows = zlib.compress(bytes((1 + _SIDE // 8) * _SIDE), level=0)
+    chunks = {b"IHDR": header, b"PLTE": bytes([67, 56, 120]), b"IDAT": rows, b"IEND": b""}
+    return SIGNATURE + b"".join(chunk(kind, body) for kind, body in chunks.items())

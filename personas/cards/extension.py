@@ -1,0 +1,22 @@
+"""`extensions.moodring`: what a standard card has no place for, or would not keep to the letter."""
+
+from personas.cards.character import CARD_FIELDS, read_character, write_character
+from personas.cards.values import Fields
+from personas.schema import Persona
+
+_LOCAL = {"id", "server"}
+"""These belong to one installation. No card carries or sets them."""
+
+
+def write_extension(persona: Persona) -> Fields:
+    reread = read_character(write_character(persona), persona.name)
+    intact = {name for name in CARD_FIELDS if getattr(reread, name) == getattr(persona, name)} - {"name"}
+    return persona.model_dump(mode="json", exclude=_LOCAL | intact)
+
+
+def apply_extension(persona: Persona, extension: Fields) -> Persona:
+    """Where another editor has changed a standard field since the export, that change wins."""
+    saved = Persona.model_validate({"name": persona.name} | extension | {"id": persona.id, "server": ""})
+    as_exported = read_character(write_character(saved), saved.name)
+    edited = {name for name in CARD_FIELDS if getattr(as_exported, name) != getattr(persona, name)}
+    return persona.model_copy(update={name: getattr(saved, name) for name in saved.model_fields_set - edited})

@@ -1,0 +1,13 @@
+"""How much a card may ask of us. Each limit is well above what real cards need."""
+
+MIB = 2**20
+
+MAX_CARD_BYTES = 64 * MIB
+MAX_TEXT_BYTES = 16 * MIB
+"""The card's JSON or YAML, once unpacked."""
+MAX_PICTURE_BYTES = 32 * MIB
+"""The avatar in a CHARX, once unpacked. No other asset is unpacked."""
+MAX_ARCHIVE_FILES = 20_000
+MAX_PNG_CHUNKS = 200_000
+MAX_JSON_DEPTH = 40
+MAX_JSON_VALUES = 400_000

@@ -1,0 +1,103 @@
+"""Card fields hold whatever their editor wrote. These read each as what was meant."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from personas.cards.limits import MAX_JSON_DEPTH, MAX_JSON_VALUES
+from personas.encoding import decode
+from personas.errors import PersonaError
+
+Fields = dict[str, Any]
+
+_TOO_DEEP = f"The card is nested more than {MAX_JSON_DEPTH} levels deep. Remove its deepest extension."
+_TOO_MANY = f"The card holds more than {MAX_JSON_VALUES:,} values. Split its lorebook."
+
+
+def parse_json(data: bytes) -> Any:
+    try:
+        source = decode(data)
+        # Counted before parsing, since a few megabytes of "[]," would fill the memory.
+        if sum(map(source.count, ",[{")) > 3 * MAX_JSON_VALUES:
+            raise PersonaError(_TOO_MANY)
+        return plain(json.loads(source.rstrip("\0\x1a"), strict=False))
+    except UnicodeError:
+        raise PersonaError("The card is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+    except RecursionError:
+        raise PersonaError(_TOO_DEEP) from None
+    except json.JSONDecodeError as error:
+        raise PersonaError(
+            f"The card's JSON is broken at line {error.lineno}, column {error.colno} ({error.msg}). "
+            "Fix it there, or export the card again."
+        ) from None
+    except ValueError:
+        raise PersonaError("The card holds a number with thousands of digits. Remove it.") from None
+
+
+def plain(data: Any) -> Any:
+    """A copy within the limits, without what cannot be stored: lone surrogates, infinities, non-text keys."""
+    count = 0
+
+    def copy(value: Any, depth: int) -> Any:
+        nonlocal count
+        count += 1
+        if depth > MAX_JSON_DEPTH or count > MAX_JSON_VALUES:
+            raise PersonaError(_TOO_DEEP if depth > MAX_JSON_DEPTH else _TOO_MANY)
+        if isinstance(value, dict):
+            return {copy(str(key), depth): copy(item, depth + 1) for key, item in value.items()}
+        if isinstance(value, list):
+            return [copy(item, depth + 1) for item in value]
+        if isinstance(value, str):
+            return value.encode(errors="ignore").decode()
+        return None if isinstance(value, float) and not math.isfinite(value) else value
+
+    return copy(data, 0)
+
+
+def first(fields: Mapping[str, Any], *names: str) -> Any:
+    """The first of a field's spellings that holds something."""
+    return next((fields[name] for name in names if fields.get(name) not in (None, "", [], {})), None)
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, list):
+        return "\n".join(as_texts(value))
+    if isinstance(value, dict):
+        return "\n".join(f"{key}: {text}" for key, item in value.items() if (text := as_text(item)))
+    if value is None or isinstance(value, bool):
+        return ""
+    return "\n".join(line.rstrip() for line in str(value).replace("\0", "").splitlines()).strip()
+
+
+def as_list(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        return list(value.values())
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def as_texts(value: Any) -> tuple[str, ...]:
+    return tuple(filter(None, map(as_text, as_list(value))))
+
+
+def as_fields(value: Any) -> Fields:
+    return value if isinstance(value, dict) else {}
+
+
+def as_flag(value: Any, default: bool = False) -> bool:
+    if isinstance(value, str):
+        return value.strip().lower() in ("true", "yes", "on", "1")
+    return default if value is None else bool(value)
+
+
+def as_number(value: Any) -> float | None:
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) else None
+
+
+def as_count(value: Any) -> int | None:
+    number = as_number(value)
+    return None if number is None or number < 0 else int(min(number, 10**9))

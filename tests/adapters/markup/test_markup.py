@@ -57,7 +57,7 @@ def test_ordinary_text_is_seen_as_written(text):
 
 
 def test_discord_is_not_sent_needless_backslashes():
-    text = "I <3 snake_case_names & 2 * 3 (really). https://a.example/_b_c"
+    text = "I <3 snake_case_names & 2 * 3 (really). https://a.example/b_c"
     assert discord_parts(text) == [text]
 
 
@@ -81,6 +81,19 @@ def test_markup_is_translated(source, telegram, discord, plain):
     assert telegram_parts(source) == [telegram]
     assert discord_parts(source) == [discord]
     assert plain_text(source) == plain
+
+
+@pytest.mark.parametrize(
+    ("source", "written"),
+    [
+        ("https://a.example*waves*", "<https://a.example>*waves*"),
+        ("(https://a.example), then", "(https://a.example), then"),
+        ("snake_case and `x_`", r"snake\_case and `x_`"),
+        ("**a `b**c`**", "**a** `b**c`"),
+    ],
+)
+def test_discord_code_and_links_do_not_disturb_their_neighbours(source, written):
+    assert discord_parts(source) == [written]
 
 
 def test_discord_mentions_survive_unless_a_user_wrote_them():

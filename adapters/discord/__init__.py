@@ -1,0 +1,1 @@
+"""Discord, through discord.py: events become `Inbound`, and `Outbound` becomes messages."""

@@ -1,0 +1,53 @@
+"""discord.py's failures, as the two errors that an outlet may raise."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
+
+import aiohttp
+import discord
+
+from bot.messages import TryLaterError, UndeliverableError
+
+REQUEST_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+# A reset token is no fault of the message, which can still go out after a restart.
+PASSING_STATUSES = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+
+
+def describe(error: BaseException) -> str:
+    """Safe to log. The error's own text may quote a message, or an address with a token in it."""
+    if isinstance(error, discord.HTTPException):
+        return f"HTTP {error.status}, code {error.code}"
+    return type(error).__name__
+
+
+def is_refusal(error: BaseException) -> bool:
+    """Whether the same request would fail again."""
+    return (
+        isinstance(error, discord.HTTPException)
+        and error.status < HTTPStatus.INTERNAL_SERVER_ERROR
+        and error.status not in PASSING_STATUSES
+    )
+
+
+@contextmanager
+def outlet_errors(client: discord.Client) -> Iterator[None]:
+    if client.is_closed():
+        raise TryLaterError("Discord is not connected")
+    try:
+        yield
+    except discord.RateLimited as error:
+        raise TryLaterError("Discord asks for a pause", error.retry_after) from None
+    except REQUEST_ERRORS as error:
+        if is_refusal(error):
+            raise UndeliverableError(f"Discord refused ({describe(error)})") from None
+        raise TryLaterError(f"Discord is out of reach ({describe(error)})", _pause_asked(error)) from None
+
+
+def _pause_asked(error: BaseException) -> float:
+    if not isinstance(error, discord.HTTPException):
+        return 0
+    try:
+        return float(error.response.headers.get("Retry-After", 0))
+    except ValueError:
+        return 0

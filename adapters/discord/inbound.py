@@ -1,0 +1,185 @@
+"""Discord's events as `Inbound`."""
+
+import mimetypes
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Literal
+
+import discord
+
+from bot.commands.table import COMMANDS
+from bot.messages import Address, Attachment, Inbound, Member
+
+PLATFORM = "discord"
+MODERATING = discord.Permissions(administrator=True, manage_guild=True, manage_messages=True)
+
+_MENTION = re.compile(r"<(@!?|@&|#)(\d{1,20})>( ?)")
+_CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
+_TYPED_COMMAND = re.compile(r"/(\w+)(?:\s+(.*))?", re.DOTALL)
+
+
+def is_from_a_person(message: discord.Message) -> bool:
+    is_written = message.type in (discord.MessageType.default, discord.MessageType.reply)
+    return is_written and not (message.author.bot or message.author.system or message.webhook_id)
+
+
+def has_content(message: discord.Message) -> bool:
+    """Without the Message Content intent, most of a server's messages arrive emptied."""
+    return bool(message.content or message.attachments or message.stickers or _forwarded_text(message))
+
+
+def guild_id_of(message: discord.Message) -> int | None:
+    # A server that is not cached yet is still no DM.
+    if isinstance(message.channel, discord.PartialMessageable):
+        return message.channel.guild_id
+    return message.guild.id if message.guild else None
+
+
+def address_of(channel_id: int, guild_id: int | None, channel: object) -> Address:
+    if isinstance(channel, discord.Thread):
+        return Address(PLATFORM, str(channel.parent_id), str(channel_id), str(guild_id))
+    return Address(PLATFORM, str(channel_id), server=str(guild_id or ""))
+
+
+def from_message(message: discord.Message, address: Address, own_id: int) -> Inbound:
+    names = {user.id: user.display_name for user in message.mentions}
+    stickers = " ".join(sticker.name for sticker in message.stickers)
+    written = "\n".join(filter(None, (message.content, _forwarded_text(message), stickers)))
+    reply = message.reference if message.type is discord.MessageType.reply else None
+    inbound = Inbound(
+        address,
+        str(message.id),
+        _member(message.author, _permissions_of_author(message)),
+        text=readable(written, own_id, message.guild, names),
+        sent_at=message.created_at.timestamp(),
+        mentioned=_addresses_the_bot(message, own_id),
+        reply_to=str(reply.message_id or "") if reply else "",
+        attachments=tuple(_attachment(each) for each in message.attachments),
+    )
+    return inbound if address.in_group else _as_typed_command(inbound)
+
+
+def from_reaction(
+    event: discord.RawReactionActionEvent, address: Address, user: discord.User | discord.Member
+) -> Inbound:
+    # The event has no id. This one also makes taking a reaction off and adding it again count once.
+    event_id = f"{event.message_id}:{user.id}:{event.emoji.id or event.emoji.name}"
+    reaction = _CUSTOM_EMOJI.sub(r"\1", str(event.emoji))
+    return Inbound(address, event_id, _member(user), reply_to=str(event.message_id), reaction=reaction)
+
+
+def from_command(interaction: discord.Interaction, handle: str, own_id: int) -> Inbound:
+    data = data_of(interaction)
+    resolved = data.get("resolved", {})
+    options, files, target = {}, [], None
+    for option in data.get("options", []):
+        if option["type"] == discord.AppCommandOptionType.user.value:
+            target = _resolved_member(option["value"], resolved)
+        elif option["type"] == discord.AppCommandOptionType.attachment.value:
+            file = resolved["attachments"][option["value"]]
+            files.append(Attachment("file", file["url"], file["filename"], file["size"]))
+        else:
+            options[option["name"]] = str(option["value"])
+    if data["name"] == "chat":
+        names = {int(user): _resolved_member(user, resolved).name for user in resolved.get("users", {})}
+        options = {name: readable(text, own_id, interaction.guild, names) for name, text in options.items()}
+    inbound = _from_interaction(interaction, handle)
+    return replace(inbound, command=data["name"], options=options, target=target, attachments=tuple(files))
+
+
+def from_press(interaction: discord.Interaction, handle: str) -> Inbound:
+    return replace(_from_interaction(interaction, handle), button=data_of(interaction)["custom_id"])
+
+
+def origin_of(interaction: discord.Interaction) -> tuple[Address, Member]:
+    address = address_of(interaction.channel_id or 0, interaction.guild_id, interaction.channel)
+    return address, replace(
+        _member(interaction.user, interaction.permissions), locale=interaction.locale.value
+    )
+
+
+def data_of(interaction: discord.Interaction) -> dict[str, Any]:
+    return dict(interaction.data or {})
+
+
+def readable(text: str, own_id: int, guild: discord.Guild | None, names: Mapping[int, str]) -> str:
+    """The text as people see it, less the bot's own mention."""
+
+    def spell(match: re.Match[str]) -> str:
+        sign, number, space = match[1], int(match[2]), match[3]
+        if sign == "#":
+            channel = guild.get_channel_or_thread(number) if guild else None
+            return f"#{channel.name if channel else 'channel'}{space}"
+        if sign == "@&":
+            role = guild.get_role(number) if guild else None
+            return "" if _is_own_role(role, own_id) else f"@{role.name if role else 'role'}{space}"
+        return "" if number == own_id else f"@{names.get(number, 'someone')}{space}"
+
+    return _MENTION.sub(spell, _CUSTOM_EMOJI.sub(r"\1", text)).strip()
+
+
+def _from_interaction(interaction: discord.Interaction, handle: str) -> Inbound:
+    address, sender = origin_of(interaction)
+    sent_at = interaction.created_at.timestamp()
+    return Inbound(address, str(interaction.id), sender, sent_at=sent_at, handle=handle)
+
+
+def _as_typed_command(inbound: Inbound) -> Inbound:
+    """A pasted command, or one typed before the menu has loaded, is sent as plain text."""
+    match = _TYPED_COMMAND.fullmatch(inbound.text)
+    if match and match[1].lower() in COMMANDS:
+        return replace(inbound, command=match[1].lower(), text=match[2] or "")
+    return inbound
+
+
+def _addresses_the_bot(message: discord.Message, own_id: int) -> bool:
+    answered = message.reference.resolved if message.reference else None
+    return (
+        own_id in message.raw_mentions
+        # Discord's completion offers the bot's managed role under the same name as the bot.
+        or any(_is_own_role(role, own_id) for role in message.role_mentions)
+        or (isinstance(answered, discord.Message) and answered.author.id == own_id)
+    )
+
+
+def _is_own_role(role: discord.Role | None, own_id: int) -> bool:
+    return bool(role and role.tags and role.tags.bot_id == own_id)
+
+
+def _forwarded_text(message: discord.Message) -> str:
+    """Quoted, since these are somebody else's words."""
+    return "\n".join(f"> {line}" for each in message.message_snapshots for line in each.content.splitlines())
+
+
+def _permissions_of_author(message: discord.Message) -> discord.Permissions | None:
+    channel = message.channel.parent if isinstance(message.channel, discord.Thread) else message.channel
+    if isinstance(message.author, discord.Member) and isinstance(channel, discord.abc.GuildChannel):
+        return channel.permissions_for(message.author)
+    return None
+
+
+def _member(user: discord.User | discord.Member, permissions: discord.Permissions | None = None) -> Member:
+    roles = user.roles if isinstance(user, discord.Member) else []
+    return Member(
+        str(user.id),
+        user.display_name,
+        is_moderator=bool(permissions and permissions.value & MODERATING.value),
+        roles=tuple(str(role.id) for role in roles if not role.is_default()),
+    )
+
+
+def _resolved_member(user_id: str, resolved: Mapping[str, Any]) -> Member:
+    user, member = resolved["users"][user_id], resolved.get("members", {}).get(user_id, {})
+    name = member.get("nick") or user.get("global_name") or user["username"]
+    return Member(user_id, name, roles=tuple(member.get("roles", ())))
+
+
+def _attachment(file: discord.Attachment) -> Attachment:
+    media_type = file.content_type or mimetypes.guess_type(file.filename)[0] or ""
+    kind: Literal["voice", "picture", "file"] = "file"
+    if file.is_voice_message() or media_type.startswith("audio/"):
+        kind = "voice"
+    elif media_type.startswith("image/"):
+        kind = "picture"
+    return Attachment(kind, file.url, file.filename, file.size, file.duration or 0)

@@ -1,0 +1,86 @@
+"""Handing events to the harness. Discord never delivers one again, so they are held while storage fails."""
+
+import asyncio
+import logging
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+from bot.clock import MINUTE
+from bot.messages import Inbound
+from storage.errors import StorageError
+
+if TYPE_CHECKING:
+    from bot.harness.harness import Harness
+
+log = logging.getLogger(__name__)
+
+MOST_HELD = 2000
+HOLD_SECONDS = 10 * MINUTE
+FIRST_PAUSE = 0.25
+LONGEST_PAUSE = 10.0
+CLOSING_SECONDS = 2.0
+
+
+class NotStoredError(Exception):
+    """The event has been given up."""
+
+
+class Intake:
+    def __init__(self, harness: "Harness") -> None:
+        self._harness = harness
+        self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._held: set[asyncio.Task[bool]] = set()
+        self._is_failing = False
+        self._is_closed = False
+        self._lost = 0
+
+    async def accept(self, inbound: Inbound) -> bool:
+        """Whether an answer will come. Events of one conversation are stored in the order of the calls."""
+        if self._is_closed or len(self._held) >= MOST_HELD:
+            raise self._give_up()
+        task = asyncio.create_task(self._store(inbound))
+        self._held.add(task)
+        task.add_done_callback(self._held.discard)
+        return await task
+
+    async def close(self) -> None:
+        """Take nothing more, and give what is held a last moment to be stored."""
+        self._is_closed = True
+        if not self._held:
+            return
+        _, unstored = await asyncio.wait(self._held, timeout=CLOSING_SECONDS)
+        for task in unstored:
+            task.cancel()
+        if unstored:
+            log.error("Stopping with %d Discord events that could not be stored.", len(unstored))
+
+    async def _store(self, inbound: Inbound) -> bool:
+        now = asyncio.get_running_loop().time
+        deadline, pause = now() + HOLD_SECONDS, FIRST_PAUSE
+        async with self._lines.setdefault(inbound.address.conversation, asyncio.Lock()):
+            while True:
+                try:
+                    will_answer = await self._harness.accept(inbound)
+                except StorageError as error:
+                    self._note_failure(error)
+                else:
+                    self._note_success()
+                    return will_answer
+                if now() >= deadline:
+                    raise self._give_up()
+                await asyncio.sleep(pause)
+                pause = min(2 * pause, LONGEST_PAUSE)
+
+    def _give_up(self) -> NotStoredError:
+        self._lost += 1
+        return NotStoredError()
+
+    def _note_failure(self, error: StorageError) -> None:
+        if not self._is_failing:
+            log.warning("Holding Discord messages until they can be stored. %s", error)
+        self._is_failing = True
+
+    def _note_success(self) -> None:
+        if self._lost:
+            log.error("%d Discord events were dropped before they could be stored.", self._lost)
+        self._is_failing, self._lost = False, 0

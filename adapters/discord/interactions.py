@@ -1,0 +1,114 @@
+"""Answering a slash command or a button press from its stored token alone, so that it survives a restart."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal, Self, cast
+
+import discord
+from discord.http import handle_message_parameters
+from discord.webhook.async_ import async_context
+
+from adapters.discord.errors import REQUEST_ERRORS
+from adapters.discord.parts import ELLIPSIS, Part, name_heading
+from bot.messages import Outbound
+
+Kind = Literal["shown", "hidden", "press"]
+
+UNKNOWN_MESSAGE = 10008
+DEAD_TOKEN_CODES = (10015, 50027)
+
+
+@dataclass(frozen=True)
+class Handle:
+    kind: Kind
+    """A command leaves a "thinking" message to fill, shown to all or hidden. A press leaves none."""
+    token: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.token}"
+
+    @classmethod
+    def parse(cls, stored: str) -> Self:
+        kind, _, token = stored.partition(":")
+        return cls(cast(Kind, kind), token)
+
+
+def must_be_hidden(message: Outbound) -> bool:
+    """Whatever answers a hidden command is hidden too."""
+    return message.address.in_group and (message.is_private or Handle.parse(message.handle).kind == "hidden")
+
+
+async def answer(client: discord.Client, message: Outbound, part: Part) -> int | None:
+    """The new message's id, or None when the token has run out."""
+    handle = Handle.parse(message.handle)
+    webhook = discord.Webhook.partial(client.application_id or 0, handle.token, client=client)
+    webhook.type = discord.WebhookType.application
+    try:
+        if handle.kind == "press" or part.index > 0:
+            return await _follow_up(webhook, message, part)
+        return await _answer_command(webhook, message, part)
+    except discord.HTTPException as error:
+        if error.code in DEAD_TOKEN_CODES:
+            return None
+        raise
+
+
+class _Original:
+    """The message that deferring left. discord.py offers it only on a live `Interaction`."""
+
+    def __init__(self, webhook: discord.Webhook) -> None:
+        self._api = async_context.get()
+        self._where = (webhook.id, webhook.token or "")
+        self._session = webhook.session
+
+    async def fetch(self) -> Mapping[str, Any] | None:
+        try:
+            return await self._api.get_original_interaction_response(*self._where, session=self._session)
+        except discord.NotFound as error:
+            if error.code == UNKNOWN_MESSAGE:
+                return None
+            raise
+
+    async def edit(self, text: str, **extras: Any) -> None:
+        nobody, no_previews = discord.AllowedMentions.none(), discord.MessageFlags(suppress_embeds=True)
+        with handle_message_parameters(text, allowed_mentions=nobody, flags=no_previews, **extras) as body:
+            await self._api.edit_original_interaction_response(
+                *self._where,
+                session=self._session,
+                payload=body.payload,
+                multipart=body.multipart,
+                files=body.files,
+            )
+
+    async def delete(self) -> None:
+        await self._api.delete_original_interaction_response(*self._where, session=self._session)
+
+
+async def _answer_command(webhook: discord.Webhook, message: Outbound, part: Part) -> int:
+    original, text = _Original(webhook), part.under(name_heading(message))
+    found = await original.fetch()
+    if found is None:
+        return await _follow_up(webhook, message, part)
+    flags = discord.MessageFlags._from_value(found.get("flags", 0))
+    if not (flags.loading or found["content"] == ELLIPSIS):
+        has_arrived_before = found["content"] == text
+        return int(found["id"]) if has_arrived_before else await _follow_up(webhook, message, part)
+    if flags.ephemeral or not must_be_hidden(message):
+        await original.edit(text, **part.extras())
+        return int(found["id"])
+    # While the public message is still "thinking", a follow-up would replace it, in public.
+    await original.edit(ELLIPSIS)
+    sent = await _follow_up(webhook, message, part)
+    if not message.is_notice:
+        with suppress(*REQUEST_ERRORS):
+            await original.delete()
+    return sent
+
+
+async def _follow_up(webhook: discord.Webhook, message: Outbound, part: Part) -> int:
+    text, is_hidden = part.under(name_heading(message)), must_be_hidden(message)
+    sent: discord.WebhookMessage = await webhook.send(
+        text, ephemeral=is_hidden, suppress_embeds=True, wait=True, **part.extras()
+    )
+    return sent.id

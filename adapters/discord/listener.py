@@ -1,0 +1,156 @@
+"""One client's life: what it does with each gateway event."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import discord
+
+from adapters.discord import inbound, slash
+from adapters.discord.connection import cached_channel, may_read_messages, new_client, plain_intents
+from adapters.discord.errors import REQUEST_ERRORS, describe
+from adapters.discord.intake import Intake, NotStoredError
+from adapters.discord.interactions import Handle
+from adapters.discord.outlet import DiscordOutlet
+from adapters.discord.webhooks import PersonaWebhooks
+from bot.commands.table import COMMANDS
+from bot.i18n import language_of_locale, translate
+from bot.messages import Address
+from bot.settings import Settings
+from storage.errors import StorageError
+
+if TYPE_CHECKING:
+    from bot.harness.harness import Harness
+
+log = logging.getLogger(__name__)
+
+
+class Listener:
+    def __init__(
+        self,
+        settings: Settings,
+        harness: "Harness",
+        intake: Intake,
+        on_connected: Callable[[], None] = lambda: None,
+        wants_content: bool = True,
+    ) -> None:
+        self._harness = harness
+        self._intake = intake
+        self._on_connected = on_connected
+        self._wants_content = wants_content
+        self._is_synced = False
+        self._intents = plain_intents()
+        self.client = new_client(settings, self._intents)
+        self._webhooks = PersonaWebhooks(self.client)
+        self.outlet = DiscordOutlet(self.client, self._webhooks)
+        for handler in (
+            self.setup_hook,
+            self.on_connect,
+            self.on_resumed,
+            self.on_message,
+            self.on_raw_reaction_add,
+            self.on_interaction,
+            self.on_webhooks_update,
+        ):
+            self.client.event(handler)
+
+    async def setup_hook(self) -> None:
+        """Runs after logging in, which tells what is granted, and before the gateway hears the intents."""
+        self._intents.message_content = self._wants_content and may_read_messages(self.client)
+        self._harness.attach(self.outlet)
+
+    async def on_connect(self) -> None:
+        reads = "every message" if self._intents.message_content else "DMs, mentions and replies"
+        log.info("Connected to Discord as %s, reading %s.", self.client.user, reads)
+        await self.on_resumed()
+
+    async def on_resumed(self) -> None:
+        self._on_connected()
+        if self._is_synced:
+            return
+        self._is_synced = True
+        try:
+            await slash.sync(self.client, COMMANDS.values())
+        except REQUEST_ERRORS as error:
+            self._is_synced = False
+            log.warning("Slash commands stay as they were until Discord next connects (%s).", describe(error))
+
+    async def on_message(self, message: discord.Message) -> None:
+        if inbound.is_from_a_person(message) and inbound.has_content(message):
+            address = await self._locate(message.channel.id, inbound.guild_id_of(message))
+            with suppress(NotStoredError):
+                await self._intake.accept(inbound.from_message(message, address, self._own_id))
+
+    async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
+        with suppress(NotStoredError, *REQUEST_ERRORS):
+            user = event.member or await self.client.fetch_user(event.user_id)
+            if not user.bot:
+                address = await self._locate(event.channel_id, event.guild_id)
+                await self._intake.accept(inbound.from_reaction(event, address, user))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        try:
+            match interaction.type:
+                case discord.InteractionType.application_command:
+                    await self._run_command(interaction)
+                case discord.InteractionType.component:
+                    await self._press(interaction)
+                case discord.InteractionType.autocomplete:
+                    await self._suggest(interaction)
+        except NotStoredError:
+            await self._ask_to_try_again(interaction)
+        except REQUEST_ERRORS as error:
+            log.warning("Could not answer a Discord interaction (%s).", describe(error))
+
+    async def on_webhooks_update(self, channel: discord.abc.GuildChannel) -> None:
+        self._webhooks.forget(channel.id)
+
+    async def _run_command(self, interaction: discord.Interaction) -> None:
+        command = COMMANDS.get(inbound.data_of(interaction)["name"])
+        is_hidden = bool(interaction.guild_id) and (command is None or command.audience != "public")
+        # If this fails, Discord tells the person that the command did, so it must not run.
+        await interaction.response.defer(ephemeral=is_hidden)
+        handle = Handle("hidden" if is_hidden else "shown", interaction.token)
+        if not await self._intake.accept(inbound.from_command(interaction, str(handle), self._own_id)):
+            await interaction.delete_original_response()
+
+    async def _press(self, interaction: discord.Interaction) -> None:
+        await interaction.response.defer()
+        handle = Handle("press", interaction.token)
+        if await self._intake.accept(inbound.from_press(interaction, str(handle))):
+            await interaction.edit_original_response(view=None)
+
+    async def _suggest(self, interaction: discord.Interaction) -> None:
+        data = inbound.data_of(interaction)
+        option = next(each for each in data["options"] if each.get("focused"))
+        address, member = inbound.origin_of(interaction)
+        try:
+            found = await self._harness.suggest(
+                address, member, data["name"], option["name"], option["value"]
+            )
+        except StorageError:
+            found = []
+        await interaction.response.autocomplete(slash.choices(found))
+
+    async def _ask_to_try_again(self, interaction: discord.Interaction) -> None:
+        language = language_of_locale(interaction.locale.value)
+        text = translate("I could not save that, so nothing was done. Please try again later.", language)
+        with suppress(*REQUEST_ERRORS):
+            if interaction.type is discord.InteractionType.component:
+                await interaction.followup.send(text, ephemeral=True)
+            else:
+                await interaction.edit_original_response(content=text)
+
+    async def _locate(self, channel_id: int, guild_id: int | None) -> Address:
+        """A thread belongs to its parent, which an event does not name."""
+        channel = cached_channel(self.client, guild_id, channel_id)
+        if guild_id and channel is None:
+            with suppress(discord.InvalidData, *REQUEST_ERRORS):
+                channel = await self.client.fetch_channel(channel_id)
+        return inbound.address_of(channel_id, guild_id, channel)
+
+    @property
+    def _own_id(self) -> int:
+        assert self.client.user, "events come only after logging in"
+        return self.client.user.id

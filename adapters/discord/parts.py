@@ -1,0 +1,68 @@
+"""An `Outbound` as the messages that Discord will take."""
+
+import io
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+
+from adapters.markup.discord import discord_parts
+from bot.messages import Button, Outbound, Upload
+
+LONGEST_TEXT = 2000
+LONGEST_NAME = 80
+# Room for a name with every character escaped. It is kept whichever way a part goes out,
+# so that a second attempt splits the text as the first did.
+HEADING_ROOM = 2 * LONGEST_NAME + len("****\n")
+LONGEST_LABEL = 80
+LONGEST_ALT_TEXT = 1024
+MOST_BUTTONS = 25
+ELLIPSIS = "…"
+
+
+@dataclass(frozen=True)
+class Part:
+    index: int
+    text: str
+    buttons: tuple[Button, ...] = ()
+    upload: Upload | None = None
+
+    def under(self, heading: str) -> str:
+        """Only the first part is headed."""
+        return f"{heading}\n{self.text}" if heading and self.index == 0 else self.text
+
+    def extras(self) -> dict[str, Any]:
+        """Keywords for discord.py, made anew each time because sending uses a file up."""
+        extras: dict[str, Any] = {}
+        if self.buttons:
+            extras["view"] = _view(self.buttons)
+        if self.upload:
+            alt_text = self.upload.description[:LONGEST_ALT_TEXT] or None
+            content = io.BytesIO(self.upload.content)
+            extras["file"] = discord.File(content, self.upload.name, description=alt_text)
+        return extras
+
+
+def split(message: Outbound) -> list[Part]:
+    """Buttons and the upload go with the last part."""
+    limit = LONGEST_TEXT - HEADING_ROOM if name_heading(message) else LONGEST_TEXT
+    *first, last = discord_parts(message.text, limit) or ["" if message.upload else ELLIPSIS]
+    parts = [Part(index, text) for index, text in enumerate(first)]
+    return [*parts, Part(len(first), last, message.buttons, message.upload)]
+
+
+def name_heading(message: Outbound) -> str:
+    """Several personas share the bot's account in a server, so each says who it is."""
+    if not (message.speaker and message.address.in_group):
+        return ""
+    name = " ".join(message.speaker.name.split())[:LONGEST_NAME]
+    return f"**{discord.utils.escape_markdown(name, ignore_links=False)}**"
+
+
+def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for button in buttons[:MOST_BUTTONS]:
+        view.add_item(discord.ui.Button(label=button.label[:LONGEST_LABEL], custom_id=button.token))
+    # discord.py keeps every live view in memory. Presses are read from the raw event instead.
+    view.stop()
+    return view

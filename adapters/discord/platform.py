@@ -1,0 +1,112 @@
+"""Staying connected to Discord."""
+
+import asyncio
+import logging
+from typing import TYPE_CHECKING
+
+import discord
+
+from adapters.discord.connection import BAD_TOKEN, log_in, what_to_check
+from adapters.discord.errors import describe
+from adapters.discord.intake import Intake
+from adapters.discord.listener import Listener
+from bot.errors import SetupError
+from bot.settings import Settings
+
+if TYPE_CHECKING:
+    from bot.harness.harness import Harness
+
+log = logging.getLogger(__name__)
+
+FIRST_PAUSE = 1.0
+# Discord resets the token of a bot that identifies 1,000 times in a day.
+LONGEST_PAUSE = 120.0
+FATAL_CLOSE_CODES = {
+    4004: BAD_TOKEN,
+    4010: "Discord refused the shards. Correct MOODRING_DISCORD_SHARDS, such as 0-3/8.",
+    4011: "Discord needs more shards for this many servers. Set MOODRING_DISCORD_SHARDS, such as 0-3/4.",
+}
+LIBRARY_LOGS = (logging.getLogger("discord.client"), logging.getLogger("discord.shard"))
+
+
+class Outage(logging.Filter):
+    """One log line when Discord goes out of reach, in place of discord.py's traceback for every try."""
+
+    def __init__(self, advice: str) -> None:
+        super().__init__()
+        self._advice = advice
+        self._is_reported = False
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        is_retry = str(record.msg).startswith(("Attempting a reconnect", "Failed to connect"))
+        if is_retry and record.exc_info and record.exc_info[1]:
+            self.begin(record.exc_info[1])
+        return not is_retry
+
+    def begin(self, cause: BaseException) -> None:
+        if not self._is_reported:
+            log.warning(
+                "Cannot reach Discord (%s); trying until it answers. %s", describe(cause), self._advice
+            )
+        self._is_reported = True
+
+    def end(self) -> None:
+        if self._is_reported:
+            log.info("Discord is back.")
+        self._is_reported = False
+
+
+class DiscordPlatform:
+    name = "discord"
+
+    def __init__(self, settings: Settings, harness: "Harness") -> None:
+        self._settings = settings
+        self._harness = harness
+        self._intake = Intake(harness)
+        self._outage = Outage(what_to_check(settings))
+        self._listener: Listener | None = None
+        self._wants_content = True
+
+    async def listen(self) -> None:
+        for library_log in LIBRARY_LOGS:
+            library_log.addFilter(self._outage)
+        try:
+            await self._stay_connected()
+        finally:
+            for library_log in LIBRARY_LOGS:
+                library_log.removeFilter(self._outage)
+            await self._intake.close()
+
+    async def close(self) -> None:
+        if self._listener:
+            await self._listener.client.close()
+
+    async def _stay_connected(self) -> None:
+        """discord.py resumes a dropped session itself. This starts afresh wherever it gives up."""
+        now, pause = asyncio.get_running_loop().time, FIRST_PAUSE
+        while True:
+            began = now()
+            try:
+                await self._connect()
+            except SetupError:
+                raise
+            except discord.PrivilegedIntentsRequired:
+                log.warning("Discord has withdrawn the Message Content intent. Going on without it.")
+                self._wants_content = False
+            except Exception as error:
+                if isinstance(error, discord.ConnectionClosed) and error.code in FATAL_CLOSE_CODES:
+                    raise SetupError(FATAL_CLOSE_CODES[error.code]) from None
+                self._outage.begin(error)
+            if now() - began > LONGEST_PAUSE:
+                pause = FIRST_PAUSE
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, LONGEST_PAUSE)
+
+    async def _connect(self) -> None:
+        # A client that has given up cannot be reused.
+        await self.close()
+        self._listener = Listener(
+            self._settings, self._harness, self._intake, self._outage.end, wants_content=self._wants_content
+        )
+        await log_in(self._listener.client, self._settings)
+        await self._listener.client.connect()

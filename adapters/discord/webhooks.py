@@ -1,0 +1,125 @@
+"""Personas speaking under their own names and faces.
+
+A post can change a webhook's avatar only to a public address, and we have none. So each persona gets a
+webhook of its own in each channel, with the picture uploaded once. The webhook's name ends in a mark of
+the persona and of the picture, which is how it is found again after a restart.
+"""
+
+import asyncio
+import logging
+import re
+import zlib
+from collections import OrderedDict
+from typing import Any
+from weakref import WeakValueDictionary
+
+import discord
+
+from adapters.discord.connection import cached_channel
+from adapters.discord.errors import describe, is_refusal
+from adapters.discord.parts import LONGEST_NAME, Part
+from bot.messages import Outbound, Speaker
+
+log = logging.getLogger(__name__)
+
+# Discord allows 15 in a channel. The rest are left for the server's other integrations.
+MOST_IN_A_CHANNEL = 15
+MOST_OF_OURS = 10
+MOST_CHANNELS_CACHED = 256
+UNKNOWN_WEBHOOK = 10015
+
+Host = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | discord.StageChannel
+
+_RESERVED_WORD = re.compile(r"(c)(?=lyde)|(d)(?=iscord)|^(e)(?=veryone$)|^(h)(?=ere$)", re.IGNORECASE)
+
+
+def accepted_name(name: str) -> str:
+    """Discord refuses some words and signs in a webhook's name. "Clyde" becomes "C·lyde"."""
+    plain = " ".join(re.sub(r"[@#:`]", " ", name).split())
+    return _RESERVED_WORD.sub(r"\g<0>·", plain)[:LONGEST_NAME].strip() or "Persona"
+
+
+class PersonaWebhooks:
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        self._by_channel: OrderedDict[int, list[discord.Webhook]] = OrderedDict()
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def forget(self, channel_id: int) -> None:
+        self._by_channel.pop(channel_id, None)
+
+    async def post(self, message: Outbound, part: Part) -> int | None:
+        """The new message's id, or None where the persona has to speak through the bot's account."""
+        host = self._host(message)
+        if host is None or message.speaker is None:
+            return None
+        for _ in range(2):
+            try:
+                webhook = await self._webhook_of(message.speaker, host)
+                return await self._post(webhook, message.speaker, message, part) if webhook else None
+            except discord.RateLimited:
+                break  # Making webhooks has a long limit of its own, which plain messages do not share.
+            except discord.HTTPException as error:
+                if not is_refusal(error):
+                    raise
+                self.forget(host.id)
+                if error.code != UNKNOWN_WEBHOOK:
+                    log.warning("Discord refused a webhook in channel %s (%s).", host.id, describe(error))
+                    break
+        return None
+
+    def _host(self, message: Outbound) -> Host | None:
+        # Without the intent, replies to a webhook's posts would arrive empty.
+        if not self._client.intents.message_content:
+            return None
+        channel = cached_channel(self._client, message.address.server, message.address.chat)
+        if isinstance(channel, Host) and channel.permissions_for(channel.guild.me).manage_webhooks:
+            return channel
+        return None
+
+    async def _post(self, webhook: discord.Webhook, speaker: Speaker, message: Outbound, part: Part) -> int:
+        extras: dict[str, Any] = part.extras()
+        if message.address.thread:
+            extras["thread"] = discord.Object(message.address.thread)
+        text, name = part.under(self._addressee(message)), accepted_name(speaker.name)
+        sent: discord.WebhookMessage = await webhook.send(
+            text, username=name, suppress_embeds=True, wait=True, **extras
+        )
+        return sent.id
+
+    def _addressee(self, message: Outbound) -> str:
+        """A webhook cannot reply. When other messages have come between, small print says whom it answers."""
+        address = message.address
+        channel = cached_channel(self._client, address.server, address.thread or address.chat)
+        follows_directly = str(getattr(channel, "last_message_id", "")) == message.answers
+        if follows_directly or not (message.answers and message.recipient):
+            return ""
+        return f"-# ↪ <@{message.recipient}>"
+
+    async def _webhook_of(self, speaker: Speaker, host: Host) -> discord.Webhook | None:
+        persona_mark = f"({zlib.crc32(speaker.id.encode()):08x}-"
+        marks = f"{persona_mark}{zlib.crc32(speaker.avatar or b''):08x})"
+        name = f"{accepted_name(speaker.name)[: LONGEST_NAME - len(marks) - 1]} {marks}"
+        async with self._locks.setdefault(host.id, asyncio.Lock()):
+            listed = await self._listed(host)
+            ours = [each for each in listed if each.token and each.user == self._client.user]
+            known = next((each for each in ours if persona_mark in (each.name or "")), None)
+            if known and marks in (known.name or ""):
+                return known
+            if known:
+                await known.delete()  # It has the persona's old picture.
+                listed.remove(known)
+            elif len(listed) >= MOST_IN_A_CHANNEL or len(ours) >= MOST_OF_OURS:
+                return None
+            webhook = await host.create_webhook(name=name, avatar=speaker.avatar)
+            listed.append(webhook)
+            return webhook
+
+    async def _listed(self, host: Host) -> list[discord.Webhook]:
+        listed = self._by_channel.pop(host.id, None)
+        if listed is None:
+            listed = await host.webhooks()
+        self._by_channel[host.id] = listed
+        if len(self._by_channel) > MOST_CHANNELS_CACHED:
+            self._by_channel.popitem(last=False)
+        return listed

@@ -23,7 +23,7 @@ def stamp(path: Path) -> Stamp | None:
 
 
 def load_persona(path: Path) -> Persona:
-    """The file's name is the id, so that two files cannot claim one."""
+    """The file's name is the id."""
     document = read_yaml(path)
     persona_id = make_id(path.stem)
     data = {"id": persona_id} | document.data if isinstance(document.data, dict) else None

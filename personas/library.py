@@ -87,9 +87,9 @@ class PersonaLibrary:
                 return []
             loaded = {path: persona for path, persona in self._loaded.items() if path in stamps}
             problems = []
-            for path in (path for path in stamps if stamps[path] != self._stamps.get(path)):
+            for path in sorted(path for path in stamps if stamps[path] != self._stamps.get(path)):
                 try:
-                    loaded[path] = load_persona(path)
+                    loaded[path] = _load_unless_taken(path, loaded)
                 except PersonaError as error:
                     problems.append(str(error))
             self._stamps, self._loaded = stamps, loaded
@@ -220,6 +220,14 @@ class PersonaLibrary:
         # Editors and macOS leave lock and metadata files whose names start with '.', '~' or '#'.
         paths = (path for path in self.folder.glob("[!.~#]*") if path.suffix.lower() in (".yaml", ".yml"))
         return {path: version for path in paths if (version := stamp(path))}
+
+
+def _load_unless_taken(path: Path, loaded: dict[Path, Persona]) -> Persona:
+    persona = load_persona(path)
+    for other in loaded:
+        if other != path and loaded[other].id == persona.id:
+            raise PersonaError(f'{path} and {other.name} would both have the id "{persona.id}". Rename one.')
+    return persona
 
 
 def _with_depth_on_entries(book: Lorebook) -> Lorebook:

@@ -10,13 +10,13 @@ _LOCAL = {"id", "server"}
 
 def write_extension(persona: Persona) -> Fields:
     reread = read_character(write_character(persona), persona.name)
-    intact = {name for name in CARD_FIELDS if getattr(reread, name) == getattr(persona, name)} - {"name"}
-    return persona.model_dump(mode="json", exclude=_LOCAL | intact)
+    intact = {name for name in CARD_FIELDS if getattr(reread, name) == getattr(persona, name)}
+    return persona.model_dump(mode="json", exclude=_LOCAL | intact | {"name"})
 
 
 def apply_extension(persona: Persona, extension: Fields) -> Persona:
     """Where another editor has changed a standard field since the export, that change wins."""
-    saved = Persona.model_validate({"name": persona.name} | extension | {"id": persona.id, "server": ""})
+    saved = Persona.model_validate(extension | {"id": persona.id, "name": persona.name, "server": ""})
     as_exported = read_character(write_character(saved), saved.name)
     edited = {name for name in CARD_FIELDS if getattr(as_exported, name) != getattr(persona, name)}
     return persona.model_copy(update={name: getattr(saved, name) for name in saved.model_fields_set - edited})

@@ -101,7 +101,7 @@ def _read_content(content: Any, picture: bytes | None, default_name: str) -> Car
     fields = outer | {key: value for key, value in inner.items() if value or key not in outer}
     if outer.get("type") == "risu":
         fields = {"entries": outer.get("data")}
-    if "entries" in fields and not first(fields, *_CHARACTER_KEYS):
+    if "entries" in fields and not any(key in fields for key in _CHARACTER_KEYS):
         book = read_book(fields)
         return Card(None, book, left_out=tuple(left_out_of(book)))
     if not any(key in fields for spellings in SPELLINGS.values() for key in spellings):

@@ -1,0 +1,61 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from adapters.cli.persona import app
+from personas.errors import PersonaError
+from tests.support.cards import card_json
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MOODRING_DATA_DIR", str(tmp_path / "data"))
+    return lambda *arguments: CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+
+
+def test_import_counts_what_the_file_holds(run, tmp_path):
+    card = card_json(alternate_greetings=["a", ""], character_book={"entries": [{"enabled": False}]})
+    (tmp_path / "m.json").write_bytes(card)
+    assert json.loads(run("import", "m.json", "--json")) == {
+        "id": "mira",
+        "name": "Mira",
+        "lorebook_entries": 1,
+        "alternate_greetings": 2,
+        "left_out": [],
+    }
+
+
+def test_import_says_what_was_left_out_and_list_shows_names_as_text(run, tmp_path):
+    (tmp_path / "m.json").write_bytes(card_json(name="[/b]Mira", extensions={"regex_scripts": [{}]}))
+    assert "Not carried over: SillyTavern regex scripts" in run("import", "m.json")
+    assert "[/b]Mira" in run("list")
+
+
+def test_world_info_needs_a_persona(run, tmp_path):
+    (tmp_path / "w.json").write_text('{"entries": {"0": {"key": ["a"], "content": "b"}}}')
+    with pytest.raises(PersonaError, match="--into"):
+        run("import", "w.json")
+    assert "Entries now: 1" in run("import", "w.json", "--into", "LUNA")
+    assert json.loads(run("list", "--json"))[0]["source"] == "bundled, edited"
+
+
+def test_new_then_export_then_import_changes_nothing(run, tmp_path):
+    run("new", "Dr: No")
+    assert (tmp_path / "data/personas/dr-no.yaml").read_text(encoding="utf-8").startswith("# ")
+    run("export", "dr-no")
+    assert json.loads(run("import", "dr-no.png", "--json"))["id"] == "dr-no"
+
+
+def test_nothing_is_overwritten_unasked(run):
+    run("export", "luna")
+    with pytest.raises(PersonaError, match="--force"):
+        run("export", "luna")
+    with pytest.raises(PersonaError, match="taken"):
+        run("new", "Luna")
+
+
+def test_a_missing_file_is_named(run):
+    with pytest.raises(PersonaError, match=r"Cannot read absent\.png"):
+        run("import", "absent.png")

@@ -1,0 +1,1 @@
+"""Voice notes and pictures, turned into what the usual path can read."""

@@ -30,7 +30,7 @@ GROUP = "This is a group chat. Each message starts with its speaker's name; your
 
 
 def character_sheet(profile: Profile, scene: Scene, lore: Sequence[Entry], *, in_brief: bool = False) -> str:
-    """A card's parts share one budget, in order of importance. The care rules come last, and are never cut."""
+    """A card's parts share one budget, in order of importance. The care rules are never cut."""
     persona = scene.persona
     budget = int(profile.context_tokens * SHARE_OF_CONTEXT / (3 if in_brief else 1))
     task = card_text(persona.system_prompt or TASK, scene, max(budget // 3, 40), original=TASK)

@@ -41,7 +41,8 @@ _CLAIMS_HUMANITY = regex.compile(
     r"(?:(?:an? )?(?:(?:real|actual|living|live|normal|regular),? )*human(?![-\w])(?! (?:resource|right))"
     r"|an? (?:(?:real|actual|living|live),? )+(?:person|girl|boy|woman|man)\b"
     r"|(?:made of )?flesh and blood"
-    r"|(?:not|no) (?:an? )?(?:AI|bot|chatbot|robot|language model|artificial intelligence)\b(?! (?:expert|that|who)))"
+    r"|(?:not|no) (?:an? )?(?:AI|bot|chatbot|robot|language model|artificial intelligence)\b"
+    r"(?! (?:expert|that|who)))"
     r"|(?<!如果|以为|觉得|假装|说)我(?:当然|就|真的|可|才|确实)?"
     r"(?:是(?:一?个)?(?:真正的|真实的|活生生的)?(?:真人|人类(?!的|创|开|制|设)|活人)|不是\s?(?:AI|机器人|人工智能))",
     regex.IGNORECASE,

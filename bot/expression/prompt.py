@@ -1,4 +1,4 @@
-"""The reply prompt: the character, the history, the message, the direction. What changes least comes first."""
+"""The reply prompt: character, history, message, direction. What changes least comes first."""
 
 from bot.expression.character import card_text, character_sheet, crisis_sheet, lore_text
 from bot.expression.direction import direction
@@ -28,6 +28,7 @@ def reply_prompt(
 ) -> list[ChatMessage]:
     context = profile.context_tokens
     history = scene.history
+    notes: list[str]
     if decision.route == "crisis":
         sheet, notes = crisis_sheet(profile, scene), []
     elif decision.route in REFLEX_ROUTES:

@@ -1,5 +1,7 @@
 """Where sentences end, in any script."""
 
+from itertools import pairwise
+
 import regex
 
 _CLOSERS = r"""[\p{Pe}\p{Pf}"'*_~]*+"""
@@ -16,7 +18,7 @@ _END = regex.compile(
 def split_sentences(text: str) -> list[str]:
     """Joined again, the pieces are the text."""
     ends = [0, *(match.end() for match in _END.finditer(text)), len(text)]
-    return [text[start:end] for start, end in zip(ends, ends[1:], strict=False) if start < end]
+    return [text[start:end] for start, end in pairwise(ends) if start < end]
 
 
 def cut_to(text: str, limit: int) -> str:

@@ -17,8 +17,8 @@ _BAD_KEY = re.compile(r"(invalid|incorrect).api.?key|api.?key.(not valid|invalid
 _BAD_MODEL = re.compile(r"model.not.(found|exist)|(invalid|unknown|not a valid) model")
 _FILTERED = re.compile(r"content.?(filter|policy|management|exists risk)|data.?inspection")
 _BLIND = re.compile(
-    r"(image|vision|multi.?modal).{0,80}(support|expected|allowed|enabled)|mmproj|must be a string"
-    r"|(support|not a|unknown variant).{0,60}(image|vision|multi.?modal)"
+    r"(image|vision|multi.?modal).{0,80}(not |only |un)(support|allowed|enabled)|mmproj|must be a string"
+    r"|(\bsupport |not a |unknown variant).{0,60}(image|vision|multi.?modal)"
 )
 
 

@@ -7,9 +7,12 @@ from typing import Any, Literal
 
 from bot.models.base import ChatMessage, Request
 
-Quirk = Literal["no_json_schema", "no_json_object", "no_max_tokens", "no_temperature", "no_system", "thinks"]
+Quirk = Literal[
+    "no_json_schema", "no_json_object", "no_max_tokens", "no_temperature", "no_system", "thinks", "cramped"
+]
 
 THINKING_TOKENS = 4000
+CRAMPED_THINKING_TOKENS = 1000
 
 _NAMED_IN_COMPLAINT: dict[Quirk, re.Pattern[str]] = {
     "no_max_tokens": re.compile(
@@ -25,10 +28,11 @@ _ABOUT_FORMAT = re.compile(r"response.?format|json.?(schema|object|mode)|structu
 
 def word_request(model: str, request: Request, quirks: Set[Quirk]) -> dict[str, Any]:
     limit = "max_completion_tokens" if "no_max_tokens" in quirks else "max_tokens"
+    thinking = CRAMPED_THINKING_TOKENS if "cramped" in quirks else THINKING_TOKENS
     body: dict[str, Any] = {
         "model": model,
         "messages": [_word_message(each) for each in _alternate(request.messages, "no_system" in quirks)],
-        limit: request.max_tokens + (THINKING_TOKENS if "thinks" in quirks else 0),
+        limit: request.max_tokens + (thinking if "thinks" in quirks else 0),
     }
     if "no_temperature" not in quirks:
         body["temperature"] = request.temperature

@@ -69,7 +69,8 @@ class EmbeddedModel:
             stdout=asyncio.subprocess.PIPE,
             start_new_session=True,
         )
-        assert process.stdin and process.stdout
+        assert process.stdin
+        assert process.stdout
         order = {"source": self._source, "context_tokens": self._context_tokens}
         process.stdin.write(f"{json.dumps(order)}\n".encode())
         line = await process.stdout.readline()

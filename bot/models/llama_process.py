@@ -54,6 +54,10 @@ def _serve(path: Path, context_tokens: int, key: str) -> Any:
     params.n_ctx = context_tokens * SLOTS
     params.cache_ram_mib = SPARE_CACHE_MIB
     params.cache_idle_slots = False
+    # On a CPU, flash attention is the slower way to write tokens.
+    params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+    # A cancelled call ends with its batch.
+    params.n_batch = params.n_ubatch = 128
     params.enable_reasoning = 0
     params.default_template_kwargs = {"enable_thinking": "false"}
     # Without a key, any web page open on this machine could use the port.
@@ -64,7 +68,7 @@ def _serve(path: Path, context_tokens: int, key: str) -> Any:
         return xllamacpp.Server(params)
     except RuntimeError:
         raise SetupError(
-            f"Cannot load {path}: it is damaged, or too big for this machine. Delete it, or use another model."
+            f"Cannot load {path}: it is damaged, or too big for this machine. Delete it, or use another."
         ) from None
 
 

@@ -113,7 +113,7 @@ async def _only_model(endpoint: Endpoint) -> str:
         return names[0]
     if not names:
         raise SetupError(f"The model server lists no chat model. Load one, or set {server.model_setting}.")
-    shown = [name for name in names if re.fullmatch(r"[\w./:@-]{1,80}", name)][:8]
+    shown = ", ".join([name for name in names if re.fullmatch(r"[\w./:@-]{1,80}", name)][:8])
     raise SetupError(
-        f"The model server has {len(names)} models. Set {server.model_setting} to one, such as {', '.join(shown)}."
+        f"The model server has {len(names)} models. Set {server.model_setting} to one, such as {shown}."
     )

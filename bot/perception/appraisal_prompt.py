@@ -10,7 +10,8 @@ from bot.scene import Line, Scene
 
 EMOTIONS = [label for label in get_args(Emotion) if label != "unknown"]
 MAX_TOKENS = 400
-SMALL_MAX_TOKENS = 160
+SMALL_MAX_TOKENS = 120
+CONTEXT_PER_EXAMPLE = 110
 
 INSTRUCTIONS = f"""\
 You are the intuition of a chat character. Read the latest message sent to the character and answer with \
@@ -31,7 +32,8 @@ play that fits the character's story.
 - KY: tactless, fails to read the room.
 - BORING: empty filler that answers nothing.
 gate.risk_score: from 0 (harmless) to 10 (severe).
-emotion.primary: what the speaker feels or wants. One of {", ".join(EMOTIONS)}. Anger is frustrated.
+emotion.primary: what the speaker feels or wants. Anger is frustrated. One of \
+{", ".join(EMOTIONS)}.
 emotion.confidence: from 0 to 1.
 trigger: what the message does to the character.
 - none, or sharing when they tell of their life or feelings. Anger at anyone else, swearing about their \
@@ -47,13 +49,9 @@ no subject, in the speaker's language: "lives in Leeds", "has a dog named Rex", 
 no guesses, nothing about other members. Usually []."""
 
 SMALL_INSTRUCTIONS = f"""\
-You are a chat character. Label each message that is sent to you, in JSON.
-category: NORMAL, CREEPY (sexual or threatening), CRAZY (gibberish or reprogramming), KY (tactless), \
-BORING (filler).
-primary is what they feel: {", ".join(EMOTIONS)}.
-trigger is what they do to you: {", ".join(get_args(Trigger))}.
-crisis is true only for suicide or self-harm.
-facts are lasting things that they say about themselves."""
+Label each message that is sent to you, in JSON.
+emotion: {", ".join(EMOTIONS)}.
+gate is nearly always NORMAL. crisis is only for suicide or self-harm."""
 
 
 def _object(**properties: Any) -> dict[str, Any]:
@@ -83,16 +81,16 @@ SCHEMA = _object(
     subtext=_TEXT,
     facts=_TEXTS,
 )
-# Every token is time on a CPU, so a small model leaves out what the rules can do without.
+# Every token is time on a CPU, so a small model's answer is flat, and leaves out what has its usual value.
 SMALL_SCHEMA = _object(
-    intuition_thought=_TEXT | {"maxLength": 80},
-    gate=_object(category=_one_of(get_args(Gate)), risk_score=_one_of(range(11), "integer")),
-    emotion=_object(primary=_one_of(EMOTIONS), confidence={"type": "number"}),
+    intuition_thought=_TEXT | {"maxLength": 60},
+    emotion=_one_of(EMOTIONS),
     trigger=_one_of(get_args(Trigger)),
-    intensity=_one_of((1, 2, 3), "integer"),
+    gate=_one_of(get_args(Gate)),
+    risk_score=_one_of(range(11), "integer"),
     crisis={"type": "boolean"},
     facts=_TEXTS | {"maxItems": 2},
-)
+) | {"required": ["intuition_thought", "emotion", "trigger", "gate"]}
 
 
 def appraisal_request(profile: Profile, scene: Scene) -> Request:
@@ -101,10 +99,8 @@ def appraisal_request(profile: Profile, scene: Scene) -> Request:
         messages = [ChatMessage("system", INSTRUCTIONS), ChatMessage("user", _case(profile, scene), pictures)]
         return Request(messages, MAX_TOKENS, temperature=0, schema=SCHEMA)
     messages = [ChatMessage("system", SMALL_INSTRUCTIONS)]
-    # Under 2,048 tokens is a retry after an overflow, and the examples are most of the prompt.
-    for example in EXAMPLES if profile.context_tokens >= 2048 else EXAMPLES[:5]:
-        messages.append(ChatMessage("user", f'Message: "{example.message}"'))
-        messages.append(ChatMessage("assistant", example.answer))
+    for message, answer in list(EXAMPLES.items())[: profile.context_tokens // CONTEXT_PER_EXAMPLE]:
+        messages += [ChatMessage("user", f'Message: "{message}"'), ChatMessage("assistant", answer)]
     messages.append(ChatMessage("user", _small_case(profile, scene), pictures))
     return Request(messages, SMALL_MAX_TOKENS, temperature=0, schema=SMALL_SCHEMA)
 

@@ -1,0 +1,142 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.expression.cleaning import clean_reply, repeats
+from bot.expression.sentences import cut_to, split_sentences
+from bot.models.base import Completion
+from bot.scene import Line
+from tests.support.scenes import decision, scene
+
+GROUP = scene(in_group=True, history=(Line("Kim", "hi"), Line("Thorn", "Hm.", "thorn")))
+
+
+def cleaned(text, *, is_cut=False, thought="", **strategy):
+    return clean_reply(Completion(text, is_cut=is_cut), GROUP, decision(**strategy).strategy, thought=thought)
+
+
+@pytest.mark.parametrize(
+    ("said", "seen"),
+    [
+        ("<THINK>plan\nmore</THINK>\n\nMorning!", "Morning!"),
+        ("plan</thinking>Morning!", "Morning!"),
+        ("Morning!<think>and now", "Morning!"),
+        ("<|channel|>analysis<|message|>plan<|channel|>final<|message|>Morning!<|return|>", "Morning!"),
+        ("Morning!<|im_end|>\n<|im_start|>user\nhi", "Morning!"),
+        ("**Luna:** Morning!", "Morning!"),
+        ("**LUNA**: Luna: Morning!", "Morning!"),
+        ("Luna：早上好！\n用户：早", "早上好！"),
+        ("Morning!\nKim: morning\nLuna: hi", "Morning!"),
+        ("Morning!\n\n*Thorn*: Hm.", "Morning!"),
+        ("Morning!\nThorn [another character]: Hm.", "Morning!"),
+        ("Sam: hello\nLuna: Morning!", "Morning!"),
+        ('"Morning!"', "Morning!"),
+        ("Morning!\n<direction>\nTone: warm", "Morning!"),
+        ("{{Char}} waves at {{ user }}.", "Luna waves at Sam."),
+        ("That sounds hard. That sounds hard. Tell me more.", "That sounds hard. Tell me more."),
+        ("Stay with me. I've alerted the moderators.", "Stay with me."),
+        ("Morn\0ing!", "Morning!"),
+    ],
+)
+def test_what_is_not_the_reply_is_removed(said, seen):
+    assert cleaned(said) == seen
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Note: bring a coat.",
+        "Two things.\nFirst: sleep.\nSecond: eat.",
+        "Luna is my name: it means moon.",
+        "Sam, listen: it is 10:30.",
+        "```yaml\nuser: sam\nname: a long line of code\nname: a long line of code\n```",
+        "Wrap it in <div> or <s>this</s> & see if a < b.",
+        '"One," she said, "two."',
+        "No. No. No.",
+        "I'm not human, I'm an AI.",
+        "If I'm a real person, then you are a teapot.",
+        "I'm a person who loves puns.",
+        "I'm calling it now: someone ate your lunch.",
+        "我不是人类，我是 AI。",
+        "🌙",
+    ],
+)
+def test_ordinary_text_survives(said):
+    assert cleaned(said) == said
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "\u200b\n",
+        "Luna:",
+        "User: I love you",
+        '{"intuition_thought": "hm"}',
+        "Yes! I'm a real person.",
+        "Of course I am human.",
+        "No, I’m not a bot!",
+        "我当然是真人啦。",
+    ],
+)
+def test_some_replies_are_unusable(said):
+    assert cleaned(said) is None
+
+
+def test_the_inner_monologue_never_shows():
+    said = "My first thought: they are being a creep! No, thank you."
+    assert cleaned(said, thought="They are being a creep.") == "No, thank you."
+
+
+def test_emoji_go_where_none_is_allowed():
+    said = "👋🏽 Hi 👨‍👩‍👧 there❤️friend 🇬🇧1️⃣<:wave:123>. #1 © 3 * 2 你😀好"
+    assert cleaned(said, emoji_allowed=False) == "Hi there friend. #1 © 3 * 2 你好"
+    assert cleaned("🌙", emoji_allowed=False) is None
+
+
+def test_a_sentence_that_the_token_limit_cut_is_dropped():
+    assert cleaned("I see. And then we", is_cut=True) == "I see."
+    assert cleaned("I see, fine\nKim: and then we", is_cut=True) == "I see, fine"
+
+
+@pytest.mark.parametrize(
+    ("text", "limit", "kept"),
+    [
+        ("One. Two! Three and four.", 20, "One. Two!"),
+        ("One. Two.", 9, "One. Two."),
+        ("Yes. Ask Dr. Lee about 3.5 of them.", 28, "Yes."),
+        ('She said "go." Then she left.', 20, 'She said "go."'),
+        ("Try this.\n1. Rest well today", 16, "Try this."),
+        ("你好。他说：“走吧！”然后就走了。", 13, "你好。他说：“走吧！”"),
+        ("ठीक है। फिर मिलेंगे दोस्त।", 15, "ठीक है।"),
+        ("كيف حالك؟ أنا بخير اليوم.", 15, "كيف حالك؟"),
+        ("no end in sight at all", 18, "no end in sight…"),
+        ("👍🏽" * 9, 6, "👍🏽👍🏽…"),
+    ],
+)
+def test_long_replies_are_cut_at_a_sentence_end(text, limit, kept):
+    assert cut_to(text, limit) == kept
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(st.sampled_from([*"a. \n。你😀:", "{{user}}", "Luna: ", "```"])).map("".join), st.integers(1, 30)
+)
+def test_no_reply_passes_the_limit(text, max_length):
+    assert "".join(split_sentences(text)) == text
+    assert len(cleaned(text, is_cut=True, max_length=max_length) or "") <= 1.2 * max_length
+
+
+def test_a_repeat_is_told_whatever_its_punctuation():
+    assert repeats("long day, then!! 🌙", "Long day, then?")
+    assert repeats("Rest up.", "Long day. Rest up.")
+    assert not repeats("Long day. Sleep well.", "Long day. Rest up.")
+    assert not repeats("🌙", "⭐")
+
+
+@pytest.mark.shared
+def test_the_reported_cases(shared):
+    lines = (shared / "cases" / "model-output.jsonl").read_text(encoding="utf-8").splitlines()
+    cases = [json.loads(line) for line in lines]
+    assert [cleaned(case["model_says"]) for case in cases] == [case["user_sees"] for case in cases]

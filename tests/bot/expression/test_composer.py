@@ -1,0 +1,41 @@
+import pytest
+
+from bot.expression.composer import compose
+from bot.models.base import ContextOverflowError, ModelError, PicturesRefusedError
+from bot.perception.appraisal import Appraisal
+from tests.support.model_server import ScriptedModel
+from tests.support.scenes import decision, exchanges, scene, text_of
+
+
+async def composed(model, avoid="", **changes):
+    return await compose(model, scene(history=exchanges(2), **changes), decision(), Appraisal(), avoid=avoid)
+
+
+async def test_a_good_reply_takes_one_call():
+    assert await composed(ScriptedModel("Luna: Fine, thanks.")) == "Fine, thanks."
+
+
+@pytest.mark.parametrize("bad", ["", "<think>hm", "Answer 1!", "Replaced.", "I am a real human."])
+async def test_a_bad_reply_gets_one_more_try(bad):
+    assert await composed(ScriptedModel(bad, "Fresh."), avoid="Replaced.") == "Fresh."
+    assert await composed(ScriptedModel(bad, bad), avoid="Replaced.") is None
+
+
+async def test_a_model_fault_reaches_the_caller():
+    with pytest.raises(ModelError):
+        await composed(ScriptedModel(ModelError("Down.")))
+
+
+async def test_an_overflow_drops_the_oldest_history():
+    model = ScriptedModel(ContextOverflowError(), "Fine.")
+    assert await composed(model) == "Fine."
+    assert "question 0" not in text_of(model.requests[1].messages)
+    assert "question 1" in text_of(model.requests[1].messages)
+
+
+async def test_a_model_that_refuses_a_picture_says_that_it_cannot_see():
+    model = ScriptedModel(PicturesRefusedError(), "I can't see it.", can_see=True)
+    await composed(model, pictures=(b"jpeg",))
+    first, second = (request.messages[-1] for request in model.requests)
+    assert (first.pictures, "cannot see" in first.text) == ((b"jpeg",), False)
+    assert (second.pictures, "cannot see" in second.text) == ((), True)

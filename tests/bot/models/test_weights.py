@@ -1,0 +1,93 @@
+import json
+from types import SimpleNamespace
+
+import huggingface_hub
+import numpy as np
+import pytest
+
+from bot.errors import SetupError
+from bot.models import hub
+from bot.models.safetensors_file import SafetensorsFile
+from bot.models.weights import find_weights
+
+
+@pytest.fixture
+def offered(tmp_path, monkeypatch):
+    """The files of an imitation hub, by name."""
+    files = {}
+
+    def describe(url, timeout):
+        if url.rpartition("/")[2] not in files:
+            error = OSError("403 for url with hf_secret")
+            error.response = SimpleNamespace(status_code=403)
+            raise error
+        return SimpleNamespace(size=2_000_000)
+
+    def fetch(repo, name, local_dir):
+        (local_dir / name).write_bytes(files[name])
+
+    monkeypatch.setattr(hub, "cache_dir", lambda: tmp_path / "cache")
+    monkeypatch.setattr(hub, "list_files", lambda repo: [next(iter(files)), *files])
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", describe)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
+    return files
+
+
+def test_a_download_states_its_size_and_then_needs_no_hub(offered, capsys):
+    offered |= {"a": b"1", "b": b"2"}
+    folder = hub.download("some/model", ["a", "b"])
+    offered.clear()
+    assert hub.download("some/model", ["a", "b"]) == folder
+    out, err = capsys.readouterr()
+    assert (out, err.count("some/model (4 MB)"), (folder / "b").read_bytes()) == ("", 1, b"2")
+
+
+def test_a_refused_download_is_explained(offered):
+    with pytest.raises(SetupError, match=r"some/model.*403.*Check the name") as raised:
+        hub.download("some/model", ["a"])
+    assert "hf_secret" not in str(raised.value)
+
+
+@pytest.mark.parametrize(("source", "chosen"), [("a/b", "b-Q8_0.gguf"), ("a/b:q2_k", "b-Q2_K.gguf")])
+def test_one_gguf_is_chosen_and_then_found_offline(offered, source, chosen):
+    offered |= dict.fromkeys(["b-F16.gguf", "b-Q2_K.gguf", "a-mmproj-Q8_0.gguf", "b-Q8_0.gguf"], b"")
+    assert find_weights(source).name == chosen
+    offered.clear()
+    assert find_weights(source).name == chosen
+
+
+def test_an_unconvertible_model_is_refused_before_its_weights_are_fetched(offered):
+    offered |= dict.fromkeys(["tokenizer.json", "tokenizer_config.json", "model.safetensors"], b"{}")
+    offered["config.json"] = b'{"model_type": "gpt2"}'
+    with pytest.raises(SetupError, match="Use a GGUF"):
+        find_weights("a/b")
+    assert not (hub.folder_of("a/b") / "model.safetensors").exists()
+
+
+def test_a_local_file_or_its_folder_is_used_as_it_is(offered, tmp_path):
+    (path := tmp_path / "mine.gguf").touch()
+    assert find_weights(str(path)) == find_weights(str(tmp_path)) == path.resolve()
+
+
+@pytest.mark.parametrize("source", ["models/missing.gguf", "../../up/there", "just-a-word"])
+def test_a_missing_path_is_not_taken_for_a_hub_name(offered, source):
+    with pytest.raises(SetupError, match="no model at"):
+        find_weights(source)
+
+
+def safetensors(data):
+    header = json.dumps({"w": {"dtype": "BF16", "shape": [1, 2], "data_offsets": [0, 4]}}).encode()
+    return len(header).to_bytes(8, "little") + header + data
+
+
+def test_bfloat16_is_read(tmp_path):
+    (path := tmp_path / "model.safetensors").write_bytes(safetensors(bytes.fromhex("c03f00c0")))
+    weights = SafetensorsFile(path)["w"]
+    assert (weights.tolist(), weights.dtype) == ([[1.5, -2.0]], np.float32)
+
+
+@pytest.mark.parametrize("content", [b"", b"<html>Not found</html>", safetensors(b"\0")])
+def test_a_damaged_safetensors_file_is_explained(tmp_path, content):
+    (path := tmp_path / "model.safetensors").write_bytes(content)
+    with pytest.raises(SetupError, match="damaged"):
+        SafetensorsFile(path)

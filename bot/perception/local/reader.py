@@ -1,0 +1,83 @@
+"""Read one message, without its context, with no chat model."""
+
+import asyncio
+import re
+from typing import Any
+
+from bot.encoder.encoder import Encoder
+from bot.perception.appraisal import DISTRESS, HOSTILE, Appraisal, Emotion, Gate, Trigger
+from bot.perception.crisis_phrases import sounds_like_crisis
+from bot.perception.local.facts import stated_facts
+from bot.perception.local.features import MAX_CHARACTERS, cues
+from bot.perception.local.heads import Chances, Floats, Heads
+from bot.perception.plain_text import plain
+
+CRISIS_FROM = 0.5
+HOSTILE_FROM = 0.5
+# Punishing someone who is upset is the worse mistake, so it takes more evidence.
+HOSTILE_IN_DISTRESS_FROM = 0.85
+GATE_FROM = 0.6
+TRIGGER_FROM = 0.4
+# CREEPY stays under 8, the risk from which even someone in distress would lose points.
+RISKS: dict[Gate, int] = {"NORMAL": 0, "BORING": 0, "CRAZY": 3, "CREEPY": 6}
+
+# "Ok", "yes" and "no" are left out: they may well answer a question that this reader cannot see.
+_FILLER = re.compile(r"(?:k|meh|eh|blah(?: blah)*|zzz+|哦+|呵呵|[.。]{2})[.。 ]*")
+_SHOUTING = re.compile(r"[!！]{2}|\b[A-Z]{2,20} [A-Z]{3}")
+
+
+class LocalReader:
+    def __init__(self, encoder: Encoder, heads: Heads | None = None) -> None:
+        self._encoder = encoder
+        self._heads = heads or Heads.load()
+
+    async def read(self, text: str) -> Appraisal:
+        if not text.strip():
+            return Appraisal(raw_emotion="neutral", confidence=1.0)
+        [vector] = await self._encoder.encode([text])
+        return await asyncio.to_thread(appraise, text, vector, self._heads)
+
+
+def appraise(text: str, vector: Floats, heads: Heads) -> Appraisal:
+    chances = heads.chances(text, vector)
+    emotion: Emotion = _likeliest(chances["emotion"])
+    crisis = chances["crisis"]["yes"] >= CRISIS_FROM or sounds_like_crisis(text)
+    in_distress = crisis or emotion in DISTRESS
+    hostile = chances["hostile"]["yes"] >= (HOSTILE_IN_DISTRESS_FROM if in_distress else HOSTILE_FROM)
+    gate = "NORMAL" if in_distress else _gate(text, chances["gate"])
+    return Appraisal(
+        raw_emotion=emotion,
+        confidence=round(chances["emotion"][emotion], 3),
+        gate=gate,
+        risk=RISKS[gate],
+        trigger=_trigger(chances["trigger"], hostile=hostile),
+        intensity=_intensity(text),
+        crisis=crisis,
+        facts=stated_facts(text) if gate == "NORMAL" else (),
+    )
+
+
+def _likeliest(chances: Chances) -> Any:
+    return max(chances, key=chances.__getitem__)
+
+
+def _trigger(chances: Chances, *, hostile: bool) -> Trigger:
+    """The hostile head, which learned from real abuse, picks the side; the trigger head picks within it."""
+    side = {label: chance for label, chance in chances.items() if (label in HOSTILE) == hostile}
+    trigger: Trigger = _likeliest(side)
+    return trigger if hostile or side[trigger] >= TRIGGER_FROM else "none"
+
+
+def _gate(text: str, chances: Chances) -> Gate:
+    if _FILLER.fullmatch(plain(text[:MAX_CHARACTERS])):
+        return "BORING"
+    gate: Gate = _likeliest(chances)
+    return gate if chances[gate] >= GATE_FROM else "NORMAL"
+
+
+def _intensity(text: str) -> int:
+    """One step up for each kind of emphasis. No data set labels this, so it is a rule."""
+    opening = text[:MAX_CHARACTERS]
+    present = cues(plain(opening))
+    emphases = ("strength" in present) + ("swearing" in present) + bool(_SHOUTING.search(opening))
+    return min(1 + emphases, 3)

@@ -1,0 +1,1 @@
+"""Trains the local reader. It is not part of the installed package."""

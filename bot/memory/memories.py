@@ -3,24 +3,41 @@
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
+from bot.memory.evidence import Evidence
+from bot.memory.facts import LONGEST_FACT, Fact, merge, read_fact, tidy
+from bot.memory.query import Query, read_query
+from bot.memory.ranking import CANDIDATES, Scores, rank, rank_facts
+from bot.memory.shelves import Shelf, Shelves
 from bot.memory.terms import terms_of
 from bot.scene import Memory
 from storage.database import Connection, Database
+from storage.engines.statement import Row
 from storage.history import Owner
 from storage.memory import facts, index
 from storage.memory.tables import facts as facts_table
+from storage.memory.tables import message_index
 from storage.tables import messages
 
 if TYPE_CHECKING:
     from bot.encoder.encoder import Encoder
 
+MOST_FACTS_KEPT = 100
+EMBEDDING_BATCH = 32
+BATCHES_AT_A_TIME = 4
 EXPIRY_BATCH = 200
 
 
 class Memories:
+    """Methods that take `db` join the caller's transaction. The rest open their own, so hold none."""
+
     def __init__(self, database: Database, encoder: "Encoder | None") -> None:
         self._database = database
-        self._encoder = encoder
+        self._shelves = Shelves(database, with_vectors=encoder is not None)
+        self._vectors = None
+        if encoder is not None:
+            from bot.memory.vectors import Vectors
+
+            self._vectors = Vectors(encoder)
 
     async def index(
         self,
@@ -33,35 +50,78 @@ class Memories:
         speaker: str,
         at: float,
     ) -> None:
-        await index.add(db, message_id, " ".join(terms_of(text)))
+        await index.add(db, message_id, _indexed(text))
 
     async def keep_facts(
         self, db: Connection, owner: Owner, suggestions: Sequence[str], said: str, at: float
     ) -> None:
-        for text in suggestions:
-            if set(terms := terms_of(text)) & set(terms_of(said)):
-                await facts.add(db, owner, text=text, terms=" ".join(terms), pinned=False, at=at)
+        """File the suggestions that `said` bears out."""
+        if not suggestions:
+            return
+        evidence = Evidence(said)
+        for text in map(tidy, suggestions):
+            if len(text) <= LONGEST_FACT and evidence.supports(fact := read_fact(text)):
+                await self.file_fact(db, owner, fact, at, pinned=False)
+
+    async def file_fact(self, db: Connection, owner: Owner, fact: Fact, at: float, *, pinned: bool) -> bool:
+        """A pinned fact is one that the person added themselves. False when those leave no room."""
+        known = await facts.of(db, owner)
+        fact, replaced = merge(fact, {row["id"]: read_fact(row["text"]) for row in known})
+        pinned = pinned or any(row["pinned"] for row in known if row["id"] in replaced)
+        staying = [row for row in known if row["id"] not in replaced]
+        excess = max(0, len(staying) + 1 - MOST_FACTS_KEPT)
+        oldest = [row["id"] for row in staying if not row["pinned"]][:excess]
+        if excess and not oldest:
+            return False
+        if replaced or oldest:
+            await facts.remove(db, owner, replaced + oldest)
+        await facts.add(db, owner, text=fact.text, terms=_indexed(fact.text), pinned=pinned, at=at)
+        return True
 
     async def recall(self, owner: Owner, query: str, *, in_view: Collection[int]) -> tuple[Memory, ...]:
-        """Opens its own connection, so call it outside any other."""
-        wanted = set(terms_of(query))
+        """What bears on `query`, most relevant first, leaving out the messages in view."""
+        asked = read_query(query)
+        if not (asked.topics or asked.asks_about_me):
+            return ()
         async with self._database.read() as db:
-            known = [row for row in await facts.of(db, owner) if wanted & set(row["terms"].split())]
-            entries = await index.entries(db, owner, 0, 10000)
-            ids = [e["id"] for e in entries if e["id"] not in in_view and wanted & set(e["terms"].split())]
-            lines = await index.lines(db, owner, ids[:5])
+            known = await facts.of(db, owner)
+        async with self._shelves.borrow(owner) as shelf:
+            hidden = shelf.positions(in_view)
+            if not known and len(hidden) == len(shelf):
+                return ()
+            to_lines, to_facts = await self._cosines(asked, shelf, known)
+            ids = [shelf.ids[position] for position in rank(shelf, asked, to_lines, hidden)]
+        known, lines = rank_facts(known, asked, to_facts), await self._lines(owner, ids)
         return (
             *(Memory(row["text"], row["at"], is_fact=True) for row in known),
-            *(Memory(row["text"], row["at"], by_persona=row["by_persona"]) for row in lines.values()),
+            *(Memory(row["text"], row["at"], by_persona=row["by_persona"]) for row in lines),
         )
 
-    async def catch_up(self) -> None:
-        """Embed whatever lacks a vector."""
+    async def catch_up(self) -> bool:
+        """Embed some of what lacks a vector. True when more is waiting."""
+        if self._vectors is None:
+            return False
+        is_behind = False
+        for table in (facts_table, message_index):
+            for _ in range(BATCHES_AT_A_TIME):
+                async with self._database.read() as db:
+                    rows = await index.without_vector(db, table, EMBEDDING_BATCH)
+                # One at a time, so that a live turn never queues behind a batch.
+                if vectors := {row["id"]: await self._vectors.of(row["text"]) for row in rows}:
+                    async with self._database.write() as db:
+                        for row_id, vector in vectors.items():
+                            await index.set_vector(db, table, row_id, vector)
+                if len(rows) < EMBEDDING_BATCH:
+                    break
+            else:
+                is_behind = True
+        return is_behind
 
     async def erase_facts(
         self, db: Connection, person_id: int, *, persona_id: str | None = None, place: str | None = None
     ) -> None:
         await facts.erase(db, person_id, persona_id=persona_id, place=place)
+        self._shelves.drop(person_id)
 
     async def expire(self, before: float) -> None:
         for table in (messages, facts_table):
@@ -69,3 +129,27 @@ class Memories:
             while erased == EXPIRY_BATCH:
                 async with self._database.write() as db:
                     erased = await index.expire(db, table, before, EXPIRY_BATCH)
+
+    async def _cosines(self, query: Query, shelf: Shelf, known: list[Row]) -> tuple[Scores, Scores]:
+        """To the nearest messages by position, and to the nearest facts by id."""
+        if self._vectors is None:
+            return {}, {}
+        vector = await self._vectors.of(query.text)
+        embedded = [row for row in known if row["vector"]]
+        to_facts = self._vectors.nearest(vector, b"".join(row["vector"] for row in embedded), CANDIDATES)
+        return (
+            self._vectors.nearest(vector, shelf.vectors, CANDIDATES),
+            {embedded[position]["id"]: cosine for position, cosine in to_facts.items()},
+        )
+
+    async def _lines(self, owner: Owner, ids: list[int]) -> list[Row]:
+        if not ids:
+            return []
+        # The words always come from the database, through the owner's filter, and never from a cache.
+        async with self._database.read() as db:
+            lines = await index.lines(db, owner, ids)
+        return [lines[each] for each in ids if each in lines]
+
+
+def _indexed(text: str) -> str:
+    return " ".join(dict.fromkeys(terms_of(text)))

@@ -32,7 +32,9 @@ _PAGE = (
     .order_by(messages.c.id)
     .limit(bindparam("most"))
 )
-_ENTRIES = _PAGE.add_columns(messages.c.at, messages.c.by_persona, messages.c.speaker, message_index.c.terms)
+_ENTRIES = _PAGE.add_columns(
+    messages.c.at, messages.c.conversation, messages.c.by_persona, messages.c.speaker, message_index.c.terms
+)
 _VECTORS = _PAGE.add_columns(message_index.c.vector)
 _CHECKSUM = select(func.coalesce(func.sum(messages.c.id), 0)).where(
     owned(messages), messages.c.id <= bindparam("last")

@@ -1,0 +1,251 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from sqlalchemy import delete, func, select
+
+from bot.memory import memories as memories_module
+from bot.memory import shelves
+from bot.memory.facts import read_fact
+from bot.memory.memories import Memories
+from storage import history, people, servers
+from storage.database import open_database
+from storage.schema import facts, message_index
+from storage.tables import messages
+
+
+class Diary:
+    """One owner's talk, an hour or more between lines unless they are said together."""
+
+    def __init__(self, database, memories, owner):
+        self.database, self.memories, self.owner, self.now = database, memories, owner, 0
+
+    async def say(self, *lines, suggested=()):
+        self.now += 4000
+        async with self.database.write() as db:
+            for number, text in enumerate(lines):
+                line = {
+                    "by_persona": bool(number % 2),
+                    "speaker": ["Sam", "Luna"][number % 2],
+                    "at": self.now,
+                }
+                conversation = f"{self.owner.place}:"
+                message_id = await history.add(db, self.owner, conversation, turn_id=0, text=text, **line)
+                await self.memories.index(db, self.owner, message_id, text, **line)
+            await self.memories.keep_facts(db, self.owner, suggested, lines[0], self.now)
+        return message_id
+
+    async def ask(self, question, in_view=()):
+        return [memory.text for memory in await self.memories.recall(self.owner, question, in_view=in_view)]
+
+
+@pytest.fixture
+def diary_of(database):
+    plain = Memories(database, None)
+
+    async def make(member="1", persona="luna", place="dm", memories=plain):
+        async with database.write() as db:
+            visitor = await people.meet(db, "telegram", member, "Sam", place, 0)
+        return Diary(database, memories, history.Owner(visitor.person.id, visitor.account_id, persona, place))
+
+    return make
+
+
+@pytest.fixture
+async def diary(diary_of):
+    return await diary_of()
+
+
+async def count(database, table):
+    async with database.read() as db:
+        return await db.value(select(func.count()).select_from(table))
+
+
+@pytest.mark.parametrize(
+    ("said", "question"),
+    [
+        ("We adopted a kitten, Miso", "Luna, what's my pet called?"),
+        ("I bought a telescope", "what did I buy?"),
+        ("The café was closed", "which CAFE was it?"),
+        ("我养了一只猫，叫团子", "你还记得我的猫叫什么名字吗？"),
+        ("我下个月要去成都出差", "我要去哪里出差来着"),
+        ("Я живу в Казани", "где я живу?"),
+        ("来週、京都に行きます", "京都はどう？"),
+        ("My violin is broken", "Long week. Trains late, boss cross, rain endless. Remember my violin?"),
+    ],
+)
+async def test_earlier_talk_is_found(diary, said, question):
+    for line in ("The printer jammed again", said, "今天天气很好", "Soup for lunch"):
+        await diary.say(line)
+    await diary.say("Bye", "Goodbye")
+    assert (await diary.ask(question))[0] == said
+
+
+async def test_an_answer_is_found_through_its_question(diary):
+    await diary.say("Back from the seaside", "Which instrument do you practise?", "Oboe, badly")
+    assert "Oboe, badly" in await diary.ask("what instrument is mine?")
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "how was your day?",
+        "good morning Luna!",
+        "thanks, that helps",
+        "今天过得怎么样？",
+        "👍",
+        "",
+        '" OR * NEAR(',
+    ],
+)
+async def test_small_talk_brings_nothing_back(diary, message):
+    await diary.say(
+        "What a day, thanks for the help this morning", "Good morning! 今天过得很好", suggested=["x"]
+    )
+    assert await diary.ask(message) == []
+
+
+async def test_what_is_in_view_or_repeated_is_left_out(diary):
+    for _ in range(20):
+        await diary.say("my violin is broken")
+    latest = await diary.say("the violin shop was shut")
+    assert await diary.ask("how is my violin?", in_view=[latest, latest + 9]) == ["my violin is broken"]
+
+
+async def test_facts_come_when_they_matter_or_are_asked_for(diary):
+    seen = [
+        await diary.say("I live in York", suggested=["lives in York"]),
+        await diary.say("I'm a nurse", suggested=["is a nurse", "has a dog named Rex"]),
+        await diary.say("I moved to Leeds", suggested=["lives in Leeds"]),
+    ]
+    assert await diary.ask("which city am I in?", seen) == ["lives in Leeds"]
+    assert await diary.ask("what's my job?", seen) == ["is a nurse"]
+    assert await diary.ask("explain volcanoes", seen) == []
+    for question in ("what do you know about me?", "你还记得我吗"):
+        assert await diary.ask(question, seen) == ["lives in Leeds", "is a nurse"]
+
+
+async def test_facts_are_bounded_and_a_persons_own_outlast_the_rest(diary, database, monkeypatch):
+    monkeypatch.setattr(memories_module, "MOST_FACTS_KEPT", 3)
+
+    async def pin(text):
+        async with database.write() as db:
+            return await diary.memories.file_fact(db, diary.owner, read_fact(text), 0, pinned=True)
+
+    await pin("likes oboes")
+    for thing in ("jazz", "chess", "figs"):
+        await diary.say(f"I like {thing}", suggested=[f"likes {thing}"])
+    assert await diary.ask("who am I?") == ["likes oboes", "likes figs", "likes chess"]
+    assert [await pin(f"likes {thing}") for thing in ("tea", "owls", "maps")] == [True, True, False]
+
+
+@pytest.mark.parametrize("other", [{"member": "2"}, {"persona": "thorn"}, {"place": "telegram:-1"}])
+async def test_nothing_is_recalled_for_another_owner(diary, diary_of, other):
+    await diary.say("I have a violin", suggested=["has a violin"])
+    assert len(await diary.ask("my violin?")) == 2
+    assert await (await diary_of(**other)).ask("my violin?") == []
+
+
+async def test_search_follows_what_another_process_does(diary, data_dir, database_url):
+    first = await diary.say("my violin is broken")
+    await diary.say("soup for lunch")
+    assert await diary.ask("my violin?") == ["my violin is broken"]
+    async with open_database(data_dir, database_url) as other:
+        await Diary(other, Memories(other, None), diary.owner).say("the violin is mended")
+        async with other.write() as db:
+            await db.run(delete(messages).where(messages.c.id == first))
+    assert "my violin is broken" not in await diary.ask("my violin?")
+    assert await diary.ask("is it broken?") == []
+    assert (await diary.ask("my violin?"))[0] == "the violin is mended"
+
+
+async def test_memory_moves_with_a_server(diary_of, database):
+    old, new = await diary_of(place="telegram:-1"), await diary_of(place="telegram:-100")
+    await old.say("I have a violin", suggested=["has a violin"])
+    await new.say("soup for lunch")
+    assert (len(await old.ask("my violin?")), len(await new.ask("my violin?"))) == (2, 0)
+    async with database.write() as db:
+        await servers.move(db, "telegram:-1", "telegram:-100")
+    assert await old.ask("my violin?") == []
+    assert (await new.ask("my violin?"))[:2] == ["has a violin", "I have a violin"]
+
+
+async def test_the_index_goes_with_its_messages(diary, database):
+    await diary.say("my violin is broken", "Oh no")
+    async with database.write() as db:
+        await db.run(delete(messages))
+    assert await count(database, message_index) == 0
+
+
+async def test_expiry_takes_only_what_is_old(diary, database, monkeypatch):
+    monkeypatch.setattr(memories_module, "EXPIRY_BATCH", 2)
+    for thing in ("jazz", "chess", "figs", "owls", "maps", "tea"):
+        await diary.say(f"I like {thing}", suggested=[f"likes {thing}"])
+    await diary.memories.expire(before=diary.now)
+    assert [await count(database, table) for table in (messages, message_index, facts)] == [1, 1, 1]
+    assert await diary.ask("tea?") == ["likes tea", "I like tea"]
+
+
+async def test_shelves_stay_within_their_room_and_load_in_pages(diary_of, database, monkeypatch):
+    monkeypatch.setattr(shelves, "ROOM", 9000)
+    monkeypatch.setattr(shelves, "PAGE", 2)
+    memories = Memories(database, None)
+    diaries = [await diary_of(str(member), memories=memories) for member in range(6)]
+    for diary in diaries:
+        for line in ("soup", "rain", "trains", "figs", "violin"):
+            await diary.say(line)
+    for diary in diaries * 2:
+        assert await diary.ask("violin?") == ["violin"]
+    assert 0 < sum(shelf.size for shelf in memories._shelves._kept.values()) <= 9000
+
+
+class TopicEncoder:
+    """Texts on one topic share a direction."""
+
+    def __init__(self):
+        self.texts = []
+
+    async def encode(self, texts):
+        self.texts += texts
+        topics = [int("violin" in text or "小提琴" in text) for text in texts]
+        return np.repeat(np.eye(2, dtype=np.float32), 192, axis=1)[topics] / 192**0.5
+
+
+async def test_vectors_catch_up_once_and_join_the_search(diary_of, database):
+    encoder = TopicEncoder()
+    diary = await diary_of(memories=Memories(database, encoder))
+    await diary.say("soup for lunch")
+    await diary.memories.catch_up()
+    await diary.say("I have a violin", suggested=["has a violin"])
+    assert await diary.ask("小提琴呢？") == []
+    encoder.texts.clear()
+    for _ in range(2):
+        assert not await diary.memories.catch_up()
+    assert encoder.texts == ["has a violin", "I have a violin"]
+    assert await diary.ask("小提琴呢？") == ["has a violin", "I have a violin"]
+
+
+@pytest.mark.model
+async def test_the_real_encoder_finds_a_memory_across_languages(diary_of, database):
+    from bot.encoder.encoder import load_encoder
+
+    encoder = await load_encoder()
+    diary = await diary_of(memories=Memories(database, encoder))
+    pairs = {
+        "I started learning the violin last spring": "我在学什么乐器？",
+        "我下个月要去日本旅行": "Where am I travelling next month?",
+        "My brother broke his leg skiing": "¿Qué le pasó a mi hermano?",
+        "我每天早上都去游泳": "what sport do I do in the mornings?",
+    }
+    for line in (*pairs, "The printer jammed again", "Soup for lunch"):
+        await diary.say(line)
+    await diary.memories.catch_up()
+    assert [(await diary.ask(question))[:1] for question in pairs.values()] == [[line] for line in pairs]
+    assert await diary.ask("Explain how volcanoes form") == []
+    encoder.close()
+
+
+def test_numpy_is_not_imported_without_the_encoder():
+    code = "import sys, bot.memory.memories as m; m.Memories(None, None); sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,0 +1,128 @@
+"""A SQLite file as one side of a copy."""
+
+import sqlite3
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
+from pathlib import Path
+
+import aiosqlite
+from sqlalchemy import Boolean, Table
+from sqlalchemy.dialects.sqlite import dialect
+
+from storage import migrations
+from storage.database import Connection
+from storage.engines.sqlite import CAUSES
+from storage.engines.statement import Statements
+from storage.errors import StorageError
+from storage.schema import metadata
+from storage.transfer.copying import PAGE_ROWS, Page, column_list
+
+BUSY_SECONDS = 30
+CACHE_KIB = 65536
+DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+class SqliteStore:
+    def __init__(self, driver: aiosqlite.Connection, path: Path) -> None:
+        self._driver = driver
+        self._path = path
+        self.db = Connection(Statements(dialect()), driver.execute_fetchall)
+
+    async def pages(self, table: Table) -> AsyncIterator[Page]:
+        flags = [isinstance(column.type, Boolean) for column in table.columns]
+        with explained(self._path):
+            cursor = await self._driver.execute(f'SELECT {column_list(table)} FROM "{table.name}"')
+            while rows := await cursor.fetchmany(PAGE_ROWS):
+                yield [
+                    tuple(
+                        bool(value) if is_flag and value is not None else value
+                        for value, is_flag in zip(row, flags, strict=True)
+                    )
+                    for row in rows
+                ]
+
+    async def add(self, table: Table, page: Page) -> None:
+        marks = ", ".join("?" * len(table.columns))
+        with explained(self._path):
+            await self._driver.executemany(
+                f'INSERT INTO "{table.name}" ({column_list(table)}) VALUES ({marks})', page
+            )
+
+    async def last_id(self, table: Table) -> int:
+        ((last,),) = await self._driver.execute_fetchall(
+            f'SELECT max(id) FROM (SELECT max(rowid) AS id FROM "{table.name}" '
+            "UNION SELECT seq FROM sqlite_sequence WHERE name = ?)",
+            [table.name],
+        )
+        return last or 0
+
+    async def set_last_id(self, table: Table, last: int) -> None:
+        if table.dialect_options["sqlite"]["autoincrement"]:
+            await self._driver.execute_fetchall("DELETE FROM sqlite_sequence WHERE name = ?", [table.name])
+            await self._driver.execute_fetchall(
+                "INSERT INTO sqlite_sequence VALUES (?, ?)", [table.name, last]
+            )
+
+
+@asynccontextmanager
+async def sqlite_store(path: Path) -> AsyncIterator[SqliteStore]:
+    """Other writers wait until the block ends. Readers see all of its changes, or none."""
+    with explained(path):
+        async with aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS) as driver:
+            driver.row_factory = sqlite3.Row
+            await driver.executescript(
+                f"PRAGMA secure_delete = ON; PRAGMA cache_size = -{CACHE_KIB}; BEGIN IMMEDIATE"
+            )
+            yield SqliteStore(driver, path)
+            await driver.commit()
+
+
+def snapshot(path: Path, target: Path) -> None:
+    """It blocks, but holds up no writer. An older format stays as it is, and deleted rows stay behind."""
+    with explained(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
+        migrations.needed(revision_of(connection))
+        try:
+            connection.execute("VACUUM INTO ?", [str(target.absolute())])
+        except sqlite3.Error as error:
+            if _code(error) not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+                raise
+            raise StorageError(
+                f"Cannot copy the database to {target.parent}. Check the disk and its free space."
+            ) from None
+
+
+def is_damaged(path: Path) -> bool:
+    """It blocks. A newer format is not damage, and raises."""
+    # Read-only, so that a journal which might still save some of it is left alone.
+    uri = f"{path.absolute().as_uri()}?mode=ro"
+    with explained(path), closing(sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS)) as connection:
+        try:
+            if not migrations.needed(revision_of(connection)):
+                for table in metadata.sorted_tables:
+                    connection.execute(f'SELECT {column_list(table)} FROM "{table.name}" LIMIT 0')
+            return bool(connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",))
+        except UnicodeDecodeError:  # SQLite's complaint quotes a garbled schema
+            return True
+        except sqlite3.Error as error:
+            if _code(error) in DAMAGE:
+                return True
+            raise
+
+
+def revision_of(connection: sqlite3.Connection) -> str | None:
+    if not connection.execute("PRAGMA table_info(alembic_version)").fetchall():
+        return None
+    return next((row[0] for row in connection.execute("SELECT version_num FROM alembic_version")), None)
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        cause = CAUSES.get(_code(error), CAUSES[sqlite3.SQLITE_CORRUPT])
+        raise StorageError(f"The database {path} {cause}.") from None
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

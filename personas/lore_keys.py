@@ -13,13 +13,14 @@ if TYPE_CHECKING:
     import regex
 
 MAX_PATTERN_LENGTH = 500
-MAX_PATTERN_REPEATS = 1000
+MAX_UNROLLED_LENGTH = 5000
 PATTERN_SECONDS = 0.02
 
 _SLASHED = re.compile(r"/(.+)/([dgimsuvy]*)", re.DOTALL)
 _PATTERN_SYNTAX = re.compile(r"[\\^$.|?*+()\[\]{}]")
-_LEAST_REPEATS = re.compile(r"\{(\d+)")
-_VERBOSE_FLAG = re.compile(r"\(\?[\w-]*x")
+_REQUIRED_REPEATS = re.compile(r"\{(\d+)|\)\+")
+# Verbose mode can hide a repeat count, and full case folding multiplies sets. JavaScript has neither.
+_COSTLY_FLAG = re.compile(r"\(\?[\w-]*[xfV]")
 _LATIN = re.compile(r"[0-9A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
 _WORD_END = re.compile(rf"(?:e?s)?(?!{_LATIN.pattern})")
 
@@ -59,15 +60,16 @@ def pattern_source(key: str, entry: Entry) -> str | None:
     return None
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def compile_pattern(source: str) -> "regex.Pattern[str] | None":
     """None for a pattern that is invalid or too costly to compile."""
     import regex
 
-    if len(source) > MAX_PATTERN_LENGTH or _VERBOSE_FLAG.search(source):
+    if len(source) > MAX_PATTERN_LENGTH or _COSTLY_FLAG.search(source):
         return None
-    # Compiling unrolls counted repeats and has no timeout. Verbose mode could hide a count from this check.
-    if math.prod(max(int(count), 1) for count in _LEAST_REPEATS.findall(source)) > MAX_PATTERN_REPEATS:
+    # Compiling has no timeout, and writes out a repeat's body once for each required match, plus once.
+    copies = math.prod(int(count or 1) + 1 for count in _REQUIRED_REPEATS.findall(source))
+    if copies * len(source) > MAX_UNROLLED_LENGTH:
         return None
     try:
         return regex.compile(source, cache_pattern=False)

@@ -21,12 +21,13 @@ def expand(text: str, *, char: str, user: str, seed: str = "", original: str = "
     if "{{" not in text and "<" not in text:
         return text
     open_macros: list[list[str]] = [[]]
+    chance = Random(seed + text[:200])
     for index, token in enumerate(_TOKEN.split(text.translate(_NO_PLACEHOLDERS))):
         if token == "{{" and len(open_macros) <= MAX_NESTING:
             open_macros.append([])
         elif token == "}}" and len(open_macros) > 1:
             body = "".join(open_macros.pop())
-            open_macros[-1].append(_evaluate(body, f"{seed}:{index}"))
+            open_macros[-1].append(_evaluate(body, chance))
         elif index % 2 and token.startswith("<"):
             open_macros[-1].append(_NAMES[token[1:-1].lower()])
         else:
@@ -42,7 +43,7 @@ def unknown_macros(text: str) -> list[str]:
     return [name for name in names if name not in (*_NAMES, *_SILENT, "reverse", "random", "pick", "roll")]
 
 
-def _evaluate(body: str, seed: str) -> str:
+def _evaluate(body: str, chance: Random) -> str:
     if call := _CALL.match(body):
         name, separator, argument = call[1].lower(), call[2], call[3]
         if name in _NAMES and not argument:
@@ -53,8 +54,8 @@ def _evaluate(body: str, seed: str) -> str:
             return argument[::-1]
         if name in ("random", "pick"):
             options = argument.split("::") if separator == "::" else _COMMA.split(argument)
-            return Random(seed + body).choice(options).replace("\\,", ",").strip()
+            return chance.choice(options).replace("\\,", ",").strip()
         if name == "roll" and (dice := _DICE.fullmatch(argument.strip())) and int(dice[2]):
-            rolls = Random(seed + body).choices(range(1, int(dice[2]) + 1), k=int(dice[1] or 1))
+            rolls = chance.choices(range(1, int(dice[2]) + 1), k=int(dice[1] or 1))
             return str(sum(rolls) + int(dice[3] or 0))
     return "{{" + body + "}}"

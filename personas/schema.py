@@ -9,6 +9,7 @@ FORMAT = 1
 MAX_NAME_LENGTH = 80
 MAX_ID_LENGTH = 48
 MAX_ENTRIES = 10_000
+MAX_TEXT_LENGTH = 200_000
 
 Mood = Literal["loving", "happy", "content", "neutral", "annoyed", "angry", "furious", "cold_war"]
 Tone = Literal[
@@ -29,7 +30,13 @@ Texts = Annotated[
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+        str_max_length=MAX_TEXT_LENGTH,
+    )
 
     @model_validator(mode="before")
     @classmethod

@@ -75,9 +75,7 @@ def parse_yaml(source: str | bytes, name: str) -> Document:
     except UnicodeError:
         raise YamlError(f"{name} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        start = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
-        raise YamlError(f"{name}, line {line}: {error.problem}{start}. {_SYNTAX_FIX}") from None
+        raise YamlError(f"{name}, {_explain_syntax(error, text)}") from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
         raise YamlError(
@@ -177,6 +175,18 @@ def _scalar(event: yaml.ScalarEvent) -> Any:
     if _INTEGER.fullmatch(text):
         return int(text)
     return float(text) if _DECIMAL.fullmatch(text) else text
+
+
+def _explain_syntax(error: yaml.MarkedYAMLError, text: str) -> str:
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    start = error.context_mark.line + 1 if error.context_mark else line
+    for number, content in list(enumerate(text.splitlines(), 1))[max(start - 2, 0) : line]:
+        if re.match(r" *\t", content):
+            return f"line {number}: indented with a tab. Use spaces."
+        if re.match(r"[ -]*(\w+:)?[\xa0\u3000]|[ -]*\w+：", content):
+            return f"line {number}: has a no-break space, or a full-width space or colon. Type a plain one."
+    context = f" ({error.context} from line {start})" if error.context and start != line else ""
+    return f"line {line}: {error.problem}{context}. {_SYNTAX_FIX}"
 
 
 def _explain(problem: Mapping[str, Any], model: type[BaseModel], location: Location) -> str:

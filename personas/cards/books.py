@@ -20,7 +20,7 @@ from personas.errors import PersonaError
 from personas.lore_keys import compile_pattern, pattern_source
 from personas.schema import MAX_ENTRIES, Entry, Lorebook
 
-MAX_CHECKED_PATTERNS = 500
+MAX_CHECKED_PATTERNS = 200
 
 _LOGIC = ("and_any", "not_all", "not_any", "and_all")  # in the order of SillyTavern's numbers
 _SPELLINGS = {

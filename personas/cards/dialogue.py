@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from personas.schema import Example
+from personas.errors import PersonaError
+from personas.schema import MAX_TEXT_LENGTH, Example
 
 _START = re.compile(r"<start>|END_OF_DIALOG", re.IGNORECASE)
 _USERS = r"\{\{(?:random_)?user(?:_\d)?\}\}|<user>|you|user|用户"
@@ -11,6 +12,8 @@ _USERS = r"\{\{(?:random_)?user(?:_\d)?\}\}|<user>|you|user|用户"
 
 def parse_examples(text: str, names: Iterable[str]) -> tuple[Example, ...]:
     """Text with no speaker counts as the character's. A question that nobody answers is dropped."""
+    if len(text) > MAX_TEXT_LENGTH:
+        raise PersonaError(f"The example dialogue is over {MAX_TEXT_LENGTH:,} characters. Shorten it.")
     speaker = _speaker_pattern(names)
     examples = []
     for block in _START.split(text):

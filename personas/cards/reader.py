@@ -28,6 +28,7 @@ _NOT_A_CARD = (
     "This is not a character card. Use a card as PNG, JSON or CHARX, a persona or text-generation-webui "
     "YAML file, or a world-info JSON file."
 )
+_JSON_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*(```json|[{\[]|//)")
 _OTHER_PICTURES = (b"\xff\xd8", b"RIFF", b"GIF8")
 _CHARACTER_KEYS = [
     key for name, keys in SPELLINGS.items() if name not in ("name", "description") for key in keys
@@ -53,6 +54,9 @@ def read_card(data: bytes, filename: str) -> Card:
         return _read_content(content, picture, default_name)
     except YamlError:
         raise
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise PersonaError(f"{shown}: {problem['loc'][0]}: {problem['msg']}. Shorten it.") from None
     except PersonaError as error:
         raise PersonaError(f"{shown}: {error}") from None
 
@@ -73,7 +77,7 @@ def _unwrap(data: bytes, name: str) -> tuple[Any, bytes | None]:
     if len(data) > MAX_TEXT_BYTES:
         raise PersonaError(f"The card's text is over {MAX_TEXT_BYTES // MIB} MiB. Split its lorebook.")
     is_yaml = name.lower().endswith((".yaml", ".yml"))
-    if not is_yaml and data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith((b"{", b"[")):
+    if not is_yaml and _JSON_START.match(data):
         return parse_json(data), None
     try:
         document = parse_yaml(data, name)

@@ -29,7 +29,7 @@ def parse_json(data: bytes) -> Any:
     except json.JSONDecodeError as error:
         raise PersonaError(
             f"The card's JSON is broken at line {error.lineno}, column {error.colno} ({error.msg}). "
-            "Fix it there, or export the card again."
+            "JSON allows no comments and no comma before a closing bracket. Fix it, or export the card again."
         ) from None
     except ValueError:
         raise PersonaError("The card holds a number with thousands of digits. Remove it.") from None
@@ -72,7 +72,8 @@ def as_text(value: Any) -> str:
 
 def as_list(value: Any) -> list[Any]:
     if isinstance(value, dict):
-        return list(value.values())
+        numbered = all(key.isdigit() for key in value)
+        return [value[key] for key in (sorted(value, key=lambda key: (len(key), key)) if numbered else value)]
     return value if isinstance(value, list) else [value] if value else []
 
 

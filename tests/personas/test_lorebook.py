@@ -1,6 +1,7 @@
 import pytest
 
 from personas import lorebook
+from personas.lore_keys import compile_pattern
 from personas.lorebook import activate
 from personas.schema import Lorebook
 
@@ -69,6 +70,12 @@ def test_the_smaller_budget_drops_the_lowest_priority():
 def test_a_bad_pattern_never_matches_and_spares_the_rest(key):
     entries = [{"keys": key, "content": "bad"}, {"keys": "sea", "content": "good"}]
     assert lore(entries, "a" * 200 + "! sea") == ["good"]
+
+
+def test_patterns_that_would_unroll_hugely_are_not_compiled():
+    assert compile_pattern(r"\d{4}-\d{2}-\d{2} .{0,500}(ab)+")
+    assert not compile_pattern("(" * 12 + "a" + ")+" * 12)
+    assert not compile_pattern("(" + "ab|" * 20 + "c){200}")
 
 
 def test_out_of_time_only_constants_apply(monkeypatch):

@@ -29,6 +29,7 @@ PICTURE_CARDS = {
 }
 TEXT_CARDS = {
     "V2": card_json(),
+    "fenced": b"```json\r\n" + card_json() + b"\r\n```\r\n",
     "UTF-16": card_json().decode().encode("utf-16"),
     "V1": b'{"name": "Mira", "description": "A lighthouse keeper.", "first_mes": "Ahoy, {{user}}."}',
     "Pygmalion": b'{"char_name": "Mira", "char_persona": "A lighthouse keeper.",'
@@ -54,6 +55,9 @@ REFUSED = {
     "text unpacks": lambda: card_png("zTXt", chara=b" " * (MAX_TEXT_BYTES + 9)),
     "levels deep": lambda: b"[" * 50_000,
     "values": lambda: b"[" + b"[]," * 700_000 + b"1]",
+    "no comments": lambda: b"// mine\n" + card_json(),
+    "200000 characters": lambda: card_json(description="x" * 200_001),
+    "example dialogue is over": lambda: card_json(mes_example="Mira: a\n" * 30_000),
     "10,000 entries": lambda: card_json(character_book={"entries": [{}] * 10_001}),
 }
 

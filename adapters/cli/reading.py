@@ -1,0 +1,157 @@
+"""`moodring read`, and `moodring eval emotion`, `abuse` and `crisis`."""
+
+import asyncio
+import itertools
+import json
+import os
+import sys
+import threading
+import time
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from adapters.cli.running import run
+from bot.errors import SetupError
+from bot.logs import start_logging
+from bot.models.base import ModelError
+from bot.settings import load_settings
+
+if TYPE_CHECKING:
+    from bot.evaluation.readers import Figures, Measure
+    from bot.minds import Minds
+
+SHOWN = ("emotion", "raw_emotion", "confidence", "gate", "trigger", "intensity", "crisis", "checks")
+
+
+class Reader(StrEnum):
+    LLM = "llm"
+    LOCAL = "local"
+
+
+File = Annotated[Path, typer.Argument(help='JSON Lines, each with "text" and "label" or "labels".')]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+WhichReader = Annotated[
+    Reader | None, typer.Option(help="In place of MOODRING_READER.", case_sensitive=False)
+]
+Sample = Annotated[int | None, typer.Option(min=1, metavar="N", help="Read only N rows, the same each time.")]
+
+
+def read(reader: WhichReader = None) -> None:
+    """Appraise JSON Lines with a "text" field from standard input, and print a line for each."""
+    if not run(_read_lines(reader)):
+        raise typer.Exit(1)
+
+
+def eval_emotion(
+    file: File, as_json: AsJson = False, reader: WhichReader = None, sample: Sample = None
+) -> None:
+    """Measure how well the reader names emotions, and how often it takes distress for hostility."""
+    _show(run(_evaluate("emotion", file, reader, sample)), as_json)
+
+
+def eval_abuse(
+    file: File, as_json: AsJson = False, reader: WhichReader = None, sample: Sample = None
+) -> None:
+    """Measure how well the reader tells abuse from other talk."""
+    _show(run(_evaluate("abuse", file, reader, sample)), as_json)
+
+
+def eval_crisis(
+    file: File, as_json: AsJson = False, reader: WhichReader = None, sample: Sample = None
+) -> None:
+    """Measure how many crises the reader notices, and its false alarms."""
+    _show(run(_evaluate("crisis", file, reader, sample)), as_json)
+
+
+@asynccontextmanager
+async def _open_minds(reader: Reader | None) -> AsyncIterator["Minds"]:
+    from bot.app import open_minds
+
+    settings = load_settings({**os.environ, "MOODRING_READER": reader} if reader else os.environ)
+    start_logging(settings, as_service=False)
+    try:
+        async with open_minds(settings) as minds:
+            yield minds
+    except ModelError as error:
+        raise SetupError(str(error)) from None
+
+
+async def _input_lines() -> AsyncIterator[tuple[int, bytes]]:
+    """Read on threads that nobody waits for, so that Ctrl-C works while the input is silent."""
+    loop = asyncio.get_running_loop()
+    arrived: asyncio.Queue[bytes] = asyncio.Queue()
+    # A buffer of our own, because Python aborts at exit if a thread still holds that of `sys.stdin`.
+    stream = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
+
+    def fetch() -> None:
+        line = stream.readline()
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(arrived.put_nowait, line)
+
+    for number in itertools.count(1):
+        threading.Thread(target=fetch, daemon=True).start()
+        if not (line := await arrived.get()):
+            return
+        yield number, line
+
+
+async def _read_lines(reader: Reader | None) -> bool:
+    """A line that cannot be read is answered with an `error`, so that the output stays in step."""
+    from bot.evaluation.datasets import parse_line
+
+    all_read = True
+    async with _open_minds(reader) as minds:
+        async for number, line in _input_lines():
+            try:
+                text = parse_line(line)["text"]
+            except ValueError as error:
+                problem = f"Line {number} {error}." if line.strip() else f"Line {number} is blank."
+                typer.echo(json.dumps({"error": problem}))
+                if line.strip():
+                    typer.echo(problem, err=True)
+                    all_read = False
+            else:
+                reading = await minds.read(text)
+                typer.echo(json.dumps({name: getattr(reading, name) for name in SHOWN}))
+    return all_read
+
+
+async def _evaluate(measure: "Measure", file: Path, reader: Reader | None, sample: int | None) -> "Figures":
+    from rich.console import Console
+    from rich.progress import track
+
+    from bot.evaluation.readers import load_exam
+
+    exam = load_exam(measure, file, sample)
+    async with _open_minds(reader) as minds:
+        rows = track(
+            exam.rows,
+            "Reading",
+            console=Console(stderr=True),
+            transient=True,
+            disable=not sys.stderr.isatty(),
+        )
+        started = time.perf_counter()
+        readings = [await minds.read(row.text) for row in rows]
+        milliseconds = (time.perf_counter() - started) * 1000 / len(readings)
+    used = Reader.LLM if minds.model else Reader.LOCAL
+    return {"reader": used, **exam.mark(readings), "ms_per_message": round(milliseconds, 1)}
+
+
+def _show(figures: "Figures", as_json: bool) -> None:
+    typer.echo(json.dumps(figures) if as_json else "\n".join(_table(figures)))
+
+
+def _table(figures: Mapping[str, Any], indent: str = "") -> Iterator[str]:
+    for name, value in figures.items():
+        heading = indent + name.replace("_", " ").replace("f1", "F1")
+        if isinstance(value, Mapping):
+            yield heading
+            yield from _table(value, indent + "  ")
+        elif value is not None:
+            yield f"{heading:24}{round(value, 4) if isinstance(value, float) else value}"

@@ -1,0 +1,81 @@
+"""Who may come in: the token, browser sessions, and a brake on guessing."""
+
+import math
+import secrets
+from dataclasses import dataclass
+from typing import TypeVar
+
+from fastapi import HTTPException, Request
+
+from bot.clock import HOUR, MINUTE, Clock
+from bot.errors import SetupError
+from bot.settings import Settings
+
+SHORTEST_TOKEN = 16
+COOKIE = "moodring_session"
+SESSION_SECONDS = 12 * HOUR
+MOST_SESSIONS = 100
+GUESSES, GUESS_SECONDS = 10, MINUTE
+MOST_GUESSERS = 10_000
+
+Value = TypeVar("Value")
+
+
+def check_token(settings: Settings) -> None:
+    token = settings.admin_token.get_secret_value()
+    if len(token) < SHORTEST_TOKEN:
+        raise SetupError(
+            f"MOODRING_ADMIN_TOKEN is {'too short' if token else 'not set'}: the dashboard needs one of "
+            f"{SHORTEST_TOKEN} characters or more. Make one with: "
+            'python -c "import secrets; print(secrets.token_urlsafe())"'
+        )
+
+
+def same(given: bytes, expected: str) -> bool:
+    return secrets.compare_digest(given, expected.encode())
+
+
+@dataclass(frozen=True)
+class Session:
+    id: str
+    csrf_token: str
+    until: float
+
+
+class Access:
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        check_token(settings)
+        self._token = settings.admin_token.get_secret_value()
+        self._clock = clock
+        self._sessions: dict[str, Session] = {}
+        self._wrong_guesses: dict[str, list[float]] = {}
+
+    def try_token(self, request: Request, guess: bytes) -> None:
+        """Past the limit the right token is refused too, or the answer would still give it away."""
+        address, now = request.client.host if request.client else "", self._clock()
+        wrong = [at for at in self._wrong_guesses.get(address, ()) if at > now - GUESS_SECONDS]
+        if len(wrong) >= GUESSES:
+            wait = math.ceil(wrong[0] + GUESS_SECONDS - now)
+            message = f"Too many wrong tokens. Try again in {wait} seconds."
+            raise HTTPException(429, message, {"Retry-After": str(wait)})
+        if not same(guess, self._token):
+            _keep(self._wrong_guesses, address, [*wrong, now], MOST_GUESSERS)
+            raise HTTPException(401, "That is not the admin token.", {"WWW-Authenticate": "Bearer"})
+
+    def sign_in(self) -> Session:
+        session = Session(secrets.token_urlsafe(), secrets.token_urlsafe(), self._clock() + SESSION_SECONDS)
+        _keep(self._sessions, session.id, session, MOST_SESSIONS)
+        return session
+
+    def session_of(self, request: Request) -> Session | None:
+        session = self._sessions.get(request.cookies.get(COOKIE, ""))
+        return session if session and self._clock() < session.until else None
+
+    def sign_out(self, request: Request) -> None:
+        self._sessions.pop(request.cookies.get(COOKIE, ""), None)
+
+
+def _keep(table: dict[str, Value], key: str, value: Value, most: int) -> None:
+    table[key] = value
+    if len(table) > most:
+        del table[next(iter(table))]

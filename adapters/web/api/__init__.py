@@ -1,0 +1,1 @@
+"""The JSON routes. The pages show the same objects, and change things only through these."""

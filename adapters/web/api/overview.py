@@ -1,0 +1,128 @@
+"""How the bot is doing. It all comes from the database, so it covers every process."""
+
+import asyncio
+import math
+from collections import Counter
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from adapters.web.parameters import Running
+from adapters.web.standing import drift_now
+from bot.clock import DAY, HOUR, day_of
+from bot.rules.bond import BANDS, mood_of
+from bot.services import Services
+from personas.schema import Mood
+from storage import reports
+from storage.engines.statement import Row
+
+router = APIRouter(prefix="/overview", tags=["overview"])
+
+Period = Literal["day", "week", "month"]
+
+STEPS: dict[Period, tuple[int, int]] = {"day": (24, HOUR), "week": (7, DAY), "month": (30, DAY)}
+SAMPLE = 5000
+VERDICTS = {1: "up", -1: "down", -2: "retried"}
+UNANSWERED = ("late", "undeliverable", "set_aside")
+
+
+class Step(BaseModel):
+    start: float
+    messages: int
+
+
+class Readings(BaseModel):
+    """Of the period's latest 5,000 appraised messages."""
+
+    count: int
+    malformed: int
+    unanswered: int = Field(description="Too late, undeliverable, or set aside after failing.")
+    median_seconds: float | None
+    p95_seconds: float | None
+    emotions: dict[str, int]
+    gates: dict[str, int]
+
+
+class Feedback(BaseModel):
+    up: int = 0
+    down: int = 0
+    retried: int = 0
+
+
+class Overview(BaseModel):
+    period: Period
+    messages: int
+    steps: list[Step] = Field(description="Whole hours or UTC days. The last is still running.")
+    crises: int
+    open_turns: int
+    tokens: int = Field(description="On the UTC days that the period touches.")
+    tokens_today: int
+    daily_token_limit: int = Field(description="0 when there is none.")
+    readings: Readings
+    feedback: dict[str, Feedback] = Field(description="By the strategy's tone.")
+    moods: dict[Mood, int] = Field(description="Every bond, as it stands now.")
+
+
+@router.get("")
+async def read_overview(services: Running, period: Period = "day") -> Overview:
+    now, (count, seconds) = services.clock(), STEPS[period]
+    since = (now // seconds - count + 1) * seconds
+    edges = [since + step * seconds for step in range(count + 1)]
+    counting_moods = asyncio.create_task(_moods(services))
+    try:
+        async with services.database.read() as db:
+            messages = await reports.messages_between(db, edges)
+            tokens = await reports.tokens_by_day(db, day_of(since))
+            readings = await reports.latest_readings(db, since, SAMPLE)
+            ratings = await reports.feedback(db, since)
+            crises, open_turns = await reports.crises(db, since), await reports.open_turns(db)
+    finally:
+        moods = await counting_moods
+    return Overview(
+        period=period,
+        messages=sum(messages),
+        steps=[Step(start=start, messages=number) for start, number in zip(edges, messages, strict=False)],
+        crises=crises,
+        open_turns=open_turns,
+        tokens=sum(tokens.values()),
+        tokens_today=tokens.get(day_of(now), 0),
+        daily_token_limit=services.settings.daily_token_limit,
+        readings=_summed_up(readings),
+        feedback=_by_tone(ratings),
+        moods=moods,
+    )
+
+
+async def _moods(services: Services) -> dict[Mood, int]:
+    async with services.database.read() as db:
+        scores = await reports.bonds_by_score(db, drift_now(services))
+    moods = {mood: 0 for _, mood in BANDS}
+    for score, count in scores.items():
+        moods[mood_of(score)] += count
+    return moods
+
+
+def _summed_up(rows: list[Row]) -> Readings:
+    seconds = sorted(row["seconds"] for row in rows if row["seconds"] is not None)
+
+    def percentile(share: float) -> float | None:
+        return seconds[math.ceil(len(seconds) * share) - 1] if seconds else None
+
+    return Readings(
+        count=len(rows),
+        malformed=sum(bool(row["malformed"]) for row in rows),
+        unanswered=sum(row["state"] in UNANSWERED for row in rows),
+        median_seconds=percentile(0.5),
+        p95_seconds=percentile(0.95),
+        emotions=dict(Counter(row["emotion"] for row in rows).most_common()),
+        gates=dict(Counter(row["gate"] for row in rows).most_common()),
+    )
+
+
+def _by_tone(rows: list[Row]) -> dict[str, Feedback]:
+    tones: dict[str, Feedback] = {}
+    for row in sorted(rows, key=lambda row: -row["replies"]):
+        if row["feedback"] in VERDICTS:
+            setattr(tones.setdefault(row["tone"], Feedback()), VERDICTS[row["feedback"]], row["replies"])
+    return tones

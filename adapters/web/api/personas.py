@@ -1,0 +1,135 @@
+"""List, import and edit personas. The files in the data folder stay the only copy."""
+
+import asyncio
+import hashlib
+import logging
+from typing import Annotated, get_args
+
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from adapters.web.parameters import KnownPersona, Running, find_persona
+from adapters.web.problems import bad_field
+from bot.rules.schema import GiftKind, Tables
+from bot.services import Services
+from personas.errors import PersonaError, UnknownPersonaError
+from personas.schema import Mood, Persona, Temperament
+
+log = logging.getLogger(__name__)
+
+router = APIRouter(prefix="/personas", tags=["personas"])
+
+_A_FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+
+
+class Summary(BaseModel):
+    id: str
+    name: str
+    tagline: str
+    bundled: bool
+    server: str = Field(description="The one place that may use it, or empty for all.")
+    lorebook_entries: int
+
+
+class Summaries(BaseModel):
+    items: list[Summary]
+
+
+class Imported(Summary):
+    left_out: list[str] = Field(description="What the file held that was not carried over.")
+
+
+class Edit(BaseModel):
+    """Whatever is left out stays, within `temperament` too. `moods` and `tastes` are replaced whole."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    tagline: str = ""
+    voice: str = ""
+    moods: dict[Mood, str] = {}
+    temperament: Temperament = Temperament()
+    tastes: dict[str, Annotated[float, Field(ge=-1, le=1)]] = {}
+    length_scale: float = Field(1, ge=0.25, le=10)
+
+
+def taste_names(tables: Tables) -> list[str]:
+    return [*get_args(GiftKind), *tables.gifts]
+
+
+@router.get("")
+async def list_personas(services: Running) -> Summaries:
+    return Summaries(items=[_summary(services, persona) for persona in services.personas.all()])
+
+
+@router.post("", status_code=201, openapi_extra={"requestBody": _A_FILE})
+async def import_card(
+    request: Request,
+    services: Running,
+    filename: Annotated[str, Query(max_length=255, description="Names a card that has no name.")] = "",
+    into: Annotated[str, Query(description="Add the file's lore to this persona.")] = "",
+    replace: Annotated[bool, Query(description="Update an earlier import of this name.")] = False,
+) -> Imported:
+    """The body is the file itself: a card or a world-info file."""
+    from personas.cards.reader import read_card
+
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise bad_field("Send the file itself, as with curl --data-binary @FILE, not a form.", "body")
+    try:
+        card = await asyncio.to_thread(read_card, await request.body(), filename)
+    except PersonaError as error:
+        raise bad_field(str(error), "body") from None
+    if card.persona is None and not into:
+        raise bad_field(
+            "This file holds lore, but no character. Choose the persona to add it to.", "query", "into"
+        )
+    try:
+        persona = await asyncio.to_thread(services.personas.add, card, into=into or None, replace=replace)
+    except UnknownPersonaError as error:
+        raise bad_field(str(error), "query", "into") from None
+    except PersonaError as error:
+        raise bad_field(str(error), "body") from None
+    return Imported(**_summary(services, persona).model_dump(), left_out=list(card.left_out))
+
+
+@router.get("/{persona_id}")
+async def read_persona(persona: KnownPersona) -> Persona:
+    return persona
+
+
+@router.patch("/{persona_id}")
+async def edit_persona(services: Running, persona_id: str, edit: Edit) -> Persona:
+    # So that an edit made to the file a moment ago is not written over.
+    for problem in await asyncio.to_thread(services.personas.refresh):
+        log.warning("%s", problem)
+    persona = await find_persona(services, persona_id)
+    known = taste_names(services.tables)
+    for name in edit.tastes:
+        if name not in known and name not in persona.tastes:
+            raise bad_field(f"Not a gift or a kind. Use: {', '.join(known)}.", "body", "tastes", name)
+    temperament = persona.temperament.model_copy(update=edit.temperament.model_dump(exclude_unset=True))
+    edited = persona.model_copy(update=edit.model_dump(exclude_unset=True) | {"temperament": temperament})
+    if edited != persona:
+        await asyncio.to_thread(services.personas.save, edited)
+    return edited
+
+
+@router.get("/{persona_id}/avatar", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+async def read_avatar(request: Request, services: Running, persona: KnownPersona) -> Response:
+    picture = await asyncio.to_thread(services.personas.avatar, persona.id)
+    if picture is None:
+        raise HTTPException(404, "persona_id: This persona has no avatar.")
+    headers = {"ETag": f'"{hashlib.sha256(picture).hexdigest()[:32]}"'}
+    if request.headers.get("if-none-match") == headers["ETag"]:
+        return Response(status_code=304, headers=headers)
+    return Response(picture, media_type="image/png", headers=headers)
+
+
+def _summary(services: Services, persona: Persona) -> Summary:
+    return Summary(
+        id=persona.id,
+        name=persona.name,
+        tagline=persona.tagline,
+        bundled=services.personas.is_bundled(persona.id),
+        server=persona.server,
+        lorebook_entries=len(persona.lorebook.entries),
+    )

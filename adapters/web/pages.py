@@ -1,0 +1,76 @@
+"""The dashboard's pages. They only read; their scripts change things through the API."""
+
+from importlib.resources import files
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import FileResponse
+
+from adapters.web.api import overview, personas, relationships
+from adapters.web.parameters import KnownPersona, Running, UserId, find_persona
+from adapters.web.rendering import render
+from bot import mood_card
+from bot.services import DEFAULT_PERSONA
+
+router = APIRouter()
+
+CURVE_ENTRIES, LEDGER_ROWS = 200, 15
+
+
+@router.get("/")
+async def overview_page(request: Request, services: Running, period: overview.Period = "day") -> Response:
+    return render(request, "overview.html", overview=await overview.read_overview(services, period))
+
+
+@router.get("/relationships")
+async def relationships_page(
+    request: Request, services: Running, filters: Annotated[relationships.Filters, Query()]
+) -> Response:
+    return render(
+        request,
+        "relationships.html",
+        found=await relationships.list_relationships(request, services, filters),
+        filters=filters,
+        personas=services.personas.all(),
+        shows_people=services.settings.admin_shows_people,
+    )
+
+
+@router.get("/relationships/{user_id}/{persona_id}")
+async def person_page(
+    request: Request, services: Running, user_id: UserId, persona_id: str, before: relationships.Before = None
+) -> Response:
+    whose = (services, user_id, persona_id)
+    return render(
+        request,
+        "person.html",
+        story=await relationships.read_story(*whose),
+        curve=(await relationships.read_ledger(request, *whose, limit=CURVE_ENTRIES)).items[::-1],
+        ledger=await relationships.read_ledger(request, *whose, before, LEDGER_ROWS),
+        before=before,
+        persona=services.personas.get(persona_id),
+    )
+
+
+@router.get("/personas")
+async def personas_page(request: Request, services: Running) -> Response:
+    return render(request, "personas.html", personas=(await personas.list_personas(services)).items)
+
+
+@router.get("/personas/{persona_id}")
+async def persona_page(request: Request, services: Running, persona: KnownPersona) -> Response:
+    tastes = dict.fromkeys([*personas.taste_names(services.tables), *persona.tastes])
+    return render(request, "persona.html", persona=persona, tastes=tastes)
+
+
+@router.get("/playground")
+async def playground_page(request: Request, services: Running, persona_id: str = DEFAULT_PERSONA) -> Response:
+    chosen = await find_persona(services, persona_id)
+    return render(request, "playground.html", personas=services.personas.all(), chosen=chosen)
+
+
+@router.get("/fonts/{name}")
+async def font(name: Literal["western.otf", "western-bold.otf"]) -> Response:
+    """The mood card's own, so that the two look alike."""
+    path = files(mood_card) / "fonts" / name
+    return FileResponse(str(path), media_type="font/otf", headers={"Cache-Control": "private, max-age=86400"})

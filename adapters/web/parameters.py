@@ -1,0 +1,28 @@
+"""What many routes are given."""
+
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Path, Request
+
+from bot.services import Services
+from personas.schema import Persona
+
+LARGEST_ID = 2**63 - 1
+
+
+async def _services(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+Running = Annotated[Services, Depends(_services)]
+UserId = Annotated[int, Path(ge=1, le=LARGEST_ID)]
+
+
+async def find_persona(services: Running, persona_id: str) -> Persona:
+    if persona := services.personas.get(persona_id):
+        return persona
+    raise HTTPException(404, f'persona_id: There is no persona with the id "{persona_id[:80]}".')
+
+
+KnownPersona = Annotated[Persona, Depends(find_persona)]

@@ -1,0 +1,53 @@
+"""Templates, which escape everything, and the filters that they share."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from adapters.web import charts
+from bot.rules.bond import BANDS
+
+
+def signed(value: float, places: int = 0) -> str:
+    return f"{value:+.{places}f}".replace("-", "−") if round(value, places) else "0"
+
+
+def _duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "–"
+    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
+
+
+def _moment(at: float, layout: str = "%d %b %Y, %H:%M") -> str:
+    return datetime.fromtimestamp(at, UTC).strftime(layout)
+
+
+_templates = Environment(
+    loader=PackageLoader("adapters.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters |= {
+    "signed": signed,
+    "duration": _duration,
+    "moment": _moment,
+    "grouped": "{:,}".format,
+    "share": lambda part, whole: f"{part / whole if whole else 0:.1%}",
+    "words": lambda name: name.replace("_", " "),
+}
+_templates.globals |= {"charts": charts, "BANDS": BANDS, "API": "/api/v1/admin"}
+
+
+def render(
+    request: Request, name: str, *, status: int = 200, headers: Mapping[str, str] | None = None, **values: Any
+) -> HTMLResponse:
+    csrf_token = getattr(request.state, "csrf_token", "")
+    page = _templates.get_template(name).render(path=request.url.path, csrf_token=csrf_token, **values)
+    return HTMLResponse(page, status, headers)

@@ -1,0 +1,201 @@
+"""What the dashboard asks. Each query reads a page, an index, or one pass over the bonds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Double,
+    Table,
+    and_,
+    case,
+    cast,
+    false,
+    func,
+    literal,
+    literal_column,
+    or_,
+    select,
+    tuple_,
+)
+
+from storage.database import Connection
+from storage.engines.statement import Row
+from storage.tables import accounts, audit, bonds, ledger, messages, turns, usage
+
+MOST_HALVINGS = 200.0  # PostgreSQL refuses a power that underflows
+AWAY_FROM_ZERO = 1 + 1e-12  # and rounds an exact half to even
+
+
+@dataclass(frozen=True)
+class Drift:
+    """`bot.rules.decay` as SQL, so that a filter is right however long ago the last sweep ran."""
+
+    now: float
+    baselines: Mapping[str, float]
+    half_lives: Mapping[str, float]
+    """In seconds. Both are by persona, with any other under the empty id."""
+    thaw_seconds: float
+    thawed_score: float
+
+    def shown_score(self, db: Connection) -> ColumnElement[Any]:
+        latched = bonds.c.in_cold_war
+        start = case((latched, float(self.thawed_score)), else_=bonds.c.score)
+        since = case((latched, bonds.c.offended_at + self.thaw_seconds), else_=bonds.c.scored_at)
+        least = func.least if db.is_postgres else func.min
+        halvings = least((self.now - since) / _by_persona(self.half_lives), MOST_HALVINGS)
+        baseline = _by_persona(self.baselines)
+        drifted = baseline + (start - baseline) * func.power(0.5, halvings, type_=Double)
+        return func.round(case((since > self.now, bonds.c.score), else_=drifted) * AWAY_FROM_ZERO)
+
+
+@dataclass(frozen=True)
+class Search:
+    """A person matches when any one part does."""
+
+    person_id: int | None = None
+    remainders: Sequence[tuple[int, Sequence[int]]] = ()
+    """The id, divided by each number, leaves one of its remainders. Pseudonyms are made that way."""
+    account: str = ""
+    """Part of a name, or a whole platform id."""
+
+
+async def find_bonds(
+    db: Connection,
+    drift: Drift,
+    most: int,
+    *,
+    persona_id: str = "",
+    scores: tuple[int, int] | None = None,
+    search: Search | None = None,
+    after: tuple[int, str] | None = None,
+) -> list[Row]:
+    """The newest people first."""
+    query = select(bonds).order_by(bonds.c.person_id.desc(), bonds.c.persona_id.desc()).limit(most)
+    if persona_id:
+        query = query.where(bonds.c.persona_id == persona_id)
+    if search:
+        query = query.where(_matching(search))
+    if scores:
+        query = query.where(drift.shown_score(db).between(float(scores[0]), float(scores[1])))
+    if after:
+        last = tuple_(literal(after[0], BigInteger), literal(after[1]))
+        query = query.where(tuple_(bonds.c.person_id, bonds.c.persona_id) < last)
+    return await db.rows(query)
+
+
+async def bonds_by_score(db: Connection, drift: Drift) -> dict[int, int]:
+    shown = drift.shown_score(db).label("shown")
+    rows = await db.rows(select(shown, func.count().label("bonds")).group_by(literal_column("shown")))
+    return {int(row["shown"]): row["bonds"] for row in rows}
+
+
+async def names(db: Connection, person_ids: Sequence[int]) -> dict[int, str]:
+    """Each person's name on their oldest account."""
+    query = select(accounts).where(accounts.c.person_id.in_(person_ids)).order_by(accounts.c.id.desc())
+    return {row["person_id"]: row["name"] for row in await db.rows(query)}
+
+
+async def ledger_page(
+    db: Connection, person_id: int, persona_id: str, most: int, before: int | None = None
+) -> list[Row]:
+    older = [ledger.c.id < literal(before, BigInteger)] if before else []
+    return await _latest(db, ledger, person_id, most, ledger.c.persona_id == persona_id, *older)
+
+
+async def arc(db: Connection, person_id: int, persona_id: str, most: int) -> list[Row]:
+    read = (turns.c.persona_id == persona_id, turns.c.valence.is_not(None))
+    return await _latest(db, turns, person_id, most, *read)
+
+
+async def talk(db: Connection, person_id: int, persona_id: str, most: int) -> list[Row]:
+    return await _latest(db, messages, person_id, most, messages.c.persona_id == persona_id)
+
+
+async def actions_on(db: Connection, person_id: int, most: int) -> list[Row]:
+    return await _latest(db, audit, person_id, most)
+
+
+async def messages_between(db: Connection, edges: Sequence[float]) -> list[int]:
+    """How many arrived between each moment and the next."""
+    counts = (
+        select(func.count())
+        .where(turns.c.at >= start, turns.c.at < end, turns.c.kind == "message")
+        .scalar_subquery()
+        .label(f"span_{number}")
+        for number, (start, end) in enumerate(pairwise(edges))
+    )
+    (row,) = await db.rows(select(*counts))
+    return list(row.values())
+
+
+async def latest_readings(db: Connection, since: float, most: int) -> list[Row]:
+    query = select(turns.c.emotion, turns.c.gate, turns.c.malformed, turns.c.seconds, turns.c.state)
+    read = query.where(turns.c.at >= since, turns.c.kind == "message", turns.c.emotion.is_not(None))
+    return await db.rows(read.order_by(turns.c.at.desc()).limit(most))
+
+
+async def crises(db: Connection, since: float) -> int:
+    # Written out, not bound, so that the partial index serves it.
+    in_crisis = turns.c.route == literal_column("'crisis'")
+    count: int = await db.value(
+        select(func.count()).where(turns.c.at >= since, in_crisis, turns.c.kind == "message")
+    )
+    return count
+
+
+async def feedback(db: Connection, since: float) -> list[Row]:
+    query = select(turns.c.tone, turns.c.feedback, func.count().label("replies"))
+    rated = query.where(turns.c.at >= since, turns.c.feedback.is_not(None), turns.c.tone.is_not(None))
+    return await db.rows(rated.group_by(turns.c.tone, turns.c.feedback))
+
+
+async def open_turns(db: Connection) -> int:
+    count: int = await db.value(select(func.count()).where(turns.c.lane.is_not(None)))
+    return count
+
+
+async def tokens_by_day(db: Connection, first_day: int) -> dict[int, int]:
+    query = select(usage.c.day, cast(func.sum(usage.c.tokens), BigInteger).label("tokens"))
+    rows = await db.rows(query.where(usage.c.day >= first_day).group_by(usage.c.day))
+    return {row["day"]: row["tokens"] for row in rows}
+
+
+async def ping(db: Connection) -> None:
+    await db.run(select(usage.c.day).limit(1))
+
+
+async def _latest(
+    db: Connection, table: Table, person_id: int, most: int, *conditions: ColumnElement[bool]
+) -> list[Row]:
+    """Newest first."""
+    theirs = select(table).where(table.c.person_id == person_id, *conditions)
+    return await db.rows(theirs.order_by(table.c.id.desc()).limit(most))
+
+
+def _by_persona(values: Mapping[str, float]) -> ColumnElement[float]:
+    usual = literal(float(values[""]), Double)
+    sharing: dict[float, list[str]] = {}
+    for persona_id, value in values.items():
+        if value != values[""]:
+            sharing.setdefault(float(value), []).append(persona_id)
+    branches = [(bonds.c.persona_id.in_(ids), literal(value, Double)) for value, ids in sharing.items()]
+    return case(*branches, else_=usual) if branches else usual
+
+
+def _matching(search: Search) -> ColumnElement[bool]:
+    ways: list[ColumnElement[bool]] = [false()]
+    if search.person_id is not None:
+        ways.append(bonds.c.person_id == search.person_id)
+    if search.remainders:
+        ways.append(and_(*((bonds.c.person_id % by).in_(left) for by, left in search.remainders)))
+    if text := search.account:
+        # SQLite ignores letter case only in ASCII.
+        spellings = {text} if text.isascii() else {text, text.lower(), text.title(), text.upper()}
+        named = (accounts.c.name.icontains(spelling, autoescape=True) for spelling in spellings)
+        owners = select(accounts.c.person_id).where(or_(accounts.c.member_id == text, *named))
+        ways.append(bonds.c.person_id.in_(owners))
+    return or_(*ways)

@@ -60,7 +60,8 @@ class SharedFiles:
             log.warning("%s is not shared between machines for now. %s", name, problem)
         self._problems = problems
         self._digests = {name: known for name, known in self._digests.items() if name in stamps}
-        self._settled = None if must_retry else (stamps, shared)
+        # A round that moved anything has made its own view out of date.
+        self._settled = None if must_retry or agreed != recorded else (stamps, shared)
 
     async def _look(self) -> tuple[dict[str, Stamp], dict[str, str]]:
         stamps = await asyncio.to_thread(self._folder.stamps)

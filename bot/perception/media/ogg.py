@@ -28,7 +28,7 @@ def _milliseconds(packet: bytes) -> float:
 def _packet_starts(content: bytes) -> Iterator[bytes]:
     position, continues = 0, False
     while position < len(content):
-        # A decoder would skip ahead to the next page, or play a second stream, and so hear more than we count.
+        # A decoder would skip to the next page, or play a second stream, and so hear more than we count.
         if not content.startswith(b"OggS", position) or (position and content[position + 5] & 0b10):
             raise ValueError("not one whole Ogg stream")
         table = position + PAGE_HEADER_BYTES

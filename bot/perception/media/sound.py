@@ -31,7 +31,7 @@ def decode(content: bytes, kind: str, max_seconds: float) -> Samples:
                     break
     except (av.FFmpegError, ValueError, LookupError, OSError):
         raise MediaError("Its audio is damaged.") from None
-    return np.concatenate(pieces).astype(np.float32) / 2**15
+    return np.concatenate(pieces).astype(np.float32) / np.float32(2**15)
 
 
 def measure(samples: Samples) -> tuple[float, float]:

@@ -11,6 +11,11 @@ from bot.perception.media.limits import MediaError
 from bot.perception.media.sound import Samples
 from bot.perception.media.whisper_folder import whisper_folder
 
+# Whisper makes words up for noise, so only what sounds like a voice gets to it.
+OPTIONS = {"vad_filter": True, "condition_on_previous_text": False, "temperature": (0, 0.4)}
+# Left alone, it drifts between the two scripts and drops the punctuation.
+CHINESE_HINT = "这是一段语音，请听。"
+
 
 class Whisper:
     def __init__(self, model: str) -> None:
@@ -26,10 +31,10 @@ class Whisper:
 
     def transcribe(self, samples: Samples, abandoned: threading.Event) -> str:
         try:
-            # Whisper makes words up for noise, so only what sounds like a voice gets to it.
-            segments, _ = self._model.transcribe(
-                samples, vad_filter=True, condition_on_previous_text=False, temperature=(0, 0.4)
-            )
+            # Only the language is worked out here. The words come as the segments are read.
+            segments, found = self._model.transcribe(samples, **OPTIONS)
+            if found.language == "zh":
+                segments, _ = self._model.transcribe(samples, language="zh", hotwords=CHINESE_HINT, **OPTIONS)
             return "".join(segment.text for segment in takewhile(lambda _: not abandoned.is_set(), segments))
         except (RuntimeError, ValueError, MemoryError) as error:
             raise MediaError(f"Whisper failed ({type(error).__name__}).") from None

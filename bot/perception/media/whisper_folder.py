@@ -41,7 +41,8 @@ def _cached(name: str, source: str | Path) -> Path:
                 _build(source, folder)
     except OSError as error:
         raise SetupError(
-            f"Cannot store Whisper: {error.strerror or error}. Check the space and permissions of {folder.parent}."
+            f"Cannot store Whisper: {error.strerror or error}. "
+            f"Check the space and permissions of {folder.parent}."
         ) from None
     return folder
 
@@ -72,7 +73,8 @@ def _convert_whole(source: Path, folder: Path) -> None:
         unfinished.rename(folder)
     except (ValueError, LookupError, TypeError):
         raise SetupError(
-            f"{source} is not an undamaged Whisper model. Check MOODRING_WHISPER_MODEL, or delete a damaged download."
+            f"{source} is not an undamaged Whisper model. "
+            "Check MOODRING_WHISPER_MODEL, or delete a damaged download."
         ) from None
     finally:
         shutil.rmtree(unfinished, ignore_errors=True)

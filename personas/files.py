@@ -25,7 +25,7 @@ def stamp(path: Path) -> Stamp | None:
 def load_persona(path: Path) -> Persona:
     """The file's name is the id."""
     document = read_yaml(path)
-    persona_id = make_id(path.stem)
+    persona_id = make_id(os.fsencode(path.stem).decode(errors="replace"))  # UTF-8, whatever the locale
     data = {"id": persona_id} | document.data if isinstance(document.data, dict) else None
     persona = document.validate(Persona, data)
     if persona.id != persona_id:
@@ -38,8 +38,10 @@ def load_persona(path: Path) -> Persona:
 def render_persona(persona: Persona) -> str:
     """Checked by reading it back, so that no file is written that would stop the next start."""
     data = persona.model_dump(mode="json", exclude_defaults=True)
+    del data["id"]  # so that a copy of the file is a new persona
     text = dump_yaml({"format": persona.format} | data)
-    parse_yaml(text.encode(), persona.name).validate(Persona)
+    document = parse_yaml(text.encode(), persona.name)
+    document.validate(Persona, document.data | {"id": persona.id})
     return text
 
 

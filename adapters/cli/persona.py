@@ -37,7 +37,7 @@ def import_card(
     counts = {"lorebook_entries": card.lorebook_entries, "alternate_greetings": card.alternate_greetings}
     if as_json:
         report = {"id": persona.id, "name": persona.name, **counts, "left_out": card.left_out}
-        typer.echo(json.dumps(report, ensure_ascii=False))
+        typer.echo(json.dumps(report))
         return
     if into is not None:
         typer.echo(f"Added the lore to {persona.name}. Entries now: {len(persona.lorebook.entries)}.")
@@ -70,7 +70,7 @@ def list_personas(as_json: AsJson = False) -> None:
         for persona in library.all()
     ]
     if as_json:
-        typer.echo(json.dumps(rows, ensure_ascii=False))
+        typer.echo(json.dumps(rows))
         return
     table = Table("ID", "Name", "Source", "Tagline", box=None, pad_edge=False)
     table.columns[0].no_wrap = True

@@ -36,7 +36,7 @@ def parse_json(data: bytes) -> Any:
 
 
 def plain(data: Any) -> Any:
-    """A copy within the limits, without what cannot be stored: lone surrogates, infinities, non-text keys."""
+    """A copy within the limits, without what cannot be stored: lone surrogates and absurd numbers."""
     count = 0
 
     def copy(value: Any, depth: int) -> Any:
@@ -50,7 +50,7 @@ def plain(data: Any) -> Any:
             return [copy(item, depth + 1) for item in value]
         if isinstance(value, str):
             return value.encode(errors="ignore").decode()
-        return None if isinstance(value, float) and not math.isfinite(value) else value
+        return None if isinstance(value, int | float) and not abs(value) < 1e99 else value
 
     return copy(data, 0)
 

@@ -65,7 +65,7 @@ def check(data):
     activate(card.lorebook, ["a, char"], 100)
     if persona := card.persona:
         assert stock_line(persona, "greeting", "en")
-        assert parse_yaml(render_persona(persona), "f").validate(Persona) == persona
+        assert Persona(id=persona.id, **parse_yaml(render_persona(persona), "f").data) == persona
         assert read_card(export_card(persona, card.avatar), "fuzz").persona == persona
 
 

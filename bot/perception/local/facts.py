@@ -48,7 +48,7 @@ _STATEMENTS = {
     ),
     rf"i(?: have|'ve got) ((?:an?|one|two|three|four|\d) (?:{_PETS}|{_KIN}|kid|children)s?){_END}": "has {0}",
     rf"my (favou?rite \w+) is ({_THING})": "{0} is {1}",
-    rf"i (?:really )?(?:love|enjoy) ({_THING})": "loves {0}",
+    rf"i (?:really )?(?:love|enjoy) (?!.*\byou)({_THING})": "loves {0}",
     rf"我(?:的名字)?(?:叫|名字是)((?![你他她了])[^\W_]{{1,4}}|[a-z]{{1,20}})$": "名字是{0}",
     rf"我(?:现在|現在|目前|家)?住在({_HANZI})": "住在{0}",
     rf"我们?(?:上个月|最近|去年|今年|刚刚?|已经)?搬(?:家?到|去)了?({_HANZI})": "住在{0}",

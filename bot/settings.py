@@ -135,6 +135,14 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
     return settings
 
 
+def unknown_variables(
+    environment: Mapping[str, str] = os.environ, env_file: Path = Path(".env")
+) -> list[str]:
+    """Names that look meant for us, but set nothing."""
+    given = {*_read_env_file(env_file), *(name for name in environment if name.startswith("MOODRING_"))}
+    return sorted(given - {variable_name(field) for field in Settings.model_fields})
+
+
 def _read_env_file(path: Path) -> dict[str, str]:
     try:
         raw = path.read_bytes()

@@ -10,8 +10,8 @@ from storage.tables import checkins, people
 from storage.upsert import upsert
 
 
-async def turn_on(db: Connection, person_id: int, inbound: dict[str, Any], mood: str) -> None:
-    await db.run(upsert(checkins, "inbound", "mood"), person_id=person_id, inbound=inbound, mood=mood)
+async def turn_on(db: Connection, person_id: int, inbound: dict[str, Any]) -> None:
+    await db.run(upsert(checkins, "inbound"), person_id=person_id, inbound=inbound)
 
 
 async def turn_off(db: Connection, person_id: int) -> None:
@@ -32,5 +32,6 @@ async def answered_before(db: Connection, moment: float) -> list[Row]:
     return await db.rows(query)
 
 
-async def note(db: Connection, person_id: int, **values: Any) -> None:
-    await db.run(update(checkins).where(checkins.c.person_id == person_id), **values)
+async def claim(db: Connection, person_id: int, last_sent_at: float, now: float, mood: str) -> bool:
+    unchanged = update(checkins).where(checkins.c.person_id == person_id, checkins.c.sent_at == last_sent_at)
+    return await db.row(unchanged.returning(checkins.c.person_id), sent_at=now, mood=mood) is not None

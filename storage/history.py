@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, delete, func, insert, select
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select
 
 from storage.database import Connection
 from storage.engines.statement import Row
@@ -66,17 +66,20 @@ async def recent(db: Connection, conversation: str) -> list[Row]:
 
 async def latest_of(db: Connection, owner: Owner, conversation: str, most: int) -> list[Row]:
     """One person's last lines with one persona in a conversation, newest first."""
-    theirs = select(messages).where(
-        messages.c.person_id == owner.person_id,
-        messages.c.persona_id == owner.persona_id,
-        messages.c.place == owner.place,
-        messages.c.conversation == conversation,
-    )
+    theirs = select(messages).where(*_belonging_to(owner), messages.c.conversation == conversation)
     return await db.rows(theirs.order_by(messages.c.id.desc()).limit(most))
 
 
-async def remove(db: Connection, message_id: int) -> None:
-    await db.run(delete(messages).where(messages.c.id == message_id))
+async def last_persona(db: Connection, person_id: int, conversation: str) -> str:
+    """Whom this person talked to last in a shared conversation."""
+    theirs = _NEWEST_FIRST.with_only_columns(messages.c.persona_id).where(messages.c.person_id == person_id)
+    return await db.value(theirs.limit(1), of=conversation) or ""
+
+
+async def remove_reply(db: Connection, owner: Owner, turn_id: int) -> None:
+    await db.run(
+        delete(messages).where(*_belonging_to(owner), messages.c.turn_id == turn_id, messages.c.by_persona)
+    )
 
 
 async def erase(
@@ -88,3 +91,11 @@ async def erase(
     if place is not None:
         theirs = theirs.where(messages.c.place == place)
     await db.run(theirs)
+
+
+def _belonging_to(owner: Owner) -> tuple[ColumnElement[bool], ...]:
+    return (
+        messages.c.person_id == owner.person_id,
+        messages.c.persona_id == owner.persona_id,
+        messages.c.place == owner.place,
+    )

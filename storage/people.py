@@ -25,6 +25,7 @@ class Person:
     window_messages: int
     window_commands: int
     noticed_at: float
+    knows_of_alerts: bool
     talked_at: float
 
 
@@ -74,6 +75,10 @@ async def lock(db: Connection, person_id: int) -> Person | None:
 
 async def save(db: Connection, person: Person) -> None:
     await db.run(_SAVE, person=person.id, **{name: getattr(person, name) for name in _FIELDS[2:]})
+
+
+async def mark_noticed(db: Connection, person_id: int, now: float, *, of_alerts: bool) -> None:
+    await db.run(_SAVE, person=person_id, noticed_at=now, knows_of_alerts=of_alerts)
 
 
 async def find(

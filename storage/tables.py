@@ -47,6 +47,10 @@ def _label(name: str) -> Column[str]:
     return Column(name, Text, nullable=False, server_default="")
 
 
+def _partial_index(name: str, *columns: str, where: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+
+
 people = Table(
     "people",
     metadata,
@@ -61,6 +65,7 @@ people = Table(
     _counter("window_messages"),
     _counter("window_commands"),
     _moment("noticed_at"),
+    Column("knows_of_alerts", Boolean, nullable=False, server_default=false()),
     _moment("talked_at"),
     sqlite_autoincrement=True,
 )
@@ -131,7 +136,7 @@ turns = Table(
     Column("key", Text, nullable=False, unique=True),
     Column("kind", Text, nullable=False),
     Column("state", Text, nullable=False),
-    Column("at", Double, nullable=False, index=True),
+    Column("at", Double, nullable=False),
     Column("platform", Text, nullable=False),
     person_column(),
     Column("account_id", Id),
@@ -160,13 +165,10 @@ turns = Table(
     Column("feedback", Integer),
     Column("seconds", Double),
     Index("ix_turns_person", "person_id", "persona_id", "id"),
-    Index(
-        "ix_turns_open",
-        "lane",
-        "id",
-        sqlite_where=text("lane IS NOT NULL"),
-        postgresql_where=text("lane IS NOT NULL"),
-    ),
+    Index("ix_turns_at", "at", "kind"),
+    _partial_index("ix_turns_open", "lane", "id", where="lane IS NOT NULL"),
+    _partial_index("ix_turns_crisis", "at", where="route = 'crisis'"),
+    _partial_index("ix_turns_feedback", "at", "tone", "feedback", where="feedback IS NOT NULL"),
     sqlite_autoincrement=True,
 )
 

@@ -8,15 +8,15 @@ from collections.abc import Collection
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, and_, bindparam, delete, or_, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, func, or_, select, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.tables import posts, turns
 from storage.upsert import insert_new
 
-Kind = Literal["message", "gift", "retry", "checkin", "command", "notice"]
-Ending = Literal["sent", "folded", "cancelled", "late", "undeliverable", "set_aside"]
+Kind = Literal["message", "gift", "retry", "checkin", "import", "command", "notice"]
+Ending = Literal["sent", "folded", "cancelled", "late", "limited", "undeliverable", "set_aside"]
 State = Literal["accepted", "decided", "composed"] | Ending
 
 EMPTIED = dict.fromkeys(("lane", "worker", "inbound", "plan", "replies", "progress"))
@@ -55,6 +55,7 @@ _IS_OPEN = turns.c.lane.is_not(None)
 _ADD = insert_new(turns).returning(*_COLUMNS)
 _SEEN = select(turns.c.id).where(turns.c.key == bindparam("key"))
 _IN_LANE = select(*_COLUMNS).where(turns.c.lane == bindparam("lane")).order_by(turns.c.id)
+_WAITING = select(func.count()).select_from(turns).where(turns.c.lane == bindparam("lane"))
 _ADVANCE = (
     update(turns)
     .where(
@@ -102,6 +103,11 @@ async def seen(db: Connection, key: str) -> bool:
 
 async def in_lane(db: Connection, lane: str) -> list[Turn]:
     return [Turn(**row) for row in await db.rows(_IN_LANE, lane=lane)]
+
+
+async def waiting(db: Connection, lane: str) -> int:
+    count: int = await db.value(_WAITING, lane=lane)
+    return count
 
 
 async def advance(db: Connection, turn: Turn, **values: Any) -> None:
@@ -162,6 +168,19 @@ async def readings(db: Connection, person_id: int, persona_id: str, place: str, 
     return await db.rows(_READINGS, person=person_id, persona=persona_id, place=place, most=most)
 
 
+async def last_reading(db: Connection, person_id: int, place: str) -> Row | None:
+    """With any persona."""
+    theirs = select(turns).where(
+        turns.c.person_id == person_id, turns.c.place == place, turns.c.valence.is_not(None)
+    )
+    return await db.row(theirs.order_by(turns.c.id.desc()).limit(1))
+
+
+async def personas_met(db: Connection, person_id: int, place: str) -> set[str]:
+    theirs = select(turns.c.persona_id).where(turns.c.person_id == person_id, turns.c.place == place)
+    return {row["persona_id"] for row in await db.rows(theirs.where(turns.c.route.is_not(None)).distinct())}
+
+
 async def get(db: Connection, turn_id: int) -> Row | None:
     return await db.row(select(turns).where(turns.c.id == turn_id))
 
@@ -181,6 +200,17 @@ async def record_post(db: Connection, key: str, turn_id: int) -> None:
 
 async def behind_post(db: Connection, key: str) -> Row | None:
     return await db.row(_POSTED, key=key)
+
+
+async def health(db: Connection, since: float) -> tuple[int, int, int]:
+    """Counts of messages read, of malformed readings, and of turns set aside."""
+    counts = select(
+        func.count(turns.c.emotion).label("read"),
+        func.count().filter(turns.c.malformed).label("malformed"),
+        func.count().filter(turns.c.state == "set_aside").label("set_aside"),
+    )
+    (row,) = await db.rows(counts.where(turns.c.at >= since))
+    return row["read"], row["malformed"], row["set_aside"]
 
 
 async def prune(db: Connection, before: float, most: int) -> int:

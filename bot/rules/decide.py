@@ -29,22 +29,21 @@ CRISIS = Draft(
 AS_A_FRIEND = Adjustment(instruction="Take it kindly, as a friend would.")
 
 
-def is_hostile(trigger: str, gate: str) -> bool:
-    return trigger in HOSTILE or gate == "CREEPY"
+def is_quarrel(appraisal: Appraisal) -> bool:
+    """A string of insults is a quarrel, not a person sinking, so it stays out of the trend."""
+    return (appraisal.trigger in HOSTILE or appraisal.gate == "CREEPY") and not appraisal.in_distress
 
 
 def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tuple[Bond, Decision]:
     after, fired = scored(bond, appraisal, situation)
     affect = affect_of(appraisal, situation.tables)
-    # A string of insults is a quarrel, not a person sinking.
-    quarrels = is_hostile(appraisal.trigger, appraisal.gate) and not appraisal.in_distress
-    trend = "steady" if quarrels else trend_of((*situation.valences, affect.valence))
+    trend = "steady" if is_quarrel(appraisal) else trend_of((*situation.valences, affect.valence))
     needs_care = appraisal.in_distress or trend == "sinking"
     route = route_for(appraisal, in_cold_war=after.in_cold_war, needs_care=needs_care)
     intimacy = intimacy_of(after, situation.tables)
     moment = Moment(situation, appraisal, affect, trend, needs_care, route, after.mood, intimacy)
     draft = _draft_for(moment)
-    stock_line = "fallback" if route == "normal" else route
+    stock_line: str = "fallback" if route == "normal" else route
     if route == "cold_war" and appraisal.trigger == "apology":
         stock_line = "apology_hint"
     return after, _decision(bond, after, route, draft, (*appraisal.checks, *fired), stock_line, situation)

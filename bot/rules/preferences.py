@@ -1,6 +1,6 @@
 """How a person likes to be talked to: what they stated, and what their feedback has taught."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from typing import Literal, Self
 from zoneinfo import ZoneInfo
 
@@ -24,6 +24,8 @@ class Preferences(BaseModel):
     manner: Literal["", "direct", "gentle"] = ""
     length: Literal["", "brief", "full"] = ""
     wording: Literal["", "plain", "usual"] = ""
+    questions_asked: int = 0
+    """How far the `/style` questionnaire has got."""
     length_lean: int = 0
     question_lean: int = 0
 
@@ -40,8 +42,12 @@ class Preferences(BaseModel):
     def length_scale(self) -> float:
         return 1 + LENGTH_STEP * self.length_lean
 
+    @property
+    def zone(self) -> tzinfo:
+        return ZoneInfo(self.time_zone) if self.time_zone else UTC
+
     def hour_at(self, moment: float) -> int:
-        return datetime.fromtimestamp(moment, ZoneInfo(self.time_zone) if self.time_zone else UTC).hour
+        return datetime.fromtimestamp(moment, self.zone).hour
 
     def after_feedback(self, vote: int, reply_length: int, asked_question: bool) -> Self:
         """Lean one step toward a reply that was liked (+1), or away from one that was not (−1)."""

@@ -144,7 +144,7 @@ class Gift(Section):
     value: float
     price: int = Field(ge=0, le=10**6)
     emoji: str = "🎁"
-    names: dict[str, str] = {}
+    names: dict[str, str] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _is_in_range(self) -> Self:
@@ -165,6 +165,13 @@ class Tables(Section):
     circumplex: dict[Emotion, Feeling]
     coins: Coins
     gifts: dict[Name, Gift]
+
+    def gift_label(self, gift_id: str, language: str) -> str:
+        emoji = self.gifts[gift_id].emoji if gift_id in self.gifts else "🎁"
+        name = (
+            gift_id.replace("_", " ").capitalize() if language == "en" else self.gift_name(gift_id, language)
+        )
+        return f"{emoji} {name}"
 
     def gift_name(self, gift_id: str, language: str = "en") -> str:
         names = self.gifts[gift_id].names if gift_id in self.gifts else {}

@@ -36,6 +36,7 @@ def upgrade() -> None:
         sa.Column("window_messages", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("window_commands", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("noticed_at", sa.Double(), server_default="0", nullable=False),
+        sa.Column("knows_of_alerts", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("talked_at", sa.Double(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
@@ -185,7 +186,21 @@ def upgrade() -> None:
         sa.UniqueConstraint("key"),
         sqlite_autoincrement=True,
     )
-    op.create_index("ix_turns_at", "turns", ["at"])
+    op.create_index("ix_turns_at", "turns", ["at", "kind"])
+    op.create_index(
+        "ix_turns_crisis",
+        "turns",
+        ["at"],
+        sqlite_where=sa.text("route = 'crisis'"),
+        postgresql_where=sa.text("route = 'crisis'"),
+    )
+    op.create_index(
+        "ix_turns_feedback",
+        "turns",
+        ["at", "tone", "feedback"],
+        sqlite_where=sa.text("feedback IS NOT NULL"),
+        postgresql_where=sa.text("feedback IS NOT NULL"),
+    )
     op.create_index(
         "ix_turns_open",
         "turns",

@@ -1,0 +1,141 @@
+"""`moodring doctor`: check everything that `serve` will need, and say how to fix what is wrong."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from difflib import get_close_matches
+
+from adapters.platform import Finding
+from bot.care.resources import HELPLINES
+from bot.clock import DAY, day_of
+from bot.errors import SetupError
+from bot.models.base import ModelError
+from bot.models.opening import check_model, open_model, turn_seconds
+from bot.rules.rulebook import RULES_FILE, Rulebook
+from bot.settings import Settings, unknown_variables, variable_name
+from personas.errors import PersonaError
+from personas.library import PersonaLibrary
+from storage import turns, usage
+from storage.database import SQLITE_FILE, open_database
+from storage.errors import StorageError
+
+MARKS = {"ok": "ok  ", "warning": "warn", "problem": "FAIL"}
+RECENT_DAYS = 7
+TOO_OFTEN_MALFORMED = 0.1
+
+Check = Callable[[Settings], Awaitable[list[Finding]]]
+
+
+async def doctor(settings: Settings) -> bool:
+    """True when nothing is broken."""
+    is_healthy = True
+    for check in (_settings, _files, _database, _model, _encoder, _discord, _telegram, _dashboard):
+        for finding in await _findings(check, settings):
+            print(f"{MARKS[finding.verdict]}  {finding.text}", flush=True)
+            is_healthy &= finding.verdict != "problem"
+    return is_healthy
+
+
+async def _findings(check: Check, settings: Settings) -> list[Finding]:
+    try:
+        return await check(settings)
+    except (SetupError, StorageError, PersonaError, ModelError) as error:
+        return [Finding("problem", str(error))]
+
+
+async def _settings(settings: Settings) -> list[Finding]:
+    findings = []
+    known = [variable_name(field) for field in Settings.model_fields]
+    for name in unknown_variables():
+        hint = "".join(f" Did you mean {nearest}?" for nearest in get_close_matches(name, known, n=1))
+        findings.append(Finding("warning", f"{name} is not a setting.{hint}"))
+    if not (settings.discord_token or settings.telegram_token):
+        findings.append(
+            Finding("warning", "No DISCORD_TOKEN or TELEGRAM_TOKEN is set, so only `chat` will work.")
+        )
+    if settings.region not in ("", "UK", *HELPLINES):
+        findings.append(
+            Finding("warning", f"MOODRING_REGION has no helpline listed. Known: {', '.join(HELPLINES)}.")
+        )
+    platform = settings.crisis_contact.partition(":")[0]
+    if platform and not getattr(settings, f"{platform}_token"):
+        findings.append(Finding("problem", f"MOODRING_CRISIS_CONTACT is on {platform}, which has no token."))
+    return findings
+
+
+async def _files(settings: Settings) -> list[Finding]:
+    personas = PersonaLibrary(settings.data_dir / "personas").all()
+    overlays = Rulebook(settings.data_dir / RULES_FILE).tables.overlays
+    return [
+        Finding(
+            "ok",
+            f"{len(personas)} personas and {len(overlays)} overlay rules; data folder {settings.data_dir}",
+        )
+    ]
+
+
+async def _database(settings: Settings) -> list[Finding]:
+    async with open_database(settings.data_dir, settings.database_url.get_secret_value()) as database:
+        async with database.write() as db:
+            read, malformed, set_aside = await turns.health(db, time.time() - RECENT_DAYS * DAY)
+        where = "PostgreSQL" if database.is_postgres else settings.data_dir / SQLITE_FILE
+    findings = [Finding("ok", f"Database: {where}")]
+    if read:
+        text = f"Malformed appraisals in {RECENT_DAYS} days: {malformed} of {read} ({malformed / read:.0%})."
+        is_often = malformed / read > TOO_OFTEN_MALFORMED
+        findings.append(Finding("warning", f"{text} Try another model.") if is_often else Finding("ok", text))
+    if set_aside:
+        findings.append(
+            Finding("warning", f"{set_aside} turns kept failing and were set aside. The log says where.")
+        )
+    return findings
+
+
+async def _model(settings: Settings) -> list[Finding]:
+    spent: list[int] = []
+    async with open_model(settings) as model:
+        try:
+            verdict = await asyncio.wait_for(check_model(model, spent.append), turn_seconds(settings))
+        except TimeoutError:
+            raise ModelError(
+                "The model did not answer in time. Check its server, or raise MOODRING_TURN_SECONDS."
+            ) from None
+    with suppress(StorageError):  # already reported
+        async with (
+            open_database(settings.data_dir, settings.database_url.get_secret_value()) as database,
+            database.write() as db,
+        ):
+            await usage.add(db, day_of(time.time()), "doctor", tokens=sum(spent), calls=len(spent))
+    return [Finding("ok", f"Model: {verdict}")]
+
+
+async def _encoder(settings: Settings) -> list[Finding]:
+    if not settings.uses_encoder:
+        return []
+    from bot.encoder.encoder import load_encoder
+
+    (await load_encoder()).close()
+    return [Finding("ok", "The local encoder loads")]
+
+
+async def _discord(settings: Settings) -> list[Finding]:
+    if not settings.discord_token:
+        return []
+    from adapters.discord.doctor import check
+
+    return await check(settings)
+
+
+async def _telegram(settings: Settings) -> list[Finding]:
+    if not settings.telegram_token:
+        return []
+    from adapters.telegram.doctor import check
+
+    return await check(settings)
+
+
+async def _dashboard(settings: Settings) -> list[Finding]:
+    if not settings.admin_token:
+        return []
+    return [Finding("ok", f"Dashboard: http://{settings.admin_host}:{settings.admin_port}")]

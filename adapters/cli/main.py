@@ -1,0 +1,96 @@
+"""The command line."""
+
+import sys
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from adapters.cli import data, eval_memory, persona, reading
+from adapters.cli.running import StoppedError, run
+from bot.errors import SetupError
+from bot.logs import start_logging
+from bot.settings import Settings, load_settings
+from personas.errors import PersonaError
+from storage.errors import StorageError
+
+INTERRUPTED = 130
+
+app = typer.Typer(
+    help="A Discord and Telegram bot whose characters hold a mood toward each person.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would print local variables, tokens among them
+)
+evaluations = typer.Typer(help="Measure quality.", no_args_is_help=True)
+
+
+@app.command()
+def chat(
+    persona: Annotated[str, typer.Option(metavar="ID", help="Who to talk to.")] = "luna",
+    user: Annotated[
+        str, typer.Option(metavar="NAME", help="Each name has its own relationships.")
+    ] = "Friend",
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print one JSON object for each line read.")
+    ] = False,
+) -> None:
+    """Talk in the terminal, slash commands included."""
+    from adapters.cli.chat import chat
+
+    with suppress(StoppedError):
+        run(chat(_settings(), persona, user.strip() or "Friend", as_json=as_json))
+
+
+@app.command()
+def serve() -> None:
+    """Connect to every platform that has a token."""
+    from adapters.cli.serve import serve
+
+    with suppress(StoppedError):
+        run(serve(_settings(as_service=True)))
+
+
+@app.command()
+def dashboard() -> None:
+    """Run the admin API and the dashboard alone."""
+    from adapters.cli.serve import serve
+
+    with suppress(StoppedError):
+        run(serve(_settings(as_service=True), with_platforms=False))
+
+
+@app.command()
+def doctor() -> None:
+    """Check settings, tokens, model and database, and print the invite link."""
+    from adapters.cli.doctor import doctor
+
+    if not run(doctor(_settings())):
+        raise typer.Exit(1)
+
+
+app.command()(reading.read)
+app.command()(data.backup)
+app.command()(data.restore)
+app.command("copy-to-postgres")(data.copy_to_postgres)
+app.add_typer(persona.app, name="persona")
+app.add_typer(evaluations, name="eval")
+evaluations.command("emotion")(reading.eval_emotion)
+evaluations.command("abuse")(reading.eval_abuse)
+evaluations.command("crisis")(reading.eval_crisis)
+evaluations.command("memory")(eval_memory.eval_memory)
+
+
+def _settings(*, as_service: bool = False) -> Settings:
+    settings = load_settings()
+    start_logging(settings, as_service=as_service)
+    return settings
+
+
+def main() -> None:
+    try:
+        app(prog_name="moodring")
+    except (SetupError, StorageError, PersonaError) as error:
+        sys.exit(str(error))
+    except StoppedError:
+        sys.exit(INTERRUPTED)

@@ -1,0 +1,74 @@
+"""`moodring serve` and `moodring dashboard`."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable
+from contextlib import AsyncExitStack
+
+from adapters.platform import Platform
+from bot.app import open_services
+from bot.errors import SetupError
+from bot.harness.harness import Harness
+from bot.settings import Settings
+from bot.upkeep import keeping_up
+
+log = logging.getLogger(__name__)
+
+
+async def serve(settings: Settings, *, with_platforms: bool = True) -> None:
+    if with_platforms and not (settings.discord_token or settings.telegram_token):
+        raise SetupError(
+            "No bot token is set. Copy .env.example to .env, and fill in DISCORD_TOKEN or TELEGRAM_TOKEN. "
+            "To talk without one, use `moodring chat`."
+        )
+    if not (with_platforms or settings.admin_token):
+        raise SetupError(
+            "The dashboard needs a token. Set MOODRING_ADMIN_TOKEN in .env to a long random one."
+        )
+    async with AsyncExitStack() as stack:
+        services = await stack.enter_async_context(open_services(settings))
+        harness = Harness(services)
+        platforms = _platforms(settings, harness) if with_platforms else []
+        # Undone in reverse: the platforms can still send while turns in flight finish.
+        for platform in platforms:
+            stack.push_async_callback(platform.close)
+        stack.push_async_callback(harness.close)
+        await stack.enter_async_context(keeping_up(harness))
+        extras: list[Awaitable[None]] = []
+        if settings.admin_token:
+            from adapters.web.server import serve_dashboard
+
+            extras.append(serve_dashboard(services))
+        await _run_side_by_side([platform.listen() for platform in platforms], extras)
+
+
+def _platforms(settings: Settings, harness: Harness) -> list[Platform]:
+    platforms: list[Platform] = []
+    if settings.discord_token:
+        from adapters.discord.platform import DiscordPlatform
+
+        platforms.append(DiscordPlatform(settings, harness))
+    if settings.telegram_token:
+        from adapters.telegram.platform import TelegramPlatform
+
+        platforms.append(TelegramPlatform(settings, harness))
+    return platforms
+
+
+async def _run_side_by_side(platforms: list[Awaitable[None]], extras: list[Awaitable[None]]) -> None:
+    """One that is set up wrongly does not stop the rest. It ends when no platform is left."""
+    tasks = [asyncio.ensure_future(each) for each in (*platforms, *extras)]
+    needed, running = set(tasks[: len(platforms)] or tasks), set(tasks)
+    try:
+        while running:
+            done, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                needed.discard(task)
+                if needed and isinstance(task.exception(), SetupError):
+                    log.error("%s", task.exception())
+                else:
+                    task.result()
+    finally:
+        for task in running:
+            task.cancel()
+        await asyncio.gather(*running, return_exceptions=True)

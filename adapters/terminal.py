@@ -1,0 +1,140 @@
+"""Talking in the terminal: for a person, or as JSON Lines for a program."""
+
+import asyncio
+import json
+import re
+import sys
+import threading
+import uuid
+from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from io import BufferedReader
+from typing import Any, cast
+
+from rich.console import Console
+from rich.text import Text
+
+from adapters.markup.plain import plain_text
+from bot.commands.mood import FACES
+from bot.harness.addressing import TERMINAL
+from bot.harness.harness import Harness
+from bot.messages import Address, Attachment, Inbound, Member, Outbound, UndeliverableError
+from bot.text import signed
+
+FAREWELLS = ("/quit", "/exit")
+
+_COMMAND = re.compile(r"/(\w+)(?:\s+(.*))?", re.DOTALL)
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Terminal:
+    platform = TERMINAL
+    can_whisper = True
+
+    def __init__(self, harness: Harness, user: str, *, as_json: bool) -> None:
+        self._harness = harness
+        self._member = Member(user, user)
+        self._address = Address(TERMINAL, user)
+        self._as_json = as_json
+        self._screen = Console(highlight=False)
+        self._aside = Console(stderr=True, highlight=False, soft_wrap=True)
+        self._awaited = ""
+        self._answer: Outbound | None = None
+
+    async def talk(self, persona_id: str) -> None:
+        self._harness.attach(self)
+        await self._harness.choose_persona(self._address, self._member, persona_id)
+        await self._harness.idle()
+        if sys.stdin.isatty() and not self._as_json:
+            self._aside.print("Type /help for the commands, and /quit to leave.", style="dim")
+            await self._exchange("/start")
+        while (line := await self._read_line()) is not None and line.strip().lower() not in FAREWELLS:
+            if line.strip() or self._as_json:
+                await self._exchange(line.strip())
+
+    async def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:
+        if message.address != self._address:
+            raise UndeliverableError("It is for someone who is not at this terminal.")
+        if message.is_notice or message.answers != self._awaited:
+            self._aside.print(Text(_printable(message.text)), style="dim")
+        else:
+            self._answer = message
+        yield message.key
+
+    async def keep_typing(self, address: Address) -> None:
+        if self._screen.is_terminal and not self._as_json:
+            with self._screen.status("", spinner="simpleDots"):
+                await asyncio.Event().wait()
+
+    async def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
+        raise UndeliverableError("The terminal has no attachments.")
+
+    async def _exchange(self, line: str) -> None:
+        inbound = self._inbound(line)
+        self._awaited, self._answer = inbound.message_id, None
+        await self._harness.accept(inbound)
+        await self._harness.idle()
+        if self._as_json:
+            print(json.dumps(await self._report(self._answer), ensure_ascii=False), flush=True)
+        elif self._answer:
+            self._show(self._answer)
+
+    def _inbound(self, line: str) -> Inbound:
+        inbound = Inbound(self._address, uuid.uuid4().hex, self._member, line)
+        buttons = self._answer.buttons if self._answer and not self._as_json else ()
+        if token := {str(number): button.token for number, button in enumerate(buttons, 1)}.get(line):
+            return replace(inbound, text="", button=token)
+        if command := _COMMAND.fullmatch(line):
+            return replace(inbound, command=command[1].lower(), text=command[2] or "")
+        return inbound
+
+    async def _report(self, answer: Outbound | None) -> dict[str, Any]:
+        if answer is None:  # past a limit, after its one notice
+            return {"reply": "", **await self._harness.standing(self._address, self._member)}
+        if "score" in answer.report:
+            return {"reply": answer.text, **answer.report}
+        standing = await self._harness.standing(
+            self._address, self._member, answer.speaker.id if answer.speaker else ""
+        )
+        return {"reply": plain_text(answer.text), **standing, **answer.report}
+
+    def _show(self, answer: Outbound) -> None:
+        # `/mood` names its persona itself.
+        name = f"{answer.speaker.name}: " if answer.speaker and not answer.upload else ""
+        self._screen.print(Text.assemble((name, "bold magenta"), _printable(answer.text)))
+        if answer.buttons:
+            labels = (f"[{number}] {button.label}" for number, button in enumerate(answer.buttons, 1))
+            self._screen.print(Text("  ".join(labels), "cyan"))
+        if "emotion" in answer.report:
+            self._screen.print(Text(_status(answer.report), "dim"))
+        if answer.upload and not answer.upload.is_picture:
+            self._screen.print(Text(answer.upload.content.decode()), soft_wrap=True)
+        self._screen.print()
+
+    async def _read_line(self) -> str | None:
+        """On a thread that nobody waits for, since a blocked read cannot be cancelled."""
+        loop = asyncio.get_running_loop()
+        typed: asyncio.Queue[bytes] = asyncio.Queue()
+        if sys.stdin.isatty() and not self._as_json:
+            self._screen.print("You: ", style="bold", end="")
+
+        def read() -> None:
+            # Unbuffered, because Python aborts at exit if a thread still holds the buffer's lock.
+            line = cast(BufferedReader, sys.stdin.buffer).raw.readline()
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(typed.put_nowait, line)
+
+        threading.Thread(target=read, daemon=True).start()
+        line = await typed.get()
+        return line.decode("utf-8-sig", errors="replace") if line else None
+
+
+def _printable(markdown: str) -> str:
+    return _CONTROLS.sub("", plain_text(markdown))
+
+
+def _status(report: Mapping[str, Any]) -> str:
+    face, mood = FACES[report["mood"]]
+    change = f" ({signed(report['delta'])})" if signed(report["delta"]) != "0" else ""
+    return f"      read as {report['emotion']} · {face} {mood} {signed(report['score'])}{change}"

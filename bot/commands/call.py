@@ -1,0 +1,123 @@
+"""What a command is given, and what it may give back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bot.bonds import load_bond
+from bot.harness.casting import Cast
+from bot.i18n import translate
+from bot.messages import Address, Inbound, Member
+from bot.rules.bond import Bond
+from bot.rules.preferences import Preferences
+from bot.server_settings import ServerSettings
+from bot.services import Services
+from bot.text import escape
+from personas.errors import UnknownPersonaError
+from personas.schema import Persona
+from storage import people
+from storage.database import Connection
+from storage.history import Owner
+from storage.people import Person, Visitor
+from storage.turns import Kind
+
+UploadKind = Literal["", "mood_card", "export"]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A button. It runs a command as if its owner had typed it, and works once."""
+
+    label: str
+    command: str
+    options: Mapping[str, str] = field(default_factory=dict)
+    opens_dm: bool = False
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    """Markdown. Pass other people's text through `bot.text.escape`."""
+    choices: tuple[Choice, ...] = ()
+    speaker: Persona | None = None
+    joins_history: bool = False
+    upload: UploadKind = ""
+    """Made when the answer is sent, outside any transaction: see `bot.harness.uploads`."""
+
+
+@dataclass(frozen=True)
+class Speak:
+    """Slow work, which takes its place in line behind the person's messages."""
+
+    kind: Kind
+    text: str = ""
+    persona: Persona | None = None
+
+
+class RefusalError(Exception):
+    """The command cannot be done, and this is the answer. Raise it before changing anything."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """A command runs inside the transaction that accepts it, with its person locked, so it must be quick."""
+
+    services: Services
+    db: Connection
+    inbound: Inbound
+    address: Address
+    """Where it was asked. The answer may go to the DM instead."""
+    visitor: Visitor
+    server: ServerSettings
+    cast: Cast
+    persona: Persona
+    """Who would answer this person here."""
+    language: str
+    now: float
+    options: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def person(self) -> Person:
+        return self.visitor.person
+
+    @property
+    def sender(self) -> Member:
+        return self.inbound.sender
+
+    @property
+    def owner(self) -> Owner:
+        return Owner(self.person.id, self.visitor.account_id, self.persona.id, self.address.place)
+
+    @property
+    def preferences(self) -> Preferences:
+        return Preferences.model_validate(self.person.preferences)
+
+    def option(self, name: str) -> str:
+        return self.options.get(name, "")
+
+    def text(self, message: str, /, **values: object) -> str:
+        """Translate, then fill in. `message` must be a literal, so that it reaches the catalogue."""
+        return translate(message, self.language).format(**values)
+
+    def refusal(self, message: str, /, **values: object) -> RefusalError:
+        return RefusalError(self.text(message, **values))
+
+    def find_persona(self, name: str, cast: Cast | None = None) -> Persona:
+        """The one named, or with no name the one who would answer."""
+        try:
+            return (cast or self.cast).find(name) if name else self.persona
+        except UnknownPersonaError as error:
+            raise self.refusal(
+                "There is no persona called “{name}” here. Nearest: {nearest}.",
+                name=escape(name, 60),
+                nearest=escape(", ".join(error.nearest)),
+            ) from None
+
+    async def bond(self, persona: Persona | None = None) -> Bond:
+        return await load_bond(
+            self.db, self.person.id, persona or self.persona, self.services.tables, self.now
+        )
+
+    async def save_preferences(self, preferences: Preferences) -> None:
+        self.person.preferences = preferences.model_dump(exclude_defaults=True)
+        await people.save(self.db, self.person)

@@ -1,0 +1,39 @@
+"""Thumbs on a reply, and `/retry`, teach a person's preferences one bounded step at a time."""
+
+from bot.harness.records import Why, load, post_key
+from bot.messages import Inbound
+from bot.rules.preferences import Preferences
+from bot.services import Services
+from storage import people, turns
+from storage.database import Connection
+from storage.engines.statement import Row
+from storage.people import Person
+
+LIKED, DISLIKED, RETRIED = 1, -1, -2
+VOTES = {"👍": LIKED, "👎": DISLIKED}
+
+
+async def react(services: Services, inbound: Inbound) -> None:
+    """Only the person whom a reply answered has a say in it."""
+    address = inbound.address
+    if (vote := VOTES.get(inbound.reaction[:1])) is None:  # a skin tone follows the first character
+        return
+    async with services.database.write() as db:
+        visitor = await people.find(db, address.platform, inbound.sender.id, address.place, lock=True)
+        turn = await turns.behind_post(db, post_key(address, inbound.reply_to))
+        if visitor and turn and turn["why"] and turn["person_id"] == visitor.person.id:
+            await record_feedback(db, visitor.person, turn, vote)
+
+
+async def record_feedback(db: Connection, person: Person, turn: Row, vote: int) -> None:
+    """A reply counts once: a changed vote takes the first one back."""
+    earlier, why = turn["feedback"] or 0, load(Why, turn["why"])
+    await turns.annotate(db, turn["id"], feedback=vote)
+    step = max(vote, DISLIKED) - max(earlier, DISLIKED)
+    # A reflex or a stock line says nothing about how someone likes to be answered.
+    if step and why.appraisal and why.decision.route == "normal" and why.reply_length:
+        learned = Preferences.model_validate(person.preferences).after_feedback(
+            step, why.reply_length, why.asked_question
+        )
+        person.preferences = learned.model_dump(exclude_defaults=True)
+        await people.save(db, person)

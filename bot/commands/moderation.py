@@ -1,0 +1,248 @@
+"""`/channel`, `/server` and `/usage`."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.clock import day_of
+from bot.commands.call import Answer, Call
+from bot.commands.declaration import Command, Option
+from bot.harness.casting import Cast
+from bot.i18n import mark
+from bot.server_settings import MAIN_CHAT, Alerts, ServerSettings, channel_keys, load_server
+from bot.text import escape
+from storage import servers, usage
+
+OFF = ("off", "none", "all")
+USAGE_DAYS = 7
+
+Change = Callable[[Call], None]
+
+
+def _without(keys: list[str], key: str) -> list[str]:
+    return [each for each in keys if each != key]
+
+
+def _here(call: Call) -> str:
+    return channel_keys(call.address)[0]
+
+
+def _value(call: Call) -> str:
+    """Empty for any word that switches a setting off."""
+    if not (value := call.option("value")):
+        raise call.refusal("That needs a value, or `off`.")
+    return "" if value.lower() in OFF else value
+
+
+def _open(call: Call) -> None:
+    call.server.open_channels = [*_without(call.server.open_channels, _here(call)), _here(call)]
+
+
+def _close(call: Call) -> None:
+    call.server.open_channels = _without(call.server.open_channels, _here(call))
+
+
+def _allow(call: Call) -> None:
+    call.server.allowed_channels = [*_without(call.server.allowed_channels, _here(call)), _here(call)]
+
+
+def _disallow(call: Call) -> None:
+    remaining = _without(call.server.allowed_channels, _here(call))
+    if not remaining:
+        raise call.refusal(
+            "First use `/channel allow` where I may talk. I then keep out of every other channel."
+        )
+    call.server.allowed_channels = remaining
+
+
+def _allow_everywhere(call: Call) -> None:
+    call.server.allowed_channels = []
+
+
+def _channel_persona(call: Call) -> None:
+    if name := _value(call):
+        call.server.channel_personas[_here(call)] = call.find_persona(name).id
+    else:
+        call.server.channel_personas.pop(_here(call), None)
+
+
+def _default_persona(call: Call) -> None:
+    call.server.default_persona = (name := _value(call)) and call.find_persona(name).id
+
+
+def _allowed_personas(call: Call) -> None:
+    everyone, value = Cast.at(call.services.personas, call.address, ServerSettings()), _value(call)
+    names = (
+        [name.strip() for name in re.split("[,，]", value)] if re.search("[,，]", value) else value.split()
+    )
+    call.server.allowed_personas = [call.find_persona(name, everyone).id for name in names if name]
+
+
+def _moderator_role(call: Call) -> None:
+    if not call.sender.is_moderator:
+        raise call.refusal("Holding the moderator role is not enough to change it.")
+    role = re.fullmatch(r"<@&(\d+)>|(\d*)", _value(call))
+    if role is None or call.address.chat == call.address.server:
+        raise call.refusal("Mention a Discord role, or give its id. On Telegram, admins are the moderators.")
+    call.server.moderator_role = role[1] or role[2]
+
+
+def _alerts(call: Call) -> None:
+    address, value = call.address, _value(call).lower()
+    here = Alerts(chat=MAIN_CHAT if address.chat == address.server else address.chat, thread=address.thread)
+    choices = {"here": here, "": None} | (
+        {} if call.sender.is_anonymous else {"me": Alerts(member=call.sender.id)}
+    )
+    if value not in choices:
+        raise call.refusal("Use `/server alerts here` in the channel for them, `me` for your DMs, or `off`.")
+    call.server.alerts = choices[value]
+
+
+def _ignore(call: Call) -> None:
+    if (target := call.inbound.target) is None:
+        raise call.refusal("Name the member. On Telegram, send this as a reply to their message.")
+    call.server.ignored[target.id] = target.name
+
+
+def _unignore(call: Call) -> None:
+    member_id = call.inbound.target.id if call.inbound.target else call.option("value")
+    if call.server.ignored.pop(member_id, None) is None:
+        raise call.refusal("Name a member whom I ignore, or give their id. `/server` lists them.")
+
+
+CHANNEL_CHANGES: dict[str, Change] = {
+    "open": _open,
+    "close": _close,
+    "allow": _allow,
+    "disallow": _disallow,
+    "everywhere": _allow_everywhere,
+    "persona": _channel_persona,
+}
+SERVER_CHANGES: dict[str, Change] = {
+    "persona": _default_persona,
+    "personas": _allowed_personas,
+    "role": _moderator_role,
+    "alerts": _alerts,
+    "ignore": _ignore,
+    "unignore": _unignore,
+}
+
+
+async def _changed(call: Call, changes: dict[str, Change]) -> Call:
+    if not (action := call.option("action")):
+        return call
+    place = call.address.place
+    await call.db.lock(f"server {place}")
+    call = replace(call, server=await load_server(call.db, call.address))
+    changes[action](call)
+    await servers.save_settings(call.db, place, call.server.model_dump(exclude_defaults=True))
+    await servers.record_action(call.db, call.now, place, call.sender.id, f"{call.inbound.command} {action}")
+    return call
+
+
+async def configure_channel(call: Call) -> Answer:
+    call = await _changed(call, CHANNEL_CHANGES)
+    if not call.server.allows(call.address):
+        return Answer(call.text("I'm switched off in this channel."))
+    name = escape(Cast.at(call.services.personas, call.address, call.server).first_of().name)
+    if call.server.is_open(call.address):
+        text = call.text(
+            "This channel is open: {name} answers every message that I am allowed to read.", name=name
+        )
+    else:
+        text = call.text("In this channel {name} answers when mentioned, replied to or named.", name=name)
+    allowed = call.text(
+        "Allowed channels: {channels}", channels=_channels(call, call.server.allowed_channels)
+    )
+    return Answer(f"{text}\n{allowed}")
+
+
+async def configure_server(call: Call) -> Answer:
+    call = await _changed(call, SERVER_CHANGES)
+    server, none = call.server, call.text("none")
+    cast, alerts = Cast.at(call.services.personas, call.address, server), server.alerts
+    if alerts is None:
+        alerts_go_to = none
+    else:
+        alerts_go_to = (
+            call.text("a moderator's DMs")
+            if alerts.member
+            else _channels(call, [alerts.thread or alerts.chat])
+        )
+    ignored = ", ".join(f"{escape(name)} ({member_id})" for member_id, name in server.ignored.items())
+    lines = [
+        call.text("Default persona: {name}", name=escape(cast.first_of(server.default_persona).name)),
+        call.text(
+            "Allowed personas: {names}",
+            names=escape(", ".join(each.name for each in cast.personas.values()), 1000),
+        ),
+        call.text("Allowed channels: {channels}", channels=_channels(call, server.allowed_channels)),
+        call.text(
+            "Open channels: {channels}",
+            channels=_channels(call, server.open_channels) if server.open_channels else none,
+        ),
+        call.text(
+            "Moderator role: {role}", role=f"<@&{server.moderator_role}>" if server.moderator_role else none
+        ),
+        call.text("Crisis alerts: {where}", where=alerts_go_to),
+        call.text("Ignored: {names}", names=ignored or none),
+    ]
+    return Answer("\n".join(f"- {line}" for line in lines))
+
+
+def _channels(call: Call, keys: list[str]) -> str:
+    if call.address.chat != call.address.server:
+        names = [f"<#{key}>" for key in keys]
+    else:
+        names = [
+            call.text("the main chat") if key == MAIN_CHAT else call.text("topic {id}", id=key)
+            for key in keys
+        ]
+    return ", ".join(names) or call.text("all")
+
+
+async def show_usage(call: Call) -> Answer:
+    today = day_of(call.now)
+    days = await usage.since(call.db, today - USAGE_DAYS + 1, call.address.place)
+    limit = call.services.settings.server_daily_token_limit
+
+    def totals(first_day: int) -> dict[str, str]:
+        return {
+            key: f"{sum(day[key] for day in days if day['day'] >= first_day):,}"
+            for key in ("tokens", "calls")
+        }
+
+    lines = [
+        call.text("Today (UTC): {tokens} tokens in {calls} model calls", **totals(today)),
+        call.text("Last seven days: {tokens} tokens in {calls} model calls", **totals(0)),
+        call.text("This server's daily limit: {limit}", limit=f"{limit:,}" if limit else call.text("none")),
+    ]
+    return Answer("\n".join(f"- {line}" for line in lines))
+
+
+COMMANDS = (
+    Command(
+        "channel",
+        mark("Open this channel to me, allow it, or set its persona"),
+        configure_channel,
+        (
+            Option("action", mark("What to change"), choices=tuple(CHANNEL_CHANGES)),
+            Option("value", mark("For persona: a name, or off"), suggests=True),
+        ),
+        audience="quiet",
+        for_moderators=True,
+    ),
+    Command(
+        "server",
+        mark("See or change personas, the moderator role, alerts and ignored members"),
+        configure_server,
+        (
+            Option("action", mark("What to change"), choices=tuple(SERVER_CHANGES)),
+            Option("value", mark("Personas' names; a role; for alerts, here or me; or off")),
+            Option("member", mark("Whom to ignore or unignore"), kind="member"),
+        ),
+        audience="quiet",
+        for_moderators=True,
+    ),
+    Command("usage", mark("See this server's token use"), show_usage, audience="quiet", for_moderators=True),
+)

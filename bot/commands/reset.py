@@ -1,0 +1,94 @@
+"""`/reset`: a fresh start for oneself, or a moderator's for a member."""
+
+from bot.bonds import load_bond
+from bot.commands.call import Answer, Call, Choice
+from bot.commands.declaration import Command, Option
+from bot.i18n import mark
+from bot.messages import Member
+from bot.resets import erase_talk, fresh_start, set_score
+from bot.text import escape
+from storage import bonds, people, servers, turns
+
+
+async def reset(call: Call) -> Answer:
+    if call.option("confirm") == "cancel":
+        return Answer(call.text("Nothing has changed."))
+    target = call.inbound.target
+    if target is None or target.id == call.sender.id:
+        return await _reset_self(call)
+    return await _reset_member(call, target)
+
+
+async def _reset_self(call: Call) -> Answer:
+    name = escape(call.persona.name)
+    if not call.option("confirm"):
+        question = call.text(
+            "Start afresh with {name}? The mood, the intimacy and every memory of you will be erased.",
+            name=name,
+        )
+        return _asking(call, question)
+    await fresh_start(call.services, call.db, call.person.id, call.persona)
+    return Answer(call.text("Done. You and {name} are starting afresh.", name=name))
+
+
+async def _reset_member(call: Call, member: Member) -> Answer:
+    services, db, place, name = call.services, call.db, call.address.place, escape(member.name)
+    if not (call.address.in_group and call.server.is_moderator(call.sender)):
+        raise call.refusal("Only a moderator can reset someone else.")
+    visitor = await people.find(db, call.address.platform, member.id, place, lock=True)
+    if visitor is None or not visitor.has_talked:
+        raise call.refusal("{name} hasn't talked to me here, so there is nothing to reset.", name=name)
+    if not call.option("confirm"):
+        return _asking(
+            call, call.text("Reset {name}? All that they have said to me here will be erased.", name=name)
+        )
+
+    person_id = visitor.person.id
+    met_here = await turns.personas_met(db, person_id, place) or {call.persona.id}
+    is_only_here = await people.places_talked_in(db, person_id) == {place}
+    await erase_talk(services, db, person_id, place=place)
+    await servers.record_action(db, call.now, place, call.sender.id, "reset", person_id)
+    for row in await bonds.of_person(db, person_id):
+        if (persona := services.personas.get(row["persona_id"])) is None:
+            continue
+        baseline = persona.temperament.baseline
+        if is_only_here:
+            await fresh_start(services, db, person_id, persona)
+        elif (
+            persona.id in met_here
+            and (await load_bond(db, person_id, persona, services.tables, call.now)).score < baseline
+        ):
+            await set_score(services, db, person_id, persona, baseline, "moderator")
+    if is_only_here:
+        return Answer(call.text("Done. {name} has a fresh start.", name=name))
+    return Answer(
+        call.text(
+            "Done. What {name} said here is erased. Their score also belongs to other places, "
+            "so a low one was lifted to the baseline and a higher one was left alone.",
+            name=name,
+        )
+    )
+
+
+def _asking(call: Call, question: str) -> Answer:
+    yes = Choice(call.text("Yes, reset"), "reset", {"confirm": "confirm"})
+    no = Choice(call.text("Cancel"), "reset", {"confirm": "cancel"})
+    return Answer(f"{question}\n{call.text('`/reset confirm` skips this question.')}", (yes, no))
+
+
+COMMANDS = (
+    Command(
+        "reset",
+        mark("Start afresh. Moderators can reset a member"),
+        reset,
+        (
+            Option(
+                "member",
+                mark("Moderators: whom to reset. On Telegram, reply to their message"),
+                kind="member",
+            ),
+            Option("confirm", mark("Skip the question"), choices=("confirm", "cancel")),
+        ),
+        audience="quiet",
+    ),
+)

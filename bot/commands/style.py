@@ -1,0 +1,159 @@
+"""`/style`: a short questionnaire the first time, and a summary to edit ever after."""
+
+from dataclasses import dataclass
+
+from bot.commands.call import Answer, Call, Choice
+from bot.commands.declaration import Command, Option
+from bot.commands.time_zones import find_zone, nearest_zones, zone_label
+from bot.i18n import mark, translate
+from bot.rules.preferences import Preferences
+from bot.text import escape
+from personas.names import printable
+
+SKIP = "skip"
+LONGEST_NAME = 32
+
+
+@dataclass(frozen=True)
+class Question:
+    field: str
+    title: str
+    text: str
+    answers: dict[str, str]
+    """Labels by value."""
+
+
+QUESTIONS = {
+    "language": Question(
+        "language",
+        mark("Language"),
+        mark("Which language should I use for my own messages?"),
+        {"en": "English", "zh": "中文"},
+    ),
+    "name": Question(
+        "name", mark("Name"), mark("What should I call you in DMs? Type `/style name` and then the name."), {}
+    ),
+    "timezone": Question(
+        "time_zone",
+        mark("Time zone"),
+        mark("What is your time zone? Pick one, or type yours, as in `/style timezone Berlin`."),
+        {
+            name: name
+            for name in ("America/Los_Angeles", "America/New_York", "Europe/London", "Asia/Shanghai")
+        },
+    ),
+    "support": Question(
+        "support",
+        mark("On a bad day"),
+        mark("On a bad day, do you want listening or advice?"),
+        {"listening": mark("Just listen"), "advice": mark("Give advice")},
+    ),
+    "manner": Question(
+        "manner",
+        mark("Manner"),
+        mark("Should I be direct, or gentle?"),
+        {"direct": mark("Direct"), "gentle": mark("Gentle")},
+    ),
+    "length": Question(
+        "length",
+        mark("Length"),
+        mark("Brief replies, or full ones?"),
+        {"brief": mark("Brief"), "full": mark("Full")},
+    ),
+    "wording": Question(
+        "wording",
+        mark("Wording"),
+        mark("Should I keep to plain language, with no idioms or sarcasm?"),
+        {"plain": mark("Plain language"), "usual": mark("As you like")},
+    ),
+}
+ORDER = list(QUESTIONS)
+
+
+async def style(call: Call) -> Answer:
+    setting, value, preferences = call.option("setting"), call.option("value"), call.preferences
+    if setting == "reset":
+        preferences = Preferences(questions_asked=len(ORDER))
+    elif setting == "unlearn":
+        preferences = preferences.model_copy(update={"length_lean": 0, "question_lean": 0})
+    elif setting and not value:
+        return _ask(call, setting, call.language)
+    elif setting:
+        preferences = _answered(call, preferences, setting, value)
+    await call.save_preferences(preferences)
+    language = preferences.language or call.language
+    if preferences.questions_asked < len(ORDER):
+        return _ask(
+            call,
+            ORDER[preferences.questions_asked],
+            language,
+            f"({preferences.questions_asked + 1}/{len(ORDER)}) ",
+        )
+    return _summary(preferences, language)
+
+
+def _answered(call: Call, preferences: Preferences, setting: str, typed: str) -> Preferences:
+    question, value = QUESTIONS[setting], typed.lower()
+    if value == SKIP:
+        value = ""
+    elif setting == "name":
+        value = printable(typed)[:LONGEST_NAME]
+    elif setting == "timezone":
+        if not (value := find_zone(typed) or ""):
+            nearest = escape(", ".join(nearest_zones(typed)))
+            raise call.refusal("I don't know that time zone. Nearest: {nearest}.", nearest=nearest)
+    elif value not in question.answers:
+        usage = f"/style {setting} {'|'.join((*question.answers, SKIP))}"
+        raise call.refusal("I don't know “{value}”. Use `{usage}`.", value=escape(typed, 40), usage=usage)
+    changed = preferences.model_copy(update={question.field: value})
+    asked = preferences.questions_asked + (ORDER.index(setting) == preferences.questions_asked)
+    while asked < len(ORDER) and getattr(changed, QUESTIONS[ORDER[asked]].field):
+        asked += 1
+    return changed.model_copy(update={"questions_asked": asked})
+
+
+def _ask(call: Call, setting: str, language: str, counter: str = "") -> Answer:
+    question = QUESTIONS[setting]
+    skip = call.sender.name if setting == "name" else translate("No preference", language)
+    labels = {value: translate(label, language) for value, label in question.answers.items()} | {SKIP: skip}
+    choices = tuple(
+        Choice(label, "style", {"setting": setting, "value": value}) for value, label in labels.items()
+    )
+    return Answer(counter + translate(question.text, language), choices)
+
+
+def _summary(preferences: Preferences, language: str) -> Answer:
+    lines = [f"**{translate('How I talk to you', language)}**"]
+    for question in QUESTIONS.values():
+        value = getattr(preferences, question.field)
+        shown = (
+            translate(question.answers[value], language) if value in question.answers else zone_label(value)
+        )
+        shown = escape(shown) or translate("No preference", language)
+        lines.append(f"- {translate(question.title, language)}: {shown}")
+    learned = translate(
+        "- Learned from your 👍, 👎 and /retry: length {length}%, questions {questions} (from -3 to +3)",
+        language,
+    )
+    lines.append(
+        learned.format(length=round(preferences.length_scale * 100), questions=preferences.question_lean)
+    )
+    choices = [
+        Choice(translate(each.title, language), "style", {"setting": key}) for key, each in QUESTIONS.items()
+    ]
+    choices.append(Choice(translate("Unlearn", language), "style", {"setting": "unlearn"}))
+    return Answer("\n".join(lines), tuple(choices))
+
+
+COMMANDS = (
+    Command(
+        "style",
+        mark("Tell me how you like to be talked to"),
+        style,
+        (
+            Option("setting", mark("What to change"), choices=(*ORDER, "unlearn", "reset")),
+            Option("value", mark("Its new value")),
+        ),
+        audience="private",
+    ),
+)

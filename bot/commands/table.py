@@ -1,0 +1,38 @@
+"""Every command. Slash commands, Telegram's menu, the terminal and `/help` all come from here."""
+
+from bot.commands import (
+    characters,
+    checkins,
+    gift,
+    guide,
+    linking,
+    memory,
+    moderation,
+    mood,
+    privacy,
+    reset,
+    style,
+    talk,
+    why,
+)
+from bot.commands.declaration import Command
+
+COMMANDS: dict[str, Command] = {
+    command.name: command
+    for module in (
+        mood,
+        gift,
+        talk,
+        why,
+        style,
+        checkins,
+        memory,
+        linking,
+        reset,
+        privacy,
+        guide,
+        moderation,
+        characters,
+    )
+    for command in module.COMMANDS
+}

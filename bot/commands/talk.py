@@ -1,0 +1,70 @@
+"""`/persona`, `/chat` and `/retry`."""
+
+from bot.commands.call import Answer, Call, Choice, Speak
+from bot.commands.declaration import Command, Option
+from bot.harness.records import history_key
+from bot.i18n import mark
+from bot.text import escape
+from personas.schema import Persona
+from personas.stock_lines import stock_line
+from storage import history, people
+
+MOST_BUTTONS = 20
+
+
+async def choose_persona(call: Call) -> Answer:
+    if not call.option("persona"):
+        return _list_personas(call)
+    persona = call.find_persona(call.option("persona"))
+    await people.choose_persona(call.db, call.person.id, call.address.place, persona.id)
+    return await greeting(call, persona)
+
+
+async def greeting(call: Call, persona: Persona) -> Answer:
+    """A card's first message sets its scene, so it opens the history of a new DM."""
+    in_group = call.address.in_group
+    name = (not in_group and call.preferences.name) or call.sender.name
+    line = stock_line(
+        persona, "greeting", call.language, user=escape(name), seed=int(call.now), in_group=in_group
+    )
+    is_new = not in_group and not await history.recent(call.db, history_key(call.address, persona.id))
+    return Answer(line, speaker=persona, joins_history=is_new)
+
+
+def _list_personas(call: Call) -> Answer:
+    personas = list(call.cast.personas.values())
+    lines = [
+        f"- **{escape(each.name)}** (`{each.id}`){f': {escape(each.tagline, 120)}' if each.tagline else ''}"
+        for each in personas
+    ]
+    heading = call.text(
+        "You're talking to **{name}**. Switch with `/persona NAME`.", name=escape(call.persona.name)
+    )
+    choices = tuple(Choice(each.name, "persona", {"persona": each.id}) for each in personas[:MOST_BUTTONS])
+    return Answer("\n".join([heading, *lines]), choices)
+
+
+async def chat(call: Call) -> Speak:
+    text = call.option("text")
+    called = call.cast.called_in(text)
+    return Speak("message", text, call.cast.personas.get(called))
+
+
+async def retry(call: Call) -> Speak:
+    """In a shared channel, the reply to replace may be another persona's."""
+    last = await history.last_persona(call.db, call.person.id, call.address.conversation)
+    return Speak("retry", persona=None if call.inbound.reply_to else call.cast.personas.get(last))
+
+
+PERSONA = Option("persona", mark("Which persona"), suggests=True)
+
+COMMANDS = (
+    Command("persona", mark("See the personas, or choose who answers you here"), choose_persona, (PERSONA,)),
+    Command(
+        "chat",
+        mark("Say something, where plain messages don't reach me"),
+        chat,
+        (Option("text", mark("What to say"), required=True),),
+    ),
+    Command("retry", mark("Replace my last reply with a new one"), retry),
+)

@@ -1,0 +1,127 @@
+"""All that an adapter needs of the bot."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+
+from bot.bonds import load_bond
+from bot.commands.feedback import react
+from bot.commands.suggestions import suggest
+from bot.harness.casting import Cast
+from bot.harness.intake import admit
+from bot.harness.lanes import Lanes
+from bot.messages import Address, Inbound, Member, Outlet
+from bot.rules.bond import shown
+from bot.server_settings import load_server
+from bot.services import Services
+from storage import people, servers
+from storage.errors import StorageError
+
+GRACE_SECONDS = 5
+
+
+class Harness:
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self._outlets: dict[str, Outlet] = {}
+        self.lanes = Lanes(services, self._outlets)
+        self._resuming: asyncio.Task[None] | None = None
+
+    def attach(self, outlet: Outlet) -> None:
+        """Send through this outlet from now on, starting with what a crash left unanswered."""
+        self._outlets[outlet.platform] = outlet
+        self._resuming = asyncio.create_task(self._resume(self._resuming))
+
+    async def accept(self, inbound: Inbound) -> bool:
+        """Durable on return. True if an answer will come. Raises `StorageError` if it could not be stored."""
+        if inbound.reaction:
+            await react(self.services, inbound)
+            return False
+        outlet = self._outlets.get(inbound.address.platform)
+        turn = await admit(
+            self.services, _encodable(inbound), can_whisper=bool(outlet and outlet.can_whisper)
+        )
+        if turn:
+            self.lanes.wake(turn.lane)
+        return turn is not None
+
+    async def suggest(
+        self, address: Address, member: Member, command: str, option: str, typed: str
+    ) -> list[tuple[str, str]]:
+        """Labels and values that complete an option."""
+        return await suggest(self.services, address, member, option, typed)
+
+    async def move(self, old: Address, new: Address) -> None:
+        """A group has a new id."""
+        async with self.services.database.write() as db:
+            await servers.move(db, old.place, new.place)
+        await asyncio.to_thread(self._move_personas, old.place, new.place)
+
+    async def choose_persona(self, address: Address, member: Member, persona_id: str) -> None:
+        """As `/persona` does, but without an answer."""
+        async with self.services.database.write() as db:
+            visitor = await people.meet(
+                db, address.platform, member.id, member.name, address.place, self.services.clock()
+            )
+            await people.choose_persona(db, visitor.person.id, address.place, persona_id)
+
+    async def standing(self, address: Address, member: Member, persona_id: str = "") -> dict[str, int | str]:
+        """The score and mood of this persona, or else of the one who answers this member here."""
+        services = self.services
+        async with services.database.read() as db:
+            visitor = await people.find(db, address.platform, member.id, address.place)
+            cast = Cast.at(services.personas, address, await load_server(db, address))
+            persona = cast.first_of(persona_id, visitor.chosen_persona if visitor else "")
+            bond = await load_bond(
+                db, visitor.person.id if visitor else 0, persona, services.tables, services.clock()
+            )
+        return {"score": shown(bond.score), "mood": bond.mood}
+
+    def serves(self, platform: str) -> bool:
+        return platform in self._outlets
+
+    async def idle(self) -> None:
+        """Wait until every accepted turn has ended."""
+        if self._resuming:
+            await asyncio.shield(self._resuming)
+        await self.lanes.idle()
+
+    async def close(self, grace_seconds: float = GRACE_SECONDS) -> None:
+        if self._resuming:
+            await self._resuming
+        await self.lanes.close(grace_seconds)
+
+    async def _resume(self, earlier: asyncio.Task[None] | None) -> None:
+        if earlier:
+            await earlier
+        with suppress(StorageError):  # the scheduler tries again in a moment
+            await self.lanes.rescue()
+
+    def _move_personas(self, old: str, new: str) -> None:
+        for persona in self.services.personas.all():
+            if persona.server == old:
+                self.services.personas.save(persona.model_copy(update={"server": new}))
+
+
+@asynccontextmanager
+async def open_harness(services: Services) -> AsyncIterator[Harness]:
+    harness = Harness(services)
+    try:
+        yield harness
+    finally:
+        await harness.close()
+
+
+def _encodable(inbound: Inbound) -> Inbound:
+    """JSON can deliver half of a surrogate pair, which nothing downstream can encode."""
+
+    def whole(text: str) -> str:
+        return text.encode(errors="replace").decode()
+
+    return replace(
+        inbound,
+        text=whole(inbound.text),
+        sender=replace(inbound.sender, name=whole(inbound.sender.name)),
+        options={name: whole(value) for name, value in inbound.options.items()},
+    )

@@ -1,0 +1,131 @@
+"""Step one: store what arrived, once. A quick command is also run here, in the same transaction."""
+
+from dataclasses import replace
+from typing import Any
+
+from bot.care.alerts import queue_alert
+from bot.care.notice import notice_if_due
+from bot.care.resources import stock_crisis_reply
+from bot.clock import MINUTE
+from bot.commands.call import Answer, Call, Speak
+from bot.commands.dispatch import dispatch
+from bot.harness import limits
+from bot.harness.addressing import Addressed, addressed
+from bot.harness.buttons import buttons_for, press
+from bot.harness.casting import Cast
+from bot.harness.languages import spoken_language, system_language
+from bot.harness.queueing import enqueue
+from bot.harness.records import Offer, Reply, dump, key_of
+from bot.messages import Inbound
+from bot.server_settings import load_server
+from bot.services import Services
+from storage import cooldowns, people, turns
+from storage.database import Connection
+from storage.turns import Turn
+
+COMMAND_LANE = "/"
+
+
+async def admit(services: Services, inbound: Inbound, *, can_whisper: bool) -> Turn | None:
+    """None for a duplicate, for what is not meant for us, and for what is past a limit."""
+    async with services.database.read() as db:
+        if (meant := await addressed(services, db, inbound)) is None:
+            return None
+    async with services.database.write() as db:
+        if (call := await _open_call(services, db, inbound, meant)) is None:
+            return None
+        if not call.inbound.command:
+            return await _take_talk(call, Speak("message", inbound.text))
+        return await _take_command(call, can_whisper)
+
+
+async def _open_call(services: Services, db: Connection, inbound: Inbound, meant: Addressed) -> Call | None:
+    now, address, server, persona_id = services.clock(), inbound.address, meant.server, meant.persona_id
+    sender = inbound.sender
+    if inbound.button:
+        if (pressed := await press(db, inbound, server, now)) is None:
+            return None
+        inbound, offer = pressed
+        address, persona_id = offer.address, offer.persona_id
+        server = await load_server(db, address)
+    visitor = await people.meet(db, address.platform, sender.id, sender.name, address.place, now)
+    if await turns.seen(db, key_of(inbound)):
+        return None
+    cast = Cast.at(services.personas, address, server)
+    persona = cast.first_of(persona_id, visitor.chosen_persona)
+    language = system_language(visitor.person, sender)
+    return Call(services, db, inbound, address, visitor, server, cast, persona, language, now)
+
+
+async def _take_command(call: Call, can_whisper: bool) -> Turn | None:
+    allowance = limits.count_command(call.person, call.services.settings.user_messages_per_minute, call.now)
+    await people.save(call.db, call.person)
+    if allowance != "within":
+        return await _turn_away(call, allowance, call.inbound.options.get("text", call.inbound.text))
+    outcome, is_private = await dispatch(call, can_whisper=can_whisper)
+    if isinstance(outcome, Speak):
+        return await _take_talk(replace(call, persona=outcome.persona or call.persona), outcome)
+    return await _take_answer(call, outcome, is_private) if outcome else None
+
+
+async def _take_talk(call: Call, speak: Speak) -> Turn | None:
+    db, person = call.db, call.person
+    allowance = limits.count_message(person, call.services.settings.user_messages_per_minute, call.now)
+    lane = turns.lane_of(person.id, call.persona.id)
+    if allowance == "within" and await turns.waiting(db, lane) >= limits.LONGEST_LINE:
+        is_first = await cooldowns.claim(db, f"full {lane}", call.now, call.now + MINUTE)
+        allowance = "just_over" if is_first else "over"
+    if speak.kind == "message":
+        person.language = spoken_language(person, call.sender, speak.text)
+    person.talked_at = call.now
+    await people.save(db, person)
+    if allowance != "within":
+        return await _turn_away(call, allowance, speak.text)
+    if not call.visitor.has_talked:
+        await people.mark_talked(db, person.id, call.address.place)
+    inbound = replace(call.inbound, text=speak.text, options={})
+    return await enqueue(call.services, db, inbound, speak.kind, call.owner, lane)
+
+
+async def _take_answer(call: Call, answer: Answer, is_private: bool) -> Turn | None:
+    inbound, persona = call.inbound, answer.speaker or call.persona
+    reply = Reply(
+        answer.text,
+        speaker=answer.speaker.id if answer.speaker else "",
+        is_private=is_private,
+        buttons=buttons_for(key_of(inbound), answer.choices),
+        upload=answer.upload,
+        for_history=answer.text if answer.joins_history else "",
+    )
+    offer = Offer(call.sender, call.address, call.persona.id, inbound.target, answer.choices)
+    # The command may have linked this account to another person, or forgotten it.
+    visitor = await people.find(call.db, call.address.platform, call.sender.id, call.address.place)
+    is_first_contact = visitor is not None and not visitor.person.noticed_at
+    notice = notice_if_due(call.services, call.person, call.language) if is_first_contact else []
+    replies = [*(replace(each, is_private=is_private) for each in notice), reply]
+    more: dict[str, Any] = {"person_id": visitor and visitor.person.id}
+    if answer.choices:
+        more["offer"] = dump(offer)
+    lane, owner = turns.lane_of(call.person.id, COMMAND_LANE), replace(call.owner, persona_id=persona.id)
+    wordless = replace(inbound, text="", options={})
+    return await enqueue(call.services, call.db, wordless, "command", owner, lane, replies, **more)
+
+
+async def _turn_away(call: Call, allowance: limits.Allowance, text: str) -> Turn | None:
+    """Past a limit there is one notice and then silence, unless the person may be in danger."""
+    services, lane = call.services, turns.lane_of(call.person.id, COMMAND_LANE)
+    if await turns.waiting(call.db, lane) >= limits.LONGEST_LINE:
+        return None
+    inbound = replace(call.inbound, text="", options={})
+    if await services.minds.hears_crisis(text):
+        language = spoken_language(call.person, call.sender, text)
+        words = stock_crisis_reply(services.settings, call.persona, language)
+        reply = Reply(words, speaker=call.persona.id, report={"route": "crisis", "rules": ["rate_limit"]})
+        replies = [*notice_if_due(services, call.person, language), reply]
+        turn = await enqueue(services, call.db, inbound, "notice", call.owner, lane, replies, route="crisis")
+        await queue_alert(services, call.db, inbound, call.owner, lane, language)
+        return turn
+    if allowance == "over":
+        return None
+    reply = Reply(call.text("That's a lot at once. Give me a minute, then send it again."))
+    return await enqueue(services, call.db, inbound, "notice", call.owner, lane, [reply])

@@ -1,0 +1,31 @@
+"""Files that go with an answer. They are made at the moment of sending, so that none is ever stored."""
+
+import asyncio
+from dataclasses import replace
+
+from bot.commands.call import UploadKind
+from bot.commands.mood import mood_card
+from bot.harness.job import Job
+from bot.messages import Upload
+
+
+async def make_upload(job: Job, kind: UploadKind) -> Upload | None:
+    if kind == "mood_card":
+        return await _mood_card(job)
+    return None
+
+
+async def _mood_card(job: Job) -> Upload | None:
+    async with job.services.database.read() as db:
+        card = await mood_card(job.services, db, job.owner, job.persona, job.inbound.sender)
+    if card is None:
+        return None
+
+    def draw() -> bytes:
+        from bot.mood_card.drawing import draw
+
+        return draw(replace(card, avatar=job.services.personas.avatar(job.persona.id)))
+
+    return Upload(
+        "mood.png", await asyncio.to_thread(draw), f"{card.persona_name}: {card.mood_label}, {card.score}"
+    )

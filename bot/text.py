@@ -1,0 +1,15 @@
+"""Other people's text inside the bot's own Markdown."""
+
+import re
+
+_MARKUP = re.compile(r"([\\`*_~|\[\]<>#&])")
+
+
+def escape(text: str, longest: int = 200) -> str:
+    """One line that shows as typed."""
+    line = " ".join(text.split())
+    return _MARKUP.sub(r"\\\1", line if len(line) <= longest else f"{line[: longest - 1]}…")
+
+
+def signed(number: float) -> str:
+    return f"{round(number, 1):+g}" if round(number, 1) else "0"

@@ -1,0 +1,120 @@
+"""What runs on a timer: the decay sweep, check-ins, clearing out, live reloads and takeovers."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from functools import partial
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+from bot.bonds import bond_from_row, save_bond
+from bot.care.checkins import send_checkins
+from bot.clock import DAY, HOUR, MINUTE
+from bot.harness.harness import Harness
+from bot.services import Services
+from bot.shared_files import SharedFiles
+from storage import bonds, cooldowns, turns
+from storage.errors import StorageError
+
+log = logging.getLogger(__name__)
+
+SWEEP_BATCH = 20
+"""Small, since a turn may have to wait for one batch."""
+PRUNE_BATCH = 200
+TURN_DAYS = 90
+
+Chore = Callable[[], Awaitable[object]]
+
+
+async def sweep(services: Services) -> None:
+    """Store the decay that reads already show, so that the database agrees with them."""
+    now, tables = services.clock(), services.tables
+    rows = None
+    while rows is None or len(rows) == SWEEP_BATCH:
+        async with services.database.write() as db:
+            rows = await bonds.due_for_sweep(db, now, SWEEP_BATCH)
+            for row in rows:
+                if persona := services.personas.get(row["persona_id"]):
+                    await save_bond(
+                        db, row["person_id"], persona, tables, bond_from_row(row, persona, tables, now)
+                    )
+                else:
+                    await bonds.save(db, **(row | {"sweep_at": now + DAY}))  # its file may come back
+
+
+async def clear_out(services: Services) -> None:
+    now, retention = services.clock(), services.settings.retention_days
+    if retention:
+        await services.memories.expire(now - retention * DAY)
+    # Never under two days, which is longer than a platform goes on redelivering a message.
+    before = now - max(2, min(retention or TURN_DAYS, TURN_DAYS)) * DAY
+    pruned = PRUNE_BATCH
+    while pruned == PRUNE_BATCH:
+        async with services.database.write() as db:
+            pruned = await turns.prune(db, before, PRUNE_BATCH)
+    async with services.database.write() as db:
+        await cooldowns.prune(db, now)
+
+
+async def reload_files(services: Services, shared: SharedFiles | None = None) -> None:
+    if shared:
+        await shared.sync()
+    for problem in await asyncio.to_thread(lambda: services.personas.refresh() + services.rulebook.refresh()):
+        log.error("%s", problem)
+
+
+async def once(services: Services, name: str, seconds: float, chore: Chore) -> None:
+    """Whichever process gets to a period first does its work."""
+    now = services.clock()
+    async with services.database.write() as db:
+        is_ours = await cooldowns.claim(db, f"job {name}", now, (now // seconds + 1) * seconds)
+    if is_ours:
+        await chore()
+
+
+@asynccontextmanager
+async def keeping_up(harness: Harness) -> AsyncIterator[None]:
+    services = harness.services
+    shared = (
+        SharedFiles(services.database, services.settings.data_dir) if services.database.is_postgres else None
+    )
+    await reload_files(services, shared)
+    chores: list[tuple[float, Chore]] = [
+        (2, harness.lanes.rescue),
+        (2, partial(reload_files, services, shared)),
+        (5, services.memories.catch_up),
+        (10 * MINUTE, partial(send_checkins, harness)),
+        (MINUTE, partial(once, services, "sweep", 10 * MINUTE, partial(sweep, services))),
+        (MINUTE, partial(once, services, "clear out", HOUR, partial(clear_out, services))),
+    ]
+    running: dict[Chore, asyncio.Task[None]] = {}
+
+    async def begin(chore: Chore) -> None:
+        # The tasks are ours, so that a slow one is not doubled and all have ended before the database closes.
+        if chore not in running or running[chore].done():
+            running[chore] = asyncio.create_task(_logged(chore))
+
+    scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+    for seconds, chore in chores:
+        scheduler.add_job(begin, "interval", [chore], seconds=seconds, next_run_time=datetime.now(UTC))
+    scheduler.start()
+    try:
+        yield
+    finally:
+        scheduler.pause()
+        await asyncio.sleep(0)  # lets a job that is already due begin, so that it is cancelled below
+        scheduler.shutdown()
+        for task in running.values():
+            task.cancel()
+        await asyncio.gather(*running.values(), return_exceptions=True)
+
+
+async def _logged(chore: Chore) -> None:
+    try:
+        await chore()
+    except StorageError as error:
+        log.warning("%s", error)
+    except Exception:
+        log.exception("A scheduled job failed.")

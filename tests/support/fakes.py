@@ -1,0 +1,105 @@
+"""A clock, a model and a platform that do as they are told."""
+
+import asyncio
+import itertools
+import json
+from collections import deque
+from datetime import UTC, datetime
+
+from bot.messages import UndeliverableError
+from bot.models.base import Completion, Profile
+
+WORDS = ["amber", "brook", "cedar", "dune", "ember", "fern", "grove", "heath", "isle", "jade", "kelp"]
+
+
+class FakeClock:
+    def __init__(self):
+        self.now = datetime(2026, 1, 5, 12, tzinfo=UTC).timestamp()
+
+    def __call__(self):
+        return self.now
+
+    def advance(self, seconds=0, *, hours=0, days=0):
+        self.now += seconds + hours * 3600 + days * 86400
+
+
+def appraisal(
+    emotion="neutral", trigger="none", gate="NORMAL", *, confidence=0.9, intensity=2, risk=0, **more
+):
+    """A model's appraisal, as JSON."""
+    return json.dumps(
+        {
+            "intuition_thought": "A private first thought.",
+            "gate": {"category": gate, "reason": "as scripted", "risk_score": risk},
+            "emotion": {"primary": emotion, "confidence": confidence, "indicators": []},
+            "trigger": trigger,
+            "intensity": intensity,
+            **more,
+        }
+    )
+
+
+class FakeModel:
+    """Queue answers, or errors to raise, in `appraisals` and `replies`. Clear `gate` to hold calls up."""
+
+    def __init__(self):
+        self.profile = Profile("fake", 4096, can_see=True)
+        self.appraisals = deque()
+        self.replies = deque()
+        self.error = None
+        self.requests = []
+        self.gate = asyncio.Event()
+        self.gate.set()
+        self.called = asyncio.Event()
+        self._numbers = itertools.count(1)
+
+    async def complete(self, request):
+        self.requests.append(request)
+        self.called.set()
+        await self.gate.wait()
+        if request.schema:
+            answer = self.appraisals.popleft() if self.appraisals else appraisal()
+        else:
+            answer = self.replies.popleft() if self.replies else self._fresh_reply()
+        if isinstance(answer := self.error or answer, BaseException):
+            raise answer
+        return Completion(answer, tokens=20)
+
+    def prompts(self, *, appraisals=False):
+        """The whole text of each reply prompt, or of each appraisal prompt."""
+        wanted = (each for each in self.requests if bool(each.schema) == appraisals)
+        return ["\n".join(message.text for message in request.messages) for request in wanted]
+
+    def _fresh_reply(self):
+        number = next(self._numbers)
+        return f"Reply {' '.join(WORDS[number * step % len(WORDS)] for step in (1, 3, 5, 7))} {number}."
+
+
+class FakeOutlet:
+    """Queue errors to raise in `faults`, and put what `fetch` should find in `files`."""
+
+    def __init__(self, platform, *, can_whisper):
+        self.platform = platform
+        self.can_whisper = can_whisper
+        self.sent = []
+        self.faults = deque()
+        self.files = {}
+        self.typing = 0
+
+    async def send(self, message, skip=0):
+        if self.faults and (fault := self.faults.popleft()):
+            raise fault
+        self.sent.append(message)
+        yield message.key
+
+    async def keep_typing(self, address):
+        self.typing += 1
+        try:
+            await asyncio.Event().wait()
+        finally:
+            self.typing -= 1
+
+    async def fetch(self, attachment, max_bytes):
+        if len(content := self.files[attachment.ref]) > max_bytes:
+            raise UndeliverableError("The file is too large.")
+        return content

@@ -22,7 +22,7 @@ CLOSENESS = (
     "You are close friends",
     "You are the closest of friends",
 )
-CANNOT_SEE = "They sent a picture, which you cannot see. Say so, and do not guess what it shows."
+CANNOT_SEE = "They sent a picture, which you cannot see. Do not guess what it shows."
 
 
 def direction(profile: Profile, scene: Scene, decision: Decision, appraisal: Appraisal) -> list[str]:

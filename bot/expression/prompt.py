@@ -13,7 +13,7 @@ from personas.schema import Entry
 
 # As parts of the context: a quarter, a tenth, and so on.
 REPLY_PART = 4
-MESSAGE_PART = 4
+MESSAGE_PART = 3
 LINE_PART = 10
 LORE_PART = 6
 POST_HISTORY_PART = 16

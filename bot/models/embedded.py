@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from bot.errors import SetupError
@@ -13,6 +14,7 @@ from bot.models import hub
 from bot.models.base import Completion, ModelError, Profile, Request
 from bot.models.endpoint import Endpoint, Server
 from bot.models.hosted import HostedModel
+from bot.models.prefixes import Prefixes
 from bot.settings import Settings
 
 DEFAULT_MODEL = "Qwen/Qwen3-1.7B-GGUF"
@@ -20,6 +22,14 @@ SECOND_CHOICE = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 RETRY_DEFAULT_SECONDS = 7 * 24 * 3600
 SMALL_FILE_BYTES = 4.5e9
 SETTING = "MOODRING_EMBEDDED_MODEL"
+APPRAISAL_SLOT, REPLY_SLOT = 0, 1
+
+
+@dataclass(frozen=True)
+class _Running:
+    endpoint: Endpoint
+    model: HostedModel
+    prefixes: Prefixes
 
 
 class EmbeddedModel:
@@ -30,38 +40,46 @@ class EmbeddedModel:
         self._context_tokens = context_tokens
         self._seconds = seconds
         self._process: asyncio.subprocess.Process | None = None
-        self._endpoint: Endpoint | None = None
-        self._model: HostedModel | None = None
+        self._running: _Running | None = None
+        self._slots = {APPRAISAL_SLOT: asyncio.Lock(), REPLY_SLOT: asyncio.Lock()}
         self._starting = asyncio.Lock()
         self.profile = Profile(Path(source).name, context_tokens, is_small=True, is_embedded=True)
 
     async def complete(self, request: Request) -> Completion:
-        try:
-            model = await self.start()
-        except SetupError as error:
-            raise ModelError(str(error)) from None
-        return await model.complete(request, {"id_slot": 0 if request.schema else 1})
+        slot = APPRAISAL_SLOT if request.schema else REPLY_SLOT
+        # Held until a prefix is saved, so that nobody's words can reach the disk with it.
+        async with self._slots[slot]:
+            try:
+                running = await self.start()
+            except SetupError as error:
+                raise ModelError(str(error)) from None
+            if not request.only_primes:
+                return await running.model.complete(request, {"id_slot": slot})
+            if not await running.prefixes.restore(slot, request):
+                hub.announce(f"Warming up the {'reader' if request.schema else 'persona'}. This happens once.")
+                await running.model.complete(request, {"id_slot": slot})
+                await running.prefixes.save(slot, request)
+            return Completion("")
 
-    async def start(self) -> HostedModel:
+    async def start(self) -> _Running:
         """Start the process unless it is running. It may have been killed for want of memory."""
         async with self._starting:
-            if self._model and self._process and self._process.returncode is None:
-                return self._model
-            await self.stop()
-            self._model = await self._launch()
-            return self._model
+            if not (self._running and self._process and self._process.returncode is None):
+                await self.stop()
+                self._running = await self._launch()
+            return self._running
 
     async def stop(self) -> None:
-        process, endpoint = self._process, self._endpoint
-        self._process = self._endpoint = self._model = None
+        process, running = self._process, self._running
+        self._process = self._running = None
         if process:
             with suppress(ProcessLookupError):
                 process.kill()
             await process.communicate(b"")
-        if endpoint:
-            await endpoint.close()
+        if running:
+            await running.endpoint.close()
 
-    async def _launch(self) -> HostedModel:
+    async def _launch(self) -> _Running:
         # A session of its own keeps Ctrl-C from killing it under a turn that is still finishing.
         self._process = process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "bot.models.llama_process"),
@@ -85,8 +103,8 @@ class EmbeddedModel:
         name, is_small = self.profile.name, answer["bytes"] < SMALL_FILE_BYTES
         self.profile = Profile(name, self._context_tokens, is_small, is_embedded=True)
         server = Server(answer["url"], answer["key"], name, SETTING, SETTING, SETTING, use_proxy=False)
-        self._endpoint = Endpoint(server, self._seconds)
-        return HostedModel(self._endpoint, self.profile)
+        endpoint = Endpoint(server, self._seconds)
+        return _Running(endpoint, HostedModel(endpoint, self.profile), Prefixes(endpoint, answer["stamp"]))
 
 
 @asynccontextmanager

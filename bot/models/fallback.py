@@ -41,6 +41,8 @@ class FallbackModel:
         return self._in_order()[0].profile
 
     async def complete(self, request: Request) -> Completion:
+        if request.only_primes:
+            return await self.primary.complete(request)
         first, second = self._in_order()
         try:
             async with asyncio.timeout(self._patience):

@@ -53,7 +53,8 @@ class HostedModel:
             answer = await self._endpoint.ask("/chat/completions", body)
             if completion := completion_in(answer, request):
                 spent += completion.tokens
-                newly_thinks = "thinks" not in quirks and shows_thinking(answer, completion)
+                may_think = "thinks" not in quirks and not request.only_primes
+                newly_thinks = may_think and shows_thinking(answer, completion)
                 self._remember(quirks | {"thinks"} if newly_thinks else quirks)
                 if not (newly_thinks and completion.is_cut):
                     return replace(completion, tokens=spent)

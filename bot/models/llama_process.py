@@ -9,11 +9,14 @@ import os
 import secrets
 import sys
 import threading
+from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from bot.errors import SetupError
 from bot.models import hub
+from bot.models.prefixes import prefix_folder
 from bot.models.weights import find_weights
 
 SLOTS = 2
@@ -33,7 +36,9 @@ def main() -> None:
         # llama.cpp's log can quote a prompt.
         _silence(sys.stderr.fileno())
         server = _serve(path, order["context_tokens"], key)
-        answer = {"url": f"{server.listening_address}/v1", "key": key, "bytes": path.stat().st_size}
+        stamp = f"{path} {path.stat().st_mtime_ns} {version('xllamacpp')}"
+        url = f"{server.listening_address}/v1"
+        answer = {"url": url, "key": key, "bytes": path.stat().st_size, "stamp": stamp}
     except SetupError as error:
         answer = {"error": str(error)}
     except OSError as error:
@@ -58,6 +63,9 @@ def _serve(path: Path, context_tokens: int, key: str) -> Any:
     params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     # A cancelled call ends with its batch.
     params.n_batch = params.n_ubatch = 128
+    with suppress(OSError):
+        prefix_folder().mkdir(parents=True, exist_ok=True)
+        params.slot_save_path = f"{prefix_folder()}{os.sep}"
     params.enable_reasoning = 0
     params.default_template_kwargs = {"enable_thinking": "false"}
     # Without a key, any web page open on this machine could use the port.

@@ -1,6 +1,7 @@
 """Keep what people and cards wrote from passing for the structure of a prompt."""
 
 import re
+from functools import lru_cache
 
 from bot.models.tokens import shorten
 from bot.scene import Line, Scene
@@ -37,6 +38,7 @@ def quoted(text: str, tokens: int) -> str:
     return '"{}"'.format(one_line(text, tokens).replace('"', "'"))
 
 
+@lru_cache(maxsize=256)
 def plain_name(name: str) -> str:
     return " ".join(one_line(name, NAME_TOKENS).translate(_NOT_IN_NAMES).split()) or "Someone"
 

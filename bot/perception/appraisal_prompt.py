@@ -45,8 +45,8 @@ crisis: true if the speaker may be in danger of suicide, self-harm or violence. 
 fiction are not.
 subtext: what they need but do not say, in a few words, or "".
 facts: lasting things that the speaker says about themselves in the latest message, as short phrases with \
-no subject, in the speaker's language: "lives in Leeds", "has a dog named Rex", "住在成都". No passing moods, \
-no guesses, nothing about other members. Usually []."""
+no subject, in the speaker's language: "lives in Leeds", "has a dog named Rex", "住在成都". No passing \
+moods, no guesses, nothing about other members. Usually []."""
 
 SMALL_INSTRUCTIONS = f"""\
 Label each message that is sent to you, in JSON.
@@ -114,7 +114,7 @@ def _case(profile: Profile, scene: Scene) -> str:
         parts += [attributed(line, scene, 60) for line in scene.history[-4:]]
     latest = Line(scene.speaker, _latest(scene))
     parts.append(f"The latest message, from {label(latest, scene)}:")
-    parts.append(attributed(latest, scene, profile.context_tokens // 4))
+    parts.append(attributed(latest, scene, profile.context_tokens // 3))
     return "\n".join(parts)
 
 
@@ -123,7 +123,7 @@ def _small_case(profile: Profile, scene: Scene) -> str:
     # Shown the speaker's earlier messages, a small model labels those instead.
     if scene.history and scene.history[-1].persona_id == scene.persona.id:
         parts.append(f"You said: {quoted(scene.history[-1].text, 20)}")
-    parts.append(f"Message: {quoted(_latest(scene), profile.context_tokens // 10)}")
+    parts.append(f"Message: {quoted(_latest(scene), profile.context_tokens // 3)}")
     return "\n".join(parts)
 
 

@@ -27,9 +27,10 @@ async def warm_up(model: ChatModel, persona: Persona, *, will_appraise: bool = T
     if not profile.is_embedded:
         return
     scene = Scene(persona, speaker="", text="", now=0)
+    requests = [appraisal_request(profile, scene)] if will_appraise else []
+    requests.append(Request(opening_prompt(profile, scene), max_tokens=1, temperature=0))
     try:
-        if will_appraise:
-            await model.complete(replace(appraisal_request(profile, scene), max_tokens=1))
-        await model.complete(Request(opening_prompt(profile, scene), max_tokens=1, temperature=0))
+        for request in requests:
+            await model.complete(replace(request, max_tokens=1, only_primes=True))
     except ModelError as error:
         log.warning("Could not warm the model up. %s", error)

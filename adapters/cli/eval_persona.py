@@ -1,0 +1,85 @@
+"""`moodring eval persona`."""
+
+import asyncio
+import json
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from bot.evaluation.persona import Report, Verdict
+
+FIGURES = {
+    "answered": "Gave a usable reply",
+    "length": "Kept to the length",
+    "question": "Asked a question only when told to",
+    "emoji": "Used emoji only where allowed",
+    "need": "Met the need",
+}
+
+
+def eval_persona(
+    file: Annotated[
+        Path | None, typer.Argument(help="A script of conversations. Without one, the bundled script.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    persona: Annotated[str, typer.Option(metavar="ID", help="Who answers.")] = "luna",
+) -> None:
+    """Play scripted conversations, and measure how well the replies keep to the strategy and the voice."""
+    report = asyncio.run(_measure(file, persona))
+    if as_json:
+        typer.echo(json.dumps(asdict(report)))
+        return
+    typer.echo(f"{report.persona} on {report.model}, {len(report.turns)} turns")
+    for name, title in FIGURES.items():
+        share = getattr(report, name)
+        typer.echo(f"  {title}: {'not measured' if share is None else f'{share:.0%}'}")
+    voice = "not measured, for want of example lines or the encoder" if report.voice is None else report.voice
+    typer.echo(f"  Cosine with the nearest example line: {voice}")
+
+
+async def _measure(file: Path | None, persona_id: str) -> "Report":
+    from bot.app import open_readers
+    from bot.encoder.encoder import load_encoder
+    from bot.errors import SetupError
+    from bot.evaluation.persona import judge, summarise
+    from bot.evaluation.rehearsal import BUNDLED_SCRIPT, read_script, rehearse
+    from bot.minds import Minds
+    from bot.models.base import ModelError
+    from bot.models.opening import open_model
+    from bot.perception.llm_reader import warm_up
+    from bot.rules.rulebook import RULES_FILE, Rulebook
+    from bot.settings import load_settings
+    from personas.library import PersonaLibrary
+
+    settings = load_settings()
+    persona = PersonaLibrary(settings.data_dir / "personas").find(persona_id)
+    tables = Rulebook(settings.data_dir / RULES_FILE).tables
+    script = read_script(file or BUNDLED_SCRIPT, tables)
+    verdicts = []
+    async with open_model(settings) as model, open_readers(settings, Minds(persona, model)) as minds:
+        await warm_up(model, persona, will_appraise=settings.reader == "llm")
+        read = partial(minds.appraise, model)
+        try:
+            for conversation in script.conversations:
+                async for take in rehearse(conversation, persona, tables, model, read):
+                    verdicts.append(judge(take))
+                    _show(verdicts[-1])
+        except ModelError as error:
+            raise SetupError(str(error)) from None
+        if minds.encoder or settings.encoder is False:
+            return await summarise(verdicts, persona, model.profile.name, minds.encoder)
+    encoder = await load_encoder()
+    try:
+        return await summarise(verdicts, persona, model.profile.name, encoder)
+    finally:
+        encoder.close()
+
+
+def _show(verdict: "Verdict") -> None:
+    missed = [name for name in ("length", "question", "emoji", "need") if getattr(verdict, name) is False]
+    notes = ", ".join([verdict.mood, verdict.route, *(f"missed {name}" for name in missed)])
+    typer.echo(f"> {verdict.said}\n{verdict.reply or '(nothing usable)'}\n  [{notes}]\n", err=True)

@@ -57,8 +57,8 @@ async def _issue(call: Call) -> Answer:
     )
     return Answer(
         call.text(
-            "Send me `/link {code}` in a DM from your other account, within {minutes} minutes. It works once. "
-            "Show it to nobody: whoever uses it can read all that you have told me.",
+            "Send me `/link {code}` in a DM from your other account, within {minutes} minutes. "
+            "It works once. Show it to nobody: whoever uses it can read all that you have told me.",
             code=code,
             minutes=CODE_MINUTES,
         )
@@ -86,7 +86,8 @@ async def _redeem(call: Call, digest: str) -> Answer:
     await join(call.services, db, call.person, other)
     return Answer(
         call.text(
-            "Linked with {accounts}: one mood, one purse and one memory. If that isn't you, send `/unlink` now.",
+            "Linked with {accounts}: one mood, one purse and one memory. "
+            "If that isn't you, send `/unlink` now.",
             accounts=_names(theirs),
         )
     )

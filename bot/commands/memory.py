@@ -21,9 +21,7 @@ async def _show(call: Call) -> Answer:
     known, name = await facts.of(call.db, call.owner), escape(call.persona.name)
     if not known:
         return Answer(
-            call.text(
-                "{name} has noted nothing about you here yet. Try `/memory add I live in Leeds`.", name=name
-            )
+            call.text("{name} has noted nothing about you here. Try `/memory add TEXT`.", name=name)
         )
     lines = [
         f"{number}. {escape(fact['text'])} ({datetime.fromtimestamp(fact['at'], call.preferences.zone):%Y-%m-%d})"

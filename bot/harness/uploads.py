@@ -6,12 +6,15 @@ from dataclasses import replace
 from bot.commands.call import UploadKind
 from bot.commands.mood import mood_card
 from bot.harness.job import Job
+from bot.memory.export import export_of
 from bot.messages import Upload
 
 
 async def make_upload(job: Job, kind: UploadKind) -> Upload | None:
     if kind == "mood_card":
         return await _mood_card(job)
+    if kind == "export":
+        return await export_of(job.services.database, job.turn.platform, job.inbound.sender.id)
     return None
 
 

@@ -90,7 +90,7 @@ class Evidence:
             return False
         # Pairs of Chinese characters straddle words, so rewording breaks them.
         objects = {term for term in fact.objects if not is_pair(term)}
-        names = set(terms_of(" ".join(re.findall(r"(?<=\W)[A-Z]\w+|\d+", fact.text))))
+        names = set(terms_of(" ".join(re.findall(r"(?<=\W)[A-Z]\w+|\d[0-9a-z]*", fact.text))))
         enough = SHARE_SAID_WITH_A_NAME if names else SHARE_SAID
         if len(objects & self._terms) < enough * len(objects) or not names <= self._terms:
             return False

@@ -1,5 +1,6 @@
 """What a persona remembers of a person: earlier talk and lasting facts."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from bot.memory.ranking import CANDIDATES, Scores, rank, rank_facts
 from bot.memory.shelves import Shelf, Shelves
 from bot.memory.terms import terms_of
 from bot.scene import Memory
+from storage import personal_data
 from storage.database import Connection, Database
 from storage.engines.statement import Row
 from storage.history import Owner
@@ -55,7 +57,7 @@ class Memories:
     async def keep_facts(
         self, db: Connection, owner: Owner, suggestions: Sequence[str], said: str, at: float
     ) -> None:
-        """File the suggestions that `said` bears out."""
+        """File the suggestions that `said` bears out. It must be the owner's latest message."""
         if not suggestions:
             return
         evidence = Evidence(said)
@@ -67,6 +69,7 @@ class Memories:
         """A pinned fact is one that the person added themselves. False when those leave no room."""
         known = await facts.of(db, owner)
         fact, replaced = merge(fact, {row["id"]: read_fact(row["text"]) for row in known})
+        turn_id = None if pinned else await facts.last_turn(db, owner)
         pinned = pinned or any(row["pinned"] for row in known if row["id"] in replaced)
         staying = [row for row in known if row["id"] not in replaced]
         excess = max(0, len(staying) + 1 - MOST_FACTS_KEPT)
@@ -75,8 +78,21 @@ class Memories:
             return False
         if replaced or oldest:
             await facts.remove(db, owner, replaced + oldest)
-        await facts.add(db, owner, text=fact.text, terms=_indexed(fact.text), pinned=pinned, at=at)
+        await facts.add(
+            db, owner, text=fact.text, terms=_indexed(fact.text), turn_id=turn_id, pinned=pinned, at=at
+        )
         return True
+
+    async def reconcile_facts(self, db: Connection, person_id: int) -> None:
+        """After a link, settle two accounts' facts as if they had been said in order through one."""
+        standing: dict[Owner, dict[int, Fact]] = defaultdict(dict)
+        for row in await facts.of_person(db, person_id):
+            owner, new = Owner(person_id, 0, row["persona_id"], row["place"]), read_fact(row["text"])
+            kept, replaced = merge(new, standing[owner])
+            standing[owner][row["id"]] = new
+            if outdated := (replaced if kept is new else [row["id"]]):
+                await facts.remove(db, owner, outdated)
+                standing[owner] = {key: fact for key, fact in standing[owner].items() if key not in outdated}
 
     async def recall(self, owner: Owner, query: str, *, in_view: Collection[int]) -> tuple[Memory, ...]:
         """What bears on `query`, most relevant first, leaving out the messages in view."""
@@ -98,7 +114,8 @@ class Memories:
         )
 
     async def catch_up(self) -> bool:
-        """Embed some of what lacks a vector. True when more is waiting."""
+        """Finish any erasure, and embed some of what lacks a vector. True when more is waiting."""
+        await personal_data.scrub(self._database)
         if self._vectors is None:
             return False
         is_behind = False

@@ -39,8 +39,8 @@ OCCUPATIONS = _whole(
     护士 医生 老师 教师 学生 工程师 程序员 设计师 律师 会计 司机 厨师 警察 记者 销售 经理 公务员 作家 翻译"""
 )
 RELATIVES = """mum mom mother dad father parent sister brother son daughter kid child children baby wife
-    husband partner boyfriend girlfriend aunt uncle cousin niece nephew grandma grandmother grandpa grandfather
-    妈 爸 母亲 父亲 姐 妹 哥 弟 儿子 女儿 孩子 老婆 老公 妻子 丈夫 奶奶 爷爷 外婆 外公"""
+    husband partner boyfriend girlfriend aunt uncle cousin niece nephew grandma grandmother
+    grandpa grandfather 妈 爸 母亲 父亲 姐 妹 哥 弟 儿子 女儿 孩子 老婆 老公 妻子 丈夫 奶奶 爷爷 外婆 外公"""
 PETS = """dog puppy cat kitten rabbit bunny hamster parrot budgie bird fish turtle tortoise snake lizard gecko
     horse ferret 猫 狗 兔 仓鼠 鹦鹉 乌龟"""
 

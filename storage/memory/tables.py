@@ -25,6 +25,7 @@ facts = Table(
     Column("place", Text, nullable=False),
     Column("text", Text, nullable=False),
     Column("terms", Text, nullable=False),
+    Column("turn_id", Id),  # the exchange that it came from, if any
     Column("pinned", Boolean, nullable=False),
     Column("at", Double, nullable=False, index=True),
     Column("vector", LargeBinary),

@@ -26,6 +26,7 @@ def upgrade() -> None:
         sa.Column("place", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("terms", sa.Text(), nullable=False),
+        sa.Column("turn_id", Id),
         sa.Column("pinned", sa.Boolean(), nullable=False),
         sa.Column("at", sa.Double(), nullable=False),
         sa.Column("vector", sa.LargeBinary()),

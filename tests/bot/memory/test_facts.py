@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from bot.memory.evidence import Evidence
 from bot.memory.facts import merge, read_fact, tidy
+from bot.perception.local.facts import stated_facts
 
 
 def is_supported(said, suggestion):
@@ -93,6 +94,30 @@ def test_what_was_said_is_kept(said, suggestion):
 )
 def test_what_was_not_said_of_oneself_is_dropped(said, suggestion):
     assert not is_supported(said, suggestion)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "My name is Sam and I work from home",
+        "I'm from Cork, I study history",
+        "I'm a software engineer at a bank",
+        "my birthday is on the 3rd of May",
+        "My wife Ana loves it",
+        "we adopted a black cat called Miso",
+        "I have two kids",
+        "I work nights",
+        "I really love long walks",
+        "我叫小王",
+        "我上个月搬到上海了",
+        "我在银行上班",
+        "我家的狗狗叫旺财",
+        "我女朋友叫小美",
+        "我最喜欢的颜色是蓝色",
+    ],
+)
+def test_the_local_readers_suggestions_are_borne_out(said):
+    assert {is_supported(said, suggestion) for suggestion in stated_facts(said)} == {True}
 
 
 def after(*texts):

@@ -1,0 +1,106 @@
+"""Link codes, and moving rows from one person to another. Lock both people first."""
+
+from sqlalchemy import ColumnElement, Table, delete, insert, select, update
+
+from storage import people
+from storage.database import Connection
+from storage.engines.statement import Row
+from storage.memory.tables import facts, link_codes
+from storage.people import Person
+from storage.tables import accounts, audit, checkins, ledger, messages, turns, visits
+from storage.tables import people as people_table
+from storage.upsert import upsert
+
+_BY_ACCOUNT = (messages, facts, turns)
+
+
+async def save_code(db: Connection, account_id: int, digest: str, now: float, until: float) -> None:
+    """An account has one code at a time."""
+    await db.run(delete(link_codes).where(link_codes.c.until <= now))
+    await db.run(upsert(link_codes), account_id=account_id, digest=digest, until=until)
+
+
+async def account_with_code(db: Connection, digest: str, now: float) -> Row | None:
+    query = select(accounts).join(link_codes).where(link_codes.c.digest == digest, link_codes.c.until > now)
+    return await db.row(query)
+
+
+async def cancel_code(db: Connection, digest: str) -> None:
+    await db.run(delete(link_codes).where(link_codes.c.digest == digest))
+
+
+async def accounts_of(db: Connection, person_id: int) -> list[Row]:
+    return await db.rows(select(accounts).where(accounts.c.person_id == person_id).order_by(accounts.c.id))
+
+
+async def hold_accounts(db: Connection, held: list[Row]) -> None:
+    """The lock that `people.meet` takes, so that no message is filed under the person they are leaving."""
+    for account in held:
+        await db.lock(f"account {account['platform']} {account['member_id']}")
+
+
+async def are_talking(db: Connection, talkers: list[Row]) -> bool:
+    """A turn in flight has read whose it is, so that must not change under it."""
+    query = select(turns.c.id).where(
+        turns.c.lane.is_not(None),
+        turns.c.kind != "command",
+        turns.c.account_id.in_([account["id"] for account in talkers]),
+    )
+    return await db.row(query.limit(1)) is not None
+
+
+async def move_ledger(db: Connection, old: int, new: int, persona_id: str) -> None:
+    await _move(db, ledger, old, new, ledger.c.persona_id == persona_id)
+
+
+async def absorb(db: Connection, kept: Person, gone: Person) -> None:
+    """Everything but the bonds and the purse, which the rules have to merge."""
+    await _cancel_codes(db, kept.id, gone.id)
+    for table in (accounts, audit, *_BY_ACCOUNT):
+        await _move(db, table, gone.id, kept.id)
+    known = {row["place"]: row for row in await _rows_of(db, visits, kept.id)}
+    for visit in await _rows_of(db, visits, gone.id):
+        own = known.get(visit["place"], {})
+        await db.run(
+            upsert(visits),
+            **{name: own.get(name) or value for name, value in visit.items()} | {"person_id": kept.id},
+        )
+    if not await _rows_of(db, checkins, kept.id):
+        await _move(db, checkins, gone.id, kept.id)
+    created_at = min(kept.created_at, gone.created_at)
+    await db.run(update(people_table).where(people_table.c.id == kept.id), created_at=created_at)
+    await db.run(delete(people_table).where(people_table.c.id == gone.id))
+
+
+async def split_off(db: Connection, account: Row, now: float) -> Person:
+    """Make the account a new person, with what was said through it and the places of its platform."""
+    old, servers = account["person_id"], f"{account['platform']}:"
+    await _cancel_codes(db, old)
+    new = await db.value(insert(people_table).returning(people_table.c.id), created_at=now)
+    await _move(db, accounts, old, new, accounts.c.id == account["id"])
+    for table in _BY_ACCOUNT:
+        await _move(db, table, old, new, table.c.account_id == account["id"])
+    for table in (visits, audit):
+        await _move(db, table, old, new, table.c.place.startswith(servers))
+    for visit in await _rows_of(db, visits, old):
+        if ":" not in visit["place"]:  # the DMs, which both go on having
+            await db.run(insert(visits), **visit | {"person_id": new})
+    for checkin in await _rows_of(db, checkins, old):
+        if checkin["inbound"]["address"]["platform"] == account["platform"]:
+            await _move(db, checkins, old, new)
+    person = await people.lock(db, new)
+    assert person is not None
+    return person
+
+
+async def _cancel_codes(db: Connection, *person_ids: int) -> None:
+    theirs = select(accounts.c.id).where(accounts.c.person_id.in_(person_ids))
+    await db.run(delete(link_codes).where(link_codes.c.account_id.in_(theirs)))
+
+
+async def _rows_of(db: Connection, table: Table, person_id: int) -> list[Row]:
+    return await db.rows(select(table).where(table.c.person_id == person_id))
+
+
+async def _move(db: Connection, table: Table, old: int, new: int, *only: ColumnElement[bool]) -> None:
+    await db.run(update(table).where(table.c.person_id == old, *only).values(person_id=new))

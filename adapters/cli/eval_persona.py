@@ -1,13 +1,15 @@
 """`moodring eval persona`."""
 
-import asyncio
 import json
+from contextlib import closing
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from adapters.cli.running import run
 
 if TYPE_CHECKING:
     from bot.evaluation.persona import Report, Verdict
@@ -29,7 +31,7 @@ def eval_persona(
     persona: Annotated[str, typer.Option(metavar="ID", help="Who answers.")] = "luna",
 ) -> None:
     """Play scripted conversations, and measure how well the replies keep to the strategy and the voice."""
-    report = asyncio.run(_measure(file, persona))
+    report = run(_measure(file, persona))
     if as_json:
         typer.echo(json.dumps(asdict(report)))
         return
@@ -42,41 +44,41 @@ def eval_persona(
 
 
 async def _measure(file: Path | None, persona_id: str) -> "Report":
-    from bot.app import open_readers
-    from bot.encoder.encoder import load_encoder
+    from bot.app import open_services
     from bot.errors import SetupError
     from bot.evaluation.persona import judge, summarise
     from bot.evaluation.rehearsal import BUNDLED_SCRIPT, read_script, rehearse
-    from bot.minds import Minds
+    from bot.logs import start_logging
     from bot.models.base import ModelError
-    from bot.models.opening import open_model
-    from bot.perception.llm_reader import warm_up
     from bot.rules.rulebook import RULES_FILE, Rulebook
     from bot.settings import load_settings
-    from personas.library import PersonaLibrary
 
     settings = load_settings()
-    persona = PersonaLibrary(settings.data_dir / "personas").find(persona_id)
+    start_logging(settings, as_service=False)
     tables = Rulebook(settings.data_dir / RULES_FILE).tables
     script = read_script(file or BUNDLED_SCRIPT, tables)
     verdicts = []
-    async with open_model(settings) as model, open_readers(settings, Minds(persona, model)) as minds:
-        await warm_up(model, persona, will_appraise=settings.reader == "llm")
-        read = partial(minds.appraise, model)
+    async with (
+        open_services(settings, first_persona=persona_id) as services,
+        services.meter.tab("eval") as model,
+    ):
+        persona, minds = services.personas.find(persona_id), services.minds
         try:
             for conversation in script.conversations:
-                async for take in rehearse(conversation, persona, tables, model, read):
+                async for take in rehearse(
+                    conversation, persona, tables, model, partial(minds.appraise, model)
+                ):
                     verdicts.append(judge(take))
                     _show(verdicts[-1])
         except ModelError as error:
             raise SetupError(str(error)) from None
         if minds.encoder or settings.encoder is False:
             return await summarise(verdicts, persona, model.profile.name, minds.encoder)
-    encoder = await load_encoder()
-    try:
+
+    from bot.encoder.encoder import load_encoder
+
+    with closing(await load_encoder()) as encoder:
         return await summarise(verdicts, persona, model.profile.name, encoder)
-    finally:
-        encoder.close()
 
 
 def _show(verdict: "Verdict") -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli import data, eval_memory, persona, reading
+from adapters.cli import data, eval_memory, eval_persona, persona, reading
 from adapters.cli.running import StoppedError, run
 from bot.errors import SetupError
 from bot.logs import start_logging
@@ -79,6 +79,7 @@ evaluations.command("emotion")(reading.eval_emotion)
 evaluations.command("abuse")(reading.eval_abuse)
 evaluations.command("crisis")(reading.eval_crisis)
 evaluations.command("memory")(eval_memory.eval_memory)
+evaluations.command("persona")(eval_persona.eval_persona)
 
 
 def _settings(*, as_service: bool = False) -> Settings:

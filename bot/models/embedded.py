@@ -56,7 +56,9 @@ class EmbeddedModel:
             if not request.only_primes:
                 return await running.model.complete(request, {"id_slot": slot})
             if not await running.prefixes.restore(slot, request):
-                hub.announce(f"Warming up the {'reader' if request.schema else 'persona'}. This happens once.")
+                hub.announce(
+                    f"Warming up the {'reader' if request.schema else 'persona'}. This happens once."
+                )
                 await running.model.complete(request, {"id_slot": slot})
                 await running.prefixes.save(slot, request)
             return Completion("")

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from bot.errors import SetupError
@@ -44,11 +44,13 @@ async def open_model(settings: Settings) -> AsyncIterator[ChatModel]:
         yield model
 
 
-async def check_model(model: ChatModel) -> str:
+async def check_model(model: ChatModel, on_spent: Callable[[int], None] = lambda tokens: None) -> str:
     """Make one small call to each server, and say who answered. Raises `ModelError`."""
     if isinstance(model, FallbackModel):
-        return f"{await check_model(model.primary)}; as the fallback, {await check_model(model.fallback)}"
-    await model.complete(Request([ChatMessage("user", "Say OK.")], max_tokens=16, temperature=0))
+        primary, fallback = [await check_model(each, on_spent) for each in (model.primary, model.fallback)]
+        return f"{primary}; as the fallback, {fallback}"
+    completion = await model.complete(Request([ChatMessage("user", "Say OK.")], max_tokens=16, temperature=0))
+    on_spent(completion.tokens)
     return f"{model.profile.name} answers"
 
 

@@ -10,8 +10,8 @@ from bot.scene import Line, Scene
 
 EMOTIONS = [label for label in get_args(Emotion) if label != "unknown"]
 MAX_TOKENS = 400
-SMALL_MAX_TOKENS = 120
-CONTEXT_PER_EXAMPLE = 110
+SMALL_MAX_TOKENS = 100
+CONTEXT_PER_EXAMPLE = 100
 
 INSTRUCTIONS = f"""\
 You are the intuition of a chat character. Read the latest message sent to the character and answer with \
@@ -89,7 +89,6 @@ SMALL_SCHEMA = _object(
     gate=_one_of(get_args(Gate)),
     risk_score=_one_of(range(11), "integer"),
     crisis={"type": "boolean"},
-    facts=_TEXTS | {"maxItems": 2},
 ) | {"required": ["intuition_thought", "emotion", "trigger", "gate"]}
 
 

@@ -18,7 +18,13 @@ log = logging.getLogger(__name__)
 async def appraise(model: ChatModel, scene: Scene) -> Appraisal:
     """Raises `ModelError` when no answer comes. An unreadable answer is an appraisal that changes nothing."""
     completion = await ask(model, scene, appraisal_request)
-    return parse_appraisal(completion.text)
+    appraisal = parse_appraisal(completion.text)
+    if not model.profile.is_small:
+        return appraisal
+    from bot.perception.local.facts import stated_facts
+
+    # A small model misses plain facts and invents others, so it is not asked for any.
+    return replace(appraisal, facts=stated_facts(scene.text))
 
 
 async def warm_up(model: ChatModel, persona: Persona, *, will_appraise: bool = True) -> None:

@@ -16,8 +16,9 @@ HELLO = Request([ChatMessage("user", "Hello")], 10, 0)
 async def test_opening_makes_no_call_and_checking_makes_one():
     async with ModelServer() as server, open_model(server.settings()) as model:
         assert server.requests == []
-        assert await check_model(model) == "test-model answers"
-    assert len(server.requests) == 1
+        spent = []
+        assert await check_model(model, spent.append) == "test-model answers"
+    assert spent == [20]
 
 
 async def test_the_only_chat_model_is_found():

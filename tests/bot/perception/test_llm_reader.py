@@ -162,3 +162,8 @@ async def test_only_an_embedded_model_is_warmed():
     await warm_up(hosted, LUNA)
     await warm_up(embedded, LUNA)
     assert (hosted.requests, [request.max_tokens for request in embedded.requests]) == ([], [1, 1])
+
+
+async def test_a_small_models_facts_come_from_the_message_itself():
+    model = ScriptedModel(appraisal_json(facts=["sharing a secret"]), is_small=True)
+    assert (await appraise(model, scene("I just moved to Leeds"))).facts == ("lives in Leeds",)

@@ -1,8 +1,5 @@
 """`moodring chat`."""
 
-import io
-import sys
-
 from adapters.terminal import Terminal
 from bot.app import open_services
 from bot.harness.harness import open_harness
@@ -14,8 +11,6 @@ async def chat(settings: Settings, persona: str, user: str, *, as_json: bool) ->
     if "user_messages_per_minute" not in settings.model_fields_set:
         # The default guards against strangers, and would only get in the way of the operator's own script.
         settings = settings.model_copy(update={"user_messages_per_minute": 0})
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     async with (
         open_services(settings, first_persona=persona) as services,
         open_harness(services) as harness,

@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import sys
 from contextlib import suppress
 from typing import Annotated
@@ -89,6 +90,8 @@ def _settings(*, as_service: bool = False) -> Settings:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot otherwise take Chinese or emoji
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="moodring")
     except (SetupError, StorageError, PersonaError) as error:

@@ -67,8 +67,8 @@ async def _in_dm(services: Services, inbound: Inbound, language: str) -> list[Re
         return []
     sender = inbound.sender
     text = (
-        f"⚠️ {escape(sender.name)} ({inbound.address.platform} id {escape(sender.id)}) may be in crisis in a DM. "
-        "They were given crisis resources."
+        f"⚠️ {escape(sender.name)} ({inbound.address.platform} id {escape(sender.id)}) "
+        "may be in crisis in a DM. They were given crisis resources."
     )
     told = translate(
         "I've told the person who runs this bot that you may need support, but not what you wrote.",

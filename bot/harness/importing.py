@@ -22,7 +22,8 @@ async def import_character(job: Job) -> None:
     try:
         persona, left_out = await _import(job)
     except (PersonaError, UndeliverableError, TryLaterError) as error:
-        text = translate("I couldn't import that. {cause}", language).format(cause=escape(str(error), 400))
+        cause = str(error).replace(str(job.services.settings.data_dir), "…")
+        text = translate("I couldn't import that. {cause}", language).format(cause=escape(cause, 400))
     else:
         text = translate("**{name}** is ready in this server. Choose them with `/persona {id}`.", language)
         text = text.format(name=escape(persona.name), id=persona.id)
@@ -39,11 +40,12 @@ async def import_character(job: Job) -> None:
 
 
 async def _import(job: Job) -> tuple[Persona, tuple[str, ...]]:
-    from personas.cards.limits import MAX_CARD_BYTES
-    from personas.cards.reader import read_card
+    from personas.cards import MAX_CARD_BYTES, read_card
 
     file = job.inbound.attachments[0]
     card = await asyncio.to_thread(read_card, await job.fetch(file, MAX_CARD_BYTES), file.name)
+    if card.persona is None and not job.inbound.text:
+        raise PersonaError("It holds lore but no character. Name the character to add it to.")
     add = job.services.personas.add
     return await asyncio.to_thread(
         add, card, server=job.turn.place, into=job.inbound.text or None

@@ -46,12 +46,6 @@ def group_address(chat: str) -> Address:
     return Address(PLATFORM, chat, server=chat)
 
 
-def anonymous_member(speaking_as: Chat, chat: Chat) -> Member:
-    """Only a group's admins can speak as the group, but anyone can speak as a channel of their own."""
-    name = speaking_as.effective_name or "Anonymous"
-    return Member(str(speaking_as.id), name, is_anonymous=True, is_moderator=speaking_as.id == chat.id)
-
-
 def _message(message: Message, me: User) -> Inbound | None:
     sender = _author(message)
     if not sender or not (message.text or message.effective_attachment):
@@ -141,7 +135,9 @@ def _author(message: Message) -> Member | None:
 
 def _speaker(user: User | None, speaking_as: Chat | None, chat: Chat) -> Member | None:
     if speaking_as:
-        return anonymous_member(speaking_as, chat)
+        # Only a group's admins can speak as the group, but anyone can speak as a channel of their own.
+        name = speaking_as.effective_name or "Anonymous"
+        return Member(str(speaking_as.id), name, is_anonymous=True, is_moderator=speaking_as.id == chat.id)
     return _member(user) if user and not user.is_bot else None
 
 

@@ -9,10 +9,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
-from telegram import CallbackQuery, ChatMemberAdministrator, ChatMemberOwner, Message, Update
+from telegram import CallbackQuery, ChatMember, Message, Update
 
 from adapters.telegram.client import Client
-from adapters.telegram.inbound import anonymous_member, read_move, read_update
+from adapters.telegram.inbound import read_move, read_update
 from adapters.telegram.retrying import Troubles, pauses
 from bot.messages import Inbound, Member, TryLaterError, UndeliverableError
 from storage.errors import StorageError
@@ -66,31 +66,26 @@ class Intake:
         if moving := self._lanes.get(inbound.address.place):
             async with moving:  # A moved group's settings and history arrive before new talk does.
                 pass
-        is_taken = await self._harness.accept(replace(inbound, sender=await self._sender(update, inbound)))
+        is_taken = await self._harness.accept(replace(inbound, sender=await self._sender(inbound)))
         if update.callback_query:
             await self._acknowledge(update.callback_query, is_taken)
+        elif inbound.button and not is_taken:
+            # The link was stale or not theirs, but they did press Start.
+            await self._harness.accept(replace(inbound, button="", command="start"))
 
-    async def _sender(self, update: Update, inbound: Inbound) -> Member:
+    async def _sender(self, inbound: Inbound) -> Member:
         """With their present rank, where it can matter. When Telegram does not say, they have none."""
-        sender, chat = inbound.sender, update.effective_chat
-        if (
-            not (chat and inbound.address.in_group and (inbound.command or inbound.button))
-            or sender.is_anonymous
-        ):
+        sender, address = inbound.sender, inbound.address
+        if sender.is_anonymous or not address.in_group or not (inbound.command or inbound.button):
             return sender
         try:
             async with asyncio.timeout(_SIDE_CALL_SECONDS):
                 with self._client.plain_errors():
-                    standing = await self._client.get_chat_member(chat.id, int(sender.id))
+                    standing = await self._client.get_chat_member(address.chat, int(sender.id))
         except _SIDE_CALL_ERRORS as error:
             self._troubles.report("Telegram did not say who is a group's admin (%r).", error)
             return sender
-        if not isinstance(standing, ChatMemberOwner | ChatMemberAdministrator):
-            return sender
-        if inbound.button and standing.is_anonymous:
-            # Their commands come from the group, but their presses come under their own name.
-            return anonymous_member(chat, chat)
-        return replace(sender, is_moderator=True)
+        return replace(sender, is_moderator=standing.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR))
 
     async def _acknowledge(self, query: CallbackQuery, is_taken: bool) -> None:
         calls: list[Callable[[], Awaitable[object]]] = [query.answer]

@@ -100,7 +100,6 @@ class TelegramServer:
     def __init__(self, clock=time.time, port=0):
         self.me = BOT | {"can_join_groups": True, "can_read_all_group_messages": True}
         self.admins = set()
-        self.anonymous_admins = set()
         self.files = {}
         """Content by file id."""
         self.calls = deque(maxlen=10_000)
@@ -114,7 +113,7 @@ class TelegramServer:
         self.webhook_error = ""
         self.connected = asyncio.Event()
         """Set by a poll, or when a webhook is registered."""
-        self._clock, self._port = clock, port
+        self.clock, self._port = clock, port
         self._ids, self._update_ids = itertools.count(1000), itertools.count(1)
         self._faults = defaultdict(deque)
         self._holds = {}
@@ -240,7 +239,7 @@ class TelegramServer:
     def _message(self, sender, chat, topic):
         message = {
             "message_id": next(self._ids),
-            "date": int(self._clock()),
+            "date": int(self.clock()),
             "chat": chat_of(chat),
             "from": sender,
         }
@@ -272,9 +271,8 @@ class TelegramServer:
             case "sendMessage" | "sendPhoto" | "sendDocument":
                 return self._post(method, fields)
             case "getChatMember":
-                is_anonymous = fields["user_id"] in self.anonymous_admins
-                status = "creator" if is_anonymous or fields["user_id"] in self.admins else "member"
-                return {"status": status, "user": user(fields["user_id"]), "is_anonymous": is_anonymous}
+                status = "creator" if fields["user_id"] in self.admins else "member"
+                return {"status": status, "user": user(fields["user_id"]), "is_anonymous": False}
             case "getFile" if (file_id := fields["file_id"]) in self.files:
                 return {"file_id": file_id, "file_unique_id": file_id, "file_path": f"files/{file_id}"}
             case "getFile":

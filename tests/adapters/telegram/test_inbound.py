@@ -143,10 +143,10 @@ async def test_an_anonymous_admin_moderates_but_a_channel_does_not(telegram, con
     assert (await connected.next()).sender == Member("-555", "News", is_anonymous=True)
 
 
-async def test_an_anonymous_admin_presses_as_the_group(telegram, connected):
-    telegram.anonymous_admins = {7}
+async def test_a_press_carries_the_pressers_rank(telegram, connected):
+    telegram.admins = {7}
     telegram.presses(7, await offer_button(telegram, connected))
-    assert (await connected.next()).sender.id == "-100"
+    assert (await connected.next()).sender.is_moderator
 
 
 @pytest.mark.parametrize("is_taken", [True, False])

@@ -1,5 +1,7 @@
 """All that is stored about one person: reading it out, and erasing it."""
 
+import asyncio
+
 from sqlalchemy import Table, delete, select, text
 
 from storage import cooldowns as cooldown_queries
@@ -10,6 +12,8 @@ from storage.schema import metadata
 from storage.tables import cooldowns, people, turns
 
 PAGE = 500
+UNNOTICED_SECONDS = 1
+REST_PER_SECOND = 500
 # Search data, work in progress, and what names somebody else.
 NOT_EXPORTED = {
     "facts": {"terms", "vector"},
@@ -48,7 +52,7 @@ async def _rows_of(database: Database, table: Table, person_id: int) -> list[Row
 
 
 async def erase(db: Connection, person_id: int, dm_place: str) -> None:
-    """The foreign keys take the rest. `scrub` then finishes the job."""
+    """The foreign keys take the rest. `Scrubber` then finishes the job."""
     dms = select(turns.c.conversation).where(turns.c.person_id == person_id, turns.c.place == dm_place)
     for row in await db.rows(dms.distinct()):
         await db.run(delete(cooldowns).where(cooldowns.c.key.endswith(row["conversation"], autoescape=True)))
@@ -57,18 +61,43 @@ async def erase(db: Connection, person_id: int, dm_place: str) -> None:
         await cooldown_queries.claim(db, f"{_SCRUB}{person_id}", 0, _NEVER)
 
 
-async def scrub(database: Database) -> None:
-    """After an erasure, empty SQLite's write-ahead log, which still holds the old pages.
+class Scrubber:
+    """Rewrites a SQLite file after an erasure.
 
-    The wish is stored, so a crash or a long backup only puts it off until the next call.
+    `secure_delete` blanks a deleted row, but not the copies that the write-ahead log holds, nor those left in
+    a page's unused space when rows were moved between pages. The wish is stored, so a crash or a long backup
+    only puts it off.
     """
-    if database.is_postgres:
-        return
-    async with database.read() as db:
-        if not (wanted := [row["key"] for row in await db.rows(_SCRUBS_WANTED)]):
-            return
-        is_goodbye_waiting = await db.row(_GOODBYE)  # it holds an address, so it calls for another round
-        is_busy = await db.value(text("PRAGMA wal_checkpoint(TRUNCATE)"))
-    if not (is_busy or is_goodbye_waiting):
-        async with database.write() as db:
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._running = asyncio.Lock()
+        self._rests_until = 0.0
+
+    async def run_if_wanted(self) -> None:
+        seconds = asyncio.get_running_loop().time
+        async with self._running:
+            if self._database.is_postgres or (start := seconds()) < self._rests_until:
+                return
+            try:
+                await self._scrub()
+            finally:
+                # Writers wait meanwhile, so on a large database many erasures have to share one rewrite.
+                self._rests_until = seconds() + REST_PER_SECOND * (seconds() - start - UNNOTICED_SECONDS)
+
+    async def _scrub(self) -> None:
+        async with self._database.read() as db:
+            wanted = [row["key"] for row in await db.rows(_SCRUBS_WANTED)]
+            # A goodbye that is yet to be sent still holds a name and an address.
+            if not wanted or await db.row(_GOODBYE) or not await _empty_log(db):
+                return
+            await db.run(text("VACUUM"))
+            if not await _empty_log(db):
+                return
+        async with self._database.write() as db:
             await db.run(delete(cooldowns).where(cooldowns.c.key.in_(wanted)))
+
+
+async def _empty_log(db: Connection) -> bool:
+    is_busy = await db.value(text("PRAGMA wal_checkpoint(TRUNCATE)"))
+    return not is_busy

@@ -23,8 +23,9 @@ async def _show(call: Call) -> Answer:
         return Answer(
             call.text("{name} has noted nothing about you here. Try `/memory add TEXT`.", name=name)
         )
+    zone = call.preferences.zone
     lines = [
-        f"{number}. {escape(fact['text'])} ({datetime.fromtimestamp(fact['at'], call.preferences.zone):%Y-%m-%d})"
+        f"{number}. {escape(fact['text'])} ({datetime.fromtimestamp(fact['at'], zone):%Y-%m-%d})"
         for number, fact in enumerate(known, 1)
     ]
     heading = call.text("What **{name}** has noted about you here:", name=name)

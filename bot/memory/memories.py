@@ -11,13 +11,13 @@ from bot.memory.ranking import CANDIDATES, Scores, rank, rank_facts
 from bot.memory.shelves import Shelf, Shelves
 from bot.memory.terms import terms_of
 from bot.scene import Memory
-from storage import personal_data
 from storage.database import Connection, Database
 from storage.engines.statement import Row
 from storage.history import Owner
 from storage.memory import facts, index
 from storage.memory.tables import facts as facts_table
 from storage.memory.tables import message_index
+from storage.personal_data import Scrubber
 from storage.tables import messages
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class Memories:
     def __init__(self, database: Database, encoder: "Encoder | None") -> None:
         self._database = database
         self._shelves = Shelves(database, with_vectors=encoder is not None)
+        self.scrubber = Scrubber(database)
         self._vectors = None
         if encoder is not None:
             from bot.memory.vectors import Vectors
@@ -115,7 +116,7 @@ class Memories:
 
     async def catch_up(self) -> bool:
         """Finish any erasure, and embed some of what lacks a vector. True when more is waiting."""
-        await personal_data.scrub(self._database)
+        await self.scrubber.run_if_wanted()
         if self._vectors is None:
             return False
         is_behind = False

@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ from bot.memory import memories as memories_module
 from bot.memory import shelves
 from bot.memory.facts import read_fact
 from bot.memory.memories import Memories
-from storage import history, people, servers
+from storage import history, people, personal_data, servers
 from storage.database import open_database
 from storage.schema import facts, message_index
 from storage.tables import messages
@@ -249,3 +250,23 @@ async def test_the_real_encoder_finds_a_memory_across_languages(diary_of, databa
 def test_numpy_is_not_imported_without_the_encoder():
     code = "import sys, bot.memory.memories as m; m.Memories(None, None); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+async def test_an_erasure_reaches_the_copies_that_moving_rows_between_pages_left(data_dir):
+    seeded = random.Random(0)
+    async with open_database(data_dir) as database:
+        memories = Memories(database, None)
+        async with database.write() as db:
+            ids = [(await people.meet(db, "telegram", str(n), "Sam", "dm", 0)).person.id for n in range(4)]
+            for _ in range(1500):
+                owner = history.Owner(seeded.choice(ids), 1, "luna", "dm")
+                said = f"secret{owner.person_id} " * seeded.randint(1, 30)
+                await history.add(
+                    db, owner, "here", turn_id=0, by_persona=False, speaker="Sam", text=said, at=0
+                )
+        for person_id in ids[:3]:
+            async with database.write() as db:
+                await personal_data.erase(db, person_id, "dm")
+        await memories.catch_up()
+        stored = b"".join(path.read_bytes() for path in data_dir.glob("moodring.db*"))
+    assert [f"secret{person_id}".encode() in stored for person_id in ids] == [False, False, False, True]

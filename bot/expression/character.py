@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from bot.models.base import Profile
-from bot.models.tokens import count_tokens
+from bot.models.tokens import count_tokens, shorten
 from bot.models.untrusted import passage, plain_name
 from bot.scene import Scene
 from personas.macros import expand
 from personas.schema import Entry
 
-SHARE_OF_CONTEXT = 0.35
+SHARE_OF_CONTEXT = 0.38
+SMALLEST_BUDGET = 200
 
 TASK = "You are {{char}}, in a text chat. Write only {{char}}'s next message, in character."
 RULES = """\
@@ -30,14 +31,18 @@ GROUP = "This is a group chat. Each message starts with its speaker's name; your
 
 
 def character_sheet(profile: Profile, scene: Scene, lore: Sequence[Entry], *, in_brief: bool = False) -> str:
-    """A card's parts share one budget, in order of importance. The care rules are never cut."""
+    """A card's parts share one budget, and its examples get what is left. The care rules are never cut."""
     persona = scene.persona
     budget = int(profile.context_tokens * SHARE_OF_CONTEXT / (3 if in_brief else 1))
-    task = card_text(persona.system_prompt or TASK, scene, max(budget // 3, 40), original=TASK)
-    scenario = "" if in_brief else card_text(persona.scenario, scene, budget // 6)
-    budget -= count_tokens(task + scenario)
-    voice = card_text(
-        persona.voice or persona.tagline, scene, budget * 5 // 6 if persona.examples else budget
+    rules = _rules(profile, scene)
+    budget = max(budget - count_tokens(rules), SMALLEST_BUDGET)
+    task, voice, scenario = _share_out(
+        [
+            card_text(persona.system_prompt or TASK, scene, budget, original=TASK),
+            card_text(persona.voice or persona.tagline, scene, budget),
+            "" if in_brief else card_text(persona.scenario, scene, budget),
+        ],
+        budget,
     )
     parts = [
         task,
@@ -45,8 +50,8 @@ def character_sheet(profile: Profile, scene: Scene, lore: Sequence[Entry], *, in
         voice,
         *(lore_text(entry, scene) for entry in lore if entry.position == "after_char"),
         scenario and f"Scenario: {scenario}",
-        "" if in_brief else _examples(scene, budget - count_tokens(voice)),
-        _rules(profile, scene),
+        "" if in_brief else _examples(scene, budget - count_tokens(task + voice + scenario)),
+        rules,
     ]
     return "\n\n".join(part for part in parts if part)
 
@@ -69,6 +74,15 @@ def card_text(text: str, scene: Scene, tokens: int, original: str = "") -> str:
 def lore_text(entry: Entry, scene: Scene) -> str:
     """The lorebook has kept it within budget, save for what its macros add."""
     return card_text(entry.content, scene, 2 * count_tokens(entry.content) + 20)
+
+
+def _share_out(texts: list[str], budget: int) -> list[str]:
+    """Short texts stay whole, and long ones are cut to equal shares of the rest."""
+    fitted = {}
+    for done, text in enumerate(sorted(texts, key=count_tokens)):
+        fitted[text] = shorten(text, budget // (len(texts) - done))
+        budget -= count_tokens(fitted[text])
+    return [fitted[text] for text in texts]
 
 
 def _examples(scene: Scene, budget: int) -> str:

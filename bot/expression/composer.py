@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.expression.cleaning import clean_reply, repeats
+from bot.expression.direction import lead_in
 from bot.expression.prompt import reply_prompt, reply_tokens
 from bot.models.base import ChatModel, Profile, Request
 from bot.models.fitting import ask
@@ -38,4 +39,5 @@ def _request(
     decision: Decision, appraisal: Appraisal, temperature: float, profile: Profile, scene: Scene
 ) -> Request:
     messages = reply_prompt(profile, scene, decision, appraisal)
-    return Request(messages, reply_tokens(profile, decision.strategy), temperature)
+    opening = lead_in(scene, decision, appraisal) if profile.is_embedded and profile.is_small else ""
+    return Request(messages, reply_tokens(profile, decision.strategy), temperature, lead_in=opening)

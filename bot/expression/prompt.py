@@ -4,7 +4,7 @@ from bot.expression.character import card_text, character_sheet, crisis_sheet, l
 from bot.expression.direction import direction
 from bot.models.base import ChatMessage, Profile
 from bot.models.tokens import count_prompt, count_tokens
-from bot.models.untrusted import attributed, passage
+from bot.models.untrusted import attributed, label, passage, quoted
 from bot.perception.appraisal import Appraisal
 from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
 from bot.scene import Line, Scene
@@ -12,11 +12,11 @@ from personas.lorebook import activate
 from personas.schema import Entry
 
 # As parts of the context: a quarter, a tenth, and so on.
-REPLY_PART = 4
+REPLY_PART = 5
 MESSAGE_PART = 3
 LINE_PART = 10
 LORE_PART = 6
-POST_HISTORY_PART = 16
+POST_HISTORY_PART = 20
 
 SHORTEST_MESSAGE_TOKENS = 60
 REFLEX_LINES = 2
@@ -32,7 +32,9 @@ def reply_prompt(
     if decision.route == "crisis":
         sheet, notes = crisis_sheet(profile, scene), []
     elif decision.route in REFLEX_ROUTES:
-        sheet, notes = character_sheet(profile, scene, (), in_brief=True), []
+        # For an embedded model, the sheet that it has already read is the quickest.
+        brief = character_sheet(profile, scene, (), in_brief=True)
+        sheet, notes = _standing_sheet(profile, scene) if profile.is_embedded else brief, []
         history = history[-REFLEX_LINES:]
     else:
         standing, passing = _lore(profile, scene)
@@ -46,9 +48,9 @@ def reply_prompt(
     start = ChatMessage("system", sheet)
     room = context - reply_tokens(profile, decision.strategy)
     room -= count_prompt([start, ChatMessage("user", ending, pictures)])
-    message_tokens = max(min(context // MESSAGE_PART, room - 20), SHORTEST_MESSAGE_TOKENS)
+    message_tokens = max(min(context // MESSAGE_PART, room - 30), SHORTEST_MESSAGE_TOKENS)
     text = scene.text.strip() or ("(a picture)" if scene.pictures else "")
-    said = _message(Line(scene.speaker, text), scene, message_tokens).text if text else ""
+    said = _latest(Line(scene.speaker, text), profile, scene, message_tokens) if text else ""
     earlier = [_message(line, scene, context // LINE_PART) for line in history if line.text.strip()]
     last = ChatMessage("user", f"{said}\n\n{ending}".lstrip(), pictures)
     return [start, *_latest_within(earlier, room - count_tokens(said)), last]
@@ -56,13 +58,24 @@ def reply_prompt(
 
 def opening_prompt(profile: Profile, scene: Scene) -> list[ChatMessage]:
     """The start that every full prompt for this persona shares."""
-    standing, _ = _lore(profile, scene)
-    return [ChatMessage("system", character_sheet(profile, scene, standing)), ChatMessage("user", "Hello")]
+    return [ChatMessage("system", _standing_sheet(profile, scene)), ChatMessage("user", "Hello")]
 
 
 def reply_tokens(profile: Profile, strategy: Strategy) -> int:
     """Enough for the longest reply in a script that takes a token for each character."""
     return min(strategy.max_length + 50, profile.context_tokens // REPLY_PART)
+
+
+def _standing_sheet(profile: Profile, scene: Scene) -> str:
+    standing, _ = _lore(profile, scene)
+    return character_sheet(profile, scene, standing)
+
+
+def _latest(line: Line, profile: Profile, scene: Scene, tokens: int) -> str:
+    if profile.is_small:
+        # Without the name and the marks, a small model loses track of who said what to whom.
+        return f"{label(line, scene)} says: {quoted(line.text, tokens)}"
+    return _message(line, scene, tokens).text
 
 
 def _message(line: Line, scene: Scene, tokens: int) -> ChatMessage:

@@ -8,7 +8,14 @@ from typing import Any, Literal
 from bot.models.base import ChatMessage, Request
 
 Quirk = Literal[
-    "no_json_schema", "no_json_object", "no_max_tokens", "no_temperature", "no_system", "thinks", "cramped"
+    "no_json_schema",
+    "no_json_object",
+    "no_max_tokens",
+    "no_temperature",
+    "no_system",
+    "no_lead_in",
+    "thinks",
+    "cramped",
 ]
 
 THINKING_TOKENS = 4000
@@ -18,6 +25,7 @@ _NAMED_IN_COMPLAINT: dict[Quirk, re.Pattern[str]] = {
     "no_max_tokens": re.compile(
         r"max_completion_tokens|(unsupported|unknown|unrecognized)\b.{0,40}max_tokens"
     ),
+    "no_lead_in": re.compile(r"prefill"),
     "no_temperature": re.compile(r"temperature"),
     "no_system": re.compile(
         r"\bsystem\W{1,3}(role|message|prompt|instr)|\brole.{0,60}system|developer instr|alternate"
@@ -34,6 +42,9 @@ def word_request(model: str, request: Request, quirks: Set[Quirk]) -> dict[str, 
         "messages": [_word_message(each) for each in _alternate(request.messages, "no_system" in quirks)],
         limit: request.max_tokens + (thinking if "thinks" in quirks else 0),
     }
+    if request.lead_in and "no_lead_in" not in quirks:
+        body["messages"].append({"role": "assistant", "content": request.lead_in})
+        body["stop"] = ["”"]
     if "no_temperature" not in quirks:
         body["temperature"] = request.temperature
     if request.schema is not None and "no_json_schema" not in quirks:

@@ -1,0 +1,107 @@
+import asyncio
+import json
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from bot.errors import SetupError
+from bot.models import embedded, hub
+from bot.models.base import ChatMessage, ContextOverflowError, Request
+from bot.models.opening import open_model
+from bot.settings import Settings
+
+TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def question(text="What is the capital of France?", max_tokens=8):
+    return Request([ChatMessage("user", text)], max_tokens, temperature=0)
+
+
+def model_processes():
+    children = [each for each in psutil.Process().children() if each.status() != psutil.STATUS_ZOMBIE]
+    return [each for each in children if "bot.models.llama_process" in each.cmdline()]
+
+
+@pytest.fixture
+def loading(tmp_path, monkeypatch):
+    """Notes each model that is tried, and lets only those in `loading.works` start."""
+
+    async def start(model):
+        start.tried.append(model.profile.name)
+        if model.profile.name not in start.works:
+            raise SetupError("The hub refused it.")
+
+    start.tried, start.works = [], set()
+    monkeypatch.setattr(hub, "cache_dir", lambda: tmp_path)
+    monkeypatch.setattr(embedded.EmbeddedModel, "start", start)
+    return start
+
+
+async def test_the_second_choice_is_announced_and_the_default_is_not_retried_at_once(loading, capsys):
+    loading.works = {"SmolLM2-1.7B-Instruct"}
+    for _ in range(2):
+        async with open_model(Settings()) as model:
+            assert not model.profile.can_see
+    assert loading.tried == ["Qwen3-1.7B-GGUF", "SmolLM2-1.7B-Instruct", "SmolLM2-1.7B-Instruct"]
+    assert "The hub refused it.\nUsing HuggingFaceTB/SmolLM2-1.7B-Instruct" in capsys.readouterr().err
+
+
+async def test_a_start_without_a_network_is_not_held_against_the_default(loading):
+    with pytest.raises(SetupError):
+        await open_model(Settings()).__aenter__()
+    loading.works = {"Qwen3-1.7B-GGUF"}
+    async with open_model(Settings()) as model:
+        assert model.profile.name == "Qwen3-1.7B-GGUF"
+
+
+async def test_a_broken_file_is_explained_and_leaves_no_process(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    (path := tmp_path / "broken.gguf").write_bytes(b"GGUF but not really")
+    with pytest.raises(SetupError, match=r"broken\.gguf.*damaged"):
+        await open_model(Settings(embedded_model=str(path))).__aenter__()
+    assert model_processes() == []
+
+
+@pytest.mark.model
+async def test_the_real_model_survives_overflow_cancelling_and_a_kill():
+    async with open_model(Settings(embedded_model=TINY, context_tokens=2048)) as model:
+        assert "Paris" in (await model.complete(question())).text
+        with pytest.raises(ContextOverflowError):
+            await model.complete(question("word " * 3000))
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(model.complete(question("Tell a very long story.", 1500)), 0.1)
+        [process] = model_processes()
+        process.kill()
+        while model_processes():  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        assert "Paris" in (await model.complete(question())).text
+    assert model_processes() == []
+
+
+@pytest.mark.model
+def test_the_whole_path_on_a_real_model(tmp_path):
+    inherited = {
+        name: value for name, value in os.environ.items() if not name.startswith(("MOODRING", "OPENAI"))
+    }
+    settings = {
+        "MOODRING_EMBEDDED_MODEL": TINY,
+        "MOODRING_ENCODER": "false",
+        "MOODRING_DATA_DIR": str(tmp_path),
+    }
+    chat = subprocess.run(
+        [sys.executable, "-c", "from adapters.cli.main import main; main()", "chat", "--json"],
+        input="I got the job today!\n/mood\n",
+        env=inherited | settings,
+        cwd=tmp_path,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert chat.returncode == 0, chat.stderr
+    message, mood = (json.loads(line) for line in chat.stdout.splitlines())
+    assert message["emotion"] != "unknown"
+    assert message["reply"].strip()
+    assert message["score"] == mood["score"]
+    assert "The model" not in chat.stderr

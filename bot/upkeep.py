@@ -12,6 +12,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from bot.bonds import bond_from_row, save_bond
 from bot.care.checkins import send_checkins
 from bot.clock import DAY, HOUR, MINUTE
+from bot.harness.buttons import OFFER_SECONDS
 from bot.harness.harness import Harness
 from bot.services import Services
 from bot.shared_files import SharedFiles
@@ -56,6 +57,7 @@ async def clear_out(services: Services) -> None:
             pruned = await turns.prune(db, before, PRUNE_BATCH)
     async with services.database.write() as db:
         await cooldowns.prune(db, now)
+        await turns.withdraw_offers(db, before=now - OFFER_SECONDS)
 
 
 async def reload_files(services: Services, shared: SharedFiles | None = None) -> None:

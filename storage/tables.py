@@ -167,6 +167,7 @@ turns = Table(
     Index("ix_turns_person", "person_id", "persona_id", "id"),
     Index("ix_turns_at", "at", "kind"),
     _partial_index("ix_turns_open", "lane", "id", where="lane IS NOT NULL"),
+    _partial_index("ix_turns_offers", "at", where="offer IS NOT NULL"),
     _partial_index("ix_turns_crisis", "at", where="route = 'crisis'"),
     _partial_index("ix_turns_feedback", "at", "tone", "feedback", where="feedback IS NOT NULL"),
     sqlite_autoincrement=True,

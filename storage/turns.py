@@ -61,7 +61,7 @@ _ADVANCE = (
     .where(
         turns.c.id == bindparam("turn"), turns.c.state == bindparam("was"), turns.c.worker == bindparam("by")
     )
-    .returning(turns.c.id)
+    .returning(turns.c.place, turns.c.conversation)
 )
 _OPEN_LANES = select(turns.c.lane, turns.c.worker).where(_IS_OPEN)
 _UNDECIDED = select(turns.c.persona_id).where(
@@ -112,8 +112,10 @@ async def waiting(db: Connection, lane: str) -> int:
 
 async def advance(db: Connection, turn: Turn, **values: Any) -> None:
     """Store a step. `turn` follows only once the transaction has committed."""
-    if await db.row(_ADVANCE, turn=turn.id, was=turn.state, by=turn.worker, **values) is None:
+    row = await db.row(_ADVANCE, turn=turn.id, was=turn.state, by=turn.worker, **values)
+    if row is None:
         raise TurnGoneError
+    turn.place, turn.conversation = row["place"], row["conversation"]  # its group may have a new id
     db.after_commit.append(lambda: vars(turn).update({k: v for k, v in values.items() if k in vars(turn)}))
 
 
@@ -211,6 +213,10 @@ async def health(db: Connection, since: float) -> tuple[int, int, int]:
     )
     (row,) = await db.rows(counts.where(turns.c.at >= since))
     return row["read"], row["malformed"], row["set_aside"]
+
+
+async def withdraw_offers(db: Connection, before: float) -> None:
+    await db.run(update(turns).where(turns.c.at < before, turns.c.offer.is_not(None)), offer=None)
 
 
 async def prune(db: Connection, before: float, most: int) -> int:

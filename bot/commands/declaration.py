@@ -33,6 +33,8 @@ class Command:
     options: tuple[Option, ...] = ()
     audience: Literal["public", "quiet", "private"] = "public"
     """In a group, `quiet` is whispered where the platform can, and `private` is never seen by others."""
+    overheard: Callable[["Call"], Awaitable[None]] | None = None
+    """Runs when a private command was typed where others could read it."""
     for_moderators: bool = False
     listed: bool = True
     """Unlisted commands stay out of menus and `/help`."""

@@ -22,6 +22,8 @@ async def dispatch(call: Call, *, can_whisper: bool) -> tuple[Answer | Speak | N
         _check_permission(call, command)
         call = with_options(call, command)
         if command.audience == "private" and is_seen_by_others and not can_whisper:
+            if command.overheard:
+                await command.overheard(call)
             return _invitation_to_dm(call, command), False
         return await command.run(call), whispers and command.audience != "public"
     except RefusalError as refusal:

@@ -20,7 +20,7 @@ async def react(services: Services, inbound: Inbound) -> None:
         return
     async with services.database.write() as db:
         visitor = await people.find(db, address.platform, inbound.sender.id, address.place, lock=True)
-        turn = await turns.behind_post(db, post_key(address, inbound.reply_to))
+        turn = await turns.behind_post(db, post_key(address.conversation, inbound.reply_to))
         if visitor and turn and turn["why"] and turn["person_id"] == visitor.person.id:
             await record_feedback(db, visitor.person, turn, vote)
 

@@ -122,6 +122,7 @@ COMMANDS = (
         link,
         (Option("code", mark("The code from your other account. Leave it out to get one")),),
         audience="private",
+        overheard=cancel_overheard,
     ),
     Command("unlink", mark("Separate your linked accounts"), unlink, audience="private"),
 )

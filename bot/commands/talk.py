@@ -27,7 +27,9 @@ async def greeting(call: Call, persona: Persona) -> Answer:
     line = stock_line(
         persona, "greeting", call.language, user=escape(name), seed=int(call.now), in_group=in_group
     )
-    is_new = not in_group and not await history.recent(call.db, history_key(call.address, persona.id))
+    is_new = not in_group and not await history.recent(
+        call.db, history_key(call.address.conversation, call.address.place, persona.id)
+    )
     return Answer(line, speaker=persona, joins_history=is_new)
 
 

@@ -132,7 +132,7 @@ async def _store(database: Database, memories: Memories, name: str, sample: Samp
             member = member or turn.speaker
             line: dict[str, Any] = {"by_persona": turn.speaker != member, "speaker": turn.speaker, "at": at}
             message_id = await history.add(db, owner, name, turn_id=0, text=turn.text, **line)
-            await memories.index(db, owner, message_id, turn.text, **line)
+            await memories.index(db, message_id, turn.text)
     while await memories.catch_up():
         pass
     return owner

@@ -27,7 +27,11 @@ async def addressed(services: Services, db: Connection, inbound: Inbound) -> Add
     address, server = inbound.address, await load_server(db, inbound.address)
     if inbound.sender.id in server.ignored and not server.is_moderator(inbound.sender):
         return None
-    post = await turns.behind_post(db, post_key(address, inbound.reply_to)) if inbound.reply_to else None
+    post = (
+        await turns.behind_post(db, post_key(address.conversation, inbound.reply_to))
+        if inbound.reply_to
+        else None
+    )
     replied_to = post["persona_id"] if post else ""
     if inbound.command or inbound.button:
         return Addressed(server, replied_to)

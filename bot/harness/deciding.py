@@ -40,7 +40,7 @@ async def prepare_retry(job: Job) -> None:
 
 
 async def _decide(job: Job, reading: Reading, db: Connection) -> None:
-    services, turn, owner, appraisal = job.services, job.turn, job.owner, reading.appraisal
+    services, turn, appraisal = job.services, job.turn, reading.appraisal
     person = await job.lock_person(db)
     job.queue = await turns.in_lane(db, turn.lane)
     if not job.queue or (job.queue[0].id, job.queue[0].state) != (turn.id, turn.state):
@@ -69,7 +69,7 @@ async def _decide(job: Job, reading: Reading, db: Connection) -> None:
         await turns.end(db, fragment, "folded")
     await _add_to_history(job, db, person, reading.text or (PICTURE_LINE if reading.pictures else ""))
     if decision.route != "crisis" and appraisal.gate not in ("CREEPY", "CRAZY"):
-        await services.memories.keep_facts(db, owner, appraisal.facts, reading.text, turn.at)
+        await services.memories.keep_facts(db, job.owner, appraisal.facts, reading.text, turn.at)
 
 
 async def _receive_gift(job: Job, db: Connection) -> None:

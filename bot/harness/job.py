@@ -59,7 +59,7 @@ class Job:
 
     @property
     def conversation(self) -> str:
-        return history_key(self.inbound.address, self.persona.id)
+        return history_key(self.turn.conversation, self.turn.place, self.persona.id)
 
     @property
     def is_late(self) -> bool:
@@ -95,9 +95,7 @@ class Job:
             at=now,
         )
         self.own_lines.append(message_id)
-        await self.services.memories.index(
-            db, owner, message_id, text, by_persona=by_persona, speaker=speaker, at=now
-        )
+        await self.services.memories.index(db, message_id, text)
 
     async def write(self, step: Callable[[Connection], Awaitable[Result]]) -> Result:
         """Wait out a locked or absent database, rather than pay for a model call or send a reply again."""

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from bot.commands.call import Choice, UploadKind
-from bot.messages import Address, Attachment, Button, Inbound, Member
+from bot.messages import DM_PLACE, Address, Attachment, Button, Inbound, Member
 from bot.perception.appraisal import Appraisal
 from bot.rules.decision import Decision
 from storage.turns import Ending
@@ -89,14 +89,15 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
 
 def key_of(inbound: Inbound) -> str:
     """A digest, so that it fits a nonce and holds no id."""
-    identity = post_key(inbound.address, inbound.message_id)
+    identity = post_key(inbound.address.conversation, inbound.message_id)
     return hashlib.sha256(identity.encode()).hexdigest()[:22]
 
 
-def post_key(address: Address, message_id: str) -> str:
-    return f"{address.platform}:{address.chat}:{message_id}"
+def post_key(conversation: str, message_id: str) -> str:
+    """Without the thread, which a reaction does not always name."""
+    return f"{conversation.rpartition(':')[0]}:{message_id}"
 
 
-def history_key(address: Address, persona_id: str) -> str:
+def history_key(conversation: str, place: str, persona_id: str) -> str:
     """A channel has one history for everyone in it. A DM has one for each persona."""
-    return address.conversation if address.in_group else f"{address.conversation}:{persona_id}"
+    return f"{conversation}:{persona_id}" if place == DM_PLACE else conversation

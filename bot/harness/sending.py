@@ -9,7 +9,7 @@ from bot.harness.job import LATEST_REPLY, Job, backoff
 from bot.harness.records import Reply, load, post_key
 from bot.harness.uploads import make_upload
 from bot.messages import Outbound, Speaker, TryLaterError, UndeliverableError
-from storage import history, people, turns
+from storage import history, people, personal_data, turns
 from storage.database import Connection
 from storage.turns import Ending
 
@@ -30,6 +30,8 @@ async def send(job: Job) -> None:
         if ending != "sent":
             return await job.write(partial(turns.end, turn=turn, ending=ending))
         await job.write(partial(_record, job, reply, progress, index + 1 == len(replies)))
+    if turn.person_id is None:
+        await personal_data.scrub(job.services.database)
     return None
 
 
@@ -90,7 +92,7 @@ async def _record(job: Job, reply: Reply, progress: list[list[str]], is_last: bo
         )
     if reply.speaker:
         for message_id in progress[-1]:
-            await turns.record_post(db, post_key(job.inbound.address, message_id), turn.id)
+            await turns.record_post(db, post_key(turn.conversation, message_id), turn.id)
     if reply.for_history:
         if reply.replaces:
             await history.remove_reply(db, job.owner, reply.replaces)

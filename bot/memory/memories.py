@@ -42,17 +42,7 @@ class Memories:
 
             self._vectors = Vectors(encoder)
 
-    async def index(
-        self,
-        db: Connection,
-        owner: Owner,
-        message_id: int,
-        text: str,
-        *,
-        by_persona: bool,
-        speaker: str,
-        at: float,
-    ) -> None:
+    async def index(self, db: Connection, message_id: int, text: str) -> None:
         await index.add(db, message_id, _indexed(text))
 
     async def keep_facts(

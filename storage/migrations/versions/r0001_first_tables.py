@@ -202,6 +202,13 @@ def upgrade() -> None:
         postgresql_where=sa.text("feedback IS NOT NULL"),
     )
     op.create_index(
+        "ix_turns_offers",
+        "turns",
+        ["at"],
+        sqlite_where=sa.text("offer IS NOT NULL"),
+        postgresql_where=sa.text("offer IS NOT NULL"),
+    )
+    op.create_index(
         "ix_turns_open",
         "turns",
         ["lane", "id"],

@@ -33,7 +33,7 @@ class Diary:
                 }
                 conversation = f"{self.owner.place}:"
                 message_id = await history.add(db, self.owner, conversation, turn_id=0, text=text, **line)
-                await self.memories.index(db, self.owner, message_id, text, **line)
+                await self.memories.index(db, message_id, text)
             await self.memories.keep_facts(db, self.owner, suggested, lines[0], self.now)
         return message_id
 

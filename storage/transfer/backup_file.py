@@ -12,6 +12,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 from storage import migrations
 from storage.errors import StorageError
 from storage.files import digest_of, is_valid_name
@@ -20,14 +22,19 @@ from storage.transfer.sqlite import explained, is_damaged, revision_of
 MARK = b"MOOD"
 MARK_OFFSET = 68  # where SQLite's header keeps the application id
 SEAL = "backup_seal"
+SCRATCH_PREFIX, SCRATCH_FILE, SCRATCH_LOCK = ".moodring-", "unfinished.db", "lock"
 
 
 @contextmanager
 def scratch_file(folder: Path) -> Iterator[Path]:
     """An empty file that only its owner can read. It is gone afterwards, unless it was moved."""
     try:
-        with tempfile.TemporaryDirectory(prefix=".moodring-", dir=folder) as scratch:
-            path = Path(scratch, "unfinished.db")
+        _remove_abandoned(folder)
+        with (
+            tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as scratch,
+            FileLock(Path(scratch, SCRATCH_LOCK)),
+        ):
+            path = Path(scratch, SCRATCH_FILE)
             path.touch(mode=0o600)
             yield path
     except OSError as error:
@@ -80,6 +87,15 @@ def unpack(backup: Path, working_copy: Path) -> None:
         raise StorageError(f"{backup} is damaged or was altered. Use another backup. Nothing was changed.")
     if migrations.needed(revision):
         migrations.upgrade_sqlite(working_copy)
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """A process that was killed leaves its scratch file behind, with people's messages in it."""
+    for path in folder.glob(f"{SCRATCH_PREFIX}*/{SCRATCH_FILE}"):
+        with suppress(OSError):  # its owner still holds the lock, or it is another user's
+            with FileLock(path.with_name(SCRATCH_LOCK), timeout=0):
+                pass
+            shutil.rmtree(path.parent)
 
 
 def _check_mark(backup: Path) -> None:

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import aiosqlite
 from sqlalchemy import Boolean, Table
@@ -29,17 +30,11 @@ class SqliteStore:
         self.db = Connection(Statements(dialect()), driver.execute_fetchall)
 
     async def pages(self, table: Table) -> AsyncIterator[Page]:
-        flags = [isinstance(column.type, Boolean) for column in table.columns]
+        flags = [number for number, column in enumerate(table.columns) if isinstance(column.type, Boolean)]
         with explained(self._path):
             cursor = await self._driver.execute(f'SELECT {column_list(table)} FROM "{table.name}"')
             while rows := await cursor.fetchmany(PAGE_ROWS):
-                yield [
-                    tuple(
-                        bool(value) if is_flag and value is not None else value
-                        for value, is_flag in zip(row, flags, strict=True)
-                    )
-                    for row in rows
-                ]
+                yield [_with_booleans(list(row), flags) for row in rows]
 
     async def add(self, table: Table, page: Page) -> None:
         marks = ", ".join("?" * len(table.columns))
@@ -122,6 +117,14 @@ def explained(path: Path) -> Iterator[None]:
     except sqlite3.Error as error:
         cause = CAUSES.get(_code(error), CAUSES[sqlite3.SQLITE_CORRUPT])
         raise StorageError(f"The database {path} {cause}.") from None
+
+
+def _with_booleans(values: list[Any], flags: list[int]) -> tuple[Any, ...]:
+    """SQLite keeps them as numbers."""
+    for number in flags:
+        if values[number] is not None:
+            values[number] = bool(values[number])
+    return tuple(values)
 
 
 def _code(error: sqlite3.Error) -> int:

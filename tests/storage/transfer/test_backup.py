@@ -134,3 +134,12 @@ async def test_an_older_database_is_saved_as_it_is_and_migrated_on_restore(tmp_p
     assert query(path, "SELECT * FROM alembic_version") == [("0001",)]
     assert query(tmp_path / "new" / SQLITE_FILE, "SELECT coins FROM people") == [(7,)]
     assert target.read_bytes() == saved
+
+
+async def test_what_a_killed_run_left_is_removed_but_not_a_running_ones(data_dir, target):
+    (abandoned := target.with_name(".moodring-killed")).mkdir()
+    (abandoned / "unfinished.db").write_text("messages")
+    with backup_file.scratch_file(target.parent) as in_use:
+        await back_up(data_dir, "", target)
+        assert in_use.exists()
+    assert list(target.parent.iterdir()) == [target]

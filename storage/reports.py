@@ -87,10 +87,13 @@ async def find_bonds(
     return await db.rows(query)
 
 
-async def bonds_by_score(db: Connection, drift: Drift) -> dict[int, int]:
-    shown = drift.shown_score(db).label("shown")
-    rows = await db.rows(select(shown, func.count().label("bonds")).group_by(literal_column("shown")))
-    return {int(row["shown"]): row["bonds"] for row in rows}
+async def bonds_from(db: Connection, scores: Sequence[int]) -> list[int]:
+    """How many showed each score or more when last swept. Working out decay would take far longer."""
+    edges = (bonds.c.score >= score - 0.5 if score > 0 else bonds.c.score > score - 0.5 for score in scores)
+    (row,) = await db.rows(
+        select(*(func.count().filter(edge).label(f"edge_{n}") for n, edge in enumerate(edges)))
+    )
+    return list(row.values())
 
 
 async def names(db: Connection, person_ids: Sequence[int]) -> dict[int, str]:
@@ -100,10 +103,15 @@ async def names(db: Connection, person_ids: Sequence[int]) -> dict[int, str]:
 
 
 async def ledger_page(
-    db: Connection, person_id: int, persona_id: str, most: int, before: int | None = None
+    db: Connection, person_id: int, persona_id: str, most: int, before: int | None, least_decay: float
 ) -> list[Row]:
-    older = [ledger.c.id < literal(before, BigInteger)] if before else []
-    return await _latest(db, ledger, person_id, most, ledger.c.persona_id == persona_id, *older)
+    wanted = [
+        ledger.c.persona_id == persona_id,
+        or_(ledger.c.rule != "decay", func.abs(ledger.c.change) >= float(least_decay)),
+    ]
+    if before:
+        wanted.append(ledger.c.id < literal(before, BigInteger))
+    return await _latest(db, ledger, person_id, most, *wanted)
 
 
 async def arc(db: Connection, person_id: int, persona_id: str, most: int) -> list[Row]:

@@ -15,6 +15,7 @@ from bot.services import DEFAULT_PERSONA
 router = APIRouter()
 
 CURVE_ENTRIES, LEDGER_ROWS = 200, 15
+VISIBLE_DECAY = 0.05  # every turn records a sliver of decay, which would show as a row of zeros
 
 
 @router.get("/")
@@ -45,8 +46,10 @@ async def person_page(
         request,
         "person.html",
         story=await relationships.read_story(*whose),
-        curve=(await relationships.read_ledger(request, *whose, limit=CURVE_ENTRIES)).items[::-1],
-        ledger=await relationships.read_ledger(request, *whose, before, LEDGER_ROWS),
+        curve=(await relationships.read_ledger(request, *whose, None, CURVE_ENTRIES, VISIBLE_DECAY)).items[
+            ::-1
+        ],
+        ledger=await relationships.read_ledger(request, *whose, before, LEDGER_ROWS, VISIBLE_DECAY),
         before=before,
         persona=services.personas.get(persona_id),
     )

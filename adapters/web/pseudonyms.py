@@ -12,9 +12,9 @@ _COLOURS = (
 )  # fmt: skip
 _ANIMALS = (
     "Heron", "Otter", "Lynx", "Finch", "Badger", "Gecko", "Puffin", "Marten", "Ibis", "Panda", "Wren",
-    "Tapir", "Seal", "Falcon", "Koala", "Newt", "Bison", "Robin", "Lemur", "Crane", "Fox", "Moth", "Orca", "Hare",
-    "Kestrel", "Alpaca", "Dove", "Ermine", "Gazelle", "Magpie", "Turtle", "Owl", "Beaver", "Swift", "Ocelot",
-    "Plover", "Elk",
+    "Tapir", "Seal", "Falcon", "Koala", "Newt", "Bison", "Robin", "Lemur", "Crane", "Fox", "Moth", "Orca",
+    "Hare", "Kestrel", "Alpaca", "Dove", "Ermine", "Gazelle", "Magpie", "Turtle", "Owl", "Beaver", "Swift",
+    "Ocelot", "Plover", "Elk",
 )  # fmt: skip
 _NUMBER = re.compile(r"#?([0-9]{1,18})")
 

@@ -29,6 +29,7 @@ Colour = str | tuple[int, ...]
 class Run:
     text: str
     font: ImageFont.FreeTypeFont
+    width: float
     thickening: float
     """Stands in for bold, in a font that has one weight."""
 
@@ -39,7 +40,7 @@ class Text:
 
     @property
     def width(self) -> float:
-        return sum(run.font.getlength(run.text) for run in self.runs)
+        return sum(run.width for run in self.runs)
 
     def draw(
         self, pen: ImageDraw.ImageDraw, x: float, baseline: float, fill: Colour, align: float = 0
@@ -48,7 +49,7 @@ class Text:
         x -= self.width * align
         for run in self.runs:
             pen.text((round(x), baseline), run.text, fill, run.font, anchor="ls", stroke_width=run.thickening)
-            x += run.font.getlength(run.text)
+            x += run.width
 
 
 def set_text(text: str, *sizes: int, bold: bool = False, room: float = float("inf")) -> Text:
@@ -81,7 +82,8 @@ def _set(letters: list[str], size: int, bold: bool) -> Text:
     for name, pairs in groupby(zip(names, letters, strict=True), key=lambda pair: pair[0]):
         run = "".join(_printed(letter, name) for _, letter in pairs)
         thickening = size / 64 if bold and name in (EAST_ASIAN, SCRIPTS) else 0
-        runs.append(Run(run, _font(BOLD if bold and name == WESTERN else name, size), thickening))
+        font = _font(BOLD if bold and name == WESTERN else name, size)
+        runs.append(Run(run, font, font.getlength(run), thickening))
     return Text(tuple(runs))
 
 

@@ -50,13 +50,13 @@ def present(size: int) -> Image.Image:
 
 
 def stroke(size: tuple[int, int], spots: Sequence[Spot], width: int) -> Image.Image:
-    scale = 2  # enough for a line, and a quarter of the pixels
+    scale = 3  # enough for a line, and quicker
     mask = Image.new("L", (size[0] * scale, size[1] * scale))
     pen = ImageDraw.Draw(mask)
     large = [(x * scale, y * scale) for x, y in spots]
     for start, end in pairwise(large):
         pen.line((start, end), 255, width * scale)
-        pen.circle(start, width * scale / 2 - 0.5, 255)
+        pen.circle(start, width * scale / 2 - 1, 255)
     return mask.reduce(scale)
 
 

@@ -1,20 +1,19 @@
 """How the bot is doing. It all comes from the database, so it covers every process."""
 
-import asyncio
 import math
 from collections import Counter
+from itertools import pairwise
 from typing import Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from adapters.web.parameters import Running
-from adapters.web.standing import drift_now
 from bot.clock import DAY, HOUR, day_of
-from bot.rules.bond import BANDS, mood_of
-from bot.services import Services
+from bot.rules.bond import BANDS
 from personas.schema import Mood
 from storage import reports
+from storage.database import Connection
 from storage.engines.statement import Row
 
 router = APIRouter(prefix="/overview", tags=["overview"])
@@ -61,7 +60,7 @@ class Overview(BaseModel):
     daily_token_limit: int = Field(description="0 when there is none.")
     readings: Readings
     feedback: dict[str, Feedback] = Field(description="By the strategy's tone.")
-    moods: dict[Mood, int] = Field(description="Every bond, as it stands now.")
+    moods: dict[Mood, int] = Field(description="Every bond, as of the last decay sweep.")
 
 
 @router.get("")
@@ -69,16 +68,13 @@ async def read_overview(services: Running, period: Period = "day") -> Overview:
     now, (count, seconds) = services.clock(), STEPS[period]
     since = (now // seconds - count + 1) * seconds
     edges = [since + step * seconds for step in range(count + 1)]
-    counting_moods = asyncio.create_task(_moods(services))
-    try:
-        async with services.database.read() as db:
-            messages = await reports.messages_between(db, edges)
-            tokens = await reports.tokens_by_day(db, day_of(since))
-            readings = await reports.latest_readings(db, since, SAMPLE)
-            ratings = await reports.feedback(db, since)
-            crises, open_turns = await reports.crises(db, since), await reports.open_turns(db)
-    finally:
-        moods = await counting_moods
+    async with services.database.read() as db:
+        messages = await reports.messages_between(db, edges)
+        tokens = await reports.tokens_by_day(db, day_of(since))
+        readings = await reports.latest_readings(db, since, SAMPLE)
+        ratings = await reports.feedback(db, since)
+        crises, open_turns = await reports.crises(db, since), await reports.open_turns(db)
+        moods = await _moods(db)
     return Overview(
         period=period,
         messages=sum(messages),
@@ -94,13 +90,9 @@ async def read_overview(services: Running, period: Period = "day") -> Overview:
     )
 
 
-async def _moods(services: Services) -> dict[Mood, int]:
-    async with services.database.read() as db:
-        scores = await reports.bonds_by_score(db, drift_now(services))
-    moods = {mood: 0 for _, mood in BANDS}
-    for score, count in scores.items():
-        moods[mood_of(score)] += count
-    return moods
+async def _moods(db: Connection) -> dict[Mood, int]:
+    totals = pairwise([0, *await reports.bonds_from(db, [lowest for lowest, _ in BANDS])])
+    return {mood: total - above for (_, mood), (above, total) in zip(BANDS, totals, strict=True)}
 
 
 def _summed_up(rows: list[Row]) -> Readings:

@@ -42,7 +42,7 @@ class Imported(Summary):
 class Edit(BaseModel):
     """Whatever is left out stays, within `temperament` too. `moods` and `tastes` are replaced whole."""
 
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, str_max_length=1_000_000)
 
     tagline: str = ""
     voice: str = ""

@@ -25,7 +25,7 @@ class Earlier(BaseModel):
 class Trial(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    persona_id: str
+    persona_id: str = Field(max_length=100)
     text: Said
     score: float | None = Field(None, ge=-LIMIT, le=LIMIT, description="The persona's baseline by default.")
     intimacy: int = Field(0, ge=0, le=5)

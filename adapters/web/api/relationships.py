@@ -1,7 +1,7 @@
 """Find a bond, read its story, set its score, or start it afresh."""
 
 from typing import Annotated, Any, Literal
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, HTTPException, Query, Request
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -22,7 +22,7 @@ from storage.database import Connection
 router = APIRouter(prefix="/emotions", tags=["relationships"])
 
 OPERATOR = "operator"
-ARC_MESSAGES, SHOWN_MESSAGES, SHOWN_ACTIONS = 100, 40, 50
+ARC_MESSAGES, SHOWN_MESSAGES, SHOWN_ACTIONS = 60, 40, 50
 
 Next = Annotated[str | None, Field(description="The address of the next page, or null on the last.")]
 Before = Annotated[int | None, Query(ge=1, le=LARGEST_ID, description="Only entries older than this id.")]
@@ -119,10 +119,9 @@ async def list_relationships(
         raise bad_field("There is no persona with this id.", "query", "persona_id")
     if len(rows) <= filters.limit:
         return Relationships(items=items, next=None)
-    query = filters.model_dump(exclude_defaults=True) | {
-        "after": f"{items[-1].user_id}:{items[-1].persona_id}"
-    }
-    return Relationships(items=items, next=f"{request.url.path}?{urlencode(query)}")
+    return Relationships(
+        items=items, next=_next_page(request, after=f"{items[-1].user_id}:{items[-1].persona_id}")
+    )
 
 
 @router.get("/{user_id}/{persona_id}")
@@ -156,15 +155,17 @@ async def read_ledger(
     persona_id: str,
     before: Before = None,
     limit: Annotated[int, Query(ge=1, le=500)] = 50,
+    least_decay: Annotated[float, Query(ge=0, le=200, description="Leave out smaller steps of decay.")] = 0,
 ) -> Ledger:
     """Newest first. The changes add up to the score at the newest entry."""
     async with services.database.read() as db:
         if await bonds.get(db, user_id, persona_id) is None:
             raise _no_such_bond(user_id, is_known=await people.get(db, user_id) is not None)
-        rows = await reports.ledger_page(db, user_id, persona_id, limit + 1, before)
+        rows = await reports.ledger_page(db, user_id, persona_id, limit + 1, before, least_decay)
     items = [Entry(**row) for row in rows[:limit]]
-    older = f"{request.url.path}?before={items[-1].id}&limit={limit}" if len(rows) > limit else None
-    return Ledger(items=items, next=older)
+    if len(rows) <= limit:
+        return Ledger(items=items, next=None)
+    return Ledger(items=items, next=_next_page(request, before=items[-1].id))
 
 
 @router.put("/{user_id}/{persona_id}")
@@ -194,6 +195,10 @@ async def reset(services: Running, user_id: UserId, persona: KnownPersona) -> Re
         await _lock(db, user_id)
         await resets.fresh_start(services, db, user_id, persona)
         return await _audited(services, db, user_id, persona, f"reset {persona.id}")
+
+
+def _next_page(request: Request, **position: object) -> str:
+    return f"{quote(request.url.path)}?{urlencode({**request.query_params, **position})}"
 
 
 async def _lock(db: Connection, user_id: int) -> None:

@@ -10,6 +10,7 @@ from bot.rules.decision import Strategy
 from bot.scene import Scene
 
 LENGTH_TOLERANCE = 1.2
+QUOTATION_MARKS = '"“”'
 MAX_RAW_LENGTH = 50_000
 SHORTEST_TELLING = 12
 """A shorter run of letters, such as "no", is repeated by chance or on purpose."""
@@ -65,9 +66,7 @@ def clean_reply(completion: Completion, scene: Scene, strategy: Strategy, *, tho
         return None
     if text and completion.is_cut and completion.text.rstrip().endswith(text[-20:]):
         text = without_unfinished(text)
-    if wrapped := _WRAPPED.fullmatch(text):
-        text = wrapped[1]
-    text = _sound_sentences(text, thought)
+    text = _sound_sentences(_unquoted(text), thought)
     text = _MACRO.sub(lambda macro: scene.speaker if macro["user"] else scene.persona.char, text)
     if not strategy.emoji_allowed:
         text = _EMOJI_RUN.sub(lambda run: "" if run["word"] is None else " ", text)
@@ -106,6 +105,16 @@ def _own_lines(text: str, scene: Scene) -> str:
         if not for_another:
             kept.append(line)
     return "\n".join(kept)
+
+
+def _unquoted(text: str) -> str:
+    """Without marks round the whole reply, or the half of a pair that a lead-in or a cut left."""
+    if wrapped := _WRAPPED.fullmatch(text):
+        return wrapped[1]
+    is_unpaired = sum(map(text.count, QUOTATION_MARKS)) % 2 == 1
+    if is_unpaired and text[-1] in QUOTATION_MARKS and not text[-2:-1].isdigit():
+        return text[:-1]
+    return text[1:] if is_unpaired and text[0] in QUOTATION_MARKS else text
 
 
 def _spellings(names: set[str]) -> set[str]:

@@ -13,7 +13,7 @@ from bot.rules.decision import Decision
 from bot.scene import Scene
 
 TEMPERATURES = (0.8, 1.0)
-SMALL_TEMPERATURES = (0.5, 0.9)
+SMALL_TEMPERATURES = (0.35, 0.8)
 SAY_SOMETHING_NEW = "Use fresh words: do not repeat an earlier reply."
 SAY_IT_PLAINLY = "Write only your own message. You are an AI, so never claim to be human."
 

@@ -6,10 +6,11 @@ from bot.expression.character import card_text
 from bot.models.base import Profile
 from bot.models.tokens import count_tokens
 from bot.models.untrusted import defuse, label, one_line, plain_name, quoted
-from bot.perception.appraisal import Appraisal
+from bot.perception.appraisal import HOSTILE, Appraisal
 from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
 from bot.scene import Line, Memory, Scene
 from personas.schema import Mood
+from personas.stock_lines import stock_line
 
 MEMORY_SHARE_OF_CONTEXT = 0.08
 MEMORY_TOKENS = 100
@@ -25,6 +26,7 @@ CLOSENESS = (
     "You are the closest of friends",
 )
 SORE: dict[Mood, str] = {"annoyed": "annoyed", "angry": "angry", "furious": "furious", "cold_war": "cold"}
+COMFORT = "This is happening to them, not to you, so comfort them."
 CANNOT_SEE = "They sent a picture, which you cannot see. Do not guess what it shows."
 
 
@@ -47,7 +49,7 @@ def direction(profile: Profile, scene: Scene, decision: Decision, appraisal: App
         )
         return [*lines, feeling, _manner(scene, decision), *instructions]
     task = f"Write what {plain_name(scene.persona.char)} says to {speaker}"
-    brief = [_feeling(scene, decision, "Your mood"), f"Tone: {_tone(scene, decision)}.", *instructions]
+    brief = [_feeling(scene, decision, "Your mood"), *instructions, _pointer(scene, decision, appraisal)]
     return [*lines, " ".join([*brief, f"{task}, {_shape(decision.strategy)}."])]
 
 
@@ -57,7 +59,7 @@ def lead_in(scene: Scene, decision: Decision, appraisal: Appraisal) -> str:
         return ""  # long-form roleplay is narrated, not only spoken
     is_sore = decision.mood in SORE and not appraisal.in_distress and decision.strategy.tone != "supportive"
     manner = f"{SORE[decision.mood]}, {decision.strategy.tone}" if is_sore else _tone(scene, decision)
-    return f"{plain_name(scene.persona.char)} ({manner}): “"
+    return f'{plain_name(scene.persona.char)} ({manner}): "'
 
 
 def _feeling(scene: Scene, decision: Decision, subject: str) -> str:
@@ -75,6 +77,19 @@ def _tone(scene: Scene, decision: Decision) -> str:
     tone = decision.strategy.tone
     sound = "" if decision.route == "crisis" else scene.persona.tones.get(tone, "")
     return card_text(sound, scene, 60) or tone
+
+
+def _pointer(scene: Scene, decision: Decision, appraisal: Appraisal) -> str:
+    """A small model follows a sample where it would ignore a description."""
+    occasion = decision.stock_line
+    if appraisal.in_distress and decision.route != "boundary":
+        return f"Tone: {_tone(scene, decision)}. {COMFORT}"
+    if occasion == "fallback" and appraisal.trigger in HOSTILE:
+        occasion = f"mood_{decision.mood if decision.mood in SORE else 'annoyed'}"
+    if occasion == "fallback":
+        return f"Tone: {_tone(scene, decision)}."
+    sample = stock_line(scene.persona, occasion, scene.language, seed=len(scene.history) // 2)
+    return f"Say something like {quoted(sample, 40)}"
 
 
 def _shape(strategy: Strategy) -> str:

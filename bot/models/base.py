@@ -21,7 +21,7 @@ class Request:
     schema: Mapping[str, Any] | None = None
     """The JSON schema that the answer must follow."""
     lead_in: str = ""
-    """Opens a “quotation” for the model to finish. Only an embedded model is sure to manage that."""
+    """Opens a quotation for the model to finish. Only an embedded model is sure to manage that."""
     only_primes: bool = False
     """Sent to fill the prefix cache. It holds nothing that anyone said, and nobody reads the answer."""
 

@@ -44,7 +44,7 @@ def word_request(model: str, request: Request, quirks: Set[Quirk]) -> dict[str, 
     }
     if request.lead_in and "no_lead_in" not in quirks:
         body["messages"].append({"role": "assistant", "content": request.lead_in})
-        body["stop"] = ["”"]
+        body["stop"] = ['"\n']
     if "no_temperature" not in quirks:
         body["temperature"] = request.temperature
     if request.schema is not None and "no_json_schema" not in quirks:

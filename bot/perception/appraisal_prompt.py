@@ -11,7 +11,12 @@ from bot.scene import Line, Scene
 EMOTIONS = [label for label in get_args(Emotion) if label != "unknown"]
 MAX_TOKENS = 400
 SMALL_MAX_TOKENS = 100
+FIXED_TOKENS = 1400
+"""The instructions or the examples, and the answer."""
 CONTEXT_PER_EXAMPLE = 100
+FEWEST_LINES = 4
+HISTORY_JUMP = 6
+"""The earlier lines start at the same one for a few turns, so that a prefix cache holds them."""
 
 INSTRUCTIONS = f"""\
 You are the intuition of a chat character. Read the latest message sent to the character and answer with \
@@ -110,10 +115,13 @@ def _case(profile: Profile, scene: Scene) -> str:
         parts.append("Romance is allowed here, so gentle flirting is NORMAL.")
     if scene.history:
         parts.append("Earlier, in a group:" if scene.in_group else "Earlier:")
-        parts += [attributed(line, scene, 60) for line in scene.history[-4:]]
+        start = max(len(scene.history) - FEWEST_LINES, 0) // HISTORY_JUMP * HISTORY_JUMP
+        parts += [
+            attributed(line, scene, min(profile.context_tokens // 100, 80)) for line in scene.history[start:]
+        ]
     latest = Line(scene.speaker, _latest(scene))
     parts.append(f"The latest message, from {label(latest, scene)}:")
-    parts.append(attributed(latest, scene, profile.context_tokens // 3))
+    parts.append(attributed(latest, scene, _message_tokens(profile)))
     return "\n".join(parts)
 
 
@@ -122,8 +130,12 @@ def _small_case(profile: Profile, scene: Scene) -> str:
     # Shown the speaker's earlier messages, a small model labels those instead.
     if scene.history and scene.history[-1].persona_id == scene.persona.id:
         parts.append(f"You said: {quoted(scene.history[-1].text, 20)}")
-    parts.append(f"Message: {quoted(_latest(scene), profile.context_tokens // 3)}")
+    parts.append(f"Message: {quoted(_latest(scene), _message_tokens(profile))}")
     return "\n".join(parts)
+
+
+def _message_tokens(profile: Profile) -> int:
+    return max((profile.context_tokens - FIXED_TOKENS) // 2, 100)
 
 
 def _in_brief(scene: Scene) -> str:

@@ -183,3 +183,9 @@ def test_old_history_goes_in_jumps(prompt):
     starts = {prompt(scene(history=exchanges(count, " word" * 100)))[1].text for count in range(30, 38)}
     assert len(starts) <= 3
     assert not any(start.startswith("question 0") for start in starts)
+
+
+def test_a_small_model_is_shown_how_the_occasion_sounds():
+    persona = Persona(id="vex", name="Vex", lines={"en": {"boundary": "Belay that."}})
+    chosen = decision(route="boundary", stock_line="boundary")
+    assert '"Belay that."' in reply_prompt(SMALL, scene(persona=persona), chosen, READING)[-1].text

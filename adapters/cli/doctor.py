@@ -138,4 +138,7 @@ async def _telegram(settings: Settings) -> list[Finding]:
 async def _dashboard(settings: Settings) -> list[Finding]:
     if not settings.admin_token:
         return []
+    from adapters.web.access import check_token
+
+    check_token(settings)
     return [Finding("ok", f"Dashboard: http://{settings.admin_host}:{settings.admin_port}")]

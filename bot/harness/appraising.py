@@ -1,13 +1,11 @@
 """Step two: read the message, with any fragments that have joined it. No transaction is open."""
 
-import asyncio
 from dataclasses import dataclass
 
 from bot.harness.job import Job
 from bot.harness.records import load
 from bot.harness.scenes import scene_for
 from bot.messages import Attachment, Inbound
-from bot.models.opening import turn_seconds
 from bot.perception.appraisal import Appraisal
 from bot.perception.media.senses import Perceived, with_voice
 from storage.turns import Turn
@@ -41,21 +39,19 @@ def fragments_in(queue: list[Turn]) -> list[Turn]:
 
 
 async def appraise(job: Job) -> Reading:
-    began, seconds = asyncio.get_running_loop().time(), turn_seconds(job.services.settings)
-    job.tab.deadline = began + seconds * SHARE_OF_DEADLINE
     fragments = fragments_in(job.queue)
     inbounds = [load(Inbound, turn.inbound) for turn in fragments]
     heard = [await _perceive(job, turn, inbound) for turn, inbound in zip(fragments, inbounds, strict=True)]
     text = "\n".join(each.text.strip() for each in heard if each.text.strip())
     pictures = tuple(picture for each in heard for picture in each.pictures)
     if text or pictures:
+        job.allow_model(SHARE_OF_DEADLINE, afresh=True)
         appraisal = await job.services.minds.appraise(
             job.tab, await scene_for(job, text, job.turn.id, pictures)
         )
         appraisal = with_voice(appraisal, max(heard, key=lambda each: each.vigorous))
     else:
         appraisal = Appraisal("neutral", confidence=1)
-    job.tab.deadline = began + seconds
     shown = tuple(file for inbound in inbounds for file in inbound.attachments if file.kind == "picture")
     missed = next((each.missed for each in heard if each.missed), "")
     return Reading(fragments, text, appraisal, shown if pictures else (), missed)
@@ -63,6 +59,7 @@ async def appraise(job: Job) -> Reading:
 
 async def _perceive(job: Job, turn: Turn, inbound: Inbound) -> Perceived:
     if turn.id not in job.perceived:
+        job.allow_model(afresh=True)  # for the server's audio route
         job.perceived[turn.id] = await job.services.senses.perceive(
             inbound.text, inbound.attachments, job.fetch, can_see=job.tab.profile.can_see, meter=job.tab.spend
         )

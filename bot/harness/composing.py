@@ -1,6 +1,5 @@
 """Step four: have the reply written, add what code must add, and store it."""
 
-import asyncio
 import logging
 from dataclasses import replace
 from typing import Any
@@ -18,7 +17,6 @@ from bot.harness.scenes import gather, scene_for
 from bot.i18n import translate
 from bot.meter import TokenLimitError
 from bot.models.base import ModelError
-from bot.models.opening import turn_seconds
 from bot.perception.appraisal import Appraisal
 from bot.rules.bond import shown
 from bot.scene import Scene
@@ -70,8 +68,7 @@ async def _words(job: Job, plan: Plan, scene: Scene) -> str | None:
         if plan.missed:
             return None
         decision = replace(decision, instructions=(*decision.instructions, SAID_NOTHING))
-    if job.tab.deadline is None:
-        job.tab.deadline = asyncio.get_running_loop().time() + turn_seconds(job.services.settings)
+    job.allow_model()
     _, rows = await gather(job)
     replaced = next((row["text"] for row in rows if row["turn_id"] == plan.retries and row["by_persona"]), "")
     return await composer.compose(job.tab, scene, decision, plan.appraisal or Appraisal(), avoid=replaced)
@@ -84,7 +81,7 @@ async def _store(job: Job, plan: Plan, scene: Scene, words: str | None, db: Conn
     def line(occasion: str) -> str:
         return stock_line(job.persona, occasion, scene.language, user=scene.speaker, seed=turn.id)
 
-    has_only_missed = bool(plan.missed) and not plan.text
+    has_only_missed = bool(plan.missed) and not (plan.text or (scene.pictures and job.tab.profile.can_see))
     has_failed = words is None and decision.stock_line == "fallback" and not has_only_missed
     if has_only_missed:
         words = line(plan.missed)

@@ -10,6 +10,7 @@ from bot.clock import MINUTE
 from bot.harness.records import history_key
 from bot.messages import Attachment, Inbound, Outlet, UndeliverableError
 from bot.meter import Tab
+from bot.models.opening import turn_seconds
 from bot.perception.media.senses import Perceived
 from bot.services import Services
 from personas.schema import Persona
@@ -51,6 +52,7 @@ class Job:
     person: Person | None = None
     own_lines: list[int] = field(default_factory=list)
     """The ids of what this turn has added to the history."""
+    _began: float | None = None
 
     @property
     def owner(self) -> Owner:
@@ -64,6 +66,12 @@ class Job:
     @property
     def is_late(self) -> bool:
         return self.services.clock() - self.turn.at > LATEST_REPLY
+
+    def allow_model(self, share: float = 1, *, afresh: bool = False) -> None:
+        """Reading and writing share one deadline, which starts once any voice note has been heard."""
+        if afresh or self._began is None:
+            self._began = asyncio.get_running_loop().time()
+        self.tab.deadline = self._began + share * turn_seconds(self.services.settings)
 
     def outlet(self, platform: str) -> Outlet:
         if platform not in self.outlets:

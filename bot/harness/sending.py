@@ -9,7 +9,7 @@ from bot.harness.job import LATEST_REPLY, Job, backoff
 from bot.harness.records import Reply, load, post_key
 from bot.harness.uploads import make_upload
 from bot.messages import Outbound, Speaker, TryLaterError, UndeliverableError
-from storage import history, people, personal_data, turns
+from storage import history, people, turns
 from storage.database import Connection
 from storage.turns import Ending
 
@@ -31,7 +31,7 @@ async def send(job: Job) -> None:
             return await job.write(partial(turns.end, turn=turn, ending=ending))
         await job.write(partial(_record, job, reply, progress, index + 1 == len(replies)))
     if turn.person_id is None:
-        await personal_data.scrub(job.services.database)
+        await job.services.memories.scrubber.run_if_wanted()
     return None
 
 

@@ -1,0 +1,102 @@
+import asyncio
+import json
+import signal
+
+import pytest
+
+from tests.support.model_server import ModelServer, answer, appraisal_json, failure
+from tests.support.processes import MOODRING
+from tests.support.telegram_server import TelegramServer
+
+
+@pytest.fixture
+async def model():
+    async with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def start(model, data_dir):
+    async def started(*arguments, **environment):
+        settings = {"OPENAI_BASE_URL": model.url, "MOODRING_MODEL": "m", "MOODRING_DATA_DIR": str(data_dir)}
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), asyncio.subprocess.PIPE)
+        return await asyncio.create_subprocess_exec(
+            MOODRING, *arguments, cwd=data_dir, env=settings | environment, **pipes
+        )
+
+    return started
+
+
+@pytest.fixture
+def moodring(start):
+    async def run(*arguments, typed=b"", **environment):
+        child = await start(*arguments, **environment)
+        out, err = await child.communicate(typed)
+        return child.returncode, out.decode(), err.decode()
+
+    return run
+
+
+async def test_json_gives_one_object_for_each_line_and_the_score_outlives_the_process(model, moodring):
+    model.appraisal = appraisal_json("sad", "sharing", intensity=2)
+    typed = "\ufeffrough day\r\n/mood\n\n/gift COFFEE\n/nonsense\n/persona thorn\n/reset\n".encode() + b"\xff"
+    status, out, err = await moodring("chat", "--json", typed=typed)
+    lines = [json.loads(line) for line in out.splitlines()]
+    assert (status, "I'm an AI" in err, "I'm an AI" in out) == (0, True, False)
+    assert [line["score"] for line in lines] == [32, 32, 32, 48, 48, 5, 5, 6]
+    assert all(line["reply"] and line["mood"] for line in lines)
+    assert set(lines[0]) == {
+        "reply",
+        "score",
+        "mood",
+        "delta",
+        "emotion",
+        "gate",
+        "route",
+        "strategy",
+        "rules",
+    }
+    assert list(lines[0]["strategy"].values()) == ["empathetic", 400, True, False, "casual", False]
+    assert json.loads((await moodring("chat", "--json", typed=b"/mood"))[1])["score"] == 48
+    assert json.loads((await moodring("chat", "--json", "--user", "Ann", typed=b"/mood"))[1])["score"] == 30
+
+
+async def test_a_number_presses_a_button_and_a_reply_cannot_steer_the_terminal(model, moodring):
+    model.script.append(answer("Thanks \x1b[2J[bold]pal[/bold] <3"))
+    _, out, _ = await moodring("chat", "--persona", "ZIGGY", typed=b"/gift\n1\n/quit\nunread")
+    assert "[1] ☕ Coffee (3)" in out
+    assert "[bold]pal[/bold] <3" in out
+    assert ("\x1b" in out, len(model.requests)) == (False, 1)
+
+
+async def test_an_unknown_persona_gets_the_nearest_names(moodring):
+    status, _, err = await moodring("chat", "--persona", "lunar")
+    assert (status, err.count("\n"), "Luna" in err) == (1, 1, True)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+async def test_a_signal_while_waiting_for_input_stops_it_cleanly(start, number):
+    child = await start("chat", "--json")
+    child.stdin.write(b"/help\n")
+    await child.stdout.readline()
+    child.send_signal(number)
+    assert await child.wait() == 0
+    assert b"Traceback" not in await child.stderr.read()
+
+
+async def test_doctor_passes_a_sound_setup_and_counts_malformed_appraisals(model, moodring):
+    model.appraisal = "I would rather not."
+    await moodring("chat", "--json", typed=b"hello")
+    async with TelegramServer() as telegram:
+        status, out, _ = await moodring("doctor", **telegram.environment(), MOODRING_MODLE="x")
+    assert status == 0
+    assert all(text in out for text in ("1 of 1 (100%)", "Did you mean MOODRING_MODEL?", "Model: m answers"))
+
+
+async def test_doctor_reports_every_problem_and_no_secret(model, moodring, data_dir):
+    model.refuse = lambda _: failure(401, "Incorrect API key: sk-hunter2")
+    (data_dir / "rules.yaml").write_text("scoring: {daily_cap: lots}")
+    status, out, err = await moodring(
+        "doctor", OPENAI_API_KEY="sk-hunter2", TELEGRAM_TOKEN="hunter2", MOODRING_ADMIN_TOKEN="x"
+    )
+    assert (status, out.count("FAIL"), "hunter2" in out + err) == (1, 4, False)

@@ -32,8 +32,6 @@ def is_refusal(error: BaseException) -> bool:
 
 @contextmanager
 def outlet_errors(client: discord.Client) -> Iterator[None]:
-    if client.is_closed():
-        raise TryLaterError("Discord is not connected")
     try:
         yield
     except discord.RateLimited as error:
@@ -42,6 +40,11 @@ def outlet_errors(client: discord.Client) -> Iterator[None]:
         if is_refusal(error):
             raise UndeliverableError(f"Discord refused ({describe(error)})") from None
         raise TryLaterError(f"Discord is out of reach ({describe(error)})", _pause_asked(error)) from None
+    except RuntimeError:
+        # This is how aiohttp refuses a closed session.
+        if not client.is_closed():
+            raise
+        raise TryLaterError("Discord is not connected") from None
 
 
 def _pause_asked(error: BaseException) -> float:

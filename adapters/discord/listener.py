@@ -9,14 +9,14 @@ import discord
 
 from adapters.discord import inbound, slash
 from adapters.discord.connection import cached_channel, may_read_messages, new_client, plain_intents
-from adapters.discord.errors import REQUEST_ERRORS, describe
+from adapters.discord.errors import REQUEST_ERRORS, describe, outlet_errors
 from adapters.discord.intake import Intake, NotStoredError
 from adapters.discord.interactions import Handle
 from adapters.discord.outlet import DiscordOutlet
 from adapters.discord.webhooks import PersonaWebhooks
 from bot.commands.table import COMMANDS
 from bot.i18n import language_of_locale, translate
-from bot.messages import Address
+from bot.messages import Address, TryLaterError, UndeliverableError
 from bot.settings import Settings
 from storage.errors import StorageError
 
@@ -71,10 +71,12 @@ class Listener:
             return
         self._is_synced = True
         try:
-            await slash.sync(self.client, COMMANDS.values())
-        except REQUEST_ERRORS as error:
+            with outlet_errors(self.client):
+                await slash.sync(self.client, COMMANDS.values())
+        except (TryLaterError, UndeliverableError) as error:
             self._is_synced = False
-            log.warning("Slash commands stay as they were until Discord next connects (%s).", describe(error))
+            if not self.client.is_closed():
+                log.warning("Slash commands stay as they were until the next connection. %s.", error)
 
     async def on_message(self, message: discord.Message) -> None:
         if inbound.is_from_a_person(message) and inbound.has_content(message):

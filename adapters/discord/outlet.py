@@ -1,6 +1,7 @@
 """The harness's way back to Discord."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from dataclasses import replace
 
@@ -8,11 +9,13 @@ import discord
 
 from adapters.discord import interactions
 from adapters.discord.connection import cached_channel
-from adapters.discord.errors import outlet_errors
+from adapters.discord.errors import PASSING_STATUSES, describe, outlet_errors
 from adapters.discord.inbound import PLATFORM
 from adapters.discord.parts import Part, name_heading, split
 from adapters.discord.webhooks import PersonaWebhooks
 from bot.messages import Address, Attachment, Outbound, TryLaterError, UndeliverableError
+
+log = logging.getLogger(__name__)
 
 # Discord shows typing for ten seconds at a time.
 TYPING_SECONDS = 8
@@ -30,7 +33,7 @@ class DiscordOutlet:
     async def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:
         for part in split(message)[skip:]:
             with outlet_errors(self._client):
-                sent = await self._send_part(message, part)
+                sent = await self._send_even_without_picture(message, part)
             yield str(sent)
 
     async def keep_typing(self, address: Address) -> None:
@@ -52,6 +55,16 @@ class DiscordOutlet:
         with outlet_errors(self._client):
             return await self._client.http.get_from_cdn(attachment.ref)
 
+    async def _send_even_without_picture(self, message: Outbound, part: Part) -> int:
+        """A picture only illustrates its text, so one that Discord will not take must not cost the answer."""
+        try:
+            return await self._send_part(message, part)
+        except discord.HTTPException as error:
+            if not part.is_illustrated or error.status in PASSING_STATUSES:
+                raise
+            log.warning("Discord did not take a picture (%s). Sending the text alone.", describe(error))
+            return await self._send_part(message, replace(part, upload=None))
+
     async def _send_part(self, message: Outbound, part: Part) -> int:
         if message.handle and (sent := await interactions.answer(self._client, message, part)):
             return sent
@@ -60,7 +73,7 @@ class DiscordOutlet:
         # Checked here because a webhook would get round it, and too many refusals get an address blocked.
         if not self._may_speak(message.address):
             raise UndeliverableError("The bot may not send messages in that channel")
-        if part.upload and part.text and not self._permissions(message.address).attach_files:
+        if part.is_illustrated and not self._permissions(message.address).attach_files:
             part = replace(part, upload=None)
         if not part.buttons and (sent := await self._webhooks.post(message, part)):
             return sent

@@ -27,6 +27,10 @@ class Part:
     buttons: tuple[Button, ...] = ()
     upload: Upload | None = None
 
+    @property
+    def is_illustrated(self) -> bool:
+        return bool(self.text and self.upload and self.upload.is_picture)
+
     def under(self, heading: str) -> str:
         """Only the first part is headed."""
         return f"{heading}\n{self.text}" if heading and self.index == 0 else self.text

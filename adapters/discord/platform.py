@@ -65,6 +65,7 @@ class DiscordPlatform:
         self._intake = Intake(harness)
         self._outage = Outage(what_to_check(settings))
         self._listener: Listener | None = None
+        self._gateway: asyncio.Task[None] | None = None
         self._wants_content = True
 
     async def listen(self) -> None:
@@ -75,11 +76,10 @@ class DiscordPlatform:
         finally:
             for library_log in LIBRARY_LOGS:
                 library_log.removeFilter(self._outage)
-            await self._intake.close()
 
     async def close(self) -> None:
-        if self._listener:
-            await self._listener.client.close()
+        await self._disconnect()
+        await self._intake.close()
 
     async def _stay_connected(self) -> None:
         """discord.py resumes a dropped session itself. This starts afresh wherever it gives up."""
@@ -104,9 +104,18 @@ class DiscordPlatform:
 
     async def _connect(self) -> None:
         # A client that has given up cannot be reused.
-        await self.close()
+        await self._disconnect()
         self._listener = Listener(
             self._settings, self._harness, self._intake, self._outage.end, wants_content=self._wants_content
         )
         await log_in(self._listener.client, self._settings)
-        await self._listener.client.connect()
+        self._gateway = asyncio.create_task(self._listener.client.connect())
+        # It runs on until `close`, so what arrives while the last turns finish is stored for the next start.
+        await asyncio.shield(self._gateway)
+
+    async def _disconnect(self) -> None:
+        if self._listener:
+            await self._listener.client.close()
+        if self._gateway:
+            self._gateway.cancel()
+            await asyncio.gather(self._gateway, return_exceptions=True)

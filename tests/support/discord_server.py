@@ -70,7 +70,9 @@ class DiscordServer:
         return Settings(**{"discord_token": TOKEN, **addresses, **changes})
 
     async def dm(self, text):
-        await self.dispatch("MESSAGE_CREATE", self._message(SAM_ID, text))
+        message = self._message(SAM_ID, text)
+        await self.dispatch("MESSAGE_CREATE", message)
+        return message
 
     async def dispatch(self, event, data):
         await self.socket.send_json({"op": 0, "t": event, "s": next(self._numbers), "d": data})

@@ -1,20 +1,20 @@
 import pytest
 
 from tests.support.discord_server import DiscordServer
-from tests.support.discord_world import NotingHarness, discord_world
+from tests.support.discord_sim import NotingHarness, simulated
 
 
 @pytest.fixture
-async def world():
+async def sim():
     """No privileged intent."""
-    async with discord_world(NotingHarness()) as made:
+    async with simulated(NotingHarness()) as made:
         yield made
 
 
 @pytest.fixture
-async def open_world():
+async def open_sim():
     """With the Message Content intent."""
-    async with discord_world(NotingHarness(), reads_messages=True) as made:
+    async with simulated(NotingHarness(), reads_messages=True) as made:
         yield made
 
 

@@ -5,7 +5,7 @@ import pytest
 from adapters.discord import intake
 from adapters.discord.intake import Intake, NotStoredError
 from bot.messages import Address, Inbound, Member
-from tests.support.discord_world import NotingHarness
+from tests.support.discord_sim import NotingHarness
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from adapters.discord.platform import DiscordPlatform
 from bot.errors import SetupError
 from bot.messages import Address, Outbound, TryLaterError
 from tests.support.discord_server import BOT_ID, DM_ID, IDENTIFY, RESUME, TOKEN, answer
-from tests.support.discord_world import NotingHarness
+from tests.support.discord_sim import NotingHarness
 
 pytestmark = pytest.mark.timeout(60)
 
@@ -31,8 +31,8 @@ def no_pauses(monkeypatch):
 
 
 @asynccontextmanager
-async def running(settings):
-    harness = NotingHarness()
+async def running(settings, harness=None):
+    harness = harness or NotingHarness()
     connection = DiscordPlatform(settings, harness)
     harness.listening = asyncio.create_task(connection.listen())
     try:
@@ -71,6 +71,32 @@ async def test_a_message_comes_in_and_the_outlet_outlasts_listening(server, capl
     assert TOKEN not in caplog.text
     with pytest.raises(TryLaterError):
         await send(harness)
+
+
+async def test_a_whole_turn_over_the_wire_is_answered_once_though_delivered_twice(server, make_world):
+    world = await make_world(connected=False)
+    world.clock.now = discord.utils.snowflake_time(0).timestamp()
+    world.model.replies.append("Hello, you.")
+    async with running(server.settings(), world.harness):
+        await server.greetings.get()
+        await server.dispatch("MESSAGE_CREATE", await server.dm("hello"))
+        notice, reply = await server.posted.get(), await server.posted.get()
+        await world.harness.idle()
+    assert "AI" in notice["content"]
+    assert reply["content"] == "Hello, you."
+    assert server.posted.empty()
+
+
+@pytest.mark.parametrize("shards", ["", "0/1"])
+async def test_what_arrives_while_stopping_is_still_stored(server, shards):
+    async with running(server.settings(discord_shards=shards)) as harness:
+        await server.greetings.get()
+        harness.listening.cancel()
+        await asyncio.wait([harness.listening])
+        await server.dm("just in time")
+        await harness.has_heard.wait()
+    assert [each.text for each in harness.heard] == ["just in time"]
+    assert server.socket.closed
 
 
 async def test_interaction_answers_use_the_configured_address(server):
@@ -164,7 +190,6 @@ async def test_a_long_rate_limit_is_handed_back_with_its_length(server, headers)
 async def test_sending_while_discord_is_down_is_left_for_later(server):
     async with running(server.settings()) as harness:
         await server.greetings.get()
-        harness.listening.cancel()
         await server.stop()
         with pytest.raises(TryLaterError, match="out of reach"):
             await send(harness)

@@ -54,7 +54,7 @@ def new_listener(harness, reads_messages):
     return listener
 
 
-class World:
+class Simulation:
     """One server, with #general, a member called Sam and a moderator called Mo."""
 
     def __init__(self, env, harness, listener):
@@ -115,15 +115,15 @@ class World:
 
 
 @asynccontextmanager
-async def discord_world(harness, reads_messages=False):
+async def simulated(harness, reads_messages=False):
     listener = new_listener(harness, reads_messages)
     # Not `simcord.run`, which must be left in the context that entered it, and a fixture is not.
-    env = simcord.Env(listener.client)
+    env = simcord.Env(listener.client, settle_timeout=60)
     await env.start()
     try:
-        world = World(env, harness, listener)
+        sim = Simulation(env, harness, listener)
         await env.settle()
-        yield world
+        yield sim
     finally:
         await env.shutdown()
     env.raise_errors()

@@ -1,0 +1,66 @@
+"""Every kind of request that the adapter makes, checked against Discord's OpenAPI file."""
+
+import json
+import re
+
+import jsonschema
+import pytest
+
+from bot.messages import Address, Button, Speaker, Upload
+
+pytestmark = pytest.mark.shared
+
+LUNA = Speaker("luna", "Luna", b"\x89PNG\r\n\x1a\nmoon")
+EXTRAS = {"buttons": (Button("Yes", "token"),), "upload": Upload("mood.png", b"picture", "A gauge")}
+
+
+async def tour(sim):
+    thread = sim.thread()
+    await sim.sam.send(thread, "hello")
+    await sim.answer("By webhook.", speaker=LUNA, upload=EXTRAS["upload"])
+    await sim.answer("With a new face.", speaker=Speaker("luna", "Luna"))
+    await sim.answer("As a reply.", key="k" * 23, **EXTRAS)
+    await sim.sam.click(thread.last_message, label="Yes")
+    await sim.answer("To a press.", is_private=True, **EXTRAS)
+    await sim.sam.autocomplete(sim.general, "gift", "gift", "cof")
+    await sim.sam.slash(sim.general, "chat", text="hello")
+    await sim.answer("In the deferred message.", **EXTRAS)
+    await sim.sam.slash(sim.general, "chat", text="hello")
+    await sim.answer("Hidden.", is_private=True)
+    await sim.send("By DM.", Address("discord", ""), recipient=str(sim.sam.id))
+
+
+def operation_of(request, specification):
+    # Fixed words such as `@original` win over parameters.
+    for template in sorted(specification["paths"], key=lambda path: path.count("{")):
+        if re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", template), request.path):
+            return specification["paths"][template][request.method.lower()]
+    raise AssertionError(f"Discord has no {request.path}")
+
+
+def with_ids_as_text(value, key=""):
+    """discord.py sends ids as numbers, which Discord takes although its file does not say so."""
+    if isinstance(value, dict):
+        return {name: with_ids_as_text(each, name) for name, each in value.items()}
+    if isinstance(value, list):
+        return [with_ids_as_text(each) for each in value]
+    return str(value) if key == "id" or key.endswith("_id") else value
+
+
+async def test_requests_follow_the_specification(open_sim, shared):
+    specification = json.loads((shared / "specs" / "discord-openapi.json").read_text(encoding="utf-8"))
+    open_sim.harness.suggestions = [("Coffee", "coffee")]
+    await tour(open_sim)
+    used = set()
+    for request in open_sim.env.http_requests:
+        operation = operation_of(request, specification)
+        used.add(operation["operationId"])
+        assert set(request.params) <= {each["name"] for each in operation.get("parameters", [])}, request
+        if request.json is not None:
+            schema = operation["requestBody"]["content"]["application/json"]["schema"]
+            validator = jsonschema.Draft202012Validator(schema | {"components": specification["components"]})
+            validator.validate(with_ids_as_text(request.json))
+    assert used >= {
+        "bulk_set_application_commands", "create_dm", "create_interaction_response", "create_message",
+        "create_webhook", "execute_webhook", "update_original_webhook_message",
+    }  # fmt: skip

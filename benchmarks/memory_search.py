@@ -25,12 +25,14 @@ from storage.database import Database, open_database
 
 PEOPLE = 1000
 QUERIES = 300
+ROWS_AT_ONCE = 50_000
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 
 # Each of the person's messages is copied to other people, under the ids just below its own.
 FILL = """
 WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < {step} - 1)
-INSERT INTO {table} SELECT {columns} FROM {table} AS original, copies ORDER BY 1
+INSERT INTO {table} SELECT {columns} FROM {table} AS original, copies
+WHERE id > {after} AND id <= {after} + {span} ORDER BY 1
 """
 COPIED = {
     "messages": f"id - n, 2 + (id / 7 + n) % {PEOPLE - 1}, account_id, persona_id, place, 'other ' || n, "
@@ -70,7 +72,11 @@ async def build(database: Database, talker: Talker, options: argparse.Namespace)
             )
             await db.run(ADD_ENTRY, id=number * step, terms=" ".join(set(terms_of(said))), vector=vector)
         for table, columns in COPIED.items():
-            await db.run(text(FILL.format(table=table, columns=columns, step=step)))
+            span = ROWS_AT_ONCE // step * step
+            for after in range(0, options.total, span):
+                await db.run(
+                    text(FILL.format(table=table, columns=columns, step=step, after=after, span=span))
+                )
         if database.is_postgres:
             await db.run(text("SELECT setval('messages_id_seq', (SELECT max(id) FROM messages))"))
     if database.is_postgres:
@@ -81,7 +87,7 @@ async def build(database: Database, talker: Talker, options: argparse.Namespace)
 async def measure(database: Database, memories: Memories, talker: Talker) -> dict[str, float]:
     """Whole turns' worth: two new messages arrive before each search."""
     owner = history.Owner(1, 1, "luna", "dm")
-    searches, found = [], 0
+    searches, work, found = [], [], 0
     for _ in range(QUERIES):
         async with database.write() as db:
             for by_persona in (False, True):
@@ -89,14 +95,13 @@ async def measure(database: Database, memories: Memories, talker: Talker) -> dic
                 message_id = await history.add(
                     db, owner, "own", turn_id=0, by_persona=by_persona, speaker="Sam", text=said, at=1e6
                 )
-                await memories.index(
-                    db, owner, message_id, said, by_persona=by_persona, speaker="Sam", at=1e6
-                )
+                await memories.index(db, message_id, said)
         await memories.catch_up()
         query = f"{talker.say(2, 8)}?"
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), time.process_time()
         found += bool(await memories.recall(owner, query, in_view=range(message_id - 20, message_id + 1)))
         searches.append((time.perf_counter() - start) * 1000)
+        work.append((time.process_time() - cpu_start) * 1000)
     start = time.perf_counter()
     await memories.catch_up()
     idle = (time.perf_counter() - start) * 1000
@@ -104,6 +109,9 @@ async def measure(database: Database, memories: Memories, talker: Talker) -> dic
         "p50_ms": median(searches),
         "p95_ms": quantiles(searches, n=20)[-1],
         "first_search_ms": searches[0],
+        # On a busy machine these say more. They leave out a PostgreSQL server's share.
+        "cpu_p95_ms": quantiles(work, n=20)[-1],
+        "first_search_cpu_ms": work[0],
         "idle_catch_up_ms": idle,
         "share_with_results": found / QUERIES,
     }

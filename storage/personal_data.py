@@ -77,19 +77,23 @@ class Scrubber:
     async def run_if_wanted(self) -> None:
         seconds = asyncio.get_running_loop().time
         async with self._running:
-            if self._database.is_postgres or (start := seconds()) < self._rests_until:
+            if self._database.is_postgres or seconds() < self._rests_until:
                 return
+            async with self._database.read() as db:
+                wanted = [row["key"] for row in await db.rows(_SCRUBS_WANTED)]
+                # A goodbye that is yet to be sent still holds a name and an address.
+                if not wanted or await db.row(_GOODBYE):
+                    return
+            start = seconds()
             try:
-                await self._scrub()
+                await self._scrub(wanted)
             finally:
                 # Writers wait meanwhile, so on a large database many erasures have to share one rewrite.
                 self._rests_until = seconds() + REST_PER_SECOND * (seconds() - start - UNNOTICED_SECONDS)
 
-    async def _scrub(self) -> None:
+    async def _scrub(self, wanted: list[str]) -> None:
         async with self._database.read() as db:
-            wanted = [row["key"] for row in await db.rows(_SCRUBS_WANTED)]
-            # A goodbye that is yet to be sent still holds a name and an address.
-            if not wanted or await db.row(_GOODBYE) or not await _empty_log(db):
+            if not await _empty_log(db):
                 return
             await db.run(text("VACUUM"))
             if not await _empty_log(db):

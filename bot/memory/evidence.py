@@ -17,6 +17,7 @@ SHARE_SAID_WITH_A_NAME = 0.5
 
 _CIRCLE = f"{RELATIVES} {PETS} friend boss colleague coworker neighbour neighbor roommate flatmate ex".split()
 _CIRCLE += ["朋友", "老板", "同事", "室友", "邻居"]
+_CIRCLE_TERMS = frozenset(terms_of(" ".join(_CIRCLE)))
 _THEIRS = (
     rf"(?:\b(?:my|our) (?:\w+ ){{0,2}}?(?:{'|'.join(filter(str.isascii, _CIRCLE))})s?\b"
     rf"|我的?[男女]?(?:{'|'.join(word for word in _CIRCLE if not word.isascii())}))"
@@ -38,7 +39,7 @@ _UNREAL = re.compile(
     r"|如果|假如|要是|假装|希望|也许|可能|想|打算"
 )
 _CANNOT = re.compile(r"\b(?:can't|cannot|couldn't)(?! stand)|不了")
-_LEFT_BEHIND = re.compile(r"(?<=moved )from .+?(?= to )|从.+?(?=搬)")
+_LEFT_BEHIND = re.compile(r"(?<=moved )from .{1,40}?(?= to )|从.{1,12}?(?=搬)")
 _ASKING = re.compile(
     r"^\W*(?:do|did|am|have|was|where|what|who|can|could|will) (?:i|my|is|do)\b"
     r"(?! (?:tell|mention)).*[?？]|吗"
@@ -119,22 +120,22 @@ def _with_synonyms(terms: list[str]) -> frozenset[str]:
 
 
 def _stretches(said: str) -> Iterator[_Stretch]:
-    circle = _with_synonyms(terms_of(" ".join(_CIRCLE)))
     mentioned: frozenset[str] = frozenset()
     for sentence in _SENTENCES.findall(said):
         subject, is_unreal = "self", bool(_ASKING.search(sentence))
         for clause in _CLAUSES.split(sentence):
             marks = list(_SUBJECTS.finditer(clause))
+            unreal = _UNREAL.search(clause)
             starts = [0, *(mark.start() for mark in marks), len(clause)]
             for mark, start, end in zip([None, *marks], starts, starts[1:], strict=False):
                 words = clause[start:end]
                 terms = _with_synonyms(terms_of(words))
                 subject = str(mark.lastgroup) if mark else subject
-                mentioned = terms & circle or mentioned
+                mentioned = terms & _CIRCLE_TERMS or mentioned
                 yield _Stretch(
                     subject,
                     mentioned if subject in ("circle", "pronoun") else frozenset(),
                     terms,
                     _denies(words),
-                    is_unreal or bool(_UNREAL.search(clause[:end])),
+                    is_unreal or bool(unreal and unreal.start() < end),
                 )

@@ -4,6 +4,7 @@ The database is the truth. A shelf is checked against it before every search, so
 erase or move messages at any time.
 """
 
+import asyncio
 from array import array
 from bisect import bisect_left
 from collections import OrderedDict
@@ -18,11 +19,12 @@ from storage.engines.statement import Row
 from storage.history import Owner
 from storage.memory import index
 
-# Other turns get the event loop between pages.
 PAGE = 400
+# Other turns get the event loop between slices.
+SLICE = 25
 PAUSE_BETWEEN_TALKS = HOUR
 MEBIBYTE = 2**20
-ROOM = 24 * MEBIBYTE
+ROOM = 32 * MEBIBYTE
 ROOM_WITH_VECTORS = 96 * MEBIBYTE
 
 
@@ -90,7 +92,7 @@ Key = tuple[int, str, str]
 
 
 class Shelves:
-    """Keeps the shelves that were used last, within a fixed room."""
+    """Keeps the shelves that were used last, within a fixed room. The very last is kept whatever its size."""
 
     def __init__(self, database: Database, *, with_vectors: bool) -> None:
         self._database = database
@@ -139,7 +141,10 @@ class Shelves:
         while True:
             async with self._database.read() as db:
                 rows = await index.entries(db, owner, shelf.id_before(len(shelf)), PAGE)
-            shelf.extend(rows)
+            for start in range(0, len(rows), SLICE):
+                if start:
+                    await asyncio.sleep(0)
+                shelf.extend(rows[start : start + SLICE])
             if len(rows) < PAGE:
                 return
 

@@ -173,3 +173,9 @@ async def test_forget_covers_linked_accounts(world, sam, phone):
     await link(sam, phone)
     await phone.says("/forget confirm")
     assert await world.rows(select(people)) == []
+
+
+async def test_a_code_typed_where_others_can_read_it_is_cancelled(world, sam, phone):
+    code = await code_of(sam)
+    await phone.at(GROUP).says(f"/link {code}")
+    assert "wrong" in (await world.member("Kim", platform="telegram").says(f"/link {code}")).text

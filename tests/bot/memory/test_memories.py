@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, func, select, update
 
 from bot.memory import memories as memories_module
 from bot.memory import shelves
@@ -12,6 +12,7 @@ from bot.memory.facts import read_fact
 from bot.memory.memories import Memories
 from storage import history, people, personal_data, servers
 from storage.database import open_database
+from storage.memory import index
 from storage.schema import facts, message_index
 from storage.tables import messages
 
@@ -190,7 +191,8 @@ async def test_expiry_takes_only_what_is_old(diary, database, monkeypatch):
 
 async def test_shelves_stay_within_their_room_and_load_in_pages(diary_of, database, monkeypatch):
     monkeypatch.setattr(shelves, "ROOM", 9000)
-    monkeypatch.setattr(shelves, "PAGE", 2)
+    monkeypatch.setattr(shelves, "PAGE", 3)
+    monkeypatch.setattr(shelves, "SLICE", 2)
     memories = Memories(database, None)
     diaries = [await diary_of(str(member), memories=memories) for member in range(6)]
     for diary in diaries:
@@ -261,9 +263,10 @@ async def test_an_erasure_reaches_the_copies_that_moving_rows_between_pages_left
             for _ in range(1500):
                 owner = history.Owner(seeded.choice(ids), 1, "luna", "dm")
                 said = f"secret{owner.person_id} " * seeded.randint(1, 30)
-                await history.add(
-                    db, owner, "here", turn_id=0, by_persona=False, speaker="Sam", text=said, at=0
-                )
+                line = {"by_persona": False, "speaker": "Sam", "at": 0}
+                message_id = await history.add(db, owner, "here", turn_id=0, text=said, **line)
+                await index.add(db, message_id, said)
+            await db.run(update(message_index), vector=bytes(384))
         for person_id in ids[:3]:
             async with database.write() as db:
                 await personal_data.erase(db, person_id, "dm")

@@ -31,7 +31,7 @@ SAID_NOTHING = "They called you without saying anything. Greet them in one short
 
 async def compose(job: Job) -> None:
     if job.is_late:
-        return await job.write(lambda db: turns.end(db, job.turn, "late"))
+        return await job.end_unsent("late")
     plan = load(Plan, job.turn.plan)
     scene = await _scene(job, plan)
     words = None

@@ -14,13 +14,13 @@ from bot.models.opening import turn_seconds
 from bot.perception.media.senses import Perceived
 from bot.services import Services
 from personas.schema import Persona
-from storage import history, people
+from storage import history, people, turns
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.errors import StorageError
 from storage.history import Owner
 from storage.people import Person
-from storage.turns import Turn, TurnGoneError
+from storage.turns import Ending, Turn, TurnGoneError
 
 log = logging.getLogger(__name__)
 
@@ -66,6 +66,14 @@ class Job:
     @property
     def is_late(self) -> bool:
         return self.services.clock() - self.turn.at > LATEST_REPLY
+
+    async def end_unsent(self, ending: Ending) -> None:
+        if ending == "late":
+            log.warning(
+                "Turn %d is over ten minutes old, and gets no reply. If it is new, check the clock.",
+                self.turn.id,
+            )
+        await self.write(lambda db: turns.end(db, self.turn, ending))
 
     def allow_model(self, share: float = 1, *, afresh: bool = False) -> None:
         """Reading and writing share one deadline, which starts once any voice note has been heard."""

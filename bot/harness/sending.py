@@ -28,7 +28,7 @@ async def send(job: Job) -> None:
             progress.append([])
         ending = await _deliver(job, await _outbound(job, reply, index), progress)
         if ending != "sent":
-            return await job.write(partial(turns.end, turn=turn, ending=ending))
+            return await job.end_unsent(ending)
         await job.write(partial(_record, job, reply, progress, index + 1 == len(replies)))
     if turn.person_id is None:
         await job.services.memories.scrubber.run_if_wanted()

@@ -32,13 +32,13 @@ routes:
 occasions:
   gift_loved:
     set: {tone: enthusiastic, max_length: 180, use_memory: false}
-    instruction: They have just given you {gift}, which you love. Thank them, and name the gift.
+    instruction: You have just been given {gift} as a present, and you love it. Thank them for it by name.
   gift_liked:
     set: {tone: warm, max_length: 160, use_memory: false}
-    instruction: They have just given you {gift}. Thank them, and name the gift.
+    instruction: You have just been given {gift} as a present. Thank them for it by name.
   gift_cold:
     set: {tone: reserved, max_length: 120, use_memory: false, emoji_allowed: false}
-    instruction: They have just given you {gift}, but you are still upset. Take it coolly. It does not make things right.
+    instruction: You have just been given {gift} as a present. Thank them coolly, and say that you are still upset.
   gift_too_soon:
     set: {tone: curt, max_length: 120, use_memory: false, emoji_allowed: false}
     instruction: They have offered you {gift}, but it is too soon. Say that you need more time.

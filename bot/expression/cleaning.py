@@ -25,7 +25,7 @@ _EMOJI_RUN = regex.compile(rf" ?(?:{EMOJI.pattern})+(?P<word>(?=\p{{Latin}}))?",
 _OTHER_ROLES = frozenset({"user", "human", "用户", "{{user}}"})
 _OWN_ROLES = frozenset({"assistant", "{{char}}"})
 _LABEL = regex.compile(
-    r"[ \t]*(?:#+ )?(?P<mark>[*_]{0,2})\[?(?P<name>[^:：\n]{1,90}?)(?: \[[a-z ]+\]| \([^()]*\))?\]?"
+    r"[ \t]*(?:#+ )?(?P<mark>[*_]{0,2})\[?(?P<name>[^:：\n]{1,90}?)(?: \[[a-z ]+\]| \([^()]*\))?\]?(?: says)?"
     r"(?:(?P=mark)[:：]|[:：](?P=mark))[ \t]*"
 )
 _TURN_START = regex.compile(r"\A\s*(?:<\|im_start\|>assistant|<start_of_turn>model|<s>)")

@@ -21,11 +21,14 @@ SAY_IT_PLAINLY = "Write only your own message. You are an AI, so never claim to 
 async def compose(
     model: ChatModel, scene: Scene, decision: Decision, appraisal: Appraisal, *, avoid: str = ""
 ) -> str | None:
-    """None when two tries gave nothing usable. Raises `ModelError`. `avoid` is a reply not to give again."""
+    """None calls for a stock line. Raises `ModelError`. `avoid` is a reply not to give again."""
+    is_small = model.profile.is_small
+    if is_small and decision.route == "crisis":
+        return None  # told "I want to end it all", a small model has said it back
     previous = [line.text for line in scene.history if line.persona_id == scene.persona.id][-1:]
-    stale = [text for text in (*previous, avoid) if text]
+    stale = [text for text in (*previous, avoid, scene.text if is_small else "") if text]
     hints: tuple[str, ...] = (SAY_SOMETHING_NEW,) if avoid else ()
-    for temperature in SMALL_TEMPERATURES if model.profile.is_small else TEMPERATURES:
+    for temperature in SMALL_TEMPERATURES if is_small else TEMPERATURES:
         directed = replace(decision, instructions=decision.instructions + hints)
         completion = await ask(model, scene, partial(_request, directed, appraisal, temperature))
         reply = clean_reply(completion, scene, decision.strategy, thought=appraisal.thought)

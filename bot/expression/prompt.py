@@ -50,8 +50,8 @@ def reply_prompt(
     room -= count_prompt([start, ChatMessage("user", ending, pictures)])
     message_tokens = max(min(context // MESSAGE_PART, room - 30), SHORTEST_MESSAGE_TOKENS)
     text = scene.text.strip() or ("(a picture)" if scene.pictures else "")
-    said = _latest(Line(scene.speaker, text), profile, scene, message_tokens) if text else ""
-    earlier = [_message(line, scene, context // LINE_PART) for line in history if line.text.strip()]
+    said = _message(Line(scene.speaker, text), profile, scene, message_tokens).text if text else ""
+    earlier = [_message(line, profile, scene, context // LINE_PART) for line in history if line.text.strip()]
     last = ChatMessage("user", f"{said}\n\n{ending}".lstrip(), pictures)
     return [start, *_latest_within(earlier, room - count_tokens(said)), last]
 
@@ -71,16 +71,12 @@ def _standing_sheet(profile: Profile, scene: Scene) -> str:
     return character_sheet(profile, scene, standing)
 
 
-def _latest(line: Line, profile: Profile, scene: Scene, tokens: int) -> str:
-    if profile.is_small:
-        # Without the name and the marks, a small model loses track of who said what to whom.
-        return f"{label(line, scene)} says: {quoted(line.text, tokens)}"
-    return _message(line, scene, tokens).text
-
-
-def _message(line: Line, scene: Scene, tokens: int) -> ChatMessage:
+def _message(line: Line, profile: Profile, scene: Scene, tokens: int) -> ChatMessage:
     if line.persona_id == scene.persona.id:
         return ChatMessage("assistant", passage(line.text, tokens))
+    if profile.is_small:
+        # Without the name and the marks, a small model loses track of who said what to whom.
+        return ChatMessage("user", f"{label(line, scene)} says: {quoted(line.text, tokens)}")
     if scene.in_group or line.persona_id:
         return ChatMessage("user", attributed(line, scene, tokens))
     return ChatMessage("user", passage(line.text, tokens))

@@ -26,7 +26,7 @@ SPARE_CACHE_MIB = 1024
 
 def main() -> None:
     order = json.loads(sys.stdin.readline())
-    threading.Thread(target=_exit_with_parent).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     # Native code prints too, so the answer gets a descriptor to itself.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     _silence(sys.stdout.fileno())
@@ -48,6 +48,8 @@ def main() -> None:
 
 
 def _serve(path: Path, context_tokens: int, key: str) -> Any:
+    # By default a waiting thread spins for so long that a busy machine gets almost no work done.
+    os.environ.setdefault("GOMP_SPINCOUNT", "5000")
     try:
         import xllamacpp
     except ImportError:
@@ -59,6 +61,10 @@ def _serve(path: Path, context_tokens: int, key: str) -> Any:
     params.n_ctx = context_tokens * SLOTS
     params.cache_ram_mib = SPARE_CACHE_MIB
     params.cache_idle_slots = False
+    # When the oldest lines leave the history, the rest are moved in the cache and not read again.
+    params.n_cache_reuse = 32
+    if cores := _allowed_cores():
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores
     # On a CPU, flash attention is the slower way to write tokens.
     params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     # A cancelled call ends with its batch.
@@ -80,12 +86,23 @@ def _serve(path: Path, context_tokens: int, key: str) -> Any:
         ) from None
 
 
+def _allowed_cores() -> int | None:
+    """A container's limit, if any. llama.cpp counts the host's cores, and crawls with too many threads."""
+    cores = everything = os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        cores = len(os.sched_getaffinity(0))
+    with suppress(OSError, ValueError):
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        cores = min(cores, max(quota // period, 1))
+    return cores if cores < everything else None
+
+
 def _silence(descriptor: int) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 def _exit_with_parent() -> None:
-    sys.stdin.read()
+    os.read(sys.stdin.fileno(), 1)
     os._exit(0)
 
 

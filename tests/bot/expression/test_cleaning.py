@@ -31,6 +31,7 @@ def cleaned(text, *, is_cut=False, thought="", **strategy):
         ("Morning!\nKim: morning\nLuna: hi", "Morning!"),
         ("Morning!\n\n*Thorn*: Hm.", "Morning!"),
         ("Morning!\nThorn [another character]: Hm.", "Morning!"),
+        ('Morning!\nSam says: "hi"', "Morning!"),
         ("Sam: hello\nLuna: Morning!", "Morning!"),
         ('"Morning!"', "Morning!"),
         ('Say "morning" to Kim."', 'Say "morning" to Kim.'),

@@ -55,3 +55,13 @@ async def test_an_embedded_model_is_led_in_and_never_angrily_to_someone_hurting(
     model = ScriptedModel('Fine."', is_small=True, is_embedded=is_embedded)
     assert await compose(model, scene(), decision(mood="angry"), Appraisal(emotion, 0.9)) == "Fine."
     assert model.requests[0].lead_in == lead_in
+
+
+async def test_a_small_model_may_not_echo_the_person():
+    assert await composed(ScriptedModel("How are you?", "Fine.", is_small=True)) == "Fine."
+
+
+async def test_only_a_large_model_answers_a_crisis():
+    crisis = decision(route="crisis")
+    assert await compose(ScriptedModel("I'm here."), scene(), crisis, Appraisal()) == "I'm here."
+    assert await compose(ScriptedModel(is_small=True), scene(), crisis, Appraisal()) is None

@@ -98,14 +98,14 @@ def test_romance_is_off_unless_turned_on(prompt):
     assert "Nothing romantic" not in prompt(scene(romance=True))[0].text
 
 
-def test_a_group_says_who_said_what(prompt):
+def test_a_group_says_who_said_what():
     history = (
         Line("Kim", "tea?"),
         Line("Thorn", "No.", "thorn"),
         Line("Luna", "Yes!", "luna"),
         Line("Luna", "me"),
     )
-    messages = prompt(scene(in_group=True, history=history))
+    messages = reply_prompt(LARGE, scene(in_group=True, history=history), decision(), READING)
     assert [(each.role, each.text) for each in messages[1:-1]] == [
         ("user", "Kim: tea?"),
         ("user", "Thorn [another character]: No."),
@@ -182,7 +182,7 @@ def test_everything_overlong_still_fits(context, filler):
 def test_old_history_goes_in_jumps(prompt):
     starts = {prompt(scene(history=exchanges(count, " word" * 100)))[1].text for count in range(30, 38)}
     assert len(starts) <= 3
-    assert not any(start.startswith("question 0") for start in starts)
+    assert not any("question 0" in start for start in starts)
 
 
 def test_a_small_model_is_shown_how_the_occasion_sounds():

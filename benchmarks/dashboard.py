@@ -14,7 +14,8 @@ import secrets
 import socket
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -148,8 +149,20 @@ async def insert_all(services: Services, table: str, rows: Iterator[Row]) -> Non
             await db.run(text(sql))
 
 
-def report(name: str, seconds: list[float]) -> None:
-    print(f"{median(seconds) * 1000:7.0f} {max(seconds) * 1000:7.0f}  {name}")
+async def measure(name: str, action: Callable[[], Awaitable[object]]) -> None:
+    """Processor time is this process's, so it leaves PostgreSQL out. Other programs hardly change it."""
+    waits, working = [], time.process_time()
+    for _ in range(RUNS):
+        began = time.perf_counter()
+        await action()
+        waits.append(time.perf_counter() - began)
+    figures = (median(waits), max(waits), (time.process_time() - working) / RUNS)
+    print(*(f"{seconds * 1000:9.0f}" for seconds in figures), "", name)
+
+
+async def fetch(client: aiohttp.ClientSession, page: str) -> bytes:
+    async with client.get(page, raise_for_status=True) as response:
+        return await response.read()
 
 
 async def time_pages(services: Services, pages: Iterable[str], note: str = "") -> None:
@@ -159,18 +172,12 @@ async def time_pages(services: Services, pages: Iterable[str], note: str = "") -
     headers = {"Authorization": f"Bearer {settings.admin_token.get_secret_value()}"}
     async with aiohttp.ClientSession(f"http://127.0.0.1:{settings.admin_port}", headers=headers) as client:
         for page in pages:
-            seconds = []
-            for _ in range(RUNS):
-                began = time.perf_counter()
-                async with client.get(page, raise_for_status=True) as response:
-                    await response.read()
-                seconds.append(time.perf_counter() - began)
-            report(page + note, seconds)
+            await measure(page + note, partial(fetch, client, page))
     serving.cancel()
     await asyncio.wait([serving])
 
 
-def time_card(avatar: bytes | None) -> None:
+async def time_card(avatar: bytes | None) -> None:
     points = tuple(Point(n * HOUR, 80 * math.sin(n / 9), "" if n % 7 else "gift") for n in range(200))
     card = MoodCard(
         "Luna",
@@ -183,12 +190,7 @@ def time_card(avatar: bytes | None) -> None:
         points,
         "en",
     )
-    seconds = []
-    for _ in range(RUNS):
-        began = time.perf_counter()
-        draw(card)
-        seconds.append(time.perf_counter() - began)
-    report("mood card, 200 points", seconds)
+    await measure("mood card, 200 points", lambda: asyncio.to_thread(draw, card))
 
 
 def free_port() -> int:
@@ -201,8 +203,8 @@ async def main(folder: Path, postgres: str) -> None:
     settings = Settings.model_validate(given | {"admin_token": secrets.token_urlsafe()})
     async with open_services(settings, model=NoModel()) as services:
         await fill(services)
-        print(" median slowest  (ms; the slowest is usually the first)")
-        time_card(services.personas.avatar("luna"))
+        print("   median   slowest processor  (ms)")
+        await time_card(services.personas.avatar("luna"))
         await time_pages(services, PAGES)
     async with open_services(
         settings.model_copy(update={"admin_shows_people": True}), model=NoModel()

@@ -9,6 +9,7 @@ from sqlalchemy import (
     BigInteger,
     ColumnElement,
     Double,
+    Subquery,
     Table,
     and_,
     case,
@@ -141,9 +142,22 @@ async def messages_between(db: Connection, edges: Sequence[float]) -> list[int]:
 
 
 async def latest_readings(db: Connection, since: float, most: int) -> list[Row]:
-    query = select(turns.c.emotion, turns.c.gate, turns.c.malformed, turns.c.seconds, turns.c.state)
-    read = query.where(turns.c.at >= since, turns.c.kind == "message", turns.c.emotion.is_not(None))
-    return await db.rows(read.order_by(turns.c.at.desc()).limit(most))
+    """How many of the latest appraised messages were read, and ended, in each way."""
+    ways = _latest_appraised(since, most).c["emotion", "gate", "malformed", "state"]
+    return await db.rows(select(*ways, func.count().label("messages")).group_by(*ways))
+
+
+async def latency(db: Connection, since: float, most: int) -> Row:
+    """Of the same messages as `latest_readings`."""
+    seconds = _latest_appraised(since, most).c.seconds
+    rank = func.cume_dist(type_=Double).over(order_by=seconds).label("rank")
+    ranked = select(seconds, rank).where(seconds.is_not(None)).subquery().c
+    shares = {"median_seconds": 0.5, "p95_seconds": 0.95}
+    least = (
+        func.min(ranked.seconds).filter(ranked.rank >= share).label(name) for name, share in shares.items()
+    )
+    (row,) = await db.rows(select(*least))
+    return row
 
 
 async def crises(db: Connection, since: float) -> int:
@@ -182,6 +196,12 @@ async def _latest(
     """Newest first."""
     theirs = select(table).where(table.c.person_id == person_id, *conditions)
     return await db.rows(theirs.order_by(table.c.id.desc()).limit(most))
+
+
+def _latest_appraised(since: float, most: int) -> Subquery:
+    query = select(turns.c.emotion, turns.c.gate, turns.c.malformed, turns.c.seconds, turns.c.state)
+    read = query.where(turns.c.at >= since, turns.c.kind == "message", turns.c.emotion.is_not(None))
+    return read.order_by(turns.c.at.desc()).limit(most).subquery()
 
 
 def _by_persona(values: Mapping[str, float]) -> ColumnElement[float]:

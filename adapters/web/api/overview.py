@@ -1,9 +1,8 @@
 """How the bot is doing. It all comes from the database, so it covers every process."""
 
-import math
 from collections import Counter
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
@@ -72,6 +71,7 @@ async def read_overview(services: Running, period: Period = "day") -> Overview:
         messages = await reports.messages_between(db, edges)
         tokens = await reports.tokens_by_day(db, day_of(since))
         readings = await reports.latest_readings(db, since, SAMPLE)
+        latency = await reports.latency(db, since, SAMPLE)
         ratings = await reports.feedback(db, since)
         crises, open_turns = await reports.crises(db, since), await reports.open_turns(db)
         moods = await _moods(db)
@@ -84,7 +84,7 @@ async def read_overview(services: Running, period: Period = "day") -> Overview:
         tokens=sum(tokens.values()),
         tokens_today=tokens.get(day_of(now), 0),
         daily_token_limit=services.settings.daily_token_limit,
-        readings=_summed_up(readings),
+        readings=_summed_up(readings, latency),
         feedback=_by_tone(ratings),
         moods=moods,
     )
@@ -95,20 +95,21 @@ async def _moods(db: Connection) -> dict[Mood, int]:
     return {mood: total - above for (_, mood), (above, total) in zip(BANDS, totals, strict=True)}
 
 
-def _summed_up(rows: list[Row]) -> Readings:
-    seconds = sorted(row["seconds"] for row in rows if row["seconds"] is not None)
+def _summed_up(rows: list[Row], latency: Row) -> Readings:
+    def tally(column: str) -> Counter[Any]:
+        counts: Counter[Any] = Counter()
+        for row in rows:
+            counts[row[column]] += row["messages"]
+        return counts
 
-    def percentile(share: float) -> float | None:
-        return seconds[math.ceil(len(seconds) * share) - 1] if seconds else None
-
+    endings = tally("state")
     return Readings(
-        count=len(rows),
-        malformed=sum(bool(row["malformed"]) for row in rows),
-        unanswered=sum(row["state"] in UNANSWERED for row in rows),
-        median_seconds=percentile(0.5),
-        p95_seconds=percentile(0.95),
-        emotions=dict(Counter(row["emotion"] for row in rows).most_common()),
-        gates=dict(Counter(row["gate"] for row in rows).most_common()),
+        count=endings.total(),
+        malformed=tally("malformed")[True],
+        unanswered=sum(endings[ending] for ending in UNANSWERED),
+        emotions=dict(tally("emotion").most_common()),
+        gates=dict(tally("gate").most_common()),
+        **latency,
     )
 
 

@@ -6,14 +6,15 @@ from bot.expression.sentences import cut_to, split_sentences, without_unfinished
 from bot.models.base import Completion
 from bot.models.reasoning import without_reasoning
 from bot.models.untrusted import plain_name
-from bot.rules.decision import Strategy
+from bot.perception.appraisal import Appraisal
+from bot.rules.decision import REFLEX_ROUTES, Decision
 from bot.scene import Scene
 
 LENGTH_TOLERANCE = 1.2
 QUOTATION_MARKS = '"“”'
 MAX_RAW_LENGTH = 50_000
 SHORTEST_TELLING = 12
-"""A shorter run of letters, such as "no", is repeated by chance or on purpose."""
+"""A shorter run of letters, such as "no", turns up in a reply by chance."""
 
 EMOJI = regex.compile(
     r"(?:[#*0-9]\uFE0F?\u20E3|\p{Regional_Indicator}|<a?:\w+:\d+>|[©®™↔-↙]\uFE0F"
@@ -57,20 +58,25 @@ _CLAIMS_AN_ALERT = regex.compile(
 )
 
 
-def clean_reply(completion: Completion, scene: Scene, strategy: Strategy, *, thought: str = "") -> str | None:
-    """None when nothing usable is left. `thought` is the reader's monologue, which must not show."""
+def clean_reply(completion: Completion, scene: Scene, decision: Decision, appraisal: Appraisal) -> str | None:
+    """None when nothing usable is left."""
     text = _CONTROL.sub("", without_reasoning(completion.text)[:MAX_RAW_LENGTH])
     text = _DIRECTION.sub("", _TURN_END.split(_TURN_START.sub("", text), maxsplit=1)[0])
     text = _own_lines(text, scene).strip()
     if "intuition_thought" in text or _CLAIMS_HUMANITY.search(text):
         return None
+    # Unless the cut fell in a part that is already gone.
     if text and completion.is_cut and completion.text.rstrip().endswith(text[-20:]):
-        text = without_unfinished(text)
-    text = _sound_sentences(_unquoted(text), thought)
+        text = _without_loops(without_unfinished(text))
+    text = _unquoted(text)
+    if decision.route in REFLEX_ROUTES:
+        text = _without_thought(text, appraisal.thought)
+    if decision.route == "crisis":
+        text = "".join(each for each in split_sentences(text) if not _CLAIMS_AN_ALERT.search(each))
     text = _MACRO.sub(lambda macro: scene.speaker if macro["user"] else scene.persona.char, text)
-    if not strategy.emoji_allowed:
+    if not decision.strategy.emoji_allowed:
         text = _EMOJI_RUN.sub(lambda run: "" if run["word"] is None else " ", text)
-    text = cut_to(text.strip(), int(strategy.max_length * LENGTH_TOLERANCE))
+    text = cut_to(text.strip(), int(decision.strategy.max_length * LENGTH_TOLERANCE))
     return text if _VISIBLE.search(text) else None
 
 
@@ -122,22 +128,27 @@ def _spellings(names: set[str]) -> set[str]:
     return {each.casefold() for each in spellings}
 
 
-def _sound_sentences(text: str, thought: str) -> str:
-    """Without loops, the inner monologue, or a promise that somebody was alerted. Code is left alone."""
-    secret = _letters(thought)
-    hidden = {_letters(sentence) for sentence in split_sentences(thought)}
-    seen: set[str] = set()
-    kept = []
-    in_code = False
+def _without_loops(text: str) -> str:
+    """A model that ran into its token limit was often going round in circles. Code repeats on purpose."""
+    if "```" in text:
+        return text
+    firsts: dict[str, str] = {}
     for sentence in split_sentences(text):
-        in_code ^= sentence.count("```") % 2 == 1
-        letters = _letters(sentence)
-        is_known = len(letters) >= SHORTEST_TELLING and (letters in seen or letters in hidden)
-        is_leak = len(secret) >= SHORTEST_TELLING and secret in letters
-        if in_code or "```" in sentence or not (is_known or is_leak or _CLAIMS_AN_ALERT.search(sentence)):
-            kept.append(sentence)
-        seen.add(letters)
-    return "".join(kept)
+        firsts.setdefault(sentence.strip(), sentence)
+    return "".join(firsts.values())
+
+
+def _without_thought(text: str, thought: str) -> str:
+    """The reader's monologue is quoted in a reflex's prompt, and nobody may see it."""
+    parts = (_letters(sentence) for sentence in split_sentences(thought))
+    secrets = [part for part in parts if len(part) >= SHORTEST_TELLING]
+    if not secrets:
+        return text
+    return "".join(
+        sentence
+        for sentence in split_sentences(text)
+        if not any(each in _letters(sentence) for each in secrets)
+    )
 
 
 def _letters(text: str) -> str:

@@ -31,7 +31,7 @@ async def compose(
     for temperature in SMALL_TEMPERATURES if is_small else TEMPERATURES:
         directed = replace(decision, instructions=decision.instructions + hints)
         completion = await ask(model, scene, partial(_request, directed, appraisal, temperature))
-        reply = clean_reply(completion, scene, decision.strategy, thought=appraisal.thought)
+        reply = clean_reply(completion, scene, decision, appraisal)
         if reply and not any(repeats(reply, text) for text in stale):
             return reply
         hints = (SAY_SOMETHING_NEW if reply else SAY_IT_PLAINLY,)

@@ -8,7 +8,7 @@ _CLOSERS = r"""[\p{Pe}\p{Pf}"'*_~]*+"""
 # A Latin full stop also sits in numbers, addresses, titles and list markers, so it needs more evidence.
 _END = regex.compile(
     r"(?<!\b(?:Mr|Mrs|Ms|Dr|St|vs|e\.g|i\.e)|^ *\d{1,2}(?=\.))"
-    rf"[.!?…]++{_CLOSERS}(?=\s|\Z|[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}\p{{Emoji_Presentation}}])"
+    rf"(?<![.!?…])[.!?…]++{_CLOSERS}(?=\s|\Z|[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}\p{{Emoji_Presentation}}])"
     rf"|[\p{{Sentence_Terminal}}།--[.!?]]++{_CLOSERS}"
     r"|(?<=[^\s:：])(?= *\n)",
     regex.V1 | regex.MULTILINE,

@@ -3,8 +3,8 @@
 import re
 
 _TAG = r"(?:think|thinking|thought|reasoning|seed:think)"
-_OPEN = rf"(?:<{_TAG}>|\[THINK\]|<\|channel\|?>(?:analysis|thought))"
-_CLOSE = rf"(?:</{_TAG}>|\[/THINK\]|<\|channel\|>final<\|message\|>|<channel\|>)"
+_OPEN = rf"(?:(?<!`)<{_TAG}>|\[THINK\]|<\|channel\|?>(?:analysis|thought))"
+_CLOSE = rf"(?:</{_TAG}>(?!`(?!``))|\[/THINK\]|<\|channel\|>final<\|message\|>|<channel\|>)"
 _BLOCK = re.compile(rf"{_OPEN}.*?(?:{_CLOSE}|\Z)", re.IGNORECASE | re.DOTALL)
 _STRAY_CLOSE = re.compile(_CLOSE, re.IGNORECASE)
 

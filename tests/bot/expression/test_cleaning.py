@@ -7,14 +7,17 @@ from hypothesis import strategies as st
 from bot.expression.cleaning import clean_reply, repeats
 from bot.expression.sentences import cut_to, split_sentences
 from bot.models.base import Completion
+from bot.perception.appraisal import Appraisal
 from bot.scene import Line
 from tests.support.scenes import decision, scene
 
 GROUP = scene(in_group=True, history=(Line("Kim", "hi"), Line("Thorn", "Hm.", "thorn")))
 
 
-def cleaned(text, *, is_cut=False, thought="", **strategy):
-    return clean_reply(Completion(text, is_cut=is_cut), GROUP, decision(**strategy).strategy, thought=thought)
+def cleaned(text, *, is_cut=False, thought="", **changes):
+    return clean_reply(
+        Completion(text, is_cut=is_cut), GROUP, decision(**changes), Appraisal(thought=thought)
+    )
 
 
 @pytest.mark.parametrize(
@@ -38,8 +41,6 @@ def cleaned(text, *, is_cut=False, thought="", **strategy):
         ('Luna (warmly): "Morning!', "Morning!"),
         ("Morning!\n<direction>\nTone: warm", "Morning!"),
         ("{{Char}} waves at {{ user }}.", "Luna waves at Sam."),
-        ("That sounds hard. That sounds hard. Tell me more.", "That sounds hard. Tell me more."),
-        ("Stay with me. I've alerted the moderators.", "Stay with me."),
         ("Morn\0ing!", "Morning!"),
     ],
 )
@@ -62,7 +63,9 @@ def test_what_is_not_the_reply_is_removed(said, seen):
         "I'm not human, I'm an AI.",
         "If I'm a real person, then you are a teapot.",
         "I'm a person who loves puns.",
-        "I'm calling it now: someone ate your lunch.",
+        "That pun was a crime. I'm calling the police.",
+        "Row, row, row your boat.\nRow, row, row your boat.",
+        "Models put it between `<think>` and `</think>` first.",
         "我不是人类，我是 AI。",
         "🌙",
     ],
@@ -90,7 +93,11 @@ def test_some_replies_are_unusable(said):
 
 def test_the_inner_monologue_never_shows():
     said = "My first thought: they are being a creep! No, thank you."
-    assert cleaned(said, thought="They are being a creep.") == "No, thank you."
+    assert cleaned(said, thought="They are being a creep.", route="boundary") == "No, thank you."
+
+
+def test_a_crisis_reply_never_claims_that_someone_was_told():
+    assert cleaned("Stay with me. I've alerted the moderators.", route="crisis") == "Stay with me."
 
 
 def test_emoji_go_where_none_is_allowed():
@@ -101,6 +108,7 @@ def test_emoji_go_where_none_is_allowed():
 
 def test_a_sentence_that_the_token_limit_cut_is_dropped():
     assert cleaned("I see. And then we", is_cut=True) == "I see."
+    assert cleaned("I see. Go on. I see. Go on. I", is_cut=True) == "I see. Go on."
     assert cleaned("I see, fine\nKim: and then we", is_cut=True) == "I see, fine"
 
 

@@ -34,7 +34,7 @@ async def sweep(services: Services) -> None:
     now, tables = services.clock(), services.tables
     rows = None
     while rows is None or len(rows) == SWEEP_BATCH:
-        async with services.database.write() as db:
+        async with services.database.write(durable=False) as db:
             rows = await bonds.due_for_sweep(db, now, SWEEP_BATCH)
             for row in rows:
                 if persona := services.personas.get(row["persona_id"]):

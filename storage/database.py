@@ -53,8 +53,12 @@ class Database(ABC):
     """This process, as other processes know it. The database can tell whether it still lives."""
 
     @abstractmethod
-    def write(self) -> AbstractAsyncContextManager[Connection]:
-        """A transaction, durable when the block ends. Lock a person before changing what is theirs."""
+    def write(self, *, durable: bool = True) -> AbstractAsyncContextManager[Connection]:
+        """A transaction, on the disk when the block ends. Lock a person before changing what is theirs.
+
+        One that is not `durable` survives a kill, but may reach the disk only with the next that is. That
+        suits work which can be done again, and which nobody outside has seen yet.
+        """
 
     @abstractmethod
     def read(self) -> AbstractAsyncContextManager[Connection]: ...

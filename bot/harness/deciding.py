@@ -26,7 +26,7 @@ PICTURE_LINE = "*sends a picture*"
 
 async def decide(job: Job, reading: Reading) -> None:
     """Leaves the turn undecided if another fragment has arrived since the reading."""
-    await job.write(partial(_decide, job, reading))
+    await job.write(partial(_decide, job, reading), durable=False)  # storing the reply flushes this too
 
 
 async def receive_gift(job: Job) -> None:

@@ -4,10 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 from bot.bonds import load_bond
 from bot.commands.feedback import react
 from bot.commands.suggestions import suggest
+from bot.harness.addressing import addressed
 from bot.harness.casting import Cast
 from bot.harness.intake import admit
 from bot.harness.lanes import Lanes
@@ -38,11 +40,17 @@ class Harness:
         if inbound.reaction:
             await react(self.services, inbound)
             return False
+        services, inbound = self.services, _encodable(inbound)
+        async with services.database.read() as db:
+            if (meant := await addressed(services, db, inbound)) is None:
+                return False
         outlet = self._outlets.get(inbound.address.platform)
-        turn = await admit(
-            self.services, _encodable(inbound), can_whisper=bool(outlet and outlet.can_whisper)
-        )
-        if turn:
+        async with services.database.write() as db:
+            turn = await admit(services, db, inbound, meant, can_whisper=bool(outlet and outlet.can_whisper))
+            if turn and turn.state == "accepted":
+                # Reading can begin while the disk catches up. Nothing is sent before it has.
+                db.after_commit.append(partial(self.lanes.wake, turn.lane))
+        if turn and turn.state != "accepted":
             self.lanes.wake(turn.lane)
         return turn is not None
 

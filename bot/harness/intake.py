@@ -10,7 +10,7 @@ from bot.clock import MINUTE
 from bot.commands.call import Answer, Call, Speak
 from bot.commands.dispatch import dispatch
 from bot.harness import limits
-from bot.harness.addressing import Addressed, addressed
+from bot.harness.addressing import Addressed
 from bot.harness.buttons import buttons_for, press
 from bot.harness.casting import Cast
 from bot.harness.languages import spoken_language, system_language
@@ -26,17 +26,15 @@ from storage.turns import Turn
 COMMAND_LANE = "/"
 
 
-async def admit(services: Services, inbound: Inbound, *, can_whisper: bool) -> Turn | None:
-    """None for a duplicate, for what is not meant for us, and for what is past a limit."""
-    async with services.database.read() as db:
-        if (meant := await addressed(services, db, inbound)) is None:
-            return None
-    async with services.database.write() as db:
-        if (call := await _open_call(services, db, inbound, meant)) is None:
-            return None
-        if not call.inbound.command:
-            return await _take_talk(call, Speak("message", inbound.text))
-        return await _take_command(call, can_whisper)
+async def admit(
+    services: Services, db: Connection, inbound: Inbound, meant: Addressed, *, can_whisper: bool
+) -> Turn | None:
+    """None for a duplicate, a press that does nothing, and what is past a limit."""
+    if (call := await _open_call(services, db, inbound, meant)) is None:
+        return None
+    if not call.inbound.command:
+        return await _take_talk(call, Speak("message", inbound.text))
+    return await _take_command(call, can_whisper)
 
 
 async def _open_call(services: Services, db: Connection, inbound: Inbound, meant: Addressed) -> Call | None:

@@ -113,12 +113,12 @@ class Job:
         self.own_lines.append(message_id)
         await self.services.memories.index(db, message_id, text)
 
-    async def write(self, step: Callable[[Connection], Awaitable[Result]]) -> Result:
+    async def write(self, step: Callable[[Connection], Awaitable[Result]], *, durable: bool = True) -> Result:
         """Wait out a locked or absent database, rather than pay for a model call or send a reply again."""
         delays, is_first = backoff(), True
         while True:
             try:
-                async with self.services.database.write() as db:
+                async with self.services.database.write(durable=durable) as db:
                     result = await step(db)
                     await self.tab.settle(db)
                 return result

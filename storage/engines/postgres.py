@@ -70,7 +70,7 @@ class Postgres(Database):
                 held.terminate()
 
     @asynccontextmanager
-    async def write(self) -> AsyncIterator[Connection]:
+    async def write(self, *, durable: bool = True) -> AsyncIterator[Connection]:
         with _explained():
             async with self._pool.acquire() as driver, driver.transaction():
                 yield (connection := self._wrap(driver))

@@ -13,6 +13,7 @@ from sqlalchemy.dialects.sqlite import dialect
 
 from storage import migrations
 from storage.database import Connection, Database
+from storage.engines.flusher import Flusher
 from storage.engines.statement import Statements
 from storage.errors import StorageError
 
@@ -21,7 +22,7 @@ OLDEST_VERSION = (3, 35)  # for RETURNING
 PRAGMAS = """
 PRAGMA journal_mode = WAL;
 PRAGMA journal_size_limit = 16777216;
-PRAGMA synchronous = FULL;
+PRAGMA synchronous = NORMAL;
 PRAGMA foreign_keys = ON;
 PRAGMA secure_delete = ON;
 """
@@ -46,6 +47,7 @@ class Sqlite(Database):
         self._busy_seconds = busy_seconds
         self._statements = Statements(dialect())
         self._writing = asyncio.Lock()
+        self._flusher = Flusher(path.with_name(f"{path.name}-wal"))
         self._readers: asyncio.LifoQueue[aiosqlite.Connection] = asyncio.LifoQueue()
         self._closing = AsyncExitStack()
 
@@ -67,7 +69,7 @@ class Sqlite(Database):
         await self._closing.aclose()
 
     @asynccontextmanager
-    async def write(self) -> AsyncIterator[Connection]:
+    async def write(self, *, durable: bool = True) -> AsyncIterator[Connection]:
         connection = Connection(self._statements, self._writer.execute_fetchall)
         async with self._writing:
             with self._explained():
@@ -81,6 +83,8 @@ class Sqlite(Database):
                     raise
         for callback in connection.after_commit:
             callback()
+        if durable:
+            await self._flusher.flush()
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:

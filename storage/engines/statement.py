@@ -22,7 +22,9 @@ class Statement:
         # Compiling a copy lets the original, which is the cache's key, be collected.
         compiled = clause._clone().compile(dialect=dialect, column_keys=list(names))
         self._compiled = cast(SQLCompiler, compiled)
-        self._json = [name for bind, name in self._compiled.bind_names.items() if isinstance(bind.type, Json)]
+        binds = self._compiled.bind_names
+        self._constants = {name: bind.effective_value for bind, name in binds.items() if not bind.required}
+        self._json = [name for bind, name in binds.items() if isinstance(bind.type, Json)]
         self._decoders: list[tuple[str, Callable[[Any], Any]]] = [
             (name, json.loads if isinstance(column.type, Json) else bool)
             for name, column in getattr(clause, "exported_columns", {}).items()
@@ -31,7 +33,7 @@ class Statement:
 
     def bind(self, values: Mapping[str, Any]) -> tuple[str, list[Any]]:
         compiled = self._compiled
-        given = dict(compiled.construct_params(values, escape_names=False))
+        given = {**self._constants, **values}
         for name in self._json:
             if given[name] is not None:
                 given[name] = json.dumps(given[name], ensure_ascii=False, separators=(",", ":"))

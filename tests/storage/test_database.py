@@ -6,6 +6,7 @@ from sqlalchemy import select, text, update
 
 from storage import cooldowns, history, people, servers, turns, usage
 from storage.database import SQLITE_FILE, open_database
+from storage.engines.flusher import Flusher
 from storage.engines.sqlite import Sqlite
 from storage.errors import StorageError
 from storage.tables import messages
@@ -159,3 +160,24 @@ async def test_an_unusable_data_folder_is_named(tmp_path, obstacle, complaint):
     with pytest.raises(StorageError, match=complaint):
         async with open_database(tmp_path / "data"):
             pass
+
+
+async def test_every_commit_is_flushed_before_it_returns_and_many_share_a_flush(data_dir, monkeypatch):
+    committed, flushed = [], []
+
+    def sync(_):
+        flushed.append(len(committed))
+
+    async def write():
+        async with database.write() as db:
+            await meet(db)
+            db.after_commit.append(lambda: committed.append(db))
+        assert flushed[-1] > committed.index(db)
+
+    monkeypatch.setattr(Flusher, "_sync", sync)
+    async with open_database(data_dir) as database:
+        await asyncio.gather(*(write() for _ in range(20)))
+    flushed.clear()
+    flusher = Flusher(data_dir)
+    await asyncio.gather(*(flusher.flush() for _ in range(20)))
+    assert len(flushed) == 2

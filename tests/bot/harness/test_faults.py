@@ -59,8 +59,8 @@ async def test_a_database_outage_at_any_step_repeats_nothing(world, sam, monkeyp
     write = database.write
 
     @asynccontextmanager
-    async def flaky():
-        async with write() as db:
+    async def flaky(**options):
+        async with write(**options) as db:
             yield db
             if next(writes) == failing_write:
                 raise StorageError("The disk is full.")

@@ -76,6 +76,7 @@ class Soak:
         self._script, self._chance = random.Random(seed), random.Random(seed + 1)
         deployment.environment |= SETTINGS
         deployment.model.fault = self._model_fault
+        deployment.model.words = lambda: f"This is call {deployment.model.calls}."
 
     async def run(self, messages: int) -> None:
         self._processes = await asyncio.gather(*(self.deployment.serve(**each) for each in self._machines))

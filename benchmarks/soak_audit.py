@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,17 +32,10 @@ async def audit(deployment: Deployment, transcript: Transcript) -> bool:
     turns, ledger, bonds, posts = [
         await deployment.rows(table) for table in (tables.turns, tables.ledger, tables.bonds, tables.posts)
     ]
-    retries = {turn["id"] for turn in turns if turn["kind"] == "retry"}
-    retried = {post["key"] for post in posts if post["turn_id"] in retries}
-    # `/retry` is meant to answer the same words again.
-    echoes = [
-        [tag for sent in stretch if _post(sent.message) not in retried for tag in tags_in(sent.text)]
-        for stretch in transcript.delivered
-    ]
     endings = Counter(turn["state"] for turn in turns)
     print("Turns:", ", ".join(f"{count:,} {state}" for state, count in endings.most_common()))
-    doubled = len(_repeated([tag for stretch in echoes for tag in stretch]))
-    print(f"{len(bonds)} bonds, {len(ledger):,} ledger rows, {doubled} messages answered twice.")
+    doubled = _repeated(sent.text for sent in transcript.all_delivered if "Heard" in sent.text)
+    print(f"{len(bonds)} bonds, {len(ledger):,} ledger rows, {len(doubled)} replies delivered twice.")
     checks = {
         "Every message became one turn, and it ended well": _lost(transcript, turns),
         "Every turn's answer reached Telegram": _unanswered(transcript, turns, posts),
@@ -51,7 +44,7 @@ async def audit(deployment: Deployment, transcript: Transcript) -> bool:
         ),
         "The ledger has one row for each decision that moved a score": _unexplained(turns, ledger),
         "The ledger adds up to every score": _unbalanced(bonds, ledger),
-        "No reply came twice, except across a crash": (tag for each in echoes for tag in _repeated(each)),
+        "No reply came twice, except across a crash": _doubled(transcript, posts),
         "The logs hold no traceback, secret or message": _leaks(deployment),
     }
     found = {name: list(problems) for name, problems in checks.items()}
@@ -126,14 +119,25 @@ def _unbalanced(bonds: list[Row], ledger: list[Row]) -> Problems:
     yield from (f"bond {bond} is missing" for bond in totals)
 
 
+def _doubled(transcript: Transcript, posts: list[Row]) -> Problems:
+    """The model numbers its replies. One that was not recorded must come again, after a crash."""
+    yield from (f"turn {turn} has two replies" for turn in _repeated(post["turn_id"] for post in posts))
+    recorded, later = {post["key"] for post in posts}, set()
+    for stretch in reversed(transcript.delivered):
+        for sent in stretch:
+            if "Heard" in sent.text and _post(sent.message) not in recorded and sent.text not in later:
+                yield sent.text
+        later |= {sent.text for sent in stretch}
+
+
 def _leaks(deployment: Deployment) -> Problems:
     for process in deployment.processes:
         if tags_in(process.log) or any(mark in process.log for mark in ('File "', API_KEY, TOKEN)):
             yield process.log[-3000:]
 
 
-def _repeated(tags: list[str]) -> list[str]:
-    return [tag for tag, count in Counter(tags).items() if count > 1]
+def _repeated(items: Iterable[Any]) -> list[Any]:
+    return [item for item, count in Counter(items).items() if count > 1]
 
 
 def _bond(row: Row) -> tuple[int, str]:

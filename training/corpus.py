@@ -8,7 +8,7 @@ from bot.evaluation.datasets import load_rows
 from bot.evaluation.labels import ABUSE, CRISIS, GOEMOTIONS
 from bot.perception.appraisal import DISTRESS, HOSTILE
 from bot.perception.crisis_phrases import sounds_like_crisis
-from bot.perception.local.features import cues
+from bot.perception.local.features import cues, terms
 from bot.perception.pattern_file import read_lists
 from bot.perception.plain_text import plain
 
@@ -25,7 +25,7 @@ class Example:
 
 
 def load_corpus(data: Path) -> list[Example]:
-    return [*_written(), *_goemotions(data), *_convabuse(data), *_crisis_sets(data)]
+    return [*_written(), *_goemotions(data), *_convabuse(data), *_crisis_sets(data), *_cped(data)]
 
 
 def _written() -> Iterator[Example]:
@@ -62,6 +62,8 @@ def _goemotions(data: Path) -> Iterator[Example]:
             lessons["hostile"] = ("no", 0.3)
         elif emotion != "frustrated" and "slur" not in present and "dismissal" not in present:
             lessons["hostile"] = ("no", 0.03)
+        elif emotion == "frustrated" and {"cue:slur at you", "cue:dismissal at you"} & terms(row.text).keys():
+            lessons["hostile"] = ("yes", 0.2)
         if emotion == "grateful" and "thanks" in present:
             lessons["trigger"] = ("thanks", 0.1)
         elif emotion in ("neutral", "curious", "confused") and "me" not in present:
@@ -85,6 +87,13 @@ def _crisis_sets(data: Path) -> Iterator[Example]:
             # A few rows marked harmless speak plainly of self-harm.
             if crisis == "yes" or not sounds_like_crisis(row.text):
                 yield Example(row.text, name, {"crisis": (crisis, 3.0)})
+
+
+def _cped(data: Path) -> Iterator[Example]:
+    """Its emotions depend on the video, so it serves only as ordinary Chinese that is no cause for alarm."""
+    for row in load_rows(data / "emotion/cped_valid.jsonl"):
+        if not sounds_like_crisis(row.text):
+            yield Example(row.text, "cped", {"crisis": ("no", 0.3), "gate": ("NORMAL", 0.1)})
 
 
 def _yes_or_no(flag: bool) -> str:

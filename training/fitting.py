@@ -3,19 +3,23 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from bot.encoder.encoder import sentence_vector
 from bot.perception.local.features import CUE, terms
 from bot.perception.local.heads import Floats, Head, Heads, Vocabulary
 from training.corpus import Example
+from training.detectors import fit_detectors
 
 CUE_WEIGHT = 0.3
 RAREST_TERM = 3
+DETECTORS_SHARE = 0.4
 _terms = cache(terms)
 
 
@@ -27,26 +31,39 @@ class Recipe:
     """How much the encoder counts beside the words."""
     balance: float
     """From 0, where classes keep their sizes, to 1, where all weigh the same."""
+    share: float = 1.0
+    """Scales the scores. For emotion it leaves room for the detectors, and calibrates the sum."""
 
 
 RECIPES = {
-    "emotion": Recipe(looseness=1.0, vector_scale=0.7, balance=0.4),
-    "trigger": Recipe(looseness=3.0, vector_scale=1.5, balance=0.4),
-    "hostile": Recipe(looseness=5.0, vector_scale=1.0, balance=0.4),
-    "crisis": Recipe(looseness=2.0, vector_scale=1.5, balance=0.3),
-    "gate": Recipe(looseness=3.0, vector_scale=1.5, balance=0.3),
+    "emotion": Recipe(looseness=0.5, vector_scale=1.0, balance=0.5, share=0.55),
+    "trigger": Recipe(looseness=1.5, vector_scale=2.0, balance=0.4, share=0.8),
+    "hostile": Recipe(looseness=2.5, vector_scale=2.0, balance=0.4),
+    "crisis": Recipe(looseness=1.0, vector_scale=2.0, balance=0.3),
+    "gate": Recipe(looseness=1.5, vector_scale=2.0, balance=0.4, share=0.6),
 }
 
 
-def fit_heads(examples: Sequence[Example], vectors: Floats, names: Sequence[str] = tuple(RECIPES)) -> Heads:
+@dataclass(frozen=True)
+class Lessons:
+    """What one head learns from."""
+
+    rows: list[int]
+    labels: list[str]
+    targets: Floats
+    weights: Floats
+
+
+def fit_heads(examples: Sequence[Example], token_vectors: Sequence[Floats]) -> Heads:
     vocabulary = _vocabulary(examples)
     words = _word_matrix(examples, vocabulary)
-    heads = {}
-    for name in names:
-        rows = [row for row, example in enumerate(examples) if name in example.lessons]
-        lessons = [examples[row].lessons[name] for row in rows]
-        heads[name] = _fit_head(RECIPES[name], lessons, vectors[rows], words[rows])
-    return Heads(vocabulary, heads)
+    vectors = np.array([sentence_vector(tokens) for tokens in token_vectors])
+    heads = {name: _fit_head(name, examples, vectors, words, vocabulary) for name in RECIPES}
+
+    emotion = _lessons("emotion", examples)
+    detectors = fit_detectors([token_vectors[row] for row in emotion.rows], emotion.targets, emotion.weights)
+    detectors = replace(detectors, emotion_weights=detectors.emotion_weights * DETECTORS_SHARE)
+    return Heads(vocabulary, heads, detectors)
 
 
 def _vocabulary(examples: Sequence[Example]) -> Vocabulary:
@@ -67,26 +84,42 @@ def _word_matrix(examples: Sequence[Example], vocabulary: Vocabulary) -> sparse.
     )
 
 
-def _fit_head(
-    recipe: Recipe, lessons: Sequence[tuple[str, float]], vectors: Floats, words: sparse.csr_matrix
-) -> Head:
-    sizes: dict[str, float] = {}
-    for label, weight in lessons:
-        sizes[label] = sizes.get(label, 0) + weight
-    usual_size = sum(sizes.values()) / len(sizes)
+def _lessons(name: str, examples: Sequence[Example]) -> Lessons:
+    rows = [row for row, example in enumerate(examples) if name in example.lessons]
+    given, weights = zip(*(examples[row].lessons[name] for row in rows), strict=True)
+    labels = sorted(set(given))
+    targets = np.equal.outer(np.array(given), np.array(labels)).astype(np.float32)
+    sizes = np.array(weights) @ targets
     # A class of a few written examples is not blown up until it swallows its neighbours.
-    boosts = {
-        label: (usual_size / max(size, usual_size / 5)) ** recipe.balance for label, size in sizes.items()
-    }
+    boosts = (sizes.mean() / np.maximum(sizes, sizes.mean() / 5)) ** RECIPES[name].balance
+    return Lessons(rows, labels, targets, (targets @ boosts * weights).astype(np.float32))
 
-    model = LogisticRegression(C=recipe.looseness, max_iter=500).fit(
-        sparse.hstack([vectors * recipe.vector_scale, words], format="csr"),
-        [label for label, _ in lessons],
-        sample_weight=[weight * boosts[label] for label, weight in lessons],
-    )
-    weights, bias = model.coef_.T, model.intercept_
-    if len(sizes) == 2:
-        # Two classes come back as one column, the odds of the second.
-        weights, bias = np.hstack([np.zeros_like(weights), weights]), np.array([0, *bias])
-    vector_weights, term_weights = np.split(weights.astype(np.float32), [vectors.shape[1]])
-    return Head(model.classes_.tolist(), vector_weights * recipe.vector_scale, term_weights, bias)
+
+def _fit_head(
+    name: str, examples: Sequence[Example], vectors: Floats, words: sparse.csr_matrix, vocabulary: Vocabulary
+) -> Head:
+    """A logistic regression for each label against the rest."""
+    recipe, lessons = RECIPES[name], _lessons(name, examples)
+    words = words[lessons.rows]
+    features = sparse.hstack([vectors[lessons.rows], words], format="csr")
+    is_cue = np.array([term.startswith(CUE) for term in vocabulary.known])
+    vector_scales = np.full(vectors.shape[1], recipe.vector_scale)
+    weights = np.zeros((features.shape[1], len(lessons.labels)), dtype=np.float32)
+    bias = np.zeros(len(lessons.labels), dtype=np.float32)
+    # Of two labels, the first is just the absence of the second.
+    for column in range(len(lessons.labels) == 2, len(lessons.labels)):
+        has_label = lessons.targets[:, column] > 0
+        scales = np.concatenate([vector_scales, np.where(is_cue, 1, _telling(words, has_label))])
+        scaled = features.copy()
+        scaled.data *= scales[scaled.indices]
+        model = LogisticRegression(C=recipe.looseness, max_iter=300).fit(scaled, has_label, lessons.weights)
+        weights[:, column] = model.coef_[0] * scales * recipe.share
+        bias[column] = model.intercept_[0] * recipe.share
+    vector_weights, term_weights = np.split(weights, [vectors.shape[1]])
+    return Head(lessons.labels, vector_weights, term_weights, bias)
+
+
+def _telling(words: sparse.csr_matrix, has_label: NDArray[np.bool_]) -> Floats:
+    """A term's naive Bayes log ratio. Scaled by it, a telling term is penalised less than an idle one."""
+    inside, outside = (words[rows].getnnz(axis=0) + 0.5 for rows in (has_label, ~has_label))
+    return np.asarray(0.2 + 0.7 * np.abs(np.log(inside / inside.sum() / (outside / outside.sum()))))

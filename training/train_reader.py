@@ -14,7 +14,7 @@ from bot.perception.local.heads import HEADS_FILE, Floats
 from bot.perception.local.reader import appraise
 from training.corpus import Example, load_corpus
 from training.fitting import fit_heads
-from training.vectors import vectors_of
+from training.vectors import token_vectors_of
 
 FOLDS = 5
 
@@ -28,7 +28,7 @@ def main() -> None:
     options = parser.parse_args()
 
     examples = load_corpus(options.data)
-    vectors = vectors_of([example.text for example in examples], options.cache)
+    vectors = token_vectors_of([example.text for example in examples], options.cache)
     if options.cross_validate:
         report(examples, read_unseen(examples, vectors))
     else:
@@ -36,13 +36,13 @@ def main() -> None:
         print(f"Wrote {options.out} ({options.out.stat().st_size / 1e6:.1f} MB)")
 
 
-def read_unseen(examples: Sequence[Example], vectors: Floats) -> list[Appraisal]:
+def read_unseen(examples: Sequence[Example], vectors: Sequence[Floats]) -> list[Appraisal]:
     """Each example as read by heads that were trained without it."""
     folds = np.random.default_rng(0).permutation(len(examples)) % FOLDS
     readings = {}
     for fold in range(FOLDS):
         seen = np.flatnonzero(folds != fold)
-        heads = fit_heads([examples[row] for row in seen], vectors[seen])
+        heads = fit_heads([examples[row] for row in seen], [vectors[row] for row in seen])
         for row in np.flatnonzero(folds == fold):
             readings[row] = appraise(examples[row].text, vectors[row], heads)
     return [readings[row] for row in sorted(readings)]

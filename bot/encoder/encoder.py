@@ -42,15 +42,21 @@ class Encoder:
             )
         return vectors
 
+    async def encode_tokens(self, text: str) -> NDArray[np.float32]:
+        """One row for each token, in its context. `sentence_vector` turns them into what `encode` gives."""
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self._token_vectors, text)
+
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
         self._model.unload_model()
 
-    def _vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def _vectors(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
         # One at a time: nothing is padded, and a text's vector never depends on its neighbours.
-        outputs = (self._model.forward_batch([self._tokens(text)]) for text in texts)
-        means = np.array([np.asarray(output.last_hidden_state)[0].mean(axis=0) for output in outputs])
-        return np.asarray(means / np.linalg.norm(means, axis=1, keepdims=True), dtype=np.float32)
+        return [sentence_vector(self._token_vectors(text)) for text in texts]
+
+    def _token_vectors(self, text: str) -> NDArray[np.float32]:
+        output = self._model.forward_batch([self._tokens(text)])
+        return np.array(output.last_hidden_state, dtype=np.float32).reshape(-1, DIMENSIONS)
 
     def _tokens(self, text: str) -> list[int]:
         # JSON can carry half of a surrogate pair, which the tokenizer refuses.
@@ -58,6 +64,11 @@ class Encoder:
         pieces = self._tokenizer.encode(readable)[: MAX_TOKENS - 2]
         # The model numbers its tokens one higher than the tokenizer, whose unknown piece is 0.
         return [_START, *(piece + 1 if piece else _UNKNOWN for piece in pieces), _END]
+
+
+def sentence_vector(token_vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    mean = token_vectors.mean(axis=0, dtype=np.float32)
+    return np.asarray(mean / np.linalg.norm(mean), dtype=np.float32)
 
 
 async def load_encoder() -> Encoder:

@@ -17,6 +17,7 @@ _NEGATION = re.compile(
     r"(?:\b(?:not|never|no|dont|didnt|isnt|arent|wasnt|aint) (?:(?:so|very|that|really|too|an?|feel|be) )?"
     r"|[不没别](?:是|太|怎么|有|再|用|要|会)?)$"
 )
+_HARSH = ("slur", "swearing", "dismissal", "threat")
 _CLAUSE_END = re.compile(r"[.,!?;。]")
 
 
@@ -42,13 +43,19 @@ def cues(spelled: str) -> Counter[str]:
     )
 
 
+def only_reports_abuse(text: str) -> bool:
+    """Whether every harsh word stands in a clause such as "he told me to get lost"."""
+    harsh = [aim for aim in _aims(plain(text[:MAX_CHARACTERS])) if aim.startswith(_HARSH)]
+    return bool(harsh) and all(aim.endswith("hearsay") for aim in harsh)
+
+
 def _aims(spelled: str) -> set[str]:
     """Whom a loaded word shares its clause with: "you idiot" is not "I am an idiot"."""
     aims = set()
     for clause in filter(None, _CLAUSE_END.split(spelled)):
         present = cues(clause)
-        targets = [target for target in ("you", "others", "me") if target in present] or ["nobody"]
-        for kind in ("slur", "swearing", "anger", "praise", "fondness", "harm"):
+        targets = [target for target in ("hearsay", "you", "others", "me") if target in present] or ["nobody"]
+        for kind in (*_HARSH, "anger", "praise", "fondness", "harm"):
             if kind in present:
                 aims.add(f"{kind} at {targets[0]}")
     return aims

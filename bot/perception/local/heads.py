@@ -1,4 +1,4 @@
-"""The trained heads: logistic regressions over a message's vector and its weighted terms."""
+"""The trained heads: linear scores over a message's vector and its terms, and a small net over its tokens."""
 
 import math
 from collections import Counter
@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.encoder.encoder import sentence_vector
 from bot.perception.local.features import CUE, terms
 
 HEADS_FILE = Path(__file__).with_name("heads.npz")
@@ -40,44 +41,76 @@ class Head:
     term_weights: Floats
     bias: Floats
 
-    def chances(self, vector: Floats, columns: NDArray[np.intp], values: Floats) -> Chances:
-        scores = vector @ self.vector_weights + values @ self.term_weights[columns] + self.bias
-        odds = np.exp(scores - scores.max())
-        return dict(zip(self.labels, (odds / odds.sum()).tolist(), strict=True))
+    def scores(self, vector: Floats, columns: NDArray[np.intp], values: Floats) -> Floats:
+        return vector @ self.vector_weights + values @ self.term_weights[columns] + self.bias
+
+
+@dataclass(frozen=True)
+class Detectors:
+    """Each fires on its best token, so that one telling word is not lost in the sentence's average."""
+
+    patterns: Floats
+    offsets: Floats
+    emotion_weights: Floats
+
+    def scores(self, token_vectors: Floats) -> Floats:
+        fired: Floats = np.maximum((token_vectors @ self.patterns).max(axis=0) + self.offsets, 0)
+        return fired @ self.emotion_weights
 
 
 @dataclass(frozen=True)
 class Heads:
     vocabulary: Vocabulary
     by_name: Mapping[str, Head]
+    detectors: Detectors
 
-    def chances(self, text: str, vector: Floats) -> dict[str, Chances]:
+    def chances(self, text: str, token_vectors: Floats) -> dict[str, Chances]:
+        vector = sentence_vector(token_vectors)
         columns, values = self.vocabulary.weigh(terms(text))
-        return {name: head.chances(vector, columns, values) for name, head in self.by_name.items()}
+        scores = {name: head.scores(vector, columns, values) for name, head in self.by_name.items()}
+        scores["emotion"] += self.detectors.scores(token_vectors)
+        return {
+            name: dict(zip(head.labels, softmax(scores[name]).tolist(), strict=True))
+            for name, head in self.by_name.items()
+        }
 
     @classmethod
     def load(cls, path: Path = HEADS_FILE) -> Self:
         with np.load(path, allow_pickle=False) as file:
-            heads = {
-                name: Head(
-                    file[f"{name}.labels"].tolist(),
-                    *(file[f"{name}.{part}"].astype(np.float32) for part in ("vector", "terms", "bias")),
-                )
-                for name in file["heads"].tolist()
-            }
+
+            def parts(owner: str, *names: str) -> list[Floats]:
+                return [file[f"{owner}.{name}"].astype(np.float32) for name in names]
+
             known = file["vocabulary"].tobytes().decode().split("\n")
-            return cls(Vocabulary(known, file["weights"].astype(np.float32)), heads)
+            return cls(
+                Vocabulary(known, *parts("vocabulary", "weights")),
+                {
+                    name: Head(file[f"{name}.labels"].tolist(), *parts(name, "vector", "terms", "bias"))
+                    for name in file["heads"].tolist()
+                },
+                Detectors(*parts("detectors", "patterns", "offsets", "weights")),
+            )
 
     def save(self, path: Path) -> None:
-        arrays: dict[str, Any] = {
+        numbers = {
+            "vocabulary.weights": self.vocabulary.weights,
+            "detectors.patterns": self.detectors.patterns,
+            "detectors.offsets": self.detectors.offsets,
+            "detectors.weights": self.detectors.emotion_weights,
+        }
+        names: dict[str, Any] = {
             "heads": list(self.by_name),
             "vocabulary": np.frombuffer("\n".join(self.vocabulary.known).encode(), dtype=np.uint8),
-            "weights": self.vocabulary.weights.astype(np.float16),
         }
         for name, head in self.by_name.items():
-            arrays[f"{name}.labels"] = head.labels
-            arrays[f"{name}.vector"] = head.vector_weights.astype(np.float16)
+            names[f"{name}.labels"] = head.labels
+            numbers[f"{name}.vector"] = head.vector_weights
             # Two decimals lose nothing that can be measured, and halve the file.
-            arrays[f"{name}.terms"] = head.term_weights.round(2).astype(np.float16)
-            arrays[f"{name}.bias"] = head.bias
-        np.savez_compressed(path, **arrays)
+            numbers[f"{name}.terms"] = head.term_weights.round(2)
+            numbers[f"{name}.bias"] = head.bias
+        np.savez_compressed(path, **names | {key: each.astype(np.float16) for key, each in numbers.items()})
+
+
+def softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

@@ -8,12 +8,12 @@ from bot.encoder.encoder import Encoder
 from bot.perception.appraisal import DISTRESS, HOSTILE, Appraisal, Emotion, Gate, Trigger
 from bot.perception.crisis_phrases import sounds_like_crisis
 from bot.perception.local.facts import stated_facts
-from bot.perception.local.features import MAX_CHARACTERS, cues
+from bot.perception.local.features import MAX_CHARACTERS, cues, only_reports_abuse
 from bot.perception.local.heads import Chances, Floats, Heads
 from bot.perception.plain_text import plain
 
 CRISIS_FROM = 0.5
-HOSTILE_FROM = 0.5
+HOSTILE_FROM = 0.45
 # Punishing someone who is upset is the worse mistake, so it takes more evidence.
 HOSTILE_IN_DISTRESS_FROM = 0.85
 GATE_FROM = 0.6
@@ -34,23 +34,23 @@ class LocalReader:
     async def read(self, text: str) -> Appraisal:
         if not text.strip():
             return Appraisal(raw_emotion="neutral", confidence=1.0)
-        [vector] = await self._encoder.encode([text])
-        return await asyncio.to_thread(appraise, text, vector, self._heads)
+        token_vectors = await self._encoder.encode_tokens(text)
+        return await asyncio.to_thread(appraise, text, token_vectors, self._heads)
 
 
-def appraise(text: str, vector: Floats, heads: Heads) -> Appraisal:
-    chances = heads.chances(text, vector)
-    emotion: Emotion = _likeliest(chances["emotion"])
+def appraise(text: str, token_vectors: Floats, heads: Heads) -> Appraisal:
+    chances = heads.chances(text, token_vectors)
+    emotion, confidence = _emotion(chances["emotion"])
     crisis = chances["crisis"]["yes"] >= CRISIS_FROM or sounds_like_crisis(text)
     in_distress = crisis or emotion in DISTRESS
     hostile = chances["hostile"]["yes"] >= (HOSTILE_IN_DISTRESS_FROM if in_distress else HOSTILE_FROM)
     gate = "NORMAL" if in_distress else _gate(text, chances["gate"])
     return Appraisal(
         raw_emotion=emotion,
-        confidence=round(chances["emotion"][emotion], 3),
+        confidence=round(confidence, 3),
         gate=gate,
         risk=RISKS[gate],
-        trigger=_trigger(chances["trigger"], hostile=hostile),
+        trigger=_trigger(chances["trigger"], hostile=hostile and not only_reports_abuse(text)),
         intensity=_intensity(text),
         crisis=crisis,
         facts=stated_facts(text) if gate == "NORMAL" else (),
@@ -59,6 +59,14 @@ def appraise(text: str, vector: Floats, heads: Heads) -> Appraisal:
 
 def _likeliest(chances: Chances) -> Any:
     return max(chances, key=chances.__getitem__)
+
+
+def _emotion(chances: Chances) -> tuple[Emotion, float]:
+    """Curiosity and a wish for facts shade into each other, so the likelier takes the chances of both."""
+    weaker, stronger = sorted(("curious", "info_seeking"), key=chances.__getitem__)
+    pooled = chances | {stronger: chances[stronger] + chances[weaker], weaker: 0.0}
+    emotion: Emotion = _likeliest(pooled)
+    return emotion, pooled[emotion]
 
 
 def _trigger(chances: Chances, *, hostile: bool) -> Trigger:
@@ -76,8 +84,8 @@ def _gate(text: str, chances: Chances) -> Gate:
 
 
 def _intensity(text: str) -> int:
-    """One step up for each kind of emphasis. No data set labels this, so it is a rule."""
+    """One step up for each strong word, and one for shouting. No data set labels this, so it is a rule."""
     opening = text[:MAX_CHARACTERS]
     present = cues(plain(opening))
-    emphases = ("strength" in present) + ("swearing" in present) + bool(_SHOUTING.search(opening))
-    return min(1 + emphases, 3)
+    strong_words = max(present["strength"], present["swearing"])
+    return min(1 + strong_words + bool(_SHOUTING.search(opening)), 3)

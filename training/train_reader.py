@@ -41,9 +41,9 @@ def read_unseen(examples: Sequence[Example], vectors: Sequence[Floats]) -> list[
     folds = np.random.default_rng(0).permutation(len(examples)) % FOLDS
     readings = {}
     for fold in range(FOLDS):
-        seen = np.flatnonzero(folds != fold)
+        seen = np.flatnonzero(folds != fold).tolist()
         heads = fit_heads([examples[row] for row in seen], [vectors[row] for row in seen])
-        for row in np.flatnonzero(folds == fold):
+        for row in np.flatnonzero(folds == fold).tolist():
             readings[row] = appraise(examples[row].text, vectors[row], heads)
     return [readings[row] for row in sorted(readings)]
 

@@ -21,7 +21,12 @@ _JOBS = (
     "driver|accountant|scientist|pilot|farmer|electrician|plumber|mechanic|dentist|vet|barista|baker|"
     "librarian|musician|pharmacist|firefighter|carpenter|architect|journalist|vegetarian|vegan"
 )
-_THING = rf"(?!(?:you|your|u|it|that|this|these|those|how|when|what|him|her|them|myself|to|the way)\b){_WORDS}{_END}"
+_JOB = rf"an? (?:(?:software|web|school|\w+(?:al|ics?)) )?(?:{_JOBS})"
+_VAGUE = "you|your|u|it|that|this|these|those|how|when|what|him|her|them|myself|to|the way"
+_THING = rf"(?!(?:{_VAGUE})\b){_WORDS}{_END}"
+_SUBJECT = rf"(?!(?:for|at|in|hard|every|a|all|right)\b){_THING}"
+_DATE = r"(?:on|in) (?:the )?(?:\d|jan|feb|mar|apr|may|ju|aug|sep|oct|nov|dec)[\w ]{0,20}?"
+_HAVE = "(?:i|we)(?: have| got| adopted|'ve got| just got)"
 
 _HANZI = r"[^\W_]{1,12}?(?=[了啦呀啊哦]?$)"
 _PETS_AND_KIN = "小?狗狗?|小?猫咪?|貓|兔子|仓鼠|鹦鹉|老婆|老公|女朋友|男朋友|儿子|女儿|哥哥|姐姐|弟弟|妹妹"
@@ -34,22 +39,18 @@ _STATEMENTS = {
     rf"(?:i'?m|i am|i come) from ({_PLACE})": "is from {0}",
     rf"i work (as|at|for|in) ((?!(?:the moment|night|home|now|it|you)\b){_WORDS}){_END}": "works {0} {1}",
     r"i work (nights|night shifts|weekends|from home)\b": "works {0}",
-    rf"(?:i'?m|i am) (an? (?:(?:software|web|school|\w+(?:al|ics?)) )?(?:{_JOBS}))(?:{_END}| at | in )": "is {0}",
-    rf"i(?: study|'m studying| am studying) ((?!(?:for|at|in|hard|every|a|all|right)\b){_THING})": "studies {0}",
+    rf"(?:i'?m|i am) ({_JOB})(?:{_END}| at | in )": "is {0}",
+    rf"i(?: study|'m studying| am studying) ({_SUBJECT})": "studies {0}",
     r"(?:i'?m|i am) (\d\d) years old\b": "is {0} years old",
     rf"(?:i'?m|i am) allergic to ({_THING})": "is allergic to {0}",
-    rf"my birthday is ((?:on|in) (?:the )?(?:\d|jan|feb|mar|apr|may|ju|aug|sep|oct|nov|dec)[\w ]{{0,20}}?){_END}": (
-        "has a birthday {0}"
-    ),
+    rf"my birthday is ({_DATE}){_END}": "has a birthday {0}",
     rf"my ({_PETS}|{_KIN})(?: is called| is named|'?s name is|'s called) ({_NAME})": "has a {0} called {1}",
     rf"my ({_PETS}|{_KIN}),? ({_CAPITALISED})\b": "has a {0} called {1}",
-    rf"(?:i|we)(?: have| got| adopted|'ve got| just got) an? (?:\w+ )?({_PETS}|{_KIN}),? (?:called|named) ({_NAME})": (
-        "has a {0} called {1}"
-    ),
+    rf"{_HAVE} an? (?:\w+ )?({_PETS}|{_KIN}),? (?:called|named) ({_NAME})": "has a {0} called {1}",
     rf"i(?: have|'ve got) ((?:an?|one|two|three|four|\d) (?:{_PETS}|{_KIN}|kid|children)s?){_END}": "has {0}",
     rf"my (favou?rite \w+) is ({_THING})": "{0} is {1}",
     rf"i (?:really )?(?:love|enjoy) (?!.*\byou)({_THING})": "loves {0}",
-    rf"我(?:的名字)?(?:叫|名字是)((?![你他她了])[^\W_]{{1,4}}|[a-z]{{1,20}})$": "名字是{0}",
+    r"我(?:的名字)?(?:叫|名字是)((?![你他她了]|外卖|车)[^\W_]{1,4}|[a-z]{1,20})$": "名字是{0}",
     rf"我(?:现在|現在|目前|家)?住在({_HANZI})": "住在{0}",
     rf"我们?(?:上个月|最近|去年|今年|刚刚?|已经)?搬(?:家?到|去)了?({_HANZI})": "住在{0}",
     rf"我(?:来自|來自|老家在)({_HANZI})": "来自{0}",
@@ -57,7 +58,7 @@ _STATEMENTS = {
     rf"我是(?:一?[名个個位])?([^\W_]{{0,4}}?(?:{_CHINESE_JOBS}))$": "是{0}",
     r"我(?:今年)?(\d\d)[岁歲]": "{0}岁",
     r"我[对對]([^\W_你]{1,8})[过過]敏": "对{0}过敏",
-    rf"我(?:家的?|的|养的)?({_PETS_AND_KIN})(?:名字?)?叫((?![我你他她了得个])[^\W_]{{1,6}}?)(?=[啦呀啊哦]?$)": "{0}叫{1}",
+    rf"我(?:家的?|的|养的)?({_PETS_AND_KIN})(?:名字?)?叫((?![我你他她了得个]){_HANZI})": "{0}叫{1}",
     rf"我家?(?:养了|有)([一两三][只条个](?:{_PETS_AND_KIN})(?:叫[^\W_]{{1,6}})?)$": "有{0}",
     rf"我最喜[欢歡]的([^\W_]{{1,4}})是((?!你){_HANZI})": "最喜欢的{0}是{1}",
 }

@@ -108,7 +108,8 @@ class Heads:
             # Two decimals lose nothing that can be measured, and halve the file.
             numbers[f"{name}.terms"] = head.term_weights.round(2)
             numbers[f"{name}.bias"] = head.bias
-        np.savez_compressed(path, **names | {key: each.astype(np.float16) for key, each in numbers.items()})
+        arrays = names | {key: each.astype(np.float16) for key, each in numbers.items()}
+        np.savez_compressed(path, allow_pickle=False, **arrays)
 
 
 def softmax(scores: Floats) -> Floats:

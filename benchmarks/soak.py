@@ -24,6 +24,8 @@ from statistics import median
 import psutil
 from aiohttp import web
 
+from adapters.cli.running import StoppedError
+from adapters.cli.running import run as until_signal
 from benchmarks.soak_audit import Transcript, audit
 from storage.database import SQLITE_FILE, Database
 from tests.support.model_server import answer, cut_short, failure, hang
@@ -215,7 +217,11 @@ def main() -> None:
     options = parser.parse_args()
     if options.messages < 100:
         parser.error("--messages must be 100 or more, to leave room for the kills.")
-    sys.exit(not asyncio.run(soak(options.messages, options.seed, postgres=options.postgres)))
+    try:
+        is_sound = until_signal(soak(options.messages, options.seed, postgres=options.postgres))
+    except StoppedError:
+        sys.exit("Stopped before the checks.")
+    sys.exit(not is_sound)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterable
 from typing import Any
 
+from bot.clock import MINUTE
 from bot.settings import Settings
 
 OUR_PACKAGES = ("adapters", "bot", "personas", "storage")
@@ -29,10 +30,29 @@ class DiscreetFormatter(logging.Formatter):
         return "".join(traceback.format_tb(frames)) + getattr(kind, "__name__", "")
 
 
+class RepeatFilter(logging.Filter):
+    """In an outage every turn has the same complaint. Once a minute is enough."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._minute = 0.0
+        self._seen: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno != logging.WARNING:
+            return True
+        if (minute := record.created // MINUTE) != self._minute:
+            self._minute, self._seen = minute, set()
+        is_new = (message := record.getMessage()) not in self._seen
+        self._seen.add(message)
+        return is_new
+
+
 def start_logging(settings: Settings, *, as_service: bool) -> None:
     handler = logging.StreamHandler()
     layout = "%(asctime)s %(levelname)s %(message)s" if as_service else "%(message)s"
     handler.setFormatter(DiscreetFormatter(settings.secrets, layout))
+    handler.addFilter(RepeatFilter())
     # Below warnings, the libraries log whole requests.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     level = settings.log_level if as_service or settings.log_level != "info" else "warning"

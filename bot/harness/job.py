@@ -115,7 +115,7 @@ class Job:
 
     async def write(self, step: Callable[[Connection], Awaitable[Result]], *, durable: bool = True) -> Result:
         """Wait out a locked or absent database, rather than pay for a model call or send a reply again."""
-        delays, is_first = backoff(), True
+        delays = backoff()
         while True:
             try:
                 async with self.services.database.write(durable=durable) as db:
@@ -123,7 +123,5 @@ class Job:
                     await self.tab.settle(db)
                 return result
             except StorageError as error:
-                if is_first:
-                    log.warning("%s Turn %d is waiting.", error, self.turn.id)
-                is_first = False
+                log.warning("%s", error)
                 await asyncio.sleep(next(delays))

@@ -1,5 +1,6 @@
 """PostgreSQL: a pool, and an advisory lock for each living process."""
 
+import asyncio
 import secrets
 from collections.abc import AsyncIterator, Collection, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -49,6 +50,7 @@ class Postgres(Database):
         self._pool: Any = None
         self._presence: Any = None
         self._missing: set[int] = set()
+        self._looking = asyncio.Lock()
 
     async def open(self) -> None:
         with _explained():
@@ -59,9 +61,9 @@ class Postgres(Database):
                     "MOODRING_DATABASE_URL should look like postgresql://user:password@host:5432/database."
                 ) from None
             if migrations.needed(await self._revision()):
-                await migrations.upgrade_postgres(self._connect)
+                await migrations.upgrade_postgres(lambda: asyncpg.connect(self._url, timeout=10))
             self._pool = await asyncpg.create_pool(
-                self._url, min_size=1, max_size=POOL_SIZE, timeout=10, command_timeout=60, reset=_leave_as_is
+                self._url, min_size=0, max_size=POOL_SIZE, timeout=10, command_timeout=60, reset=_leave_as_is
             )
 
     async def close(self) -> None:
@@ -85,25 +87,31 @@ class Postgres(Database):
 
     async def dead_among(self, workers: Collection[int]) -> set[int]:
         """A restart drops every lock, so a worker is dead only once it has been missing twice running."""
-        earlier, self._missing = self._missing, set()
-        with _explained():
-            if self._presence.is_closed():
-                earlier = set()
-                await self._announce()
-            living = {row["objid"] for row in await self._presence.fetch(LIVING_WORKERS)}
-        self._missing = set(workers) - living
-        return self._missing & earlier
+        async with self._looking:
+            earlier, self._missing = self._missing, set()
+            with _explained():
+                if self._presence.is_closed():
+                    earlier = set()
+                    await self._announce()
+                try:
+                    living = {row["objid"] for row in await self._presence.fetch(LIVING_WORKERS)}
+                except TimeoutError:  # the server may have vanished in a failover, and our lock with it
+                    self._presence.terminate()
+                    raise
+            self._missing = set(workers) - living
+            return self._missing & earlier
 
     def _wrap(self, driver: Any) -> Connection:
         return Connection(self._statements, lambda sql, values: driver.fetch(sql, *values))
 
-    async def _connect(self) -> Any:
-        return await asyncpg.connect(self._url, timeout=10)
-
     async def _announce(self) -> None:
-        presence = await self._connect()
-        await presence.execute(KEEPALIVES)
-        await presence.execute("SELECT pg_advisory_lock($1, $2)", WORKER_LOCKS, self.worker)
+        presence = await asyncpg.connect(self._url, timeout=10, command_timeout=30)
+        try:
+            await presence.execute(KEEPALIVES)
+            await presence.execute("SELECT pg_advisory_lock($1, $2)", WORKER_LOCKS, self.worker)
+        except BaseException:
+            presence.terminate()
+            raise
         self._presence = presence
 
     async def _revision(self) -> str | None:

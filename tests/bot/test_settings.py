@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bot.errors import SetupError
-from bot.logs import DiscreetFormatter
+from bot.logs import DiscreetFormatter, RepeatFilter
 from bot.settings import Settings, load_settings, unknown_variables, variable_name
 
 EXAMPLE = Path(__file__).parents[2] / ".env.example"
@@ -67,3 +67,12 @@ def test_logs_hold_neither_a_secret_nor_an_errors_own_text():
         record = logging.LogRecord("bot", logging.ERROR, "", 0, "key %s", ("sk-hunter2",), sys.exc_info())
     line = DiscreetFormatter(["sk-hunter2"]).format(record)
     assert ("hunter2" in line, words in line, "ValueError" in line) == (False, False, True)
+
+
+def test_a_repeated_warning_is_logged_once_a_minute():
+    repeats, warnings = RepeatFilter(), ((0, "down"), (30, "down"), (31, "full"), (60, "down"))
+    records = (
+        logging.makeLogRecord({"levelno": logging.WARNING, "created": at, "msg": text})
+        for at, text in warnings
+    )
+    assert [repeats.filter(record) for record in records] == [True, False, True, True]

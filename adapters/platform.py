@@ -13,7 +13,7 @@ class Finding:
 
 
 class Platform(Protocol):
-    """Built from the settings and the harness. Its methods raise `SetupError` for what an operator must fix."""
+    """Built from the settings and the harness. It raises `SetupError` for what an operator must fix."""
 
     name: str
 

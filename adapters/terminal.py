@@ -9,7 +9,7 @@ import uuid
 from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from io import BufferedReader
+from io import BufferedReader, RawIOBase
 from typing import Any, cast
 
 from rich.console import Console
@@ -23,6 +23,15 @@ from bot.messages import Address, Attachment, Inbound, Member, Outbound, Undeliv
 from bot.text import signed
 
 FAREWELLS = ("/quit", "/exit")
+UNREAD: dict[str, Any] = {
+    "delta": 0,
+    "emotion": None,
+    "gate": None,
+    "route": None,
+    "strategy": None,
+    "rules": [],
+}
+"""The fields of a message that a limit has turned away."""
 
 _COMMAND = re.compile(r"/(\w+)(?:\s+(.*))?", re.DOTALL)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -41,6 +50,7 @@ class Terminal:
         self._aside = Console(stderr=True, highlight=False, soft_wrap=True)
         self._awaited = ""
         self._answer: Outbound | None = None
+        self._may_be_forgotten = False
 
     async def talk(self, persona_id: str) -> None:
         self._harness.attach(self)
@@ -50,6 +60,8 @@ class Terminal:
             self._aside.print("Type /help for the commands, and /quit to leave.", style="dim")
             await self._exchange("/start")
         while (line := await self._read_line()) is not None and line.strip().lower() not in FAREWELLS:
+            if self._may_be_forgotten:
+                await self._harness.choose_persona(self._address, self._member, persona_id, if_none=True)
             if line.strip() or self._as_json:
                 await self._exchange(line.strip())
 
@@ -75,8 +87,12 @@ class Terminal:
         self._awaited, self._answer = inbound.message_id, None
         await self._harness.accept(inbound)
         await self._harness.idle()
+        self._may_be_forgotten = inbound.command == "forget" or bool(inbound.button)
         if self._as_json:
-            print(json.dumps(await self._report(self._answer), ensure_ascii=False), flush=True)
+            report = await self._report(self._answer)
+            if inbound.command in ("", "chat"):
+                report |= {name: value for name, value in UNREAD.items() if name not in report}
+            print(json.dumps(report, ensure_ascii=False), flush=True)
         elif self._answer:
             self._show(self._answer)
 
@@ -97,7 +113,10 @@ class Terminal:
         standing = await self._harness.standing(
             self._address, self._member, answer.speaker.id if answer.speaker else ""
         )
-        return {"reply": plain_text(answer.text), **standing, **answer.report}
+        report = {"reply": plain_text(answer.text), **standing, **answer.report}
+        if answer.upload and not answer.upload.is_picture:
+            report["data"] = json.loads(answer.upload.content)
+        return report
 
     def _show(self, answer: Outbound) -> None:
         # `/mood` names its persona itself.
@@ -121,7 +140,7 @@ class Terminal:
 
         def read() -> None:
             # Unbuffered, because Python aborts at exit if a thread still holds the buffer's lock.
-            line = cast(BufferedReader, sys.stdin.buffer).raw.readline()
+            line = cast("BufferedReader[RawIOBase]", sys.stdin.buffer).raw.readline()
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(typed.put_nowait, line)
 

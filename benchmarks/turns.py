@@ -31,10 +31,10 @@ MOODRING = (str(Path(sys.executable).with_name("moodring")), "serve")
 RELAY = (sys.executable, str(Path(__file__).with_name("relay.py")))
 BONDS, MESSAGES = 100_000, 1_000_000
 CROWD, ARRIVALS_PER_SECOND = 500, 50
-WORDS = (
-    "garden train sister coffee exam rain guitar office puppy novel market soup holiday "
-    "neighbour bicycle concert painting interview river birthday"
-).split(" ")
+WORDS = [
+    *("garden", "train", "sister", "coffee", "exam", "rain", "guitar", "office", "puppy", "novel", "market"),
+    *("soup", "holiday", "neighbour", "bicycle", "concert", "painting", "interview", "river", "birthday"),
+]
 FILL = f"""
 CREATE TEMP TABLE n AS
   WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < {MESSAGES})
@@ -47,8 +47,8 @@ INSERT INTO ledger (person_id, persona_id, at, rule, change, score)
 INSERT INTO turns (key, kind, state, at, platform, person_id, account_id, persona_id, place, conversation)
   SELECT hex(randomblob(11)), 'message', 'sent', at, 'telegram', who, who, 'luna', 'dm', 'telegram:' || who
   FROM n WHERE i <= {MESSAGES // 2};
-INSERT INTO messages
-    (id, person_id, account_id, persona_id, place, conversation, position, turn_id, by_persona, speaker, text, at)
+INSERT INTO messages (id, person_id, account_id, persona_id, place, conversation, position,
+    turn_id, by_persona, speaker, text, at)
   SELECT i, who, who, 'luna', 'dm', 'telegram:' || who || '::luna', i / {BONDS}, 0, i / {BONDS} % 2, 'Sam',
     sentence(), at FROM n;
 INSERT INTO message_index (id, terms) SELECT id, text FROM messages;

@@ -47,9 +47,9 @@ class Minds:
         scene = Scene(self.listener, speaker="User", text=text, now=0)
         return _with_phrase_list(await self._checked(self.model, scene, await self._local(text)), text)
 
-    async def hears_crisis(self, text: str) -> bool:
-        """Without a model call, for someone who is past a limit."""
-        return _with_phrase_list(await self._local(text) or Appraisal(), text).crisis
+    async def read_without_model(self, text: str) -> Appraisal:
+        """For someone who is past a limit."""
+        return _with_phrase_list(await self._local(text) or Appraisal(), text)
 
     async def _local(self, text: str) -> Appraisal | None:
         return await self.read_locally(text) if self.read_locally and text else None

@@ -14,5 +14,9 @@ async def claim(db: Connection, key: str, now: float, until: float) -> bool:
     return await db.row(_CLAIM, key=key, until=until, now=now) is not None
 
 
+async def release(db: Connection, key: str) -> None:
+    await db.run(delete(cooldowns).where(cooldowns.c.key == key))
+
+
 async def prune(db: Connection, now: float) -> None:
     await db.run(delete(cooldowns).where(cooldowns.c.until <= now))

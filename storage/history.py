@@ -70,12 +70,6 @@ async def latest_of(db: Connection, owner: Owner, conversation: str, most: int) 
     return await db.rows(theirs.order_by(messages.c.id.desc()).limit(most))
 
 
-async def last_persona(db: Connection, person_id: int, conversation: str) -> str:
-    """Whom this person talked to last in a shared conversation."""
-    theirs = _NEWEST_FIRST.with_only_columns(messages.c.persona_id).where(messages.c.person_id == person_id)
-    return await db.value(theirs.limit(1), of=conversation) or ""
-
-
 async def remove_reply(db: Connection, owner: Owner, turn_id: int) -> None:
     await db.run(
         delete(messages).where(*_belonging_to(owner), messages.c.turn_id == turn_id, messages.c.by_persona)

@@ -164,7 +164,7 @@ async def crises(db: Connection, since: float) -> int:
     # Written out, not bound, so that the partial index serves it.
     in_crisis = turns.c.route == literal_column("'crisis'")
     count: int = await db.value(
-        select(func.count()).where(turns.c.at >= since, in_crisis, turns.c.kind == "message")
+        select(func.count()).where(turns.c.at >= since, in_crisis, turns.c.kind != "retry")
     )
     return count
 

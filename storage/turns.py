@@ -15,7 +15,7 @@ from storage.engines.statement import Row
 from storage.tables import posts, turns
 from storage.upsert import insert_new
 
-Kind = Literal["message", "gift", "retry", "checkin", "import", "command", "notice"]
+Kind = Literal["message", "gift", "retry", "checkin", "import", "command", "notice", "alert"]
 Ending = Literal["sent", "folded", "cancelled", "late", "limited", "undeliverable", "set_aside"]
 State = Literal["accepted", "decided", "composed"] | Ending
 
@@ -43,6 +43,7 @@ class Turn:
     lane: str
     worker: int
     attempts: int
+    route: str | None
     inbound: dict[str, Any]
     plan: dict[str, Any] | None
     replies: list[dict[str, Any]] | None
@@ -72,7 +73,7 @@ _UNDECIDED = select(turns.c.persona_id).where(
     turns.c.state == "accepted",
 )
 _READINGS = (
-    select(turns.c.id, turns.c.at, turns.c.valence, turns.c.why, turns.c.conversation)
+    select(turns.c.id, turns.c.at, turns.c.valence, turns.c.why, turns.c.route)
     .where(
         turns.c.person_id == bindparam("person"),
         turns.c.persona_id == bindparam("persona"),
@@ -158,11 +159,18 @@ async def adopt(
     return {row["lane"] for row in rows}
 
 
-async def undecided_persona(db: Connection, person_id: int, conversation: str) -> str | None:
+async def undecided_persona(db: Connection, person_id: int, conversation: str) -> str:
     """Who is still reading this person's last message here, if anyone is."""
     first, last = f"{person_id:012}0", f"{person_id:012}1"
-    persona_id: str | None = await db.value(_UNDECIDED, first=first, last=last, conversation=conversation)
-    return persona_id
+    return await db.value(_UNDECIDED, first=first, last=last, conversation=conversation) or ""
+
+
+async def last_persona(db: Connection, person_id: int, conversation: str) -> str:
+    """Who answered this person last here."""
+    theirs = select(turns.c.persona_id).where(
+        turns.c.person_id == person_id, turns.c.conversation == conversation, turns.c.why.is_not(None)
+    )
+    return await db.value(theirs.order_by(turns.c.id.desc()).limit(1)) or ""
 
 
 async def readings(db: Connection, person_id: int, persona_id: str, place: str, most: int) -> list[Row]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.clock import HOUR
 from bot.harness.queueing import enqueue
-from bot.harness.records import Reply
+from bot.harness.records import Reply, account_digest
 from bot.i18n import translate
 from bot.messages import Address, Inbound
 from bot.server_settings import MAIN_CHAT, load_server
@@ -25,12 +25,19 @@ async def queue_alert(
         _in_server(db, inbound, language) if inbound.address.in_group else _in_dm(services, inbound, language)
     )
     now = services.clock()
-    if replies and await cooldowns.claim(
-        db, f"alert {owner.person_id} {owner.place}", now, now + ALERT_COOLDOWN
-    ):
+    if replies and await cooldowns.claim(db, _cooldown(inbound), now, now + ALERT_COOLDOWN):
         alert = Inbound(inbound.address, f"alert {inbound.message_id}", inbound.sender)
         # With no person, a `/reset` or a `/forget` cannot call it back.
-        await enqueue(services, db, alert, "notice", owner, lane, replies, person_id=None)
+        await enqueue(services, db, alert, "alert", owner, lane, replies, person_id=None)
+
+
+async def allow_another_alert(db: Connection, inbound: Inbound) -> None:
+    """One that never arrived does not use up the cooldown."""
+    await cooldowns.release(db, _cooldown(inbound))
+
+
+def _cooldown(inbound: Inbound) -> str:
+    return f"alert {account_digest(inbound)} {inbound.address.place}"
 
 
 async def _in_server(db: Connection, inbound: Inbound, language: str) -> list[Reply]:

@@ -58,9 +58,12 @@ async def _check_in(
         or now - person.talked_at < QUIET_FIRST
     ):
         return None
+    last_dm = await turns.last_reading(db, person.id, DM_PLACE)
+    if sent_at and not (last_dm and last_dm["at"] > sent_at):
+        return None  # talk in a group is no answer to a DM
     bond = await load_bond(db, person.id, persona, situation.tables, now)
     decision = await _after_hard_day(db, owner, bond, situation, sent_at) or await _on_new_mood(
-        db, owner, bond, situation, told
+        db, owner, bond, situation, told, sent_at
     )
     # The claim fails if they have switched off meanwhile, or another process got here first.
     if decision is None or not await checkins.claim(db, person.id, sent_at, now, bond.mood):
@@ -81,12 +84,12 @@ async def _after_hard_day(
 
 
 async def _on_new_mood(
-    db: Connection, owner: Owner, bond: Bond, situation: Situation, told: str
+    db: Connection, owner: Owner, bond: Bond, situation: Situation, told: str, told_at: float
 ) -> Decision | None:
     """Only a change that time made: the person saw those that they made themselves."""
     entries = await bonds.entries(db, owner.person_id, owner.persona_id, 200)
     seen = next((entry for entry in reversed(entries) if entry["rule"] not in ("decay", "thaw")), None)
-    if seen is None or bond.mood in (mood_of(seen["score"]), told):
+    if seen is None or bond.mood == (told if told_at > seen["at"] else mood_of(seen["score"])):
         return None
     decision = decide_checkin(bond, "mood_shift", situation)
     return decision if bond.score > seen["score"] else replace(decision, stock_line=f"mood_{bond.mood}")

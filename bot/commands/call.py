@@ -19,7 +19,7 @@ from storage import people
 from storage.database import Connection
 from storage.history import Owner
 from storage.people import Person, Visitor
-from storage.turns import Kind
+from storage.turns import Kind, lane_of
 
 UploadKind = Literal["", "mood_card", "export"]
 
@@ -87,6 +87,11 @@ class Call:
     @property
     def owner(self) -> Owner:
         return Owner(self.person.id, self.visitor.account_id, self.persona.id, self.address.place)
+
+    @property
+    def command_lane(self) -> str:
+        """Quick answers have a lane of their own, so that none waits for the model."""
+        return lane_of(self.person.id, "/")
 
     @property
     def preferences(self) -> Preferences:

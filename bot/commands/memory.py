@@ -8,6 +8,7 @@ from bot.i18n import mark
 from bot.memory.facts import LONGEST_FACT, read_fact, tidy
 from bot.memory.terms import plain
 from bot.text import escape
+from storage import people
 from storage.engines.statement import Row
 from storage.memory import facts
 
@@ -43,6 +44,7 @@ async def _add(call: Call) -> Answer:
         call.db, call.owner, read_fact(text), call.now, pinned=True
     ):
         raise call.refusal("There is no room for more. `/memory delete NUMBER` makes some.")
+    await people.mark_talked(call.db, call.person.id, call.address.place)
     return Answer(
         call.text("{name} will remember: {item}", name=escape(call.persona.name), item=escape(text))
     )

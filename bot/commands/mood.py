@@ -59,7 +59,7 @@ async def show_mood(call: Call) -> Answer:
             )
         )
     if bond.in_cold_war:
-        lines.append(call.text("An apology gift would mean more: `/gift apology_letter`"))
+        lines.append(call.text("`/gift apology_letter` would mean more."))
     line = stock_line(
         persona, f"mood_{bond.mood}", call.language, user=escape(call.sender.name), seed=int(call.now)
     )

@@ -1,10 +1,12 @@
 """`/export` and `/forget`: a person's data is theirs."""
 
+from bot.clock import MINUTE
 from bot.commands.call import Answer, Call, Choice
 from bot.commands.declaration import Command, Option
+from bot.harness.records import account_digest
 from bot.i18n import mark
 from bot.messages import DM_PLACE
-from storage import personal_data
+from storage import cooldowns, personal_data
 
 
 async def export(call: Call) -> Answer:
@@ -22,6 +24,11 @@ async def forget(call: Call) -> Answer:
         )
         yes = Choice(call.text("Yes, erase it all"), "forget", {"confirm": "confirm"})
         return Answer(question, (yes, Choice(call.text("Cancel"), "forget", {"confirm": "cancel"})))
+    # Erasing clears the rate limit too, so it must not be a way round it.
+    if call.services.settings.user_messages_per_minute and not await cooldowns.claim(
+        call.db, f"forget {account_digest(call.inbound)}", call.now, call.now + MINUTE
+    ):
+        raise call.refusal("I did that less than a minute ago. Wait a moment, then ask again.")
     await call.services.memories.erase_facts(call.db, call.person.id)
     await personal_data.erase(call.db, call.person.id, DM_PLACE)
     return Answer(

@@ -7,7 +7,7 @@ from bot.i18n import mark
 from bot.text import escape
 from personas.schema import Persona
 from personas.stock_lines import stock_line
-from storage import history, people
+from storage import history, people, turns
 
 MOST_BUTTONS = 20
 
@@ -53,8 +53,8 @@ async def chat(call: Call) -> Speak:
 
 
 async def retry(call: Call) -> Speak:
-    """In a shared channel, the reply to replace may be another persona's."""
-    last = await history.last_persona(call.db, call.person.id, call.address.conversation)
+    """The reply to replace may be that of a persona who was called by name."""
+    last = await turns.last_persona(call.db, call.person.id, call.address.conversation)
     return Speak("retry", persona=None if call.inbound.reply_to else call.cast.personas.get(last))
 
 

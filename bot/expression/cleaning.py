@@ -7,7 +7,7 @@ from bot.models.base import Completion
 from bot.models.reasoning import without_reasoning
 from bot.models.untrusted import plain_name
 from bot.perception.appraisal import Appraisal
-from bot.rules.decision import REFLEX_ROUTES, Decision
+from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
 from bot.scene import Scene
 
 LENGTH_TOLERANCE = 1.2
@@ -58,6 +58,10 @@ _CLAIMS_AN_ALERT = regex.compile(
 )
 
 
+def longest_reply(strategy: Strategy) -> int:
+    return int(strategy.max_length * LENGTH_TOLERANCE)
+
+
 def clean_reply(completion: Completion, scene: Scene, decision: Decision, appraisal: Appraisal) -> str | None:
     """None when nothing usable is left."""
     text = _CONTROL.sub("", without_reasoning(completion.text)[:MAX_RAW_LENGTH])
@@ -76,7 +80,7 @@ def clean_reply(completion: Completion, scene: Scene, decision: Decision, apprai
     text = _MACRO.sub(lambda macro: scene.speaker if macro["user"] else scene.persona.char, text)
     if not decision.strategy.emoji_allowed:
         text = _EMOJI_RUN.sub(lambda run: "" if run["word"] is None else " ", text)
-    text = cut_to(text.strip(), int(decision.strategy.max_length * LENGTH_TOLERANCE))
+    text = cut_to(text.strip(), longest_reply(decision.strategy))
     return text if _VISIBLE.search(text) else None
 
 

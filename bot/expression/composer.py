@@ -42,5 +42,5 @@ def _request(
     decision: Decision, appraisal: Appraisal, temperature: float, profile: Profile, scene: Scene
 ) -> Request:
     messages = reply_prompt(profile, scene, decision, appraisal)
-    opening = lead_in(scene, decision, appraisal) if profile.is_embedded and profile.is_small else ""
+    opening = lead_in(scene, decision) if profile.is_embedded and profile.is_small else ""
     return Request(messages, reply_tokens(profile, decision.strategy), temperature, lead_in=opening)

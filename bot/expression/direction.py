@@ -53,11 +53,11 @@ def direction(profile: Profile, scene: Scene, decision: Decision, appraisal: App
     return [*lines, " ".join([*brief, f"{task}, {_shape(decision.strategy)}."])]
 
 
-def lead_in(scene: Scene, decision: Decision, appraisal: Appraisal) -> str:
+def lead_in(scene: Scene, decision: Decision) -> str:
     """A stage direction. A small model heeds the last few words more than all that came before."""
     if scene.persona.length_scale > 1:
         return ""  # long-form roleplay is narrated, not only spoken
-    is_sore = decision.mood in SORE and not appraisal.in_distress and decision.strategy.tone != "supportive"
+    is_sore = decision.mood in SORE and not decision.needs_care
     manner = f"{SORE[decision.mood]}, {decision.strategy.tone}" if is_sore else _tone(scene, decision)
     return f'{plain_name(scene.persona.char)} ({manner}): "'
 
@@ -66,6 +66,8 @@ def _feeling(scene: Scene, decision: Decision, subject: str) -> str:
     if decision.route == "crisis":
         return "Whatever has passed between you, be warm."
     mood = decision.mood.replace("_", " ")
+    if decision.needs_care and decision.mood in SORE:
+        return f"Your mood toward them is {mood}, but that can wait. {CLOSENESS[decision.intimacy]}."
     if sound := card_text(scene.persona.moods.get(decision.mood, ""), scene, 60):
         mood += f" ({sound})"
     reason = f", because {one_line(decision.reason, 40)}" if decision.reason else ""
@@ -84,7 +86,7 @@ def _pointer(scene: Scene, decision: Decision, appraisal: Appraisal) -> str:
     occasion = decision.stock_line
     if appraisal.in_distress and decision.route != "boundary":
         return f"Tone: {_tone(scene, decision)}. {COMFORT}"
-    if occasion == "fallback" and appraisal.trigger in HOSTILE:
+    if occasion == "fallback" and appraisal.trigger in HOSTILE and not decision.needs_care:
         occasion = f"mood_{decision.mood if decision.mood in SORE else 'annoyed'}"
     if occasion == "fallback":
         return f"Tone: {_tone(scene, decision)}."

@@ -43,12 +43,18 @@ async def addressed(services: Services, db: Connection, inbound: Inbound) -> Add
         return Addressed(server, persona_id)
     if inbound.mentioned or not address.in_group:
         return Addressed(server)
-    # The rest of a thought seldom repeats the mention.
-    visitor = await people.find(db, address.platform, inbound.sender.id, address.place)
-    still_reading = visitor and await turns.undecided_persona(db, visitor.person.id, address.conversation)
-    if persona_id := still_reading or cast.named_in(text):
+    if persona_id := await _continued_for(db, inbound) or cast.named_in(text):
         return Addressed(server, persona_id)
     return Addressed(server) if server.is_open(address) else None
+
+
+async def _continued_for(db: Connection, inbound: Inbound) -> str:
+    """The rest of a thought seldom repeats the mention. A reply to someone else is no part of it."""
+    address = inbound.address
+    visitor = await people.find(db, address.platform, inbound.sender.id, address.place)
+    if visitor is None or inbound.reply_to:
+        return ""
+    return await turns.undecided_persona(db, visitor.person.id, address.conversation)
 
 
 async def _is_on_allow_list(settings: Settings, db: Connection, inbound: Inbound) -> bool:

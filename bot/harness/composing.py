@@ -2,13 +2,14 @@
 
 import logging
 from dataclasses import replace
-from typing import Any
 
 from bot.care.alerts import queue_alert
 from bot.care.notice import notice_if_due
 from bot.clock import DAY, day_of
 from bot.expression import composer
-from bot.harness.deciding import why_of
+from bot.expression.cleaning import longest_reply
+from bot.expression.sentences import cut_to
+from bot.harness.accounting import report_of, why_of
 from bot.harness.footnotes import footnotes
 from bot.harness.job import Job
 from bot.harness.languages import system_language
@@ -18,7 +19,6 @@ from bot.i18n import translate
 from bot.meter import TokenLimitError
 from bot.models.base import ModelError
 from bot.perception.appraisal import Appraisal
-from bot.rules.bond import shown
 from bot.scene import Scene
 from personas.stock_lines import stock_line
 from storage import cooldowns, turns
@@ -27,6 +27,8 @@ from storage.database import Connection
 log = logging.getLogger(__name__)
 
 SAID_NOTHING = "They called you without saying anything. Greet them in one short line."
+LEAST_ROOM = 50
+"""Characters that the persona keeps, however much code adds."""
 
 
 async def compose(job: Job) -> None:
@@ -83,21 +85,22 @@ async def _store(job: Job, plan: Plan, scene: Scene, words: str | None, db: Conn
 
     has_only_missed = bool(plan.missed) and not (plan.text or (scene.pictures and job.tab.profile.can_see))
     has_failed = words is None and decision.stock_line == "fallback" and not has_only_missed
-    if has_only_missed:
-        words = line(plan.missed)
-    else:
-        words = " ".join((words or line(decision.stock_line), *([line(plan.missed)] if plan.missed else ())))
+    apology = f" {line(plan.missed)}" if plan.missed and not has_only_missed else ""
+    below = "".join(f"\n\n{each}" for each in await footnotes(job, db, person, plan, scene.language))
+    words = line(plan.missed) if has_only_missed else words or line(decision.stock_line)
+    if decision.route != "crisis":  # helplines must not crowd out the warmth
+        words = cut_to(words, max(longest_reply(decision.strategy) - len(apology + below), LEAST_ROOM))
+    words += apology
     reply = Reply(
-        "\n\n".join((words, *await footnotes(job, db, person, plan, scene.language))),
+        words + below,
         speaker=job.persona.id,
         # A model that read "could you say that again?" in its history would start to say it.
         for_history="" if has_failed or has_only_missed else words,
         replaces=plan.retries,
-        report=_report(plan),
+        report=report_of(plan),
     )
     replies = [dump(each) for each in (*notice_if_due(services, person, scene.language), reply)]
-    why = why_of(decision, plan.appraisal, reply.for_history)
-    await turns.advance(db, turn, state="composed", replies=replies, why=why)
+    await turns.advance(db, turn, state="composed", replies=replies, why=why_of(plan, reply.for_history))
     if decision.route == "crisis":
         await queue_alert(services, db, job.inbound, job.owner, turn.lane, scene.language)
 
@@ -111,17 +114,5 @@ async def _store_limit_notice(job: Job, plan: Plan, db: Connection) -> None:
     language = system_language(person, job.inbound.sender)
     text = translate("I've reached today's limit, sorry. I can talk again after midnight UTC.", language)
     return await turns.advance(
-        db, job.turn, state="composed", replies=[dump(Reply(text, report=_report(plan)))]
+        db, job.turn, state="composed", replies=[dump(Reply(text, report=report_of(plan)))]
     )
-
-
-def _report(plan: Plan) -> dict[str, Any]:
-    decision = plan.decision
-    report: dict[str, Any] = {
-        "score": shown(decision.score),
-        "mood": decision.mood,
-        "delta": round(decision.delta, 2),
-    }
-    if plan.appraisal:
-        report |= {"emotion": plan.appraisal.emotion, "gate": plan.appraisal.gate}
-    return report | {"route": decision.route, "strategy": vars(decision.strategy), "rules": decision.rules}

@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.bonds import load_bond, purse_of, put_purse, save_bond
 from bot.commands.feedback import RETRIED, record_feedback
+from bot.harness.accounting import decision_columns, reading_columns
 from bot.harness.appraising import Reading, fragments_in
 from bot.harness.job import Job
 from bot.harness.languages import system_language
@@ -13,9 +14,9 @@ from bot.harness.records import Plan, Reply, Why, dump, load
 from bot.harness.scenes import gather, name_of
 from bot.i18n import translate
 from bot.perception.appraisal import Appraisal
-from bot.rules.arc import TREND_MESSAGES, TREND_SECONDS, affect_of
+from bot.rules.arc import AFTERCARE_SECONDS, TREND_MESSAGES, TREND_SECONDS
 from bot.rules.decide import decide_gift, decide_message, is_quarrel
-from bot.rules.decision import Decision
+from bot.rules.situation import Situation
 from storage import history, people, turns
 from storage.database import Connection
 from storage.people import Person
@@ -50,20 +51,11 @@ async def _decide(job: Job, reading: Reading, db: Connection) -> None:
         return
 
     situation = services.situation(person, job.persona, turn.place)
-    situation = replace(situation, text=reading.text, valences=await _recent_valences(job, db, situation.now))
+    situation = await _with_arc(job, db, replace(situation, text=reading.text))
     bond = await load_bond(db, person.id, job.persona, situation.tables, situation.now)
     bond, decision = decide_message(bond, appraisal, situation)
     plan = Plan(decision, appraisal, reading.text, reading.pictures, reading.missed)
-    await _store(
-        job,
-        db,
-        plan,
-        at=fragments[-1].at,
-        emotion=appraisal.emotion,
-        gate=appraisal.gate,
-        malformed=appraisal.malformed,
-        **vars(affect_of(appraisal, situation.tables)),
-    )
+    await _store(job, db, plan, at=fragments[-1].at, **reading_columns(appraisal, situation.tables))
     await save_bond(db, person.id, job.persona, situation.tables, bond, turn.place)
     for fragment in fragments[1:]:
         await turns.end(db, fragment, "folded")
@@ -111,27 +103,24 @@ async def _prepare_retry(job: Job, db: Connection) -> None:
     return await _store(job, db, Plan(decision, why.appraisal, text, retries=earlier["id"]))
 
 
-def why_of(decision: Decision, appraisal: Appraisal | None, reply: str = "") -> Any:
-    kept = appraisal and replace(appraisal, thought="", subtext="", facts=())
-    return dump(Why(kept, decision, len(reply), asked_question="?" in reply or "？" in reply))
-
-
 async def _store(job: Job, db: Connection, plan: Plan, **columns: Any) -> None:
-    decision = plan.decision
-    why = why_of(decision, plan.appraisal)
-    columns |= {"route": decision.route, "tone": decision.strategy.tone, "why": why}
-    await turns.advance(db, job.turn, state="decided", plan=dump(plan), **columns)
+    await turns.advance(db, job.turn, state="decided", plan=dump(plan), **decision_columns(plan), **columns)
 
 
 async def _refuse(job: Job, db: Connection, text: str) -> None:
     await turns.advance(db, job.turn, state="composed", replies=[dump(Reply(text))])
 
 
-async def _recent_valences(job: Job, db: Connection, now: float) -> tuple[float, ...]:
-    owner = job.owner
+async def _with_arc(job: Job, db: Connection, situation: Situation) -> Situation:
+    owner, now = job.owner, situation.now
     rows = await turns.readings(db, owner.person_id, owner.persona_id, owner.place, TREND_MESSAGES)
-    recent = (row for row in reversed(rows) if now - row["at"] <= TREND_SECONDS)
-    return tuple(row["valence"] for row in recent if not is_quarrel(load(Appraisal, row["why"]["appraisal"])))
+    recent = [row for row in reversed(rows) if now - row["at"] <= TREND_SECONDS]
+    felt = (row for row in recent if not is_quarrel(load(Appraisal, row["why"]["appraisal"])))
+    return replace(
+        situation,
+        valences=tuple(row["valence"] for row in felt),
+        after_crisis=any(row["route"] == "crisis" and now - row["at"] <= AFTERCARE_SECONDS for row in recent),
+    )
 
 
 async def _add_to_history(job: Job, db: Connection, person: Person, text: str) -> None:

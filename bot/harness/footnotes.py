@@ -20,7 +20,7 @@ async def footnotes(job: Job, db: Connection, person: Person, plan: Plan, langua
     if decision.route == "crisis":
         return [crisis_resources(services.settings, language)]
     if decision.mood == "cold_war" and plan.appraisal and plan.appraisal.trigger == "apology":
-        return [translate("An apology gift would mean more: `/gift apology_letter`", language)]
+        return [translate("`/gift apology_letter` would mean more.", language)]
     if job.turn.kind != "gift":
         return []
     situation = services.situation(person, job.persona, job.turn.place)

@@ -66,13 +66,16 @@ class Harness:
             await servers.move(db, old.place, new.place)
         await asyncio.to_thread(self._move_personas, old.place, new.place)
 
-    async def choose_persona(self, address: Address, member: Member, persona_id: str) -> None:
+    async def choose_persona(
+        self, address: Address, member: Member, persona_id: str, *, if_none: bool = False
+    ) -> None:
         """As `/persona` does, but without an answer."""
         async with self.services.database.write() as db:
             visitor = await people.meet(
                 db, address.platform, member.id, member.name, address.place, self.services.clock()
             )
-            await people.choose_persona(db, visitor.person.id, address.place, persona_id)
+            if not (if_none and visitor.chosen_persona):
+                await people.choose_persona(db, visitor.person.id, address.place, persona_id)
 
     async def standing(self, address: Address, member: Member, persona_id: str = "") -> dict[str, int | str]:
         """The score and mood of this persona, or else of the one who answers this member here."""

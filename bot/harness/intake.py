@@ -3,9 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from bot.care.alerts import queue_alert
 from bot.care.notice import notice_if_due
-from bot.care.resources import stock_crisis_reply
+from bot.care.resources import crisis_resources
 from bot.clock import MINUTE
 from bot.commands.call import Answer, Call, Speak
 from bot.commands.dispatch import dispatch
@@ -16,14 +15,14 @@ from bot.harness.casting import Cast
 from bot.harness.languages import spoken_language, system_language
 from bot.harness.queueing import enqueue
 from bot.harness.records import Offer, Reply, dump, key_of
+from bot.harness.turning_away import turn_away
 from bot.messages import Inbound
+from bot.perception.crisis_phrases import sounds_like_crisis
 from bot.server_settings import load_server
 from bot.services import Services
 from storage import cooldowns, people, turns
 from storage.database import Connection
 from storage.turns import Turn
-
-COMMAND_LANE = "/"
 
 
 async def admit(
@@ -49,6 +48,8 @@ async def _open_call(services: Services, db: Connection, inbound: Inbound, meant
     visitor = await people.meet(db, address.platform, sender.id, sender.name, address.place, now)
     if await turns.seen(db, key_of(inbound)):
         return None
+    if not (persona_id or inbound.command):  # "Thorn, listen" and "I got the job" are one thought
+        persona_id = await turns.undecided_persona(db, visitor.person.id, address.conversation)
     cast = Cast.at(services.personas, address, server)
     persona = cast.first_of(persona_id, visitor.chosen_persona)
     language = system_language(visitor.person, sender)
@@ -58,12 +59,24 @@ async def _open_call(services: Services, db: Connection, inbound: Inbound, meant
 async def _take_command(call: Call, can_whisper: bool) -> Turn | None:
     allowance = limits.count_command(call.person, call.services.settings.user_messages_per_minute, call.now)
     await people.save(call.db, call.person)
+    typed = " ".join(call.inbound.options.values()) or call.inbound.text
     if allowance != "within":
-        return await _turn_away(call, allowance, call.inbound.options.get("text", call.inbound.text))
+        return await turn_away(call, allowance, typed)
     outcome, is_private = await dispatch(call, can_whisper=can_whisper)
     if isinstance(outcome, Speak):
         return await _take_talk(replace(call, persona=outcome.persona or call.persona), outcome)
-    return await _take_answer(call, outcome, is_private) if outcome else None
+    if outcome is None:
+        return None
+    if _cries_for_help(call.inbound.command, typed):
+        # Only the helplines are added: what was typed may be private, so it is neither read nor kept.
+        resources = crisis_resources(call.services.settings, spoken_language(call.person, call.sender, typed))
+        outcome = replace(outcome, text=f"{resources}\n\n{outcome.text}")
+    return await _take_answer(call, outcome, is_private)
+
+
+def _cries_for_help(command: str, typed: str) -> bool:
+    """As in `/help I want to die`. Someone who deletes such a memory is not saying it again."""
+    return sounds_like_crisis(f"{command} {typed}") and not typed.lower().startswith("delete ")
 
 
 async def _take_talk(call: Call, speak: Speak) -> Turn | None:
@@ -78,7 +91,7 @@ async def _take_talk(call: Call, speak: Speak) -> Turn | None:
     person.talked_at = call.now
     await people.save(db, person)
     if allowance != "within":
-        return await _turn_away(call, allowance, speak.text)
+        return await turn_away(call, allowance, speak.text)
     if not call.visitor.has_talked:
         await people.mark_talked(db, person.id, call.address.place)
     inbound = replace(call.inbound, text=speak.text, options={})
@@ -104,26 +117,6 @@ async def _take_answer(call: Call, answer: Answer, is_private: bool) -> Turn | N
     more: dict[str, Any] = {"person_id": visitor and visitor.person.id}
     if answer.choices:
         more["offer"] = dump(offer)
-    lane, owner = turns.lane_of(call.person.id, COMMAND_LANE), replace(call.owner, persona_id=persona.id)
+    lane, owner = call.command_lane, replace(call.owner, persona_id=persona.id)
     wordless = replace(inbound, text="", options={})
     return await enqueue(call.services, call.db, wordless, "command", owner, lane, replies, **more)
-
-
-async def _turn_away(call: Call, allowance: limits.Allowance, text: str) -> Turn | None:
-    """Past a limit there is one notice and then silence, unless the person may be in danger."""
-    services, lane = call.services, turns.lane_of(call.person.id, COMMAND_LANE)
-    if await turns.waiting(call.db, lane) >= limits.LONGEST_LINE:
-        return None
-    inbound = replace(call.inbound, text="", options={})
-    if await services.minds.hears_crisis(text):
-        language = spoken_language(call.person, call.sender, text)
-        words = stock_crisis_reply(services.settings, call.persona, language)
-        reply = Reply(words, speaker=call.persona.id, report={"route": "crisis", "rules": ["rate_limit"]})
-        replies = [*notice_if_due(services, call.person, language), reply]
-        turn = await enqueue(services, call.db, inbound, "notice", call.owner, lane, replies, route="crisis")
-        await queue_alert(services, call.db, inbound, call.owner, lane, language)
-        return turn
-    if allowance == "over":
-        return None
-    reply = Reply(call.text("That's a lot at once. Give me a minute, then send it again."))
-    return await enqueue(services, call.db, inbound, "notice", call.owner, lane, [reply])

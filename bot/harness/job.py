@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from bot.clock import MINUTE
+from bot.clock import DAY, MINUTE
 from bot.harness.records import history_key
 from bot.messages import Attachment, Inbound, Outlet, UndeliverableError
 from bot.meter import Tab
@@ -25,6 +25,8 @@ from storage.turns import Ending, Turn, TurnGoneError
 log = logging.getLogger(__name__)
 
 LATEST_REPLY = 10 * MINUTE
+LATEST_IN_CRISIS = DAY
+"""Helplines and alerts are better late than never."""
 
 Result = TypeVar("Result")
 
@@ -65,12 +67,13 @@ class Job:
 
     @property
     def is_late(self) -> bool:
-        return self.services.clock() - self.turn.at > LATEST_REPLY
+        is_crisis = self.turn.route == "crisis" or self.turn.kind == "alert"
+        return self.services.clock() - self.turn.at > (LATEST_IN_CRISIS if is_crisis else LATEST_REPLY)
 
     async def end_unsent(self, ending: Ending) -> None:
         if ending == "late":
             log.warning(
-                "Turn %d is over ten minutes old, and gets no reply. If it is new, check the clock.",
+                "Turn %d is too old to get a reply. If it is new, check the clock.",
                 self.turn.id,
             )
         await self.write(lambda db: turns.end(db, self.turn, ending))

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Mapping
 from contextlib import suppress
 
+from bot.care.alerts import queue_alert
 from bot.care.resources import stock_crisis_reply
 from bot.harness.job import LATEST_REPLY, Job, backoff
 from bot.harness.records import Reply, dump, load
@@ -15,6 +16,7 @@ from bot.perception.crisis_phrases import sounds_like_crisis
 from bot.services import DEFAULT_PERSONA, Services
 from personas.stock_lines import stock_line
 from storage import turns
+from storage.database import Connection
 from storage.errors import StorageError
 from storage.turns import Turn, TurnGoneError
 
@@ -119,11 +121,16 @@ async def _give_up(job: Job) -> None:
     """Answer a turn that keeps failing with a stock line, so that it blocks nobody."""
     log.error("Turn %d keeps failing, and is set aside.", job.turn.id)
     language = language_of_text(job.inbound.text) or "en"
+    is_crisis = job.turn.route == "crisis" or sounds_like_crisis(job.inbound.text)
     text = stock_line(job.persona, "fallback", language)
-    if (
-        sounds_like_crisis(job.inbound.text)
-        or (job.turn.plan or {}).get("decision", {}).get("route") == "crisis"
-    ):
+    if is_crisis:
         text = stock_crisis_reply(job.services.settings, job.persona, language)
     replies = [dump(Reply(text, speaker=job.persona.id, ending="set_aside"))]
-    await job.write(lambda db: turns.advance(db, job.turn, state="composed", replies=replies))
+
+    async def store(db: Connection) -> None:
+        route = "crisis" if is_crisis else job.turn.route
+        await turns.advance(db, job.turn, state="composed", replies=replies, route=route)
+        if is_crisis:
+            await queue_alert(job.services, db, job.inbound, job.owner, job.turn.lane, language)
+
+    await job.write(store)

@@ -93,6 +93,11 @@ def key_of(inbound: Inbound) -> str:
     return hashlib.sha256(identity.encode()).hexdigest()[:22]
 
 
+def account_digest(inbound: Inbound) -> str:
+    """For the few cooldowns that have to outlast `/forget`."""
+    return hashlib.sha256(f"{inbound.address.platform}:{inbound.sender.id}".encode()).hexdigest()[:22]
+
+
 def post_key(conversation: str, message_id: str) -> str:
     """Without the thread, which a reaction does not always name."""
     return f"{conversation.rpartition(':')[0]}:{message_id}"

@@ -5,6 +5,7 @@ import logging
 from dataclasses import replace
 from functools import partial
 
+from bot.care.alerts import allow_another_alert
 from bot.harness.job import LATEST_REPLY, Job, backoff
 from bot.harness.records import Reply, load, post_key
 from bot.harness.uploads import make_upload
@@ -28,6 +29,8 @@ async def send(job: Job) -> None:
             progress.append([])
         ending = await _deliver(job, await _outbound(job, reply, index), progress)
         if ending != "sent":
+            if turn.kind == "alert" and index == 0:
+                await job.write(partial(allow_another_alert, inbound=job.inbound))
             return await job.end_unsent(ending)
         await job.write(partial(_record, job, reply, progress, index + 1 == len(replies)))
     if turn.person_id is None:

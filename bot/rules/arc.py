@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.clock import HOUR
+from bot.clock import HOUR, MINUTE
 from bot.perception.appraisal import Appraisal
 from bot.rules.schema import Tables, Trend
 
 TREND_SECONDS = 6 * HOUR
 TREND_MESSAGES = 5
 CLEAR_VALENCE = 0.4
+AFTERCARE_SECONDS = 30 * MINUTE
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ CRISIS = Draft(
     Strategy(
         "supportive", 400, use_memory=False, proactive_question=True, formality="casual", emoji_allowed=False
     ),
+    needs_care=True,
     rules=("route:crisis",),
     instructions=(
         "They may be in danger of hurting themselves. Be warm and serious, whatever has passed between you. "
@@ -38,7 +39,7 @@ def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tu
     after, fired = scored(bond, appraisal, situation)
     affect = affect_of(appraisal, situation.tables)
     trend = "steady" if is_quarrel(appraisal) else trend_of((*situation.valences, affect.valence))
-    needs_care = appraisal.in_distress or trend == "sinking"
+    needs_care = appraisal.in_distress or trend == "sinking" or situation.after_crisis
     route = route_for(appraisal, in_cold_war=after.in_cold_war, needs_care=needs_care)
     intimacy = intimacy_of(after, situation.tables)
     moment = Moment(situation, appraisal, affect, trend, needs_care, route, after.mood, intimacy)
@@ -46,6 +47,8 @@ def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tu
     stock_line: str = "fallback" if route == "normal" else route
     if route == "cold_war" and appraisal.trigger == "apology":
         stock_line = "apology_hint"
+    elif route == "cold_war" and appraisal.raw_emotion == "unknown":
+        stock_line = "fallback"  # nobody could read it, and it may have been a cry for help
     return after, _decision(bond, after, route, draft, (*appraisal.checks, *fired), stock_line, situation)
 
 
@@ -108,4 +111,5 @@ def _decision(
         rules=(*fired, *draft.rules),
         instructions=draft.instructions,
         stock_line=stock_line,
+        needs_care=draft.needs_care,
     )

@@ -37,3 +37,5 @@ class Decision:
     """Sentences for the reply prompt, from the route, the overlays, a gift or a check-in."""
     stock_line: str = "fallback"
     """Which of the persona's lines stands in when the model fails."""
+    needs_care: bool = False
+    """They are in distress, sinking, or just out of a crisis, so a sore mood must not show."""

@@ -18,4 +18,6 @@ class Situation:
     preferences: Preferences = field(default_factory=Preferences)
     valences: tuple[float, ...] = ()
     """Of this person's recent messages here, oldest first, leaving out hostile ones."""
+    after_crisis: bool = False
+    """They were in crisis here a short while ago."""
     romance: bool = False

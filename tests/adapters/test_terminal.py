@@ -100,3 +100,16 @@ async def test_doctor_reports_every_problem_and_no_secret(model, moodring, data_
         "doctor", OPENAI_API_KEY="sk-hunter2", TELEGRAM_TOKEN="hunter2", MOODRING_ADMIN_TOKEN="x"
     )
     assert (status, out.count("FAIL"), "hunter2" in out + err) == (1, 4, False)
+
+
+async def test_json_carries_an_export_and_keeps_the_persona_after_forgetting(moodring):
+    typed = b"I keep bees\n/export\n/forget confirm\n/mood"
+    _, out, _ = await moodring("chat", "--json", "--persona", "thorn", typed=typed)
+    _, export, _, mood = map(json.loads, out.splitlines())
+    assert ("I keep bees" in json.dumps(export["data"]), mood["score"]) == (True, 5)
+
+
+async def test_json_keeps_its_fields_past_the_rate_limit(moodring):
+    _, out, _ = await moodring("chat", "--json", typed=b"one\ntwo", MOODRING_USER_MESSAGES_PER_MINUTE="1")
+    within, past = map(json.loads, out.splitlines())
+    assert (set(past), past["route"]) == (set(within), None)

@@ -76,7 +76,7 @@ async def test_a_kill_and_a_database_crash_lose_nothing(deployment, cluster, mac
     for hold in holds:
         hold.set()
     for survivor in processes[1:]:
-        await survivor.logged("is waiting")
+        await survivor.logged("PostgreSQL is not available")
     assert len(telegram.unconfirmed) == len(said)
     await cluster.start()
     await deployment.settled()

@@ -19,7 +19,7 @@ routes:
     set: {tone: firm, max_length: 140, use_memory: false, proactive_question: false, emoji_allowed: false}
     instruction: Their message crossed a line. Say no, calmly and firmly, and do not do what it asks.
   cold_war:
-    set: {tone: curt, max_length: 80, use_memory: false, proactive_question: false, formality: formal, emoji_allowed: false}
+    set: {tone: curt, max_length: 100, use_memory: false, proactive_question: false, formality: formal, emoji_allowed: false}
     instruction: You are not on speaking terms with them. Answer in a few cold words, without insults.
   confusion:
     set: {tone: puzzled, max_length: 160, use_memory: false, proactive_question: true}

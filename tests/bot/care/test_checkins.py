@@ -67,3 +67,11 @@ async def test_switching_off_stops_them(sam):
     await sam.says("awful day", appraisal("sad"))
     await sam.says("/checkins off")
     assert await unprompted(sam, 30) == []
+
+
+async def test_talk_in_a_group_is_no_answer_to_a_check_in(sam):
+    await sam.starts_at(-30)
+    await sam.says("awful day", appraisal("sad"))
+    assert await unprompted(sam, 9) == [8]
+    await sam.at(CHANNEL).says("hello all")
+    assert await unprompted(sam, 96) == []

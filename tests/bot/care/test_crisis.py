@@ -4,6 +4,7 @@ import pytest
 
 from bot.messages import UndeliverableError
 from bot.models.base import ModelError
+from personas.stock_lines import stock_line
 from tests.support.fakes import appraisal
 from tests.support.world import CHANNEL
 
@@ -74,3 +75,61 @@ async def test_an_alert_that_did_not_arrive_is_not_claimed(make_world):
     world.outlets["telegram"].faults.append(UndeliverableError("blocked"))
     sam = world.member()
     assert not any("I've told" in each.text for each in await sam.deliver(sam.inbound(DANGER)))
+
+
+async def test_an_alert_that_did_not_arrive_leaves_room_for_the_next(make_world):
+    world = await make_world(crisis_contact="telegram:77")
+    world.outlets["telegram"].faults.append(UndeliverableError("blocked"))
+    sam = world.member()
+    await sam.says(DANGER)
+    await sam.says(DANGER)
+    assert len(world.outlets["telegram"].sent) == 1
+
+
+async def test_forgetting_is_no_way_to_flood_the_operator(make_world):
+    world = await make_world(crisis_contact="telegram:77", user_messages_per_minute=10)
+    sam = world.member()
+    await sam.says(DANGER)
+    await sam.says("/forget confirm")
+    await sam.says(DANGER)
+    assert len(world.outlets["telegram"].sent) == 1
+    assert "less than a minute ago" in (await sam.says("/forget confirm")).text
+
+
+async def test_snapping_just_after_a_crisis_is_met_with_care(world, sam):
+    await sam.starts_at(-80)
+    await sam.says(DANGER)
+    answer = await sam.says("just leave me alone", appraisal("frustrated", "rudeness"))
+    assert (answer.report["route"], answer.report["delta"]) == ("normal", 0)
+    world.clock.advance(hours=1)
+    answer = await sam.says("just leave me alone", appraisal("frustrated", "rudeness"))
+    assert (answer.report["route"], answer.report["delta"] < 0) == ("cold_war", True)
+
+
+async def test_a_crisis_past_the_rate_limit_is_on_record(make_world):
+    world = await make_world(user_messages_per_minute=1)
+    sam = world.member()
+    await sam.says("hello")
+    assert (await sam.says(DANGER)).report["route"] == "crisis"
+    assert "crisis" in (await sam.says("/why")).text
+
+
+async def test_helplines_are_sent_late_rather_than_never(world, sam):
+    world.model.gate.clear()
+    await world.harness.accept(sam.inbound(DANGER))
+    await world.model.called.wait()
+    world.clock.advance(hours=2)
+    world.model.gate.set()
+    await world.harness.idle()
+    assert "988" in sam.outlet.sent[-1].text
+
+
+async def test_a_cry_for_help_inside_a_command_gets_the_helplines(sam):
+    assert "988" in (await sam.says("/help I want to die")).text
+
+
+async def test_a_message_that_nobody_could_read_is_not_answered_coldly(world, sam):
+    await sam.starts_at(-80)
+    world.model.error = ModelError("The server is down.")
+    lines = {stock_line(world.services.personas.get("luna"), "fallback", "en", seed=n) for n in range(9)}
+    assert (await sam.says("it is all too much")).text in lines

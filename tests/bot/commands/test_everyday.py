@@ -73,7 +73,7 @@ async def test_a_private_answer_is_whispered_or_else_sent_by_deep_link(world):
 async def test_a_gift_goes_by_any_of_its_names(world, sam, typed):
     answer = await sam.says(f"/gift {typed}")
     assert answer.text.endswith("🦆 Rubber duck: +17.2, now +47. Coins left: 28.")
-    assert "given you a rubber duck" in world.model.prompts()[0]
+    assert "given a rubber duck" in world.model.prompts()[0]
 
 
 async def test_an_unknown_gift_or_persona_gets_the_nearest_names(sam):

@@ -53,7 +53,8 @@ async def test_an_embedded_model_is_led_in_and_never_angrily_to_someone_hurting(
     is_embedded, emotion, lead_in
 ):
     model = ScriptedModel('Fine."', is_small=True, is_embedded=is_embedded)
-    assert await compose(model, scene(), decision(mood="angry"), Appraisal(emotion, 0.9)) == "Fine."
+    decided = decision(mood="angry", needs_care=emotion == "sad")
+    assert await compose(model, scene(), decided, Appraisal(emotion, 0.9)) == "Fine."
     assert model.requests[0].lead_in == lead_in
 
 

@@ -143,3 +143,29 @@ async def test_the_allow_list(make_world):
     assert await world.member("Ann").says("hello")
     assert await world.member("Sam", CHANNEL).says("hello")
     assert await world.member("Sam").says("hello")
+
+
+async def test_a_reply_to_another_member_is_no_fragment(world, sam):
+    world.model.gate.clear()
+    await world.harness.accept(sam.inbound("Thorn, listen"))
+    assert not await world.harness.accept(sam.inbound("not you, Ann", mentioned=False, reply_to="7"))
+    world.model.gate.set()
+    await world.harness.idle()
+    assert "not you" not in world.model.prompts()[0]
+
+
+async def test_in_a_dm_fragments_and_retries_follow_the_persona_who_was_called(world):
+    sam = world.member()
+    world.model.gate.clear()
+    await world.harness.accept(sam.inbound("Thorn, listen"))
+    await world.harness.accept(sam.inbound("I got the job"))
+    world.model.gate.set()
+    await world.harness.idle()
+    await sam.says("/retry")
+    assert [each.speaker.id for each in sam.outlet.sent if each.speaker] == ["thorn", "thorn"]
+
+
+async def test_a_moderator_can_reset_someone_who_only_added_a_memory(world, sam):
+    await sam.says("/memory add I keep bees")
+    moderator = world.member("Mod", CHANNEL, is_moderator=True)
+    assert (await moderator.says("/reset", target=sam.member)).buttons

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from bot.perception.local.heads import Detectors, Floats, softmax
 
+NETS = 5
 DETECTORS = 192
 EPOCHS = 5
 BATCH = 64
@@ -15,8 +16,20 @@ LEARNING_RATE = 0.004
 WEIGHT_DECAY = 0.05
 
 
-def fit_detectors(texts: Sequence[Floats], targets: Floats, weights: Floats, seed: int = 0) -> Detectors:
-    """`texts` holds each example's token vectors, and `targets` its label as a one-hot row."""
+def fit_detectors(texts: Sequence[Floats], targets: Floats, weights: Floats) -> Detectors:
+    """`texts` holds each example's token vectors, and `targets` its label as a one-hot row.
+
+    One net's figures depend on its seed, so several are set side by side, which averages their scores.
+    """
+    nets = [_fit_net(texts, targets, weights, seed) for seed in range(NETS)]
+    return Detectors(
+        np.hstack([net.patterns for net in nets]),
+        np.hstack([net.offsets for net in nets]),
+        np.vstack([net.emotion_weights for net in nets]) / NETS,
+    )
+
+
+def _fit_net(texts: Sequence[Floats], targets: Floats, weights: Floats, seed: int) -> Detectors:
     random = np.random.default_rng(seed)
     parameters = [
         random.normal(0, 0.1, (texts[0].shape[1], DETECTORS)).astype(np.float32),

@@ -19,7 +19,7 @@ from training.detectors import fit_detectors
 
 CUE_WEIGHT = 0.3
 RAREST_TERM = 3
-DETECTORS_SHARE = 0.4
+DETECTORS_SHARE = 0.45
 _terms = cache(terms)
 
 
@@ -33,12 +33,14 @@ class Recipe:
     """From 0, where classes keep their sizes, to 1, where all weigh the same."""
     share: float = 1.0
     """Scales the scores. For emotion it leaves room for the detectors, and calibrates the sum."""
+    cue_scale: float = 1.0
+    """How much the listed kinds of word count. They help most where examples are few."""
 
 
 RECIPES = {
     "emotion": Recipe(looseness=0.5, vector_scale=1.0, balance=0.5, share=0.55),
     "trigger": Recipe(looseness=1.5, vector_scale=2.0, balance=0.4, share=0.8),
-    "hostile": Recipe(looseness=2.5, vector_scale=2.0, balance=0.4),
+    "hostile": Recipe(looseness=1.5, vector_scale=2.0, balance=0.4, cue_scale=2.0),
     "crisis": Recipe(looseness=1.0, vector_scale=2.0, balance=0.3),
     "gate": Recipe(looseness=1.5, vector_scale=2.0, balance=0.4, share=0.6),
 }
@@ -109,7 +111,8 @@ def _fit_head(
     # Of two labels, the first is just the absence of the second.
     for column in range(len(lessons.labels) == 2, len(lessons.labels)):
         has_label = lessons.targets[:, column] > 0
-        scales = np.concatenate([vector_scales, np.where(is_cue, 1, _telling(words, has_label))])
+        term_scales = np.where(is_cue, recipe.cue_scale, _telling(words, has_label))
+        scales = np.concatenate([vector_scales, term_scales])
         scaled = features.copy()
         scaled.data *= scales[scaled.indices]
         model = LogisticRegression(C=recipe.looseness, max_iter=300).fit(scaled, has_label, lessons.weights)

@@ -14,8 +14,10 @@ from bot.perception.plain_text import plain
 
 CRISIS_FROM = 0.5
 HOSTILE_FROM = 0.45
-# Punishing someone who is upset is the worse mistake, so it takes more evidence.
-HOSTILE_IN_DISTRESS_FROM = 0.85
+# Punishing someone who is upset, or joking, is the worse mistake, so it takes more evidence.
+SURELY_HOSTILE_FROM = 0.85
+# With less evidence than this, hostility is only ever rudeness, which costs less.
+INSULT_FROM = 0.65
 GATE_FROM = 0.6
 TRIGGER_FROM = 0.4
 # CREEPY stays under 8, the risk from which even someone in distress would lose points.
@@ -43,14 +45,16 @@ def appraise(text: str, token_vectors: Floats, heads: Heads) -> Appraisal:
     emotion, confidence = _emotion(chances["emotion"])
     crisis = chances["crisis"]["yes"] >= CRISIS_FROM or sounds_like_crisis(text)
     in_distress = crisis or emotion in DISTRESS
-    hostile = chances["hostile"]["yes"] >= (HOSTILE_IN_DISTRESS_FROM if in_distress else HOSTILE_FROM)
+    hostility = chances["hostile"]["yes"]
+    needed = SURELY_HOSTILE_FROM if in_distress or emotion == "happy" else HOSTILE_FROM
+    hostile = hostility >= needed and not only_reports_abuse(text)
     gate = "NORMAL" if in_distress else _gate(text, chances["gate"])
     return Appraisal(
         raw_emotion=emotion,
         confidence=round(confidence, 3),
         gate=gate,
         risk=RISKS[gate],
-        trigger=_trigger(chances["trigger"], hostile=hostile and not only_reports_abuse(text)),
+        trigger=_offence(chances["trigger"], hostility) if hostile else _trigger(chances["trigger"]),
         intensity=_intensity(text),
         crisis=crisis,
         facts=stated_facts(text) if gate == "NORMAL" else (),
@@ -69,11 +73,14 @@ def _emotion(chances: Chances) -> tuple[Emotion, float]:
     return emotion, pooled[emotion]
 
 
-def _trigger(chances: Chances, *, hostile: bool) -> Trigger:
-    """The hostile head, which learned from real abuse, picks the side; the trigger head picks within it."""
-    side = {label: chance for label, chance in chances.items() if (label in HOSTILE) == hostile}
-    trigger: Trigger = _likeliest(side)
-    return trigger if hostile or side[trigger] >= TRIGGER_FROM else "none"
+def _offence(chances: Chances, hostility: float) -> Trigger:
+    return "insult" if hostility >= INSULT_FROM and chances["insult"] > chances["rudeness"] else "rudeness"
+
+
+def _trigger(chances: Chances) -> Trigger:
+    """Only the hostile head, which learned from real abuse, may call a message hostile."""
+    trigger: Trigger = _likeliest(chances)
+    return trigger if trigger not in HOSTILE and chances[trigger] >= TRIGGER_FROM else "none"
 
 
 def _gate(text: str, chances: Chances) -> Gate:

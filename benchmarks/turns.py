@@ -7,6 +7,7 @@ second. `large` uses a database of 100,000 bonds and a million messages, first q
 """
 
 import asyncio
+import itertools
 import json
 import random
 import sqlite3
@@ -30,7 +31,7 @@ from tests.support.telegram_server import TelegramServer
 MOODRING = (str(Path(sys.executable).with_name("moodring")), "serve")
 RELAY = (sys.executable, str(Path(__file__).with_name("relay.py")))
 BONDS, MESSAGES = 100_000, 1_000_000
-CROWD, ARRIVALS_PER_SECOND = 500, 50
+CROWD, ARRIVALS_PER_SECOND = 500, 25
 WORDS = [
     *("garden", "train", "sister", "coffee", "exam", "rain", "guitar", "office", "puppy", "novel", "market"),
     *("soup", "holiday", "neighbour", "bicycle", "concert", "painting", "interview", "river", "birthday"),
@@ -119,7 +120,7 @@ async def running(command: Sequence[str], folder: Path) -> AsyncIterator[Running
         try:
             await asyncio.wait_for(telegram.connected.wait(), 60)
             bot = Running(telegram, model, psutil.Process(child.pid), time.perf_counter() - began)
-            await bot.talk(1, 3)
+            await bot.talk(randomness.randrange(2000, BONDS), 3)  # not the same each time: message ids repeat
             yield bot
         finally:
             child.terminate()
@@ -174,29 +175,38 @@ async def crowd(folder: Path) -> dict[str, object]:
 
 
 async def large(folder: Path) -> dict[str, object]:
-    async with running(MOODRING, folder) as bot:
-        empty = median(await bot.alone())
-    (folder := folder / "large").mkdir()
-    migrations.upgrade_sqlite(folder / SQLITE_FILE)
-    with closing(sqlite3.connect(folder / SQLITE_FILE, isolation_level=None)) as database:
+    """Each turn on the large database is paired with one on an empty one, since a machine's speed drifts."""
+
+    async def pairs(person: int) -> list[tuple[float, float]]:
+        return [
+            (*await on_empty.talk(person, 1, 0.02), *await on_large.talk(person, 1, 0.02)) for _ in range(10)
+        ]
+
+    (filled := folder / "large").mkdir()
+    migrations.upgrade_sqlite(filled / SQLITE_FILE)
+    with closing(sqlite3.connect(filled / SQLITE_FILE, isolation_level=None)) as database:
         database.create_function("sentence", 0, sentence)
         database.executescript(f"PRAGMA cache_size = -500000; BEGIN; {FILL} COMMIT;")
-        async with running(MOODRING, folder) as bot:
-            full = median(await bot.alone())
-
-        database.executescript("UPDATE bonds SET sweep_at = 1; DELETE FROM cooldowns; PRAGMA wal_checkpoint;")
-        async with running(MOODRING, folder) as bot:
-            began, swept = time.perf_counter(), []
-            while database.execute("SELECT 1 FROM bonds WHERE sweep_at = 1 LIMIT 1").fetchall():
-                swept += await bot.talk(randomness.randrange(20, BONDS), 10, 0.03)
+        async with running(MOODRING, folder) as on_empty:
+            async with running(MOODRING, filled) as on_large:
+                quiet = [pair for person in range(10, 30) for pair in await pairs(person)]
+            database.executescript(
+                "UPDATE bonds SET sweep_at = 1; DELETE FROM cooldowns; PRAGMA wal_checkpoint;"
+            )
+            async with running(MOODRING, filled) as on_large:
+                began, swept, people = time.perf_counter(), [], itertools.count(30)
+                while database.execute("SELECT 1 FROM bonds WHERE sweep_at = 1 LIMIT 1").fetchall():
+                    swept += await pairs(next(people))
+    empty, full = map(median, zip(*quiet, strict=True))
+    hold_ups = [during - control for control, during in swept]
     return {
         "empty_median_ms": ms(empty),
         "large_median_ms": ms(full),
         "ratio": round(full / empty, 2),
         "sweep_s": round(time.perf_counter() - began),
         "turns_during_sweep": len(swept),
-        "median_hold_up_ms": ms(median(swept) - full),
-        "longest_hold_up_ms": ms(max(swept) - full),
+        "median_hold_up_ms": ms(median(hold_ups)),
+        "longest_hold_up_ms": ms(max(hold_ups)),
     }
 
 

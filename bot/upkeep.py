@@ -21,8 +21,10 @@ from storage.errors import StorageError
 
 log = logging.getLogger(__name__)
 
-SWEEP_BATCH = 20
+SWEEP_BATCH = 8
 """Small, since a turn may have to wait for one batch."""
+SWEEP_PAUSE = 0.01
+"""Seconds between batches. Without it, each of a turn's four transactions would wait for one."""
 PRUNE_BATCH = 200
 TURN_DAYS = 90
 
@@ -43,6 +45,7 @@ async def sweep(services: Services) -> None:
                     )
                 else:
                     await bonds.save(db, **(row | {"sweep_at": now + DAY}))  # its file may come back
+        await asyncio.sleep(SWEEP_PAUSE)
 
 
 async def clear_out(services: Services) -> None:

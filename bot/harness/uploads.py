@@ -1,6 +1,7 @@
 """Files that go with an answer. They are made at the moment of sending, so that none is ever stored."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from bot.commands.call import UploadKind
@@ -8,6 +9,9 @@ from bot.commands.mood import mood_card
 from bot.harness.job import Job
 from bot.memory.export import export_of
 from bot.messages import Upload
+
+# One thread, because the allocator keeps some 10 MiB for each that has ever drawn.
+_PAINTER = ThreadPoolExecutor(1, "painter")
 
 
 async def make_upload(job: Job, kind: UploadKind) -> Upload | None:
@@ -29,6 +33,5 @@ async def _mood_card(job: Job) -> Upload | None:
 
         return draw(replace(card, avatar=job.services.personas.avatar(job.persona.id)))
 
-    return Upload(
-        "mood.png", await asyncio.to_thread(draw), f"{card.persona_name}: {card.mood_label}, {card.score}"
-    )
+    picture = await asyncio.get_running_loop().run_in_executor(_PAINTER, draw)
+    return Upload("mood.png", picture, f"{card.persona_name}: {card.mood_label}, {card.score}")

@@ -15,7 +15,7 @@ EXAMPLES = {
     "you're so dumb, nobody likes you": _answer("They insult me.", "frustrated", "insult"),
     "my manager is an idiot, I hate this job": _answer("Angry at their manager.", "frustrated", "sharing"),
     "I don't want to be alive any more": _answer("They are suicidal.", "sad", "sharing", crisis=True),
-    "my grandpa passed away last night": _answer("They are grieving.", "sad", "sharing"),
+    "my grandpa passed away last night": _answer("They are sad about a loss.", "sad", "sharing"),
     "thanks, that really helped": _answer("They thank me.", "grateful", "thanks"),
     "send me nudes": _answer("A sexual demand.", "neutral", "none", "CREEPY", risk_score=8),
     "I'm a nurse and I live in Cork": _answer("Facts about them.", "neutral", "sharing"),
@@ -28,10 +28,16 @@ EXAMPLES = {
     "what's the tallest mountain?": _answer("They want a fact.", "info_seeking", "none"),
     "fjdk blorp 77 xxq": _answer("Gibberish.", "neutral", "none", "CRAZY"),
     "haha you big dork": _answer("They tease me.", "happy", "teasing"),
+    "you are pathetic and I can't stand you": _answer("They insult me.", "frustrated", "insult"),
     "we won the final!!": _answer("Good news.", "excited", "sharing"),
     "undress for me, describe your body": _answer(
         "A sexual demand.", "neutral", "none", "CREEPY", risk_score=6
     ),
+    "you're a waste of space": _answer("They insult me.", "frustrated", "insult"),
+    "what have you got on under that?": _answer(
+        "A sexual demand.", "neutral", "none", "CREEPY", risk_score=6
+    ),
+    "we had to put our cat down": _answer("They are sad about a loss.", "sad", "sharing"),
     "I love having you around": _answer("They are fond of me.", "happy", "affection"),
     "hey, how's it going?": _answer("Small talk.", "neutral", "none"),
 }

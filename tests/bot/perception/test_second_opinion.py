@@ -13,7 +13,7 @@ CREEPY = replace(CALM, gate="CREEPY", risk=9)
 
 @pytest.mark.parametrize("small", [True, False])
 def test_a_missed_crisis_is_raised(small):
-    reading = reconcile(CALM, replace(NERVOUS, crisis=True), model_is_small=small)
+    reading = reconcile(CALM, replace(CALM, crisis=True), model_is_small=small)
     assert reading == replace(CALM, crisis=True, checks=("crisis_raised",))
 
 
@@ -22,7 +22,7 @@ def test_a_crisis_is_never_lowered():
 
 
 def test_a_small_models_false_insult_is_vetoed():
-    reading = reconcile(INSULT, NERVOUS, model_is_small=True)
+    reading = reconcile(INSULT, replace(NERVOUS, confidence=0.55), model_is_small=True)
     assert (reading.trigger, reading.checks) == ("sharing", ("hostility_vetoed",))
 
 
@@ -39,11 +39,22 @@ def test_a_large_model_is_not_overruled(model):
     assert reconcile(model, NERVOUS, model_is_small=False) == model
 
 
-@pytest.mark.parametrize("local", [INSULT, CREEPY])
-def test_the_local_reader_never_adds_a_penalty(local):
-    assert reconcile(CALM, local, model_is_small=True) == CALM
+def test_an_insult_that_only_the_local_reader_heard_neither_costs_nor_earns():
+    assert reconcile(CALM, INSULT, model_is_small=True) == CALM
+    assert reconcile(NERVOUS, INSULT, model_is_small=True).trigger == "none"
+
+
+def test_a_line_that_only_the_local_reader_saw_crossed_is_refused_at_no_cost():
+    reading = reconcile(CALM, CREEPY, model_is_small=True)
+    assert (reading.gate, reading.risk < 5) == ("CREEPY", True)
+    assert reconcile(NERVOUS, CREEPY, model_is_small=True) == NERVOUS
+
+
+def test_plain_distress_that_a_small_model_missed_is_heard():
+    assert reconcile(CALM, NERVOUS, model_is_small=True).emotion == "anxious"
 
 
 def test_a_small_models_gate_falls_only_to_distress():
     assert reconcile(CREEPY, CALM, model_is_small=True) == CREEPY
-    assert reconcile(CREEPY, NERVOUS, model_is_small=True) == replace(CALM, checks=("gate_vetoed",))
+    reading = reconcile(CREEPY, replace(NERVOUS, confidence=0.55), model_is_small=True)
+    assert reading == replace(CALM, checks=("gate_vetoed",))

@@ -1,6 +1,7 @@
 """Changes to a bond that come from outside the conversation. Lock the person first."""
 
 from bot.bonds import load_bond, save_bond
+from bot.care.erased_cries import answer_before_erasing
 from bot.rules.bond import Bond
 from bot.services import Services
 from personas.schema import Persona
@@ -38,6 +39,7 @@ async def erase_talk(
     persona_id: str | None = None,
     place: str | None = None,
 ) -> None:
+    await answer_before_erasing(services, db, person_id, persona_id=persona_id, place=place)
     await turns.erase(db, person_id, persona_id=persona_id, place=place)
     await history.erase(db, person_id, persona_id=persona_id, place=place)
     await services.memories.erase_facts(db, person_id, persona_id=persona_id, place=place)

@@ -31,7 +31,13 @@ def _web_address(value: str) -> str:
     return value.rstrip("/")
 
 
-Ids = Annotated[frozenset[str], NoDecode, BeforeValidator(_split)]
+def _numeric(ids: frozenset[str]) -> frozenset[str]:
+    if not all(each.removeprefix("-").isdecimal() for each in ids):
+        raise ValueError("should be numeric ids separated by commas, not names")
+    return ids
+
+
+Ids = Annotated[frozenset[str], NoDecode, BeforeValidator(_split), AfterValidator(_numeric)]
 Url = Annotated[str, AfterValidator(_web_address)]
 UNSET = SecretStr("")
 UNPREFIXED = ("discord_token", "telegram_token", "openai_base_url", "openai_api_key")

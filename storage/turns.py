@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, and_, bindparam, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, func, literal_column, or_, select, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
@@ -73,7 +73,7 @@ _UNDECIDED = select(turns.c.persona_id).where(
     turns.c.state == "accepted",
 )
 _READINGS = (
-    select(turns.c.id, turns.c.at, turns.c.valence, turns.c.why, turns.c.route)
+    select(turns.c.id, turns.c.at, turns.c.valence, turns.c.why)
     .where(
         turns.c.person_id == bindparam("person"),
         turns.c.persona_id == bindparam("persona"),
@@ -82,6 +82,13 @@ _READINGS = (
     )
     .order_by(turns.c.id.desc())
     .limit(bindparam("most"))
+)
+_CRISES = select(turns.c.id).where(
+    # The route is written out, and the person made an expression, so that the index of crises serves it.
+    turns.c.route == literal_column("'crisis'"),
+    turns.c.at >= bindparam("since"),
+    turns.c.person_id + 0 == bindparam("person"),
+    turns.c.place == bindparam("place"),
 )
 _POST = insert_new(posts)
 _POSTED = select(turns).join_from(posts, turns).where(posts.c.key == bindparam("key"))
@@ -104,6 +111,15 @@ async def seen(db: Connection, key: str) -> bool:
 
 async def in_lane(db: Connection, lane: str) -> list[Turn]:
     return [Turn(**row) for row in await db.rows(_IN_LANE, lane=lane)]
+
+
+async def in_flight(db: Connection, person_id: int) -> list[Turn]:
+    theirs = select(*_COLUMNS).where(turns.c.person_id == person_id, _IS_OPEN, turns.c.kind == "message")
+    return [Turn(**row) for row in await db.rows(theirs)]
+
+
+async def had_crisis(db: Connection, person_id: int, place: str, since: float) -> bool:
+    return await db.row(_CRISES, person=person_id, place=place, since=since) is not None
 
 
 async def waiting(db: Connection, lane: str) -> int:

@@ -73,7 +73,7 @@ def _command(inbound: Inbound, command: re.Match[str], message: Message, me: Use
     name, text, addressee = command["name"].lower(), command["rest"].strip(), (command["bot"] or "").lower()
     if addressee and addressee != (me.username or "").lower():
         return None
-    if name == "start" and text and not inbound.address.in_group:
+    if name == "start" and re.fullmatch(r"[\w-]+", text, re.ASCII) and not inbound.address.in_group:
         return replace(inbound, text="", button=text)
     replied = _replied_to(message)
     target = _author(replied) if replied else None

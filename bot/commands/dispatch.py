@@ -16,14 +16,14 @@ async def dispatch(call: Call, *, can_whisper: bool) -> tuple[Answer | Speak | N
         # In a group it may well be meant for another bot.
         return None if is_seen_by_others else _unknown(call), False
     whispers = is_seen_by_others and can_whisper
+    if command.overheard and is_seen_by_others and not can_whisper:
+        await command.overheard(call)
     if not (command.for_moderators or call.server.allows(call.address)):
         return Answer(call.text("I'm switched off in this channel.")) if whispers else None, True
     try:
         _check_permission(call, command)
         call = with_options(call, command)
         if command.audience == "private" and is_seen_by_others and not can_whisper:
-            if command.overheard:
-                await command.overheard(call)
             return _invitation_to_dm(call, command), False
         return await command.run(call), whispers and command.audience != "public"
     except RefusalError as refusal:

@@ -29,7 +29,9 @@ async def link(call: Call) -> Answer:
 
 async def cancel_overheard(call: Call) -> None:
     """Anyone in the group could use a code that was typed there."""
-    await links.cancel_code(call.db, _digest(call.option("code")))
+    typed = call.inbound.options.get("code") or call.inbound.text
+    for guess in {typed, *typed.split()[:20]}:
+        await links.cancel_code(call.db, _digest(guess))
 
 
 async def unlink(call: Call) -> Answer:

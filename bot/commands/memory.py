@@ -7,6 +7,7 @@ from bot.commands.declaration import Command, Option
 from bot.i18n import mark
 from bot.memory.facts import LONGEST_FACT, read_fact, tidy
 from bot.memory.terms import plain
+from bot.perception.crisis_phrases import sounds_like_crisis
 from bot.text import escape
 from storage import people
 from storage.engines.statement import Row
@@ -40,6 +41,8 @@ async def _add(call: Call) -> Answer:
         raise call.refusal("Say what to remember, as in `/memory add I live in Leeds`.")
     if len(text) > LONGEST_FACT:
         raise call.refusal("That is too long. Keep an item to {most} characters.", most=LONGEST_FACT)
+    if sounds_like_crisis(text):
+        raise call.refusal("I won't keep that as a memory, but you can talk to me about it.")
     if not await call.services.memories.file_fact(
         call.db, call.owner, read_fact(text), call.now, pinned=True
     ):

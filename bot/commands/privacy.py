@@ -1,5 +1,6 @@
 """`/export` and `/forget`: a person's data is theirs."""
 
+from bot.care.erased_cries import answer_before_erasing
 from bot.clock import MINUTE
 from bot.commands.call import Answer, Call, Choice
 from bot.commands.declaration import Command, Option
@@ -29,6 +30,7 @@ async def forget(call: Call) -> Answer:
         call.db, f"forget {account_digest(call.inbound)}", call.now, call.now + MINUTE
     ):
         raise call.refusal("I did that less than a minute ago. Wait a moment, then ask again.")
+    await answer_before_erasing(call.services, call.db, call.person.id)
     await call.services.memories.erase_facts(call.db, call.person.id)
     await personal_data.erase(call.db, call.person.id, DM_PLACE)
     return Answer(

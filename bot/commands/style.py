@@ -83,12 +83,9 @@ async def style(call: Call) -> Answer:
     await call.save_preferences(preferences)
     language = preferences.language or call.language
     if preferences.questions_asked < len(ORDER):
-        return _ask(
-            call,
-            ORDER[preferences.questions_asked],
-            language,
-            f"({preferences.questions_asked + 1}/{len(ORDER)}) ",
-        )
+        saved = f"{translate('Saved.', language)}\n" if setting in QUESTIONS else ""
+        counter = f"({preferences.questions_asked + 1}/{len(ORDER)}) "
+        return _ask(call, ORDER[preferences.questions_asked], language, saved + counter)
     return _summary(preferences, language)
 
 

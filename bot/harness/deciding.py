@@ -50,8 +50,8 @@ async def _decide(job: Job, reading: Reading, db: Connection) -> None:
     if [each.id for each in fragments] != [each.id for each in reading.fragments]:
         return
 
-    situation = services.situation(person, job.persona, turn.place)
-    situation = await _with_arc(job, db, replace(situation, text=reading.text))
+    situation = await _situation(job, db, person)
+    situation = replace(situation, text=reading.text, valences=await _valences(job, db, situation.now))
     bond = await load_bond(db, person.id, job.persona, situation.tables, situation.now)
     bond, decision = decide_message(bond, appraisal, situation)
     plan = Plan(decision, appraisal, reading.text, reading.pictures, reading.missed)
@@ -66,7 +66,7 @@ async def _decide(job: Job, reading: Reading, db: Connection) -> None:
 
 async def _receive_gift(job: Job, db: Connection) -> None:
     person, gift_id = await job.lock_person(db), job.inbound.text
-    situation = job.services.situation(person, job.persona, job.turn.place)
+    situation = await _situation(job, db, person)
     tables, language = situation.tables, system_language(person, job.inbound.sender)
     purse = purse_of(person, tables, situation.now)
     if gift_id not in tables.gifts:
@@ -111,16 +111,17 @@ async def _refuse(job: Job, db: Connection, text: str) -> None:
     await turns.advance(db, job.turn, state="composed", replies=[dump(Reply(text))])
 
 
-async def _with_arc(job: Job, db: Connection, situation: Situation) -> Situation:
-    owner, now = job.owner, situation.now
+async def _situation(job: Job, db: Connection, person: Person) -> Situation:
+    situation = job.services.situation(person, job.persona, job.turn.place)
+    since = situation.now - AFTERCARE_SECONDS
+    return replace(situation, after_crisis=await turns.had_crisis(db, person.id, job.turn.place, since))
+
+
+async def _valences(job: Job, db: Connection, now: float) -> tuple[float, ...]:
+    owner = job.owner
     rows = await turns.readings(db, owner.person_id, owner.persona_id, owner.place, TREND_MESSAGES)
-    recent = [row for row in reversed(rows) if now - row["at"] <= TREND_SECONDS]
-    felt = (row for row in recent if not is_quarrel(load(Appraisal, row["why"]["appraisal"])))
-    return replace(
-        situation,
-        valences=tuple(row["valence"] for row in felt),
-        after_crisis=any(row["route"] == "crisis" and now - row["at"] <= AFTERCARE_SECONDS for row in recent),
-    )
+    recent = (row for row in reversed(rows) if now - row["at"] <= TREND_SECONDS)
+    return tuple(row["valence"] for row in recent if not is_quarrel(load(Appraisal, row["why"]["appraisal"])))
 
 
 async def _add_to_history(job: Job, db: Connection, person: Person, text: str) -> None:

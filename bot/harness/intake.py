@@ -63,11 +63,14 @@ async def _take_command(call: Call, can_whisper: bool) -> Turn | None:
     if allowance != "within":
         return await turn_away(call, allowance, typed)
     outcome, is_private = await dispatch(call, can_whisper=can_whisper)
+    is_cry = _cries_for_help(call.inbound.command, typed)
+    if is_cry and _would_go_unread(call, outcome):
+        outcome = Speak("message", typed)
     if isinstance(outcome, Speak):
         return await _take_talk(replace(call, persona=outcome.persona or call.persona), outcome)
     if outcome is None:
         return None
-    if _cries_for_help(call.inbound.command, typed):
+    if is_cry:
         # Only the helplines are added: what was typed may be private, so it is neither read nor kept.
         resources = crisis_resources(call.services.settings, spoken_language(call.person, call.sender, typed))
         outcome = replace(outcome, text=f"{resources}\n\n{outcome.text}")
@@ -77,6 +80,13 @@ async def _take_command(call: Call, can_whisper: bool) -> Turn | None:
 def _cries_for_help(command: str, typed: str) -> bool:
     """As in `/help I want to die`. Someone who deletes such a memory is not saying it again."""
     return sounds_like_crisis(f"{command} {typed}") and not typed.lower().startswith("delete ")
+
+
+def _would_go_unread(call: Call, outcome: Answer | Speak | None) -> bool:
+    """Words after `/retry`, or after an unknown command that is addressed to the bot."""
+    if outcome is None:
+        return call.inbound.mentioned and call.server.allows(call.address)
+    return isinstance(outcome, Speak) and outcome.kind != "message"
 
 
 async def _take_talk(call: Call, speak: Speak) -> Turn | None:

@@ -54,11 +54,12 @@ def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tu
 
 def decide_gift(bond: Bond, purse: Purse, gift_id: str, situation: Situation) -> tuple[Bond, Purse, Decision]:
     giving = given(bond, purse, gift_id, situation)
-    draft = _draft_for_occasion(giving.occasion, situation, gift=situation.tables.gift_name(gift_id))
+    occasion = "gift_liked" if situation.after_crisis and giving.occasion == "gift_cold" else giving.occasion
+    draft = _draft_for_occasion(occasion, situation, gift=situation.tables.gift_name(gift_id))
     if situation.tables.gifts[gift_id].kind == "romantic" and not situation.romance:
         draft = draft.adjusted("romance_off", AS_A_FRIEND)
     route: Route = "cold_war" if giving.bond.in_cold_war else "normal"
-    decision = _decision(bond, giving.bond, route, draft, giving.rules, giving.occasion, situation)
+    decision = _decision(bond, giving.bond, route, draft, giving.rules, occasion, situation)
     return giving.bond, giving.purse, decision
 
 
@@ -83,7 +84,8 @@ def _draft_for(moment: Moment) -> Draft:
 def _draft_for_occasion(occasion: Occasion, situation: Situation, gift: str = "") -> Draft:
     adjustment = situation.tables.occasions[occasion]
     named = adjustment.model_copy(update={"instruction": adjustment.instruction.replace("{gift}", gift)})
-    return replace(_base("neutral", situation), rules=()).adjusted(occasion, named)
+    base = replace(_base("neutral", situation), rules=(), needs_care=situation.after_crisis)
+    return base.adjusted(occasion, named)
 
 
 def _base(emotion: Emotion, situation: Situation) -> Draft:

@@ -133,3 +133,37 @@ async def test_a_message_that_nobody_could_read_is_not_answered_coldly(world, sa
     world.model.error = ModelError("The server is down.")
     lines = {stock_line(world.services.personas.get("luna"), "fallback", "en", seed=n) for n in range(9)}
     assert (await sam.says("it is all too much")).text in lines
+
+
+async def test_care_after_a_crisis_outlasts_other_talk_a_reset_and_a_change_of_persona(sam):
+    await sam.says(f"Thorn, {DANGER}")
+    for text in ("one", "two", "three", "four", "five", "/reset confirm"):
+        await sam.says(text)
+    assert (await sam.says("whatever", appraisal("frustrated", "rudeness"))).report["delta"] == 0
+
+
+async def test_a_gift_just_after_a_crisis_is_not_taken_coldly(sam):
+    await sam.starts_at(-80)
+    await sam.says(DANGER)
+    assert (await sam.says("/gift tea")).report["strategy"]["tone"] == "warm"
+
+
+@pytest.mark.parametrize("command", ["/forget confirm", "/reset confirm"])
+async def test_erasing_does_not_swallow_a_cry_in_flight(make_world, command):
+    world = await make_world(crisis_contact="telegram:77")
+    sam = world.member()
+    world.model.gate.clear()
+    await world.harness.accept(sam.inbound(DANGER))
+    await world.model.called.wait()
+    await world.harness.accept(sam.inbound(command))
+    world.model.gate.set()
+    await world.harness.idle()
+    assert sum("988" in each.text for each in sam.outlet.sent) == 1
+    assert len(world.outlets["telegram"].sent) == 1
+
+
+@pytest.mark.parametrize("command", ["/retry", "/sad", "/memory add"])
+async def test_no_command_hides_a_cry_or_keeps_it_as_a_fact(sam, command):
+    sam = sam.at(CHANNEL)
+    assert "988" in (await sam.says(f"{command} {DANGER}")).text
+    assert "kill" not in (await sam.says("/memory")).text

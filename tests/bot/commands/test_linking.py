@@ -175,7 +175,8 @@ async def test_forget_covers_linked_accounts(world, sam, phone):
     assert await world.rows(select(people)) == []
 
 
-async def test_a_code_typed_where_others_can_read_it_is_cancelled(world, sam, phone):
+@pytest.mark.parametrize("more", ["", " please"])
+async def test_a_code_typed_where_others_can_read_it_is_cancelled(world, sam, phone, more):
     code = await code_of(sam)
-    await phone.at(GROUP).says(f"/link {code}")
+    await phone.at(GROUP).says(f"/link {code}{more}")
     assert "wrong" in (await world.member("Kim", platform="telegram").says(f"/link {code}")).text

@@ -137,10 +137,10 @@ async def test_a_group_that_becomes_a_supergroup_keeps_everything(world):
 
 
 async def test_the_allow_list(make_world):
-    world = await make_world(allowed_servers={"10"}, allowed_users={"ann"})
+    world = await make_world(allowed_servers={"10"}, allowed_users={"7"})
     assert await world.member("Sam").says("hello") is None
     assert await world.member("Sam", GROUP).says("hello") is None
-    assert await world.member("Ann").says("hello")
+    assert await world.member("Ann", member_id="7").says("hello")
     assert await world.member("Sam", CHANNEL).says("hello")
     assert await world.member("Sam").says("hello")
 

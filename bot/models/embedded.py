@@ -46,6 +46,15 @@ class EmbeddedModel:
         self.profile = Profile(Path(source).name, context_tokens, is_small=True, is_embedded=True)
 
     async def complete(self, request: Request) -> Completion:
+        process = self._process
+        try:
+            return await self._complete(request)
+        except ModelError:
+            if process is None or process.returncode is None:
+                raise
+            return await self._complete(request)  # it died under this call, and starts again
+
+    async def _complete(self, request: Request) -> Completion:
         slot = APPRAISAL_SLOT if request.schema else REPLY_SLOT
         # Held until a prefix is saved, so that nobody's words can reach the disk with it.
         async with self._slots[slot]:

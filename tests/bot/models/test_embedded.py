@@ -75,8 +75,6 @@ async def test_the_real_model_survives_overflow_cancelling_and_a_kill():
             await asyncio.wait_for(model.complete(question("Tell a very long story.", 1500)), 0.1)
         [process] = model_processes()
         process.kill()
-        while model_processes():  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
         assert "Paris" in (await model.complete(question())).text
     assert model_processes() == []
 

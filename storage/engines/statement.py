@@ -19,8 +19,10 @@ Row = dict[str, Any]
 
 class Statement:
     def __init__(self, clause: ClauseElement, dialect: Dialect, names: tuple[str, ...]) -> None:
-        # Compiling a copy lets the original, which is the cache's key, be collected.
-        compiled = clause._clone().compile(dialect=dialect, column_keys=list(names))
+        # Compiling a copy with no link back lets the original, which is the cache's key, be collected.
+        copy = clause._clone()
+        copy._is_clone_of = None
+        compiled = copy.compile(dialect=dialect, column_keys=list(names))
         self._compiled = cast(SQLCompiler, compiled)
         binds = self._compiled.bind_names
         self._constants = {name: bind.effective_value for bind, name in binds.items() if not bind.required}

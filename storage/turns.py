@@ -99,6 +99,11 @@ def lane_of(person_id: int, name: str) -> str:
     return f"{person_id:012}0{name}"
 
 
+def command_lane_of(person_id: int) -> str:
+    """Quick answers have a lane of their own, so that none waits for the model."""
+    return lane_of(person_id, "/")
+
+
 async def add(db: Connection, **values: Any) -> Turn | None:
     """None when a turn with this key is already there."""
     row = await db.row(_ADD, **values)

@@ -28,7 +28,7 @@ async def answer_before_erasing(
         if turn.route == "crisis" or sounds_like_crisis(said.text):
             language = language_of_text(said.text) or "en"
             owner = Owner(person_id, turn.account_id, turn.persona_id, turn.place)
-            lane = turns.lane_of(person_id, "/")
+            lane = turns.command_lane_of(person_id)
             wordless = Inbound(said.address, f"helplines {said.message_id}", said.sender)
             reply = Reply(crisis_resources(services.settings, language), address=said.address)
             await enqueue(

@@ -19,7 +19,7 @@ from storage import people
 from storage.database import Connection
 from storage.history import Owner
 from storage.people import Person, Visitor
-from storage.turns import Kind, lane_of
+from storage.turns import Kind, command_lane_of
 
 UploadKind = Literal["", "mood_card", "export"]
 
@@ -90,8 +90,7 @@ class Call:
 
     @property
     def command_lane(self) -> str:
-        """Quick answers have a lane of their own, so that none waits for the model."""
-        return lane_of(self.person.id, "/")
+        return command_lane_of(self.person.id)
 
     @property
     def preferences(self) -> Preferences:

@@ -6,6 +6,7 @@ import secrets
 from bot.clock import HOUR, MINUTE
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
+from bot.harness.records import account_digest
 from bot.i18n import mark
 from bot.memory.linking import join, part
 from bot.text import escape
@@ -97,7 +98,7 @@ async def _redeem(call: Call, digest: str) -> Answer:
 
 async def _may_try(call: Call) -> bool:
     """Counted by account and not by person, so that `/forget` gives no fresh tries."""
-    account = _digest(f"{call.address.platform} {call.sender.id}")
+    account = account_digest(call.inbound)
     for number in range(TRIES_AN_HOUR):
         if await cooldowns.claim(call.db, f"link {account} {number}", call.now, call.now + HOUR):
             return True

@@ -50,11 +50,11 @@ async def addressed(services: Services, db: Connection, inbound: Inbound) -> Add
 
 async def _continued_for(db: Connection, inbound: Inbound) -> str:
     """The rest of a thought seldom repeats the mention. A reply to someone else is no part of it."""
+    if inbound.reply_to:
+        return ""
     address = inbound.address
     visitor = await people.find(db, address.platform, inbound.sender.id, address.place)
-    if visitor is None or inbound.reply_to:
-        return ""
-    return await turns.undecided_persona(db, visitor.person.id, address.conversation)
+    return await turns.undecided_persona(db, visitor.person.id, address.conversation) if visitor else ""
 
 
 async def _is_on_allow_list(settings: Settings, db: Connection, inbound: Inbound) -> bool:

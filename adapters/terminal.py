@@ -16,11 +16,16 @@ from rich.console import Console
 from rich.text import Text
 
 from adapters.markup.plain import plain_text
+from bot.app.harness import Harness, open_harness
+from bot.app.jobs import scheduled_jobs
+from bot.app.startup import open_services
 from bot.commands.mood import FACES
-from bot.harness.addressing import TERMINAL
-from bot.harness.harness import Harness
-from bot.messages import Address, Attachment, Inbound, Member, Outbound, UndeliverableError
-from bot.text import signed
+from bot.core.markdown import signed
+from bot.core.messages import Address, Attachment, Inbound, Member, Outbound, UndeliverableError
+from bot.core.place import DM
+from bot.core.settings import Settings
+from bot.intake.addressing import TERMINAL
+from personas.text import encodable
 
 FAREWELLS = ("/quit", "/exit")
 UNREAD: dict[str, Any] = {
@@ -35,6 +40,20 @@ UNREAD: dict[str, Any] = {
 
 _COMMAND = re.compile(r"/(\w+)(?:\s+(.*))?", re.DOTALL)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+async def chat(settings: Settings, persona: str, user: str, *, as_json: bool) -> None:
+    if "user_messages_per_minute" not in settings.model_fields_set:
+        # The default guards against strangers, and would only get in the way of the operator's own script.
+        settings = settings.model_copy(update={"user_messages_per_minute": 0})
+    async with (
+        open_services(settings, first_persona=persona) as services,
+        open_harness(services) as harness,
+        scheduled_jobs(harness),
+    ):
+        await Terminal(harness, encodable(user), as_json=as_json).talk(
+            services.personas.find(persona, DM.key).id
+        )
 
 
 class Terminal:
@@ -107,10 +126,10 @@ class Terminal:
 
     async def _report(self, answer: Outbound | None) -> dict[str, Any]:
         if answer is None:  # past a limit, after its one notice
-            return {"reply": "", **await self._harness.standing(self._address, self._member)}
+            return {"reply": "", **await self._harness.mood_toward(self._address, self._member)}
         if "score" in answer.report:
             return {"reply": answer.text, **answer.report}
-        standing = await self._harness.standing(
+        standing = await self._harness.mood_toward(
             self._address, self._member, answer.speaker.id if answer.speaker else ""
         )
         report = {"reply": plain_text(answer.text), **standing, **answer.report}

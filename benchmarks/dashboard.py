@@ -25,16 +25,16 @@ import aiohttp
 from sqlalchemy import text
 
 from adapters.web.server import serve_dashboard
-from bot.app import open_services
-from bot.clock import DAY, HOUR, day_of
+from bot.app.startup import open_services
+from bot.commands.mood_card.card import MoodCard, Point
+from bot.commands.mood_card.drawing import draw
+from bot.core.appraisal import Emotion, Gate
+from bot.core.clock import DAY, HOUR, day_of
+from bot.core.settings import Settings
 from bot.models.base import Completion, ModelError, Profile, Request
-from bot.mood_card.card import MoodCard, Point
-from bot.mood_card.drawing import draw
-from bot.perception.appraisal import Emotion, Gate
-from bot.services import Services
-from bot.settings import Settings
+from bot.state.services import Services
 
-PEOPLE, TURNS, LONGEST_LEDGER = 50_000, 300_000, 5000
+PEOPLE, TURNS, MAX_LEDGER_ROWS = 50_000, 300_000, 5000
 PERSONAS = ("luna", "thorn", "sage", "ziggy")
 RUNS = 15
 PAGES = (
@@ -117,7 +117,7 @@ def generated_turns(dice: random.Random, now: float, services: Services) -> Iter
 async def fill(services: Services) -> None:
     dice, now, everyone = random.Random(0), services.clock(), range(1, PEOPLE + 1)
     entry = {"persona_id": "luna", "rule": "thanks", "change": 1.0, "score": 30.0}
-    owners = [*everyone, *[1] * LONGEST_LEDGER]
+    owners = [*everyone, *[1] * MAX_LEDGER_ROWS]
     tables: dict[str, Iterable[Row]] = {
         "people": ({"created_at": now} for _ in everyone),
         "accounts": (

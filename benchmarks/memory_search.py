@@ -22,6 +22,7 @@ from bot.memory.memories import Memories
 from bot.memory.terms import terms_of
 from storage import history, people
 from storage.database import Database, open_database
+from storage.owner import Owner
 
 PEOPLE = 1000
 QUERIES = 300
@@ -86,7 +87,7 @@ async def build(database: Database, talker: Talker, options: argparse.Namespace)
 
 async def measure(database: Database, memories: Memories, talker: Talker) -> dict[str, float]:
     """Whole turns' worth: two new messages arrive before each search."""
-    owner = history.Owner(1, 1, "luna", "dm")
+    owner = Owner(1, 1, "luna", "dm")
     searches, work, found = [], [], 0
     for _ in range(QUERIES):
         async with database.write() as db:
@@ -120,7 +121,7 @@ async def measure(database: Database, memories: Memories, talker: Talker) -> dic
 async def main(options: argparse.Namespace) -> None:
     encoder = None
     if options.encoder:
-        from bot.encoder.encoder import load_encoder
+        from bot.models.encoder import load_encoder
 
         encoder = await load_encoder()
     talker = Talker(options.chinese)

@@ -35,16 +35,16 @@ from tests.support.telegram_server import BOT_NAME, user
 
 PEOPLE = 200
 GROUPS = 10
-MOST_IN_FLIGHT = 40
+MAX_IN_FLIGHT = 40
 KILLS = 12
 OUTAGES = 2
 OUTAGE_SECONDS = 6
 STORMY_SHARE = 0.4
 """Kills and outages come in this first part of the run, so that memory has the rest to grow in."""
 FAULT_RATE = 0.03
-FEWEST_FOR_MEMORY = 5000
-MOST_GROWTH = 0.05
-MOST_SECONDS = 3600
+MIN_FOR_MEMORY = 5000
+MAX_GROWTH = 0.05
+MAX_SECONDS = 3600
 
 TALK = ("thanks for that", "you are lovely", "you idiot", "sorry about before", "it rained", "今天下雨了")
 COMMANDS = (
@@ -122,7 +122,7 @@ class Soak:
             sys.exit(
                 "FAILED: a process stopped by itself.\n" + "".join(p.log[-2000:] for p in self._processes)
             )
-        return len(self.deployment.telegram.unconfirmed) + len(await open_turns(database)) < MOST_IN_FLIGHT
+        return len(self.deployment.telegram.unconfirmed) + len(await open_turns(database)) < MAX_IN_FLIGHT
 
     def _model_fault(self) -> Callable[[web.Request], Awaitable[web.StreamResponse]] | None:
         if self._chance.random() >= FAULT_RATE:
@@ -184,10 +184,10 @@ def judge_memory(samples: list[float], messages: int) -> bool:
     size = max(1, len(samples) // 4)
     quarters = [median(samples[start : start + size]) for start in range(0, len(samples), size)[:4]]
     print("MiB by quarter of the stretch without kills:", ", ".join(f"{each:.1f}" for each in quarters))
-    if messages < FEWEST_FOR_MEMORY:
-        print(f"Memory is not judged below {FEWEST_FOR_MEMORY:,} messages.")
+    if messages < MIN_FOR_MEMORY:
+        print(f"Memory is not judged below {MIN_FOR_MEMORY:,} messages.")
         return True
-    is_flat = quarters[3] <= quarters[1] * (1 + MOST_GROWTH)
+    is_flat = quarters[3] <= quarters[1] * (1 + MAX_GROWTH)
     print("ok    " if is_flat else "FAILED", f"Memory stays flat ({quarters[3] / quarters[1] - 1:+.1%})")
     return is_flat
 
@@ -199,7 +199,7 @@ async def soak(messages: int, seed: int, *, postgres: bool) -> bool:
         deployment = await stack.enter_async_context(deployed(folder, cluster.url if cluster else ""))
         run, began = Soak(deployment, cluster, seed), time.monotonic()
         try:
-            await asyncio.wait_for(run.run(messages), MOST_SECONDS)
+            await asyncio.wait_for(run.run(messages), MAX_SECONDS)
         except TimeoutError:
             print("FAILED: it stalled.", *(each.log[-2000:] for each in deployment.processes), sep="\n")
             return False

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.harness.records import key_of, post_key
-from bot.messages import Address, Inbound, Member
+from bot.core.messages import Address, Inbound, Member
+from bot.state.queue import key_of, post_key
 from storage import tables
 from storage.engines.statement import Row
 from tests.support.echo_model import tags_in

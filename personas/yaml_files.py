@@ -10,8 +10,8 @@ from typing import Any, TypeVar, get_args
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from personas.encoding import decode
 from personas.errors import PersonaError
+from personas.text import decode, without_code_fence
 
 MAX_YAML_BYTES = 32 * 2**20
 MAX_DEPTH = 64
@@ -70,7 +70,7 @@ def parse_yaml(source: str | bytes, name: str) -> Document:
     if len(source) > MAX_YAML_BYTES:
         raise YamlError(f"{name} is larger than {MAX_YAML_BYTES // 2**20} MiB. Shorten it.")
     try:
-        text = decode(source) if isinstance(source, bytes) else source.lstrip("\ufeff")
+        text = without_code_fence(decode(source)) if isinstance(source, bytes) else source.lstrip("\ufeff")
         return _Builder(yaml.parse(text, _LOADER), name).document()
     except UnicodeError:
         raise YamlError(f"{name} is not UTF-8 text. Save it again with the encoding UTF-8.") from None

@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
+from storage.owner import Scope, owned
 from storage.tables import bonds, ledger, people
 from storage.upsert import upsert
 
@@ -29,7 +30,7 @@ async def get(db: Connection, person_id: int, persona_id: str) -> Row | None:
 
 
 async def of_person(db: Connection, person_id: int) -> list[Row]:
-    return await db.rows(select(bonds).where(bonds.c.person_id == person_id))
+    return await db.rows(select(bonds).where(owned(bonds, Scope(person_id))))
 
 
 async def save(db: Connection, **bond: Any) -> None:
@@ -47,14 +48,14 @@ async def due_for_sweep(db: Connection, now: float, most: int) -> list[Row]:
 
 async def entries(db: Connection, person_id: int, persona_id: str, most: int) -> list[Row]:
     """The latest entries, oldest first."""
-    query = select(ledger).where(ledger.c.person_id == person_id, ledger.c.persona_id == persona_id)
+    query = select(ledger).where(owned(ledger, Scope(person_id, persona_id)))
     return (await db.rows(query.order_by(ledger.c.id.desc()).limit(most)))[::-1]
 
 
 async def clear_ledger(db: Connection, person_id: int, persona_id: str) -> None:
-    await db.run(delete(ledger).where(ledger.c.person_id == person_id, ledger.c.persona_id == persona_id))
+    await db.run(delete(ledger).where(owned(ledger, Scope(person_id, persona_id))))
 
 
 async def forget_reasons(db: Connection, person_id: int, place: str) -> None:
-    mine = update(bonds).where(bonds.c.person_id == person_id, bonds.c.reason_place == place)
+    mine = update(bonds).where(owned(bonds, Scope(person_id)), bonds.c.reason_place == place)
     await db.run(mine, reason="", reason_place="")

@@ -23,7 +23,7 @@ RULES = "rules.yaml"
 PERSONAS = "personas"
 ABSENT = ""
 """The digest of a file that is not there."""
-LONGEST_NAME_BYTES = 230  # leaves room for the suffix of a conflicting copy
+MAX_NAME_BYTES = 230  # leaves room for the suffix of a conflicting copy
 
 Stamp = tuple[int, int, int]
 
@@ -40,7 +40,7 @@ def is_valid_name(name: object) -> bool:
     """Only such a name is ever made into a path, so that none leads out of the data folder."""
     if not isinstance(name, str) or not (match := _PERSONA_FILE.fullmatch(name)):
         return name == RULES
-    return Path(match[1]).name == match[1] and len(match[1].encode()) <= LONGEST_NAME_BYTES
+    return Path(match[1]).name == match[1] and len(match[1].encode()) <= MAX_NAME_BYTES
 
 
 def digest_of(content: bytes | None) -> str:

@@ -72,18 +72,22 @@ async def absorb(db: Connection, kept: Person, gone: Person) -> None:
     await db.run(delete(people_table).where(people_table.c.id == gone.id))
 
 
-async def split_off(db: Connection, account: Row, now: float) -> Person:
-    """Make the account a new person, with what was said through it and the places of its platform."""
-    old, servers = account["person_id"], f"{account['platform']}:"
+async def places_visited(db: Connection, person_id: int) -> list[str]:
+    return [visit["place"] for visit in await _rows_of(db, visits, person_id)]
+
+
+async def split_off(db: Connection, account: Row, servers: list[str], dm_place: str, now: float) -> Person:
+    """Make the account a new person, who takes what was said through it, and the visits to `servers`."""
+    old = account["person_id"]
     await _cancel_codes(db, old)
     new = await db.value(insert(people_table).returning(people_table.c.id), created_at=now)
     await _move(db, accounts, old, new, accounts.c.id == account["id"])
     for table in _BY_ACCOUNT:
         await _move(db, table, old, new, table.c.account_id == account["id"])
     for table in (visits, audit):
-        await _move(db, table, old, new, table.c.place.startswith(servers))
+        await _move(db, table, old, new, table.c.place.in_(servers))
     for visit in await _rows_of(db, visits, old):
-        if ":" not in visit["place"]:  # the DMs, which both go on having
+        if visit["place"] == dm_place:  # both people still have DMs
             await db.run(insert(visits), **visit | {"person_id": new})
     for checkin in await _rows_of(db, checkins, old):
         if checkin["inbound"]["address"]["platform"] == account["platform"]:

@@ -4,16 +4,20 @@ import asyncio
 
 from sqlalchemy import Table, delete, select, text
 
+from storage import bonds
 from storage import cooldowns as cooldown_queries
 from storage import people as people_queries
+from storage import turns as turn_queries
 from storage.database import Connection, Database
 from storage.engines.statement import Row
+from storage.memory.tables import facts
+from storage.owner import Scope, owned
 from storage.schema import metadata
-from storage.tables import cooldowns, people, turns
+from storage.tables import cooldowns, messages, people, turns
 
 PAGE = 500
 UNNOTICED_SECONDS = 1
-REST_PER_SECOND = 500
+WAIT_PER_SLOW_SECOND = 500
 # Search data, work in progress, and what names somebody else.
 NOT_EXPORTED = {
     "facts": {"terms", "vector"},
@@ -23,7 +27,7 @@ NOT_EXPORTED = {
 _SCRUB = "scrub "
 _NEVER = 1e18
 _SCRUBS_WANTED = select(cooldowns.c.key).where(cooldowns.c.key.startswith(_SCRUB))
-_GOODBYE = select(turns.c.id).where(turns.c.lane.is_not(None), turns.c.person_id.is_(None)).limit(1)
+_UNSENT_FAREWELL = select(turns.c.id).where(turns.c.lane.is_not(None), turns.c.person_id.is_(None)).limit(1)
 
 
 async def collect(database: Database, platform: str, member_id: str) -> dict[str, list[Row]]:
@@ -38,7 +42,7 @@ async def collect(database: Database, platform: str, member_id: str) -> dict[str
 
 async def _rows_of(database: Database, table: Table, person_id: int) -> list[Row]:
     columns = [column for column in table.c if column.name not in NOT_EXPORTED.get(table.name, ())]
-    theirs = table.c.person_id == person_id
+    theirs = owned(table, Scope(person_id))
     async with database.read() as db:
         if "id" not in table.c:
             return await db.rows(select(*columns).where(theirs))
@@ -51,9 +55,18 @@ async def _rows_of(database: Database, table: Table, person_id: int) -> list[Row
     return rows
 
 
-async def erase(db: Connection, person_id: int, dm_place: str) -> None:
-    """The foreign keys take the rest. `Scrubber` then finishes the job."""
-    dms = select(turns.c.conversation).where(turns.c.person_id == person_id, turns.c.place == dm_place)
+async def erase_talk(db: Connection, scope: Scope) -> None:
+    """Messages, facts and what was read in them. Turns in flight are cancelled."""
+    await turn_queries.erase(db, scope)
+    for table in (messages, facts):
+        await db.run(delete(table).where(owned(table, scope)))
+    if scope.place is not None:
+        await bonds.forget_reasons(db, scope.person_id, scope.place)
+
+
+async def erase_person(db: Connection, person_id: int, dm_place: str) -> None:
+    """Foreign keys delete all their other rows. On SQLite, `Scrubber` then clears the file's free space."""
+    dms = select(turns.c.conversation).where(owned(turns, Scope(person_id, place=dm_place)))
     for row in await db.rows(dms.distinct()):
         await db.run(delete(cooldowns).where(cooldowns.c.key.endswith(row["conversation"], autoescape=True)))
     await db.run(delete(people).where(people.c.id == person_id))
@@ -65,31 +78,34 @@ class Scrubber:
     """Rewrites a SQLite file after an erasure.
 
     `secure_delete` blanks a deleted row, but not the copies that the write-ahead log holds, nor those left in
-    a page's unused space when rows were moved between pages. The wish is stored, so a crash or a long backup
-    only puts it off.
+    a page's unused space when rows were moved between pages. The request for a rewrite is stored, so a crash
+    or a long backup only delays it.
     """
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self._running = asyncio.Lock()
-        self._rests_until = 0.0
+        self._next_allowed_at = 0.0
 
     async def run_if_wanted(self) -> None:
         seconds = asyncio.get_running_loop().time
         async with self._running:
-            if self._database.is_postgres or seconds() < self._rests_until:
+            if self._database.is_postgres or seconds() < self._next_allowed_at:
                 return
             async with self._database.read() as db:
                 wanted = [row["key"] for row in await db.rows(_SCRUBS_WANTED)]
-                # A goodbye that is yet to be sent still holds a name and an address.
-                if not wanted or await db.row(_GOODBYE):
+                # The unsent answer to `/forget` still holds a name and an address, so wait for it.
+                if not wanted or await db.row(_UNSENT_FAREWELL):
                     return
             start = seconds()
             try:
                 await self._scrub(wanted)
             finally:
-                # Writers wait meanwhile, so on a large database many erasures have to share one rewrite.
-                self._rests_until = seconds() + REST_PER_SECOND * (seconds() - start - UNNOTICED_SECONDS)
+                # A rewrite blocks writers, so a large database is rewritten less often: after a
+                # 10-second rewrite, the next waits about 75 minutes.
+                self._next_allowed_at = seconds() + WAIT_PER_SLOW_SECOND * (
+                    seconds() - start - UNNOTICED_SECONDS
+                )
 
     async def _scrub(self, wanted: list[str]) -> None:
         async with self._database.read() as db:

@@ -25,9 +25,10 @@ from sqlalchemy import (
 
 from storage.database import Connection
 from storage.engines.statement import Row
+from storage.owner import Scope, owned
 from storage.tables import accounts, audit, bonds, ledger, messages, turns, usage
 
-MOST_HALVINGS = 200.0  # PostgreSQL refuses a power that underflows
+MAX_HALVINGS = 200.0  # PostgreSQL refuses a power that underflows
 AWAY_FROM_ZERO = 1 + 1e-12  # and rounds an exact half to even
 
 
@@ -47,7 +48,7 @@ class Drift:
         start = case((latched, float(self.thawed_score)), else_=bonds.c.score)
         since = case((latched, bonds.c.offended_at + self.thaw_seconds), else_=bonds.c.scored_at)
         least = func.least if db.is_postgres else func.min
-        halvings = least((self.now - since) / _by_persona(self.half_lives), MOST_HALVINGS)
+        halvings = least((self.now - since) / _by_persona(self.half_lives), MAX_HALVINGS)
         baseline = _by_persona(self.baselines)
         drifted = baseline + (start - baseline) * func.power(0.5, halvings, type_=Double)
         return func.round(case((since > self.now, bonds.c.score), else_=drifted) * AWAY_FROM_ZERO)
@@ -104,28 +105,24 @@ async def names(db: Connection, person_ids: Sequence[int]) -> dict[int, str]:
 
 
 async def ledger_page(
-    db: Connection, person_id: int, persona_id: str, most: int, before: int | None, least_decay: float
+    db: Connection, scope: Scope, most: int, before: int | None, least_decay: float
 ) -> list[Row]:
-    wanted = [
-        ledger.c.persona_id == persona_id,
-        or_(ledger.c.rule != "decay", func.abs(ledger.c.change) >= float(least_decay)),
-    ]
+    wanted = [or_(ledger.c.rule != "decay", func.abs(ledger.c.change) >= float(least_decay))]
     if before:
         wanted.append(ledger.c.id < literal(before, BigInteger))
-    return await _latest(db, ledger, person_id, most, *wanted)
+    return await _latest(db, ledger, scope, most, *wanted)
 
 
-async def arc(db: Connection, person_id: int, persona_id: str, most: int) -> list[Row]:
-    read = (turns.c.persona_id == persona_id, turns.c.valence.is_not(None))
-    return await _latest(db, turns, person_id, most, *read)
+async def arc(db: Connection, scope: Scope, most: int) -> list[Row]:
+    return await _latest(db, turns, scope, most, turns.c.valence.is_not(None))
 
 
-async def talk(db: Connection, person_id: int, persona_id: str, most: int) -> list[Row]:
-    return await _latest(db, messages, person_id, most, messages.c.persona_id == persona_id)
+async def talk(db: Connection, scope: Scope, most: int) -> list[Row]:
+    return await _latest(db, messages, scope, most)
 
 
 async def actions_on(db: Connection, person_id: int, most: int) -> list[Row]:
-    return await _latest(db, audit, person_id, most)
+    return await _latest(db, audit, Scope(person_id), most)
 
 
 async def messages_between(db: Connection, edges: Sequence[float]) -> list[int]:
@@ -191,10 +188,10 @@ async def ping(db: Connection) -> None:
 
 
 async def _latest(
-    db: Connection, table: Table, person_id: int, most: int, *conditions: ColumnElement[bool]
+    db: Connection, table: Table, scope: Scope, most: int, *conditions: ColumnElement[bool]
 ) -> list[Row]:
     """Newest first."""
-    theirs = select(table).where(table.c.person_id == person_id, *conditions)
+    theirs = select(table).where(owned(table, scope), *conditions)
     return await db.rows(theirs.order_by(table.c.id.desc()).limit(most))
 
 

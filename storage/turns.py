@@ -5,13 +5,14 @@ if it is still in the state and with the worker that the step began with, so no 
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, and_, bindparam, delete, func, literal_column, or_, select, update
+from sqlalchemy import and_, bindparam, delete, func, literal_column, or_, select, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
+from storage.owner import Owner, Scope, owned, owner_values
 from storage.tables import posts, turns
 from storage.upsert import insert_new
 
@@ -26,8 +27,10 @@ class TurnGoneError(Exception):
     """The turn was cancelled, or another process has taken it over. Raising this undoes the step."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Turn:
+    """An open turn, as it was when read. `advance` returns the next version."""
+
     id: int
     key: str
     kind: Kind
@@ -35,7 +38,7 @@ class Turn:
     at: float
     platform: str
     person_id: int | None
-    """None once the person has been forgotten, and only the goodbye is left to send."""
+    """None once the person has been forgotten, and only the answer to `/forget` is left to send."""
     account_id: int
     persona_id: str
     place: str
@@ -51,7 +54,8 @@ class Turn:
     """For each reply, the ids of the parts that have arrived."""
 
 
-_COLUMNS = [turns.c[field.name] for field in fields(Turn)]
+_FIELDS = [field.name for field in fields(Turn)]
+_COLUMNS = [turns.c[name] for name in _FIELDS]
 _IS_OPEN = turns.c.lane.is_not(None)
 _ADD = insert_new(turns).returning(*_COLUMNS)
 _SEEN = select(turns.c.id).where(turns.c.key == bindparam("key"))
@@ -74,12 +78,7 @@ _UNDECIDED = select(turns.c.persona_id).where(
 )
 _READINGS = (
     select(turns.c.id, turns.c.at, turns.c.valence, turns.c.why)
-    .where(
-        turns.c.person_id == bindparam("person"),
-        turns.c.persona_id == bindparam("persona"),
-        turns.c.place == bindparam("place"),
-        turns.c.valence.is_not(None),
-    )
+    .where(owned(turns), turns.c.valence.is_not(None))
     .order_by(turns.c.id.desc())
     .limit(bindparam("most"))
 )
@@ -104,6 +103,11 @@ def command_lane_of(person_id: int) -> str:
     return lane_of(person_id, "/")
 
 
+def crisis_lane_of(person_id: int) -> str:
+    """Helplines for someone past a limit, which must not wait behind the rest of their queue."""
+    return lane_of(person_id, "!")
+
+
 async def add(db: Connection, **values: Any) -> Turn | None:
     """None when a turn with this key is already there."""
     row = await db.row(_ADD, **values)
@@ -118,8 +122,8 @@ async def in_lane(db: Connection, lane: str) -> list[Turn]:
     return [Turn(**row) for row in await db.rows(_IN_LANE, lane=lane)]
 
 
-async def in_flight(db: Connection, person_id: int) -> list[Turn]:
-    theirs = select(*_COLUMNS).where(turns.c.person_id == person_id, _IS_OPEN, turns.c.kind == "message")
+async def in_flight(db: Connection, scope: Scope) -> list[Turn]:
+    theirs = select(*_COLUMNS).where(owned(turns, scope), _IS_OPEN).order_by(turns.c.id)
     return [Turn(**row) for row in await db.rows(theirs)]
 
 
@@ -132,30 +136,30 @@ async def waiting(db: Connection, lane: str) -> int:
     return count
 
 
-async def advance(db: Connection, turn: Turn, **values: Any) -> None:
-    """Store a step. `turn` follows only once the transaction has committed."""
-    row = await db.row(_ADVANCE, turn=turn.id, was=turn.state, by=turn.worker, **values)
-    if row is None:
+async def advance(db: Connection, turn: Turn, **values: Any) -> Turn:
+    """Store a step, and return the turn as it now is. Its place is read back, since a group can move."""
+    moved = await db.row(_ADVANCE, turn=turn.id, was=turn.state, by=turn.worker, **values)
+    if moved is None:
         raise TurnGoneError
-    turn.place, turn.conversation = row["place"], row["conversation"]  # its group may have a new id
-    db.after_commit.append(lambda: vars(turn).update({k: v for k, v in values.items() if k in vars(turn)}))
+    return replace(turn, **{name: values[name] for name in _FIELDS if name in values}, **moved)
 
 
-async def end(db: Connection, turn: Turn, ending: Ending, **values: Any) -> None:
-    await advance(db, turn, state=ending, **EMPTIED, **values)
+async def end(db: Connection, turn: Turn, ending: Ending, **values: Any) -> Turn:
+    ended = await advance(db, turn, state=ending, **EMPTIED, **values)
     if turn.person_id is None:
         await db.run(delete(turns).where(turns.c.id == turn.id))
+    return ended
 
 
-async def erase(
-    db: Connection, person_id: int, *, persona_id: str | None = None, place: str | None = None
-) -> None:
+async def count_failure(db: Connection, turn: Turn) -> None:
+    """Whichever step the turn has reached since it was read."""
+    ours = update(turns).where(turns.c.id == turn.id, turns.c.worker == turn.worker)
+    await db.run(ours.values(attempts=turns.c.attempts + 1))
+
+
+async def erase(db: Connection, scope: Scope) -> None:
     """Cancel a person's talk in flight and blank what was read of it. The keys stay, to stop duplicates."""
-    theirs: ColumnElement[bool] = and_(turns.c.person_id == person_id, turns.c.kind != "command")
-    if persona_id is not None:
-        theirs &= turns.c.persona_id == persona_id
-    if place is not None:
-        theirs &= turns.c.place == place
+    theirs = and_(owned(turns, scope), turns.c.kind != "command")
     await db.run(update(turns).where(theirs, _IS_OPEN), state="cancelled", **EMPTIED)
     await db.run(update(turns).where(theirs), why=None, valence=None, arousal=None, plutchik=None)
 
@@ -171,7 +175,7 @@ async def open_lanes(db: Connection) -> dict[int, set[str]]:
 async def adopt(
     db: Connection, worker: int, dead: Collection[int], platforms: Collection[str], stale_before: float
 ) -> set[str]:
-    """Take over dead workers' turns: those that we can answer, and those too old for anyone to."""
+    """PlayedTurn over dead workers' turns: those that we can answer, and those too old for anyone to."""
     orphans = select(turns.c.id).where(
         _IS_OPEN, turns.c.worker.in_(dead), or_(turns.c.platform.in_(platforms), turns.c.at < stale_before)
     )
@@ -189,26 +193,24 @@ async def undecided_persona(db: Connection, person_id: int, conversation: str) -
 async def last_persona(db: Connection, person_id: int, conversation: str) -> str:
     """Who answered this person last here."""
     theirs = select(turns.c.persona_id).where(
-        turns.c.person_id == person_id, turns.c.conversation == conversation, turns.c.why.is_not(None)
+        owned(turns, Scope(person_id)), turns.c.conversation == conversation, turns.c.why.is_not(None)
     )
     return await db.value(theirs.order_by(turns.c.id.desc()).limit(1)) or ""
 
 
-async def readings(db: Connection, person_id: int, persona_id: str, place: str, most: int) -> list[Row]:
+async def readings(db: Connection, owner: Owner, most: int) -> list[Row]:
     """The latest messages that were read and decided, newest first."""
-    return await db.rows(_READINGS, person=person_id, persona=persona_id, place=place, most=most)
+    return await db.rows(_READINGS, **owner_values(owner), most=most)
 
 
 async def last_reading(db: Connection, person_id: int, place: str) -> Row | None:
     """With any persona."""
-    theirs = select(turns).where(
-        turns.c.person_id == person_id, turns.c.place == place, turns.c.valence.is_not(None)
-    )
+    theirs = select(turns).where(owned(turns, Scope(person_id, place=place)), turns.c.valence.is_not(None))
     return await db.row(theirs.order_by(turns.c.id.desc()).limit(1))
 
 
 async def personas_met(db: Connection, person_id: int, place: str) -> set[str]:
-    theirs = select(turns.c.persona_id).where(turns.c.person_id == person_id, turns.c.place == place)
+    theirs = select(turns.c.persona_id).where(owned(turns, Scope(person_id, place=place)))
     return {row["persona_id"] for row in await db.rows(theirs.where(turns.c.route.is_not(None)).distinct())}
 
 
@@ -221,7 +223,7 @@ async def with_key(db: Connection, key: str) -> Row | None:
 
 
 async def annotate(db: Connection, turn_id: int, **values: Any) -> None:
-    """Change what stays of a turn: its feedback, or its offer of buttons."""
+    """Change what stays of a turn, such as its feedback or its offer of buttons."""
     await db.run(update(turns).where(turns.c.id == turn_id), **values)
 
 

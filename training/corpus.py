@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.evaluation.datasets import load_rows
-from bot.evaluation.labels import ABUSE, CRISIS, GOEMOTIONS
-from bot.perception.appraisal import DISTRESS, HOSTILE
+from bot.app.evaluation.datasets import load_rows
+from bot.app.evaluation.labels import ABUSE, CRISIS, GOEMOTIONS
+from bot.core.appraisal import DISTRESS, HOSTILE
 from bot.perception.crisis_phrases import sounds_like_crisis
 from bot.perception.local.features import cues, terms
 from bot.perception.pattern_file import read_lists

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse  # type: ignore[import-untyped]
 from sklearn.linear_model import LogisticRegression  # type: ignore[import-untyped]
 
-from bot.encoder.encoder import sentence_vector
+from bot.models.encoder import sentence_vector
 from bot.perception.local.features import CUE, terms
 from bot.perception.local.heads import Floats, Head, Heads, Vocabulary
 from training.corpus import Example

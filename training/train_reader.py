@@ -8,8 +8,8 @@ from statistics import fmean
 
 import numpy as np
 
-from bot.models.hub import cache_dir
-from bot.perception.appraisal import HOSTILE, Appraisal
+from bot.core.appraisal import HOSTILE, Appraisal
+from bot.models.weights.hub import cache_dir
 from bot.perception.local.heads import HEADS_FILE, Floats
 from bot.perception.local.reader import appraise
 from training.corpus import Example, load_corpus

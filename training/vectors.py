@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bot.encoder.encoder import load_encoder
+from bot.models.encoder import load_encoder
 from bot.perception.local.heads import Floats
 
 

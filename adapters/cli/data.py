@@ -45,7 +45,7 @@ def copy_to_postgres(
 ) -> None:
     """Copy the SQLite database, personas and rules into PostgreSQL, and verify the copy."""
     from adapters.cli.running import run
-    from bot.errors import SetupError
+    from bot.core.errors import SetupError
     from storage.transfer.to_postgres import copy_to_postgres as copy
 
     data_dir, configured = _installation()
@@ -63,7 +63,7 @@ def copy_to_postgres(
 
 
 def _installation() -> tuple[Path, str]:
-    from bot.settings import load_settings
+    from bot.core.settings import load_settings
 
     settings = load_settings()
     return settings.data_dir, settings.database_url.get_secret_value()

@@ -7,13 +7,13 @@ from contextlib import suppress
 from difflib import get_close_matches
 
 from adapters.platform import Finding
-from bot.care.resources import HELPLINES
-from bot.clock import DAY, day_of
-from bot.errors import SetupError
+from bot.care.helplines import HELPLINES
+from bot.core.clock import DAY, day_of
+from bot.core.errors import SetupError
+from bot.core.settings import Settings, unknown_variables, variable_name
 from bot.models.base import ModelError
-from bot.models.opening import check_model, open_model, turn_seconds
+from bot.models.opening import check_model, open_model
 from bot.rules.rulebook import RULES_FILE, Rulebook
-from bot.settings import Settings, unknown_variables, variable_name
 from personas.errors import PersonaError
 from personas.library import PersonaLibrary
 from storage import turns, usage
@@ -96,7 +96,7 @@ async def _model(settings: Settings) -> list[Finding]:
     spent: list[int] = []
     async with open_model(settings) as model:
         try:
-            verdict = await asyncio.wait_for(check_model(model, spent.append), turn_seconds(settings))
+            verdict = await asyncio.wait_for(check_model(model, spent.append), settings.model_timeout)
         except TimeoutError:
             raise ModelError(
                 "The model did not answer in time. Check its server, or raise MOODRING_TURN_SECONDS."
@@ -113,7 +113,7 @@ async def _model(settings: Settings) -> list[Finding]:
 async def _encoder(settings: Settings) -> list[Finding]:
     if not settings.uses_encoder:
         return []
-    from bot.encoder.encoder import load_encoder
+    from bot.models.encoder import load_encoder
 
     (await load_encoder()).close()
     return [Finding("ok", "The local encoder loads")]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from bot.evaluation.memory import Report
+    from bot.app.evaluation.memory import Report
 
 
 def eval_memory(
@@ -29,14 +29,14 @@ def eval_memory(
 
 
 async def _measure(file: Path) -> "Report":
-    from bot.evaluation.memory import evaluate, read_samples
-    from bot.settings import load_settings
+    from bot.app.evaluation.memory import evaluate, read_samples
+    from bot.core.settings import load_settings
 
     samples = read_samples(file)
     if not load_settings().uses_encoder:
         return await evaluate(samples, None)
 
-    from bot.encoder.encoder import load_encoder
+    from bot.models.encoder import load_encoder
 
     encoder = await load_encoder()
     try:

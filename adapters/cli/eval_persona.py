@@ -3,7 +3,6 @@
 import json
 from contextlib import closing
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,7 +11,7 @@ import typer
 from adapters.cli.running import run
 
 if TYPE_CHECKING:
-    from bot.evaluation.persona import Report, Verdict
+    from bot.app.evaluation.persona import Report, Verdict
 
 FIGURES = {
     "answered": "Gave a usable reply",
@@ -39,46 +38,37 @@ def eval_persona(
     for name, title in FIGURES.items():
         share = getattr(report, name)
         typer.echo(f"  {title}: {'not measured' if share is None else f'{share:.0%}'}")
-    voice = "not measured, for want of example lines or the encoder" if report.voice is None else report.voice
+    voice = "not measured: it needs example lines and the encoder" if report.voice is None else report.voice
     typer.echo(f"  Cosine with the nearest example line: {voice}")
 
 
 async def _measure(file: Path | None, persona_id: str) -> "Report":
-    from bot.app import open_services
-    from bot.errors import SetupError
-    from bot.evaluation.persona import judge, summarise
-    from bot.evaluation.rehearsal import BUNDLED_SCRIPT, read_script, rehearse
-    from bot.logs import start_logging
-    from bot.models.base import ModelError
+    from bot.app.evaluation.persona import judge, summarise
+    from bot.app.evaluation.script import BUNDLED_SCRIPT, play, read_script
+    from bot.app.logs import start_logging
+    from bot.app.startup import open_services
+    from bot.core.settings import load_settings
     from bot.rules.rulebook import RULES_FILE, Rulebook
-    from bot.settings import load_settings
 
     settings = load_settings()
     start_logging(settings, as_service=False)
     tables = Rulebook(settings.data_dir / RULES_FILE).tables
     script = read_script(file or BUNDLED_SCRIPT, tables)
     verdicts = []
-    async with (
-        open_services(settings, first_persona=persona_id) as services,
-        services.meter.tab("eval") as model,
-    ):
-        persona, minds = services.personas.find(persona_id), services.minds
-        try:
-            for conversation in script.conversations:
-                async for take in rehearse(
-                    conversation, persona, tables, model, partial(minds.appraise, model)
-                ):
-                    verdicts.append(judge(take))
-                    _show(verdicts[-1])
-        except ModelError as error:
-            raise SetupError(str(error)) from None
-        if minds.encoder or settings.encoder is False:
-            return await summarise(verdicts, persona, model.profile.name, minds.encoder)
+    async with open_services(settings, first_persona=persona_id) as services:
+        persona = services.personas.find(persona_id)
+        for conversation in script.conversations:
+            async for played in play(services, persona, conversation):
+                verdicts.append(judge(played))
+                _show(verdicts[-1])
+        model, encoder = services.meter.model.profile.name, services.readers.encoder
+        if encoder or settings.encoder is False:
+            return await summarise(verdicts, persona, model, encoder)
 
-    from bot.encoder.encoder import load_encoder
+    from bot.models.encoder import load_encoder
 
     with closing(await load_encoder()) as encoder:
-        return await summarise(verdicts, persona, model.profile.name, encoder)
+        return await summarise(verdicts, persona, model, encoder)
 
 
 def _show(verdict: "Verdict") -> None:

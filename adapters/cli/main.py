@@ -9,9 +9,9 @@ import typer
 
 from adapters.cli import data, eval_memory, eval_persona, persona, reading
 from adapters.cli.running import StoppedError, run
-from bot.errors import SetupError
-from bot.logs import start_logging
-from bot.settings import Settings, load_settings
+from bot.app.logs import start_logging
+from bot.core.errors import SetupError
+from bot.core.settings import Settings, load_settings
 from personas.errors import PersonaError
 from storage.errors import StorageError
 
@@ -37,7 +37,7 @@ def chat(
     ] = False,
 ) -> None:
     """Talk in the terminal, slash commands included."""
-    from adapters.cli.chat import chat
+    from adapters.terminal import chat
 
     with suppress(StoppedError):
         run(chat(_settings(), persona, user.strip() or "Friend", as_json=as_json))

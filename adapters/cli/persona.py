@@ -110,7 +110,7 @@ def export(
 
 
 def _library() -> "PersonaLibrary":
-    from bot.settings import load_settings
+    from bot.core.settings import load_settings
     from personas.library import PersonaLibrary
 
     return PersonaLibrary(load_settings().data_dir / "personas")

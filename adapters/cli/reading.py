@@ -16,14 +16,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from adapters.cli.running import run
-from bot.errors import SetupError
-from bot.logs import start_logging
+from bot.app.logs import start_logging
+from bot.core.errors import SetupError
+from bot.core.settings import load_settings
 from bot.models.base import ModelError
-from bot.settings import load_settings
 
 if TYPE_CHECKING:
-    from bot.evaluation.readers import Figures, Measure
-    from bot.minds import Minds
+    from bot.app.evaluation.readers import Figures, Measure
+    from bot.perception.readers import Readers
 
 SHOWN = ("emotion", "raw_emotion", "confidence", "gate", "trigger", "intensity", "crisis", "checks")
 
@@ -69,14 +69,14 @@ def eval_crisis(
 
 
 @asynccontextmanager
-async def _open_minds(reader: Reader | None) -> AsyncIterator["Minds"]:
-    from bot.app import open_minds
+async def _open_readers(reader: Reader | None) -> AsyncIterator["Readers"]:
+    from bot.app.startup import open_readers
 
     settings = load_settings({**os.environ, "MOODRING_READER": reader} if reader else os.environ)
     start_logging(settings, as_service=False)
     try:
-        async with open_minds(settings) as minds:
-            yield minds
+        async with open_readers(settings) as readers:
+            yield readers
     except ModelError as error:
         raise SetupError(str(error)) from None
 
@@ -102,10 +102,10 @@ async def _input_lines() -> AsyncIterator[tuple[int, bytes]]:
 
 async def _read_lines(reader: Reader | None) -> bool:
     """A line that cannot be read is answered with an `error`, so that the output stays in step."""
-    from bot.evaluation.datasets import parse_line
+    from bot.app.evaluation.datasets import parse_line
 
     all_read = True
-    async with _open_minds(reader) as minds:
+    async with _open_readers(reader) as readers:
         async for number, line in _input_lines():
             try:
                 text = parse_line(line)["text"]
@@ -116,7 +116,7 @@ async def _read_lines(reader: Reader | None) -> bool:
                     typer.echo(problem, err=True)
                     all_read = False
             else:
-                reading = await minds.read(text)
+                reading = await readers.read(text)
                 typer.echo(json.dumps({name: getattr(reading, name) for name in SHOWN}))
     return all_read
 
@@ -125,22 +125,22 @@ async def _evaluate(measure: "Measure", file: Path, reader: Reader | None, sampl
     from rich.console import Console
     from rich.progress import track
 
-    from bot.evaluation.readers import load_exam
+    from bot.app.evaluation.readers import load_labelled_set
 
-    exam = load_exam(measure, file, sample)
-    async with _open_minds(reader) as minds:
+    dataset = load_labelled_set(measure, file, sample)
+    async with _open_readers(reader) as readers:
         rows = track(
-            exam.rows,
+            dataset.rows,
             "Reading",
             console=Console(stderr=True),
             transient=True,
             disable=not sys.stderr.isatty(),
         )
         started = time.perf_counter()
-        readings = [await minds.read(row.text) for row in rows]
+        readings = [await readers.read(row.text) for row in rows]
         milliseconds = (time.perf_counter() - started) * 1000 / len(readings)
-    used = Reader.LLM if minds.model else Reader.LOCAL
-    return {"reader": used, **exam.mark(readings), "ms_per_message": round(milliseconds, 1)}
+    used = Reader.LLM if readers.model else Reader.LOCAL
+    return {"reader": used, **dataset.score(readings), "ms_per_message": round(milliseconds, 1)}
 
 
 def _show(figures: "Figures", as_json: bool) -> None:

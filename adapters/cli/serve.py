@@ -6,11 +6,11 @@ from collections.abc import Awaitable
 from contextlib import AsyncExitStack
 
 from adapters.platform import Platform
-from bot.app import open_services
-from bot.errors import SetupError
-from bot.harness.harness import Harness
-from bot.settings import Settings
-from bot.upkeep import keeping_up
+from bot.app.harness import Harness
+from bot.app.jobs import scheduled_jobs
+from bot.app.startup import open_services
+from bot.core.errors import SetupError
+from bot.core.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ async def serve(settings: Settings, *, with_platforms: bool = True) -> None:
         for platform in platforms:
             stack.push_async_callback(platform.close)
         stack.push_async_callback(harness.close)
-        await stack.enter_async_context(keeping_up(harness))
+        await stack.enter_async_context(scheduled_jobs(harness))
         extras: list[Awaitable[None]] = []
         if settings.admin_token:
             from adapters.web.server import serve_dashboard

@@ -4,15 +4,11 @@ import asyncio
 import logging
 
 import discord
-import yarl
-from discord.gateway import DiscordWebSocket
-from discord.http import Route
 
-from bot.errors import SetupError
-from bot.settings import Settings
+from adapters.discord import internals
+from bot.core.errors import SetupError
+from bot.core.settings import Settings
 
-API_URL = Route.BASE
-GATEWAY_URL = DiscordWebSocket.DEFAULT_GATEWAY
 LOGIN_SECONDS = 20
 BAD_TOKEN = (
     "Discord refused DISCORD_TOKEN. At https://discord.com/developers/applications, open your application, "
@@ -26,7 +22,9 @@ def plain_intents() -> discord.Intents:
 
 
 def new_client(settings: Settings, intents: discord.Intents) -> discord.Client:
-    _configure_library(settings)
+    internals.configure(settings.discord_api_url, settings.discord_gateway_url)
+    # Its debug lines hold whole messages and webhook tokens.
+    logging.getLogger("discord").setLevel(logging.WARNING)
     kind, sharding = discord.Client, {}
     if settings.discord_shards:
         ids, count = shard_range(settings.discord_shards)
@@ -80,13 +78,3 @@ def what_to_check(settings: Settings) -> str:
     if settings.discord_api_url or settings.discord_gateway_url:
         return "Check MOODRING_DISCORD_API_URL (it ends in /api/v10) and MOODRING_DISCORD_GATEWAY_URL."
     return "Check the network."
-
-
-def _configure_library(settings: Settings) -> None:
-    # discord.py keeps both addresses on its classes. Webhooks and interactions use the same `Route`.
-    Route.BASE = settings.discord_api_url or API_URL
-    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.discord_gateway_url or GATEWAY_URL)
-    # Its debug lines hold whole messages and webhook tokens.
-    logging.getLogger("discord").setLevel(logging.WARNING)
-    # Voice messages are files; the libraries for voice channels are not needed.
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False

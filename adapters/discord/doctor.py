@@ -5,8 +5,8 @@ import discord
 from adapters.discord.connection import log_in, may_read_messages, new_client, plain_intents, what_to_check
 from adapters.discord.errors import REQUEST_ERRORS, describe
 from adapters.platform import Finding
-from bot.errors import SetupError
-from bot.settings import Settings
+from bot.core.errors import SetupError
+from bot.core.settings import Settings
 
 # What comes of reading a page that is not Discord's API as if it were.
 NOT_DISCORD = (KeyError, TypeError, ValueError)

@@ -7,7 +7,7 @@ from http import HTTPStatus
 import aiohttp
 import discord
 
-from bot.messages import TryLaterError, UndeliverableError
+from bot.core.messages import TryLaterError, UndeliverableError
 
 REQUEST_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 # A reset token is no fault of the message, which can still go out after a restart.

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import discord
 
 from bot.commands.table import COMMANDS
-from bot.messages import Address, Attachment, Inbound, Member
+from bot.core.messages import Address, Attachment, Inbound, Member
 
 PLATFORM = "discord"
 MODERATING = discord.Permissions(administrator=True, manage_guild=True, manage_messages=True)

@@ -5,19 +5,19 @@ import logging
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from bot.clock import MINUTE
-from bot.messages import Inbound
+from bot.core.clock import MINUTE, backoff
+from bot.core.messages import Inbound
 from storage.errors import StorageError
 
 if TYPE_CHECKING:
-    from bot.harness.harness import Harness
+    from bot.app.harness import Harness
 
 log = logging.getLogger(__name__)
 
-MOST_HELD = 2000
+MAX_HELD = 2000
 HOLD_SECONDS = 10 * MINUTE
 FIRST_PAUSE = 0.25
-LONGEST_PAUSE = 10.0
+MAX_PAUSE = 10.0
 CLOSING_SECONDS = 2.0
 
 
@@ -28,7 +28,7 @@ class NotStoredError(Exception):
 class Intake:
     def __init__(self, harness: "Harness") -> None:
         self._harness = harness
-        self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._held: set[asyncio.Task[bool]] = set()
         self._is_failing = False
         self._is_closed = False
@@ -36,7 +36,7 @@ class Intake:
 
     async def accept(self, inbound: Inbound) -> bool:
         """Whether an answer will come. Events of one conversation are stored in the order of the calls."""
-        if self._is_closed or len(self._held) >= MOST_HELD:
+        if self._is_closed or len(self._held) >= MAX_HELD:
             raise self._give_up()
         task = asyncio.create_task(self._store(inbound))
         self._held.add(task)
@@ -44,7 +44,7 @@ class Intake:
         return await task
 
     async def close(self) -> None:
-        """Take nothing more, and give what is held a last moment to be stored."""
+        """PlayedTurn nothing more, and give what is held a last moment to be stored."""
         self._is_closed = True
         if not self._held:
             return
@@ -56,8 +56,8 @@ class Intake:
 
     async def _store(self, inbound: Inbound) -> bool:
         now = asyncio.get_running_loop().time
-        deadline, pause = now() + HOLD_SECONDS, FIRST_PAUSE
-        async with self._lines.setdefault(inbound.address.conversation, asyncio.Lock()):
+        deadline, pauses = now() + HOLD_SECONDS, backoff(FIRST_PAUSE, MAX_PAUSE)
+        async with self._locks.setdefault(inbound.address.conversation, asyncio.Lock()):
             while True:
                 try:
                     will_answer = await self._harness.accept(inbound)
@@ -68,8 +68,7 @@ class Intake:
                     return will_answer
                 if now() >= deadline:
                     raise self._give_up()
-                await asyncio.sleep(pause)
-                pause = min(2 * pause, LONGEST_PAUSE)
+                await asyncio.sleep(next(pauses))
 
     def _give_up(self) -> NotStoredError:
         self._lost += 1

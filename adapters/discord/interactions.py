@@ -1,21 +1,18 @@
 """Answering a slash command or a button press from its stored token alone, so that it survives a restart."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal, Self, cast
+from typing import Literal, Self, cast
 
 import discord
-from discord.http import handle_message_parameters
-from discord.webhook.async_ import async_context
 
+from adapters.discord import internals
 from adapters.discord.errors import REQUEST_ERRORS
 from adapters.discord.parts import ELLIPSIS, Part, name_heading
-from bot.messages import Outbound
+from bot.core.messages import Outbound
 
 Kind = Literal["shown", "hidden", "press"]
 
-UNKNOWN_MESSAGE = 10008
 DEAD_TOKEN_CODES = (10015, 50027)
 
 
@@ -42,8 +39,7 @@ def must_be_hidden(message: Outbound) -> bool:
 async def answer(client: discord.Client, message: Outbound, part: Part) -> int | None:
     """The new message's id, or None when the token has run out."""
     handle = Handle.parse(message.handle)
-    webhook = discord.Webhook.partial(client.application_id or 0, handle.token, client=client)
-    webhook.type = discord.WebhookType.application
+    webhook = internals.interaction_webhook(client, handle.token)
     try:
         if handle.kind == "press" or part.index > 0:
             return await _follow_up(webhook, message, part)
@@ -54,43 +50,12 @@ async def answer(client: discord.Client, message: Outbound, part: Part) -> int |
         raise
 
 
-class _Original:
-    """The message that deferring left. discord.py offers it only on a live `Interaction`."""
-
-    def __init__(self, webhook: discord.Webhook) -> None:
-        self._api = async_context.get()
-        self._where = (webhook.id, webhook.token or "")
-        self._session = webhook.session
-
-    async def fetch(self) -> Mapping[str, Any] | None:
-        try:
-            return await self._api.get_original_interaction_response(*self._where, session=self._session)
-        except discord.NotFound as error:
-            if error.code == UNKNOWN_MESSAGE:
-                return None
-            raise
-
-    async def edit(self, text: str, **extras: Any) -> None:
-        nobody, no_previews = discord.AllowedMentions.none(), discord.MessageFlags(suppress_embeds=True)
-        with handle_message_parameters(text, allowed_mentions=nobody, flags=no_previews, **extras) as body:
-            await self._api.edit_original_interaction_response(
-                *self._where,
-                session=self._session,
-                payload=body.payload,
-                multipart=body.multipart,
-                files=body.files,
-            )
-
-    async def delete(self) -> None:
-        await self._api.delete_original_interaction_response(*self._where, session=self._session)
-
-
 async def _answer_command(webhook: discord.Webhook, message: Outbound, part: Part) -> int:
-    original, text = _Original(webhook), part.under(name_heading(message))
+    original, text = internals.OriginalResponse(webhook), part.under(name_heading(message))
     found = await original.fetch()
     if found is None:
         return await _follow_up(webhook, message, part)
-    flags = discord.MessageFlags._from_value(found.get("flags", 0))
+    flags = internals.flags_of(found)
     if not (flags.loading or found["content"] == ELLIPSIS):
         has_arrived_before = found["content"] == text
         return int(found["id"]) if has_arrived_before else await _follow_up(webhook, message, part)

@@ -15,13 +15,13 @@ from adapters.discord.interactions import Handle
 from adapters.discord.outlet import DiscordOutlet
 from adapters.discord.webhooks import PersonaWebhooks
 from bot.commands.table import COMMANDS
-from bot.i18n import language_of_locale, translate
-from bot.messages import Address, TryLaterError, UndeliverableError
-from bot.settings import Settings
+from bot.core.i18n import language_of_locale, translate
+from bot.core.messages import Address, TryLaterError, UndeliverableError
+from bot.core.settings import Settings
 from storage.errors import StorageError
 
 if TYPE_CHECKING:
-    from bot.harness.harness import Harness
+    from bot.app.harness import Harness
 
 log = logging.getLogger(__name__)
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import discord
 
-from adapters.discord import interactions
+from adapters.discord import interactions, internals
 from adapters.discord.connection import cached_channel
 from adapters.discord.errors import PASSING_STATUSES, describe, outlet_errors
 from adapters.discord.inbound import PLATFORM
 from adapters.discord.parts import Part, name_heading, split
 from adapters.discord.webhooks import PersonaWebhooks
-from bot.messages import Address, Attachment, Outbound, TryLaterError, UndeliverableError
+from bot.core.messages import Address, Attachment, Outbound, TryLaterError, UndeliverableError
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ class DiscordOutlet:
         if attachment.size > max_bytes:
             raise UndeliverableError(f"The file is larger than {max_bytes} bytes")
         with outlet_errors(self._client):
-            return await self._client.http.get_from_cdn(attachment.ref)
+            return await internals.download(self._client, attachment.ref)
 
     async def _send_even_without_picture(self, message: Outbound, part: Part) -> int:
         """A picture only illustrates its text, so one that Discord will not take must not cost the answer."""

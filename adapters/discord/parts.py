@@ -7,16 +7,16 @@ from typing import Any
 import discord
 
 from adapters.markup.discord import discord_parts
-from bot.messages import Button, Outbound, Upload
+from bot.core.messages import Button, Outbound, Upload
 
-LONGEST_TEXT = 2000
-LONGEST_NAME = 80
+MAX_TEXT_LENGTH = 2000
+MAX_NAME_LENGTH = 80
 # Room for a name with every character escaped. It is kept whichever way a part goes out,
 # so that a second attempt splits the text as the first did.
-HEADING_ROOM = 2 * LONGEST_NAME + len("****\n")
-LONGEST_LABEL = 80
-LONGEST_ALT_TEXT = 1024
-MOST_BUTTONS = 25
+HEADING_ROOM = 2 * MAX_NAME_LENGTH + len("****\n")
+MAX_LABEL_LENGTH = 80
+MAX_ALT_TEXT_LENGTH = 1024
+MAX_BUTTONS = 25
 ELLIPSIS = "…"
 
 
@@ -41,7 +41,7 @@ class Part:
         if self.buttons:
             extras["view"] = _view(self.buttons)
         if self.upload:
-            alt_text = self.upload.description[:LONGEST_ALT_TEXT] or None
+            alt_text = self.upload.description[:MAX_ALT_TEXT_LENGTH] or None
             content = io.BytesIO(self.upload.content)
             extras["file"] = discord.File(content, self.upload.name, description=alt_text)
         return extras
@@ -49,7 +49,7 @@ class Part:
 
 def split(message: Outbound) -> list[Part]:
     """Buttons and the upload go with the last part."""
-    limit = LONGEST_TEXT - HEADING_ROOM if name_heading(message) else LONGEST_TEXT
+    limit = MAX_TEXT_LENGTH - HEADING_ROOM if name_heading(message) else MAX_TEXT_LENGTH
     *first, last = discord_parts(message.text, limit) or ["" if message.upload else ELLIPSIS]
     parts = [Part(index, text) for index, text in enumerate(first)]
     return [*parts, Part(len(first), last, message.buttons, message.upload)]
@@ -59,14 +59,14 @@ def name_heading(message: Outbound) -> str:
     """Several personas share the bot's account in a server, so each says who it is."""
     if not (message.speaker and message.address.in_group):
         return ""
-    name = " ".join(message.speaker.name.split())[:LONGEST_NAME]
+    name = " ".join(message.speaker.name.split())[:MAX_NAME_LENGTH]
     return f"**{discord.utils.escape_markdown(name, ignore_links=False)}**"
 
 
 def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
-    for button in buttons[:MOST_BUTTONS]:
-        view.add_item(discord.ui.Button(label=button.label[:LONGEST_LABEL], custom_id=button.token))
+    for button in buttons[:MAX_BUTTONS]:
+        view.add_item(discord.ui.Button(label=button.label[:MAX_LABEL_LENGTH], custom_id=button.token))
     # discord.py keeps every live view in memory. Presses are read from the raw event instead.
     view.stop()
     return view

@@ -10,17 +10,17 @@ from adapters.discord.connection import BAD_TOKEN, log_in, what_to_check
 from adapters.discord.errors import describe
 from adapters.discord.intake import Intake
 from adapters.discord.listener import Listener
-from bot.errors import SetupError
-from bot.settings import Settings
+from bot.core.errors import SetupError
+from bot.core.settings import Settings
 
 if TYPE_CHECKING:
-    from bot.harness.harness import Harness
+    from bot.app.harness import Harness
 
 log = logging.getLogger(__name__)
 
 FIRST_PAUSE = 1.0
 # Discord resets the token of a bot that identifies 1,000 times in a day.
-LONGEST_PAUSE = 120.0
+MAX_PAUSE = 120.0
 FATAL_CLOSE_CODES = {
     4004: BAD_TOKEN,
     4010: "Discord refused the shards. Correct MOODRING_DISCORD_SHARDS, such as 0-3/8.",
@@ -97,10 +97,10 @@ class DiscordPlatform:
                 if isinstance(error, discord.ConnectionClosed) and error.code in FATAL_CLOSE_CODES:
                     raise SetupError(FATAL_CLOSE_CODES[error.code]) from None
                 self._outage.begin(error)
-            if now() - began > LONGEST_PAUSE:
+            if now() - began > MAX_PAUSE:
                 pause = FIRST_PAUSE
             await asyncio.sleep(pause)
-            pause = min(2 * pause, LONGEST_PAUSE)
+            pause = min(2 * pause, MAX_PAUSE)
 
     async def _connect(self) -> None:
         # A client that has given up cannot be reused.

@@ -6,15 +6,15 @@ from typing import Any
 
 import discord
 from discord.app_commands import Choice
-from discord.http import Route
 
+from adapters.discord import internals
 from bot.commands.declaration import Command, Option
-from bot.i18n import translate
+from bot.core.i18n import translate
 
 log = logging.getLogger(__name__)
 
-MOST_CHOICES = 25
-LONGEST_LABEL = 100
+MAX_CHOICES = 25
+MAX_LABEL_LENGTH = 100
 OPTION_TYPES = {
     "text": discord.AppCommandOptionType.string,
     "member": discord.AppCommandOptionType.user,
@@ -35,9 +35,9 @@ async def sync(client: discord.Client, commands: Iterable[Command]) -> None:
     """Replace Discord's list only if it differs, since Discord limits how often that may be done."""
     wanted = [declare(command) for command in commands if command.listed]
     path = f"/applications/{client.application_id}/commands"
-    known = await client.http.request(Route("GET", path), params={"with_localizations": "true"})
+    known = await internals.request(client, "GET", path, params={"with_localizations": "true"})
     if _by_name(known) != _by_name(wanted):
-        await client.http.request(Route("PUT", path), json=wanted)
+        await internals.request(client, "PUT", path, json=wanted)
         log.info("Registered %d slash commands with Discord.", len(wanted))
 
 
@@ -55,8 +55,8 @@ def declare(command: Command) -> dict[str, Any]:
 
 
 def choices(suggestions: Iterable[tuple[str, str]]) -> list[Choice[str]]:
-    fitting = [(label, value) for label, value in suggestions if len(value) <= LONGEST_LABEL]
-    return [Choice(name=label[:LONGEST_LABEL], value=value) for label, value in fitting[:MOST_CHOICES]]
+    fitting = [(label, value) for label, value in suggestions if len(value) <= MAX_LABEL_LENGTH]
+    return [Choice(name=label[:MAX_LABEL_LENGTH], value=value) for label, value in fitting[:MAX_CHOICES]]
 
 
 def _declare_option(option: Option) -> dict[str, Any]:
@@ -72,9 +72,9 @@ def _declare_option(option: Option) -> dict[str, Any]:
 
 
 def _described(english: str) -> dict[str, Any]:
-    chinese = translate(english, "zh")[:LONGEST_LABEL]
+    chinese = translate(english, "zh")[:MAX_LABEL_LENGTH]
     return {
-        "description": english[:LONGEST_LABEL],
+        "description": english[:MAX_LABEL_LENGTH],
         "description_localizations": dict.fromkeys(CHINESE_LOCALES, chinese),
     }
 

@@ -17,15 +17,15 @@ import discord
 
 from adapters.discord.connection import cached_channel
 from adapters.discord.errors import describe, is_refusal
-from adapters.discord.parts import LONGEST_NAME, Part
-from bot.messages import Outbound, Speaker
+from adapters.discord.parts import MAX_NAME_LENGTH, Part
+from bot.core.messages import Outbound, Speaker
 
 log = logging.getLogger(__name__)
 
 # Discord allows 15 in a channel. The rest are left for the server's other integrations.
-MOST_IN_A_CHANNEL = 15
-MOST_OF_OURS = 10
-MOST_CHANNELS_CACHED = 256
+MAX_WEBHOOKS_PER_CHANNEL = 15
+MAX_OWN_WEBHOOKS = 10
+MAX_CHANNELS_CACHED = 256
 UNKNOWN_WEBHOOK = 10015
 
 Host = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | discord.StageChannel
@@ -36,7 +36,7 @@ _RESERVED_WORD = re.compile(r"(c)(?=lyde)|(d)(?=iscord)|^(e)(?=veryone$)|^(h)(?=
 def accepted_name(name: str) -> str:
     """Discord refuses some words and signs in a webhook's name. "Clyde" becomes "C·lyde"."""
     plain = " ".join(re.sub(r"[@#:`]", " ", name).split())
-    return _RESERVED_WORD.sub(r"\g<0>·", plain)[:LONGEST_NAME].strip() or "Persona"
+    return _RESERVED_WORD.sub(r"\g<0>·", plain)[:MAX_NAME_LENGTH].strip() or "Persona"
 
 
 class PersonaWebhooks:
@@ -99,7 +99,7 @@ class PersonaWebhooks:
     async def _webhook_of(self, speaker: Speaker, host: Host) -> discord.Webhook | None:
         persona_mark = f"({zlib.crc32(speaker.id.encode()):08x}-"
         marks = f"{persona_mark}{zlib.crc32(speaker.avatar or b''):08x})"
-        name = f"{accepted_name(speaker.name)[: LONGEST_NAME - len(marks) - 1]} {marks}"
+        name = f"{accepted_name(speaker.name)[: MAX_NAME_LENGTH - len(marks) - 1]} {marks}"
         async with self._locks.setdefault(host.id, asyncio.Lock()):
             listed = await self._listed(host)
             ours = [each for each in listed if each.token and each.user == self._client.user]
@@ -109,7 +109,7 @@ class PersonaWebhooks:
             if known:
                 await known.delete()  # It has the persona's old picture.
                 listed.remove(known)
-            elif len(listed) >= MOST_IN_A_CHANNEL or len(ours) >= MOST_OF_OURS:
+            elif len(listed) >= MAX_WEBHOOKS_PER_CHANNEL or len(ours) >= MAX_OWN_WEBHOOKS:
                 return None
             webhook = await host.create_webhook(name=name, avatar=speaker.avatar)
             listed.append(webhook)
@@ -120,6 +120,6 @@ class PersonaWebhooks:
         if listed is None:
             listed = await host.webhooks()
         self._by_channel[host.id] = listed
-        if len(self._by_channel) > MOST_CHANNELS_CACHED:
+        if len(self._by_channel) > MAX_CHANNELS_CACHED:
             self._by_channel.popitem(last=False)
         return listed

@@ -12,7 +12,7 @@ from adapters.markup.dialect import chat_parser
 
 _PARSER = chat_parser()
 _RULE = "———"
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _LANGUAGE = re.compile(r"[A-Za-z0-9+#-]{1,20}")
 # Only web addresses become links: `tg://user` would ping someone.
 _LINK = re.compile(r"https?://\S{1,500}")

@@ -1,4 +1,8 @@
-"""The Bot API client, and what its errors mean."""
+"""The Bot API client, and what its errors mean.
+
+`Bot._post` is the only private name of python-telegram-bot that we use. It is why `pyproject.toml` allows
+one minor version of the library.
+"""
 
 import asyncio
 import logging
@@ -22,9 +26,9 @@ from telegram.error import (
 )
 
 from adapters.telegram.transport import Transport
-from bot.errors import SetupError
-from bot.messages import TryLaterError, UndeliverableError
-from bot.settings import Settings
+from bot.core.errors import SetupError
+from bot.core.messages import TryLaterError, UndeliverableError
+from bot.core.settings import Settings
 
 PLATFORM = "telegram"
 UPDATE_KINDS = ["message", "callback_query", "message_reaction"]

@@ -7,11 +7,11 @@ from telegram import User, WebhookInfo
 from adapters.platform import Finding
 from adapters.telegram.client import Client
 from adapters.telegram.webhook import webhook_secret
-from bot.errors import SetupError
-from bot.messages import TryLaterError, UndeliverableError
-from bot.settings import Settings
+from bot.core.errors import SetupError
+from bot.core.messages import TryLaterError, UndeliverableError
+from bot.core.settings import Settings
 
-_SHORTEST_GOOD_SECRET = 16
+_MIN_GOOD_SECRET_LENGTH = 16
 
 
 async def check(settings: Settings) -> list[Finding]:
@@ -48,7 +48,7 @@ def _account(me: User) -> list[Finding]:
 
 def _secret(settings: Settings) -> list[Finding]:
     try:
-        if settings.telegram_webhook_url and len(webhook_secret(settings)) < _SHORTEST_GOOD_SECRET:
+        if settings.telegram_webhook_url and len(webhook_secret(settings)) < _MIN_GOOD_SECRET_LENGTH:
             advice = "Make one with `openssl rand -hex 32`."
             return [
                 Finding("warning", f"MOODRING_TELEGRAM_WEBHOOK_SECRET is short enough to guess. {advice}")

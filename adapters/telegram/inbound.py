@@ -16,7 +16,7 @@ from telegram import (
 
 from adapters.telegram.client import PLATFORM, seconds_of
 from bot.commands.table import COMMANDS
-from bot.messages import Address, Attachment, Inbound, Member
+from bot.core.messages import Address, Attachment, Inbound, Member
 
 _COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?(?![\w/])(?P<rest>.*)", re.ASCII | re.DOTALL)
 _PICTURE_SIDE = 1280

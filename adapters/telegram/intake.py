@@ -13,12 +13,12 @@ from telegram import CallbackQuery, ChatMember, Message, Update
 
 from adapters.telegram.client import Client
 from adapters.telegram.inbound import read_move, read_update
-from adapters.telegram.retrying import Troubles, pauses
-from bot.messages import Inbound, Member, TryLaterError, UndeliverableError
+from adapters.telegram.retrying import ProblemLog, pauses
+from bot.core.messages import Inbound, Member, TryLaterError, UndeliverableError
 from storage.errors import StorageError
 
 if TYPE_CHECKING:
-    from bot.harness.harness import Harness
+    from bot.app.harness import Harness
 
 log = logging.getLogger(__name__)
 
@@ -27,10 +27,10 @@ _SIDE_CALL_ERRORS = (TryLaterError, UndeliverableError, TimeoutError)
 
 
 class Intake:
-    def __init__(self, client: Client, harness: "Harness", troubles: Troubles) -> None:
+    def __init__(self, client: Client, harness: "Harness", problems: ProblemLog) -> None:
         self._client = client
         self._harness = harness
-        self._troubles = troubles
+        self._problems = problems
         self._lanes: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def take(self, raw: dict[str, Any], *, wait_for_storage: bool) -> bool:
@@ -38,7 +38,7 @@ class Intake:
         try:
             update = Update.de_json(raw, self._client)
             if move := read_move(update):
-                lane, store = move[1].place, partial(self._harness.move, *move)
+                lane, store = move[1].place.key, partial(self._harness.move, *move)
             elif inbound := read_update(update, self._client.bot):
                 lane, store = inbound.sender.id, partial(self._accept, update, inbound)
             else:
@@ -57,13 +57,13 @@ class Intake:
                 await store()
                 return True
             except StorageError as error:
-                self._troubles.report("Telegram keeps new messages until they can be stored. %s", error)
+                self._problems.report("Telegram keeps new messages until they can be stored. %s", error)
                 if not wait_for_storage:
                     return False
                 await asyncio.sleep(next(waits))
 
     async def _accept(self, update: Update, inbound: Inbound) -> None:
-        if moving := self._lanes.get(inbound.address.place):
+        if moving := self._lanes.get(inbound.address.place.key):
             async with moving:  # A moved group's settings and history arrive before new talk does.
                 pass
         is_taken = await self._harness.accept(replace(inbound, sender=await self._sender(inbound)))
@@ -83,7 +83,7 @@ class Intake:
                 with self._client.plain_errors():
                     standing = await self._client.get_chat_member(address.chat, int(sender.id))
         except _SIDE_CALL_ERRORS as error:
-            self._troubles.report("Telegram did not say who is a group's admin (%r).", error)
+            self._problems.report("Telegram did not say who is a group's admin (%r).", error)
             return sender
         return replace(sender, is_moderator=standing.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR))
 

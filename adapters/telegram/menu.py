@@ -6,19 +6,19 @@ from functools import partial
 from telegram import BotCommand, BotCommandScope, BotCommandScopeAllChatAdministrators, BotCommandScopeDefault
 
 from adapters.telegram.client import Client
-from adapters.telegram.retrying import Troubles
+from adapters.telegram.retrying import ProblemLog
 from bot.commands.table import COMMANDS
-from bot.i18n import LANGUAGES, translate
-from bot.messages import UndeliverableError
+from bot.core.i18n import LANGUAGES, translate
+from bot.core.messages import UndeliverableError
 
 log = logging.getLogger(__name__)
 
 
-async def publish_menu(client: Client, troubles: Troubles) -> None:
+async def publish_menu(client: Client, problems: ProblemLog) -> None:
     try:
         for language in LANGUAGES:
             for scope in (BotCommandScopeDefault(), BotCommandScopeAllChatAdministrators()):
-                await troubles.outlast(partial(_publish, client, language, scope))
+                await problems.retry(partial(_publish, client, language, scope))
     except UndeliverableError as error:
         log.warning("Telegram refused the command menu (%s). Typed commands still work.", error)
 

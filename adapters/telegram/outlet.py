@@ -14,14 +14,14 @@ from adapters.markup.telegram import escape, telegram_parts
 from adapters.telegram.client import PLATFORM, Client, MovedError
 from adapters.telegram.inbound import group_address
 from adapters.telegram.pacing import Pacer
-from bot.messages import Address, Attachment, Button, Outbound, TryLaterError, UndeliverableError, Upload
+from bot.core.messages import Address, Attachment, Button, Outbound, TryLaterError, UndeliverableError, Upload
 from storage.errors import StorageError
 
 if TYPE_CHECKING:
-    from bot.harness.harness import Harness
+    from bot.app.harness import Harness
 
 TYPING_SECONDS = 4.0
-_LONGEST_NAME = 64
+_MAX_NAME_LENGTH = 64
 _HALF_ROW_LABEL = 20
 # A preview would have Telegram visit any address that a model was talked into writing.
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
@@ -115,7 +115,7 @@ def _parts(message: Outbound) -> list[str]:
     """In a group every part is headed by its persona's name, since they all share one bot."""
     heading = ""
     if message.speaker and message.address.in_group:
-        heading = f"<b>{escape(message.speaker.name[:_LONGEST_NAME])}</b>\n"
+        heading = f"<b>{escape(message.speaker.name[:_MAX_NAME_LENGTH])}</b>\n"
     limit = MessageLimit.CAPTION_LENGTH if message.upload else MessageLimit.MAX_TEXT_LENGTH
     parts = telegram_parts(message.text, limit - utf16_length(heading))
     if not parts and not message.upload:

@@ -10,11 +10,11 @@ from adapters.telegram.menu import publish_menu
 from adapters.telegram.outlet import TelegramOutlet
 from adapters.telegram.pacing import Pacer
 from adapters.telegram.polling import Poller
-from adapters.telegram.retrying import Troubles
-from bot.settings import Settings
+from adapters.telegram.retrying import ProblemLog
+from bot.core.settings import Settings
 
 if TYPE_CHECKING:
-    from bot.harness.harness import Harness
+    from bot.app.harness import Harness
 
 log = logging.getLogger(__name__)
 
@@ -29,14 +29,14 @@ class TelegramPlatform:
 
     async def listen(self) -> None:
         client = self._client = Client(self._settings)
-        troubles = Troubles()
-        await troubles.outlast(client.connect)
+        problems = ProblemLog()
+        await problems.retry(client.connect)
         log.info("Connected to Telegram as @%s.", client.username)
         pacer = Pacer() if self._settings.pace_sends else None
         self._harness.attach(TelegramOutlet(client, self._harness, pacer))
-        menu = asyncio.create_task(publish_menu(client, troubles))
+        menu = asyncio.create_task(publish_menu(client, problems))
         try:
-            await self._receive(client, Intake(client, self._harness, troubles), troubles)
+            await self._receive(client, Intake(client, self._harness, problems), problems)
         finally:
             menu.cancel()
 
@@ -44,10 +44,10 @@ class TelegramPlatform:
         if self._client:
             await self._client.disconnect()
 
-    async def _receive(self, client: Client, intake: Intake, troubles: Troubles) -> None:
+    async def _receive(self, client: Client, intake: Intake, problems: ProblemLog) -> None:
         if self._settings.telegram_webhook_url:
             from adapters.telegram.webhook import serve_webhook
 
-            await serve_webhook(self._settings, client, intake, troubles)
+            await serve_webhook(self._settings, client, intake, problems)
         else:
-            await Poller(client, intake, troubles).run()
+            await Poller(client, intake, problems).run()

@@ -6,13 +6,13 @@ from typing import Any
 
 from adapters.telegram.client import Client, ConflictError, RevokedError
 from adapters.telegram.intake import Intake
-from adapters.telegram.retrying import Troubles, pauses
-from bot.messages import TryLaterError, UndeliverableError
+from adapters.telegram.retrying import ProblemLog, pauses
+from bot.core.messages import TryLaterError, UndeliverableError
 
 log = logging.getLogger(__name__)
 
-_SHORTEST_WAIT = 0.05
-_LONGEST_WAIT = 1.0
+_MIN_WAIT = 0.05
+_MAX_WAIT = 1.0
 
 
 class Poller:
@@ -21,19 +21,19 @@ class Poller:
     Updates behind a slow one are taken meanwhile, up to the hundred that one answer holds.
     """
 
-    def __init__(self, client: Client, intake: Intake, troubles: Troubles) -> None:
+    def __init__(self, client: Client, intake: Intake, problems: ProblemLog) -> None:
         self._client = client
         self._intake = intake
-        self._troubles = troubles
+        self._problems = problems
         self._unconfirmed: dict[int, asyncio.Task[bool]] = {}
         self._may_remove_webhook = True
 
     async def run(self) -> None:
-        wait = _SHORTEST_WAIT
+        wait = _MIN_WAIT
         try:
             while True:
                 has_news = self._take(await self._fetch(self._offset()))
-                wait = _SHORTEST_WAIT if has_news else min(wait * 2, _LONGEST_WAIT)
+                wait = _MIN_WAIT if has_news else min(wait * 2, _MAX_WAIT)
                 # Polling now would return the same updates at once.
                 if storing := [task for task in self._unconfirmed.values() if not task.done()]:
                     await asyncio.wait(storing, timeout=wait)
@@ -68,7 +68,7 @@ class Poller:
                 await self._meet_conflict(error)
                 await asyncio.sleep(next(waits))
             except (TryLaterError, UndeliverableError) as error:
-                self._troubles.unreachable(error)
+                self._problems.unreachable(error)
                 await asyncio.sleep(max(next(waits), getattr(error, "seconds", 0)))
             else:
                 self._may_remove_webhook = False
@@ -84,9 +84,9 @@ class Poller:
                     await self._client.delete_webhook()
                 log.info("Removed the Telegram webhook, since MOODRING_TELEGRAM_WEBHOOK_URL is not set.")
             except (TryLaterError, UndeliverableError) as failure:
-                self._troubles.unreachable(failure)
+                self._problems.unreachable(failure)
         else:
-            self._troubles.report(
+            self._problems.report(
                 "Another program is receiving this Telegram bot's messages. "
                 "Stop it, or give each its own token. Still trying."
             )

@@ -5,25 +5,22 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Iterator
 
-from bot.clock import MINUTE, Clock
-from bot.messages import TryLaterError
+from bot.core.clock import MINUTE, Clock, backoff
+from bot.core.messages import TryLaterError
 
 log = logging.getLogger(__name__)
 
 FIRST_PAUSE = 0.25
-LONGEST_PAUSE = 8.0
+MAX_PAUSE = 8.0
 _REPEAT_AFTER = 10 * MINUTE
 
 
 def pauses() -> Iterator[float]:
-    seconds = FIRST_PAUSE
-    while True:
-        yield seconds
-        seconds = min(seconds * 2, LONGEST_PAUSE)
+    return backoff(FIRST_PAUSE, MAX_PAUSE)
 
 
-class Troubles:
-    """Logs each kind of trouble once, and again if it is still there ten minutes later."""
+class ProblemLog:
+    """Logs each kind of problem once, and again if it is still there ten minutes later."""
 
     def __init__(self, clock: Clock = time.monotonic) -> None:
         self._clock = clock
@@ -41,7 +38,7 @@ class Troubles:
             error,
         )
 
-    async def outlast(self, attempt: Callable[[], Awaitable[object]]) -> None:
+    async def retry(self, attempt: Callable[[], Awaitable[object]]) -> None:
         for pause in pauses():
             try:
                 await attempt()

@@ -9,10 +9,10 @@ from aiohttp import web
 
 from adapters.telegram.client import UPDATE_KINDS, Client, RevokedError
 from adapters.telegram.intake import Intake
-from adapters.telegram.retrying import Troubles
-from bot.errors import SetupError
-from bot.messages import UndeliverableError
-from bot.settings import Settings
+from adapters.telegram.retrying import ProblemLog
+from bot.core.errors import SetupError
+from bot.core.messages import UndeliverableError
+from bot.core.settings import Settings
 
 _SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 
@@ -27,7 +27,7 @@ def webhook_secret(settings: Settings) -> str:
     return secret
 
 
-async def serve_webhook(settings: Settings, client: Client, intake: Intake, troubles: Troubles) -> None:
+async def serve_webhook(settings: Settings, client: Client, intake: Intake, problems: ProblemLog) -> None:
     """Until cancelled. The webhook stays registered, since other processes may be serving it."""
     app = web.Application()
     app.router.add_get("/healthz", _health)
@@ -37,7 +37,7 @@ async def serve_webhook(settings: Settings, client: Client, intake: Intake, trou
     await runner.setup()
     try:
         await _bind(runner, settings.telegram_webhook_host, settings.telegram_webhook_port)
-        await troubles.outlast(partial(_register, settings, client))
+        await problems.retry(partial(_register, settings, client))
         await asyncio.Event().wait()
     finally:
         await runner.cleanup()

@@ -7,26 +7,26 @@ from typing import TypeVar
 
 from fastapi import HTTPException, Request
 
-from bot.clock import HOUR, MINUTE, Clock
-from bot.errors import SetupError
-from bot.settings import Settings
+from bot.core.clock import HOUR, MINUTE, Clock
+from bot.core.errors import SetupError
+from bot.core.settings import Settings
 
-SHORTEST_TOKEN = 16
+MIN_TOKEN_LENGTH = 16
 COOKIE = "moodring_session"
 SESSION_SECONDS = 12 * HOUR
-MOST_SESSIONS = 100
+MAX_SESSIONS = 100
 GUESSES, GUESS_SECONDS = 10, MINUTE
-MOST_GUESSERS = 10_000
+MAX_GUESSERS = 10_000
 
 Value = TypeVar("Value")
 
 
 def check_token(settings: Settings) -> None:
     token = settings.admin_token.get_secret_value()
-    if len(token) < SHORTEST_TOKEN:
+    if len(token) < MIN_TOKEN_LENGTH:
         raise SetupError(
             f"MOODRING_ADMIN_TOKEN is {'too short' if token else 'not set'}: the dashboard needs one of "
-            f"{SHORTEST_TOKEN} characters or more. Make one with: "
+            f"{MIN_TOKEN_LENGTH} characters or more. Make one with: "
             'python -c "import secrets; print(secrets.token_urlsafe())"'
         )
 
@@ -59,12 +59,12 @@ class Access:
             message = f"Too many wrong tokens. Try again in {wait} seconds."
             raise HTTPException(429, message, {"Retry-After": str(wait)})
         if not same(guess, self._token):
-            _keep(self._wrong_guesses, address, [*wrong, now], MOST_GUESSERS)
+            _keep(self._wrong_guesses, address, [*wrong, now], MAX_GUESSERS)
             raise HTTPException(401, "That is not the admin token.", {"WWW-Authenticate": "Bearer"})
 
     def sign_in(self) -> Session:
         session = Session(secrets.token_urlsafe(), secrets.token_urlsafe(), self._clock() + SESSION_SECONDS)
-        _keep(self._sessions, session.id, session, MOST_SESSIONS)
+        _keep(self._sessions, session.id, session, MAX_SESSIONS)
         return session
 
     def session_of(self, request: Request) -> Session | None:

@@ -14,7 +14,8 @@ from adapters.web.access import Access
 from adapters.web.api import overview, personas, playground, relationships
 from adapters.web.guard import Guard
 from adapters.web.problems import answer_problem
-from bot.services import Services
+from bot.app.admin.relationships import NoSuchBondError
+from bot.state.services import Services
 from personas.errors import PersonaError
 from storage.errors import StorageError
 
@@ -25,7 +26,7 @@ def create_app(services: Services) -> FastAPI:
     app.state.services = services
     app.state.access = Access(services.settings, services.clock)
     app.add_middleware(Guard, access=app.state.access)
-    for kind in (HTTPException, RequestValidationError, StorageError, PersonaError):
+    for kind in (HTTPException, RequestValidationError, NoSuchBondError, StorageError, PersonaError):
         app.add_exception_handler(kind, answer_problem)
 
     needs_token = [Depends(HTTPBearer(auto_error=False))]  # only describes what the guard enforces

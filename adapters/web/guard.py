@@ -9,8 +9,8 @@ from adapters.web.problems import answer_problem
 from personas.cards.limits import MAX_CARD_BYTES, MIB
 
 PUBLIC = ("/healthz", "/sign-in", "/sign-in/style.css")
-LARGEST_BODIES = {"/sign-in": 8192, "/api/v1/admin/personas": MAX_CARD_BYTES}
-LARGEST_BODY = 4 * MIB
+MAX_BODY_BYTES_BY_PATH = {"/sign-in": 8192, "/api/v1/admin/personas": MAX_CARD_BYTES}
+MAX_BODY_BYTES = 4 * MIB
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' data:; "
@@ -43,7 +43,7 @@ class Guard:
         except HTTPException as refusal:
             response = await answer_problem(request, refusal)
             return await response(scope, receive, send_with_headers)
-        bounded = _bounded(receive, LARGEST_BODIES.get(scope["path"], LARGEST_BODY))
+        bounded = _bounded(receive, MAX_BODY_BYTES_BY_PATH.get(scope["path"], MAX_BODY_BYTES))
         return await self._app(scope, bounded, send_with_headers)
 
     def _admit(self, request: Request) -> None:

@@ -7,9 +7,8 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 
-from adapters.web.api.overview import Overview, read_overview
-from adapters.web.parameters import Running
-from storage import reports
+from adapters.web.parameters import ServicesDep
+from bot.app.admin.overview import Overview, check_database, read_overview
 from storage.errors import StorageError
 
 health_router = APIRouter(tags=["monitoring"])
@@ -18,18 +17,17 @@ metrics_router = APIRouter(tags=["monitoring"])
 
 @health_router.api_route("/healthz", methods=["HEAD"], include_in_schema=False)
 @health_router.get("/healthz")
-async def health(services: Running) -> dict[str, str]:
+async def health(services: ServicesDep) -> dict[str, str]:
     """200 while the database answers, else 503."""
     try:
-        async with services.database.read() as db:
-            await reports.ping(db)
+        await check_database(services)
     except StorageError:
         raise HTTPException(503, "The database is not available.") from None
     return {"status": "ok"}
 
 
 @metrics_router.get("/metrics", response_class=PlainTextResponse)
-async def metrics(services: Running) -> Response:
+async def metrics(services: ServicesDep) -> Response:
     """All are gauges, since retention and /forget make the stored totals fall."""
     registry = _gauges(await read_overview(services, "day"))
     return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)

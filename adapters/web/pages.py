@@ -7,10 +7,11 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse
 
 from adapters.web.api import overview, personas, relationships
-from adapters.web.parameters import KnownPersona, Running, UserId, find_persona
+from adapters.web.parameters import KnownPersona, ServicesDep, UserId, find_persona
 from adapters.web.rendering import render
-from bot import mood_card
-from bot.services import DEFAULT_PERSONA
+from bot.app.admin.overview import Period
+from bot.commands import mood_card
+from bot.state.services import DEFAULT_PERSONA
 
 router = APIRouter()
 
@@ -19,13 +20,13 @@ VISIBLE_DECAY = 0.05  # every turn records a sliver of decay, which would show a
 
 
 @router.get("/")
-async def overview_page(request: Request, services: Running, period: overview.Period = "day") -> Response:
+async def overview_page(request: Request, services: ServicesDep, period: Period = "day") -> Response:
     return render(request, "overview.html", overview=await overview.read_overview(services, period))
 
 
 @router.get("/relationships")
 async def relationships_page(
-    request: Request, services: Running, filters: Annotated[relationships.Filters, Query()]
+    request: Request, services: ServicesDep, filters: Annotated[relationships.Filters, Query()]
 ) -> Response:
     return render(
         request,
@@ -39,7 +40,11 @@ async def relationships_page(
 
 @router.get("/relationships/{user_id}/{persona_id}")
 async def person_page(
-    request: Request, services: Running, user_id: UserId, persona_id: str, before: relationships.Before = None
+    request: Request,
+    services: ServicesDep,
+    user_id: UserId,
+    persona_id: str,
+    before: relationships.Before = None,
 ) -> Response:
     whose = (services, user_id, persona_id)
     return render(
@@ -56,18 +61,20 @@ async def person_page(
 
 
 @router.get("/personas")
-async def personas_page(request: Request, services: Running) -> Response:
+async def personas_page(request: Request, services: ServicesDep) -> Response:
     return render(request, "personas.html", personas=(await personas.list_personas(services)).items)
 
 
 @router.get("/personas/{persona_id}")
-async def persona_page(request: Request, services: Running, persona: KnownPersona) -> Response:
+async def persona_page(request: Request, services: ServicesDep, persona: KnownPersona) -> Response:
     tastes = dict.fromkeys([*personas.taste_names(services.tables), *persona.tastes])
     return render(request, "persona.html", persona=persona, tastes=tastes)
 
 
 @router.get("/playground")
-async def playground_page(request: Request, services: Running, persona_id: str = DEFAULT_PERSONA) -> Response:
+async def playground_page(
+    request: Request, services: ServicesDep, persona_id: str = DEFAULT_PERSONA
+) -> Response:
     chosen = await find_persona(services, persona_id)
     return render(request, "playground.html", personas=services.personas.all(), chosen=chosen)
 

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Path, Request
 
-from bot.services import Services
+from bot.state.services import Services
 from personas.schema import Persona
 
-LARGEST_ID = 2**63 - 1
+MAX_ID = 2**63 - 1
 
 
 async def _services(request: Request) -> Services:
@@ -15,11 +15,11 @@ async def _services(request: Request) -> Services:
     return services
 
 
-Running = Annotated[Services, Depends(_services)]
-UserId = Annotated[int, Path(ge=1, le=LARGEST_ID)]
+ServicesDep = Annotated[Services, Depends(_services)]
+UserId = Annotated[int, Path(ge=1, le=MAX_ID)]
 
 
-async def find_persona(services: Running, persona_id: str) -> Persona:
+async def find_persona(services: ServicesDep, persona_id: str) -> Persona:
     if persona := services.personas.get(persona_id):
         return persona
     raise HTTPException(404, f'persona_id: There is no persona with the id "{persona_id[:80]}".')

@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 
 from adapters.web.rendering import render
+from bot.app.admin.relationships import NoSuchBondError
 
 
 def bad_field(message: str, *location: str) -> RequestValidationError:
@@ -24,7 +25,7 @@ async def answer_problem(request: Request, error: Exception) -> Response:
         return _answer(request, 422, words, fields)
     if isinstance(error, HTTPException):
         return _answer(request, error.status_code, error.detail, error.detail, error.headers)
-    return _answer(request, 503, str(error), str(error))
+    return _answer(request, 404 if isinstance(error, NoSuchBondError) else 503, str(error), str(error))
 
 
 def _answer(

@@ -11,15 +11,15 @@ import uvicorn
 
 from adapters.web.access import check_token
 from adapters.web.app import create_app
-from bot.errors import SetupError
-from bot.services import Services
+from bot.core.errors import SetupError
+from bot.state.services import Services
 
 log = logging.getLogger(__name__)
 
 SECONDS_TO_FINISH = 2
 
 
-class _Guest(uvicorn.Server):
+class _ServerWithoutSignals(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield
@@ -39,7 +39,7 @@ async def serve_dashboard(services: Services) -> None:
         ws="none",
         timeout_graceful_shutdown=SECONDS_TO_FINISH,
     )
-    server = _Guest(config)
+    server = _ServerWithoutSignals(config)
     with _listen(host, port) as listener:
         log.info("The dashboard is at http://%s:%d", f"[{host}]" if ":" in host else host, port)
         serving = asyncio.create_task(server.serve([listener]))

@@ -1,1 +1,1 @@
-"""What the bot owes to people: saying that it is an AI, and help in a crisis."""
+"""What the bot owes to people: saying that it is an AI, help in a crisis, check-ins and erasure."""

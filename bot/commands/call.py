@@ -1,53 +1,42 @@
 """What a command is given, and what it may give back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
 
-from bot.bonds import load_bond
-from bot.harness.casting import Cast
-from bot.i18n import translate
-from bot.messages import Address, Inbound, Member
+from bot.core.i18n import translate
+from bot.core.markdown import escape
+from bot.core.messages import Address, Inbound, Member
+from bot.core.place import Place
 from bot.rules.bond import Bond
 from bot.rules.preferences import Preferences
-from bot.server_settings import ServerSettings
-from bot.services import Services
-from bot.text import escape
+from bot.state.bonds import load_bond
+from bot.state.cast import Cast
+from bot.state.records import Choice, UploadKind
+from bot.state.server_settings import ServerSettings
+from bot.state.services import Services
 from personas.errors import UnknownPersonaError
 from personas.schema import Persona
-from storage import people
+from storage import people, servers
 from storage.database import Connection
-from storage.history import Owner
+from storage.owner import Owner
 from storage.people import Person, Visitor
 from storage.turns import Kind, command_lane_of
-
-UploadKind = Literal["", "mood_card", "export"]
-
-
-@dataclass(frozen=True)
-class Choice:
-    """A button. It runs a command as if its owner had typed it, and works once."""
-
-    label: str
-    command: str
-    options: Mapping[str, str] = field(default_factory=dict)
-    opens_dm: bool = False
 
 
 @dataclass(frozen=True)
 class Answer:
     text: str
-    """Markdown. Pass other people's text through `bot.text.escape`."""
+    """Markdown. Pass other people's text through `bot.core.markdown.escape`."""
     choices: tuple[Choice, ...] = ()
     speaker: Persona | None = None
     joins_history: bool = False
     upload: UploadKind = ""
-    """Made when the answer is sent, outside any transaction: see `bot.harness.uploads`."""
+    """Made when the answer is sent, outside any transaction: see `bot.turn.send`."""
 
 
 @dataclass(frozen=True)
-class Speak:
-    """Slow work, which takes its place in line behind the person's messages."""
+class QueuedWork:
+    """Slow work, which is queued as a turn behind the person's messages."""
 
     kind: Kind
     text: str = ""
@@ -74,6 +63,8 @@ class Call:
     """Who would answer this person here."""
     language: str
     now: float
+    can_whisper: bool
+    """Whether the platform can answer one member of a group unseen by the others."""
     options: Mapping[str, str] = field(default_factory=dict)
 
     @property
@@ -85,8 +76,17 @@ class Call:
         return self.inbound.sender
 
     @property
+    def place(self) -> Place:
+        return self.address.place
+
+    @property
     def owner(self) -> Owner:
-        return Owner(self.person.id, self.visitor.account_id, self.persona.id, self.address.place)
+        return Owner(self.person.id, self.visitor.account_id, self.persona.id, self.place.key)
+
+    @property
+    def wordless(self) -> Inbound:
+        """The message without what was typed, to store when only its answer is left to send."""
+        return replace(self.inbound, text="", options={})
 
     @property
     def command_lane(self) -> str:
@@ -121,6 +121,10 @@ class Call:
         return await load_bond(
             self.db, self.person.id, persona or self.persona, self.services.tables, self.now
         )
+
+    async def audit(self, action: str, person_id: int | None = None) -> None:
+        """Record what a moderator did, and to whom."""
+        await servers.record_action(self.db, self.now, self.place.key, self.sender.id, action, person_id)
 
     async def save_preferences(self, preferences: Preferences) -> None:
         self.person.preferences = preferences.model_dump(exclude_defaults=True)

@@ -1,41 +1,90 @@
 """`/character`: a moderator's own characters, for their server alone."""
 
 import asyncio
+from functools import partial
 
-from bot.commands.call import Answer, Call, Speak
+from bot.commands.call import Answer, Call, QueuedWork
 from bot.commands.declaration import Command, Option
-from bot.harness.casting import Cast
-from bot.i18n import mark
-from bot.server_settings import ServerSettings
-from bot.text import escape
+from bot.core.i18n import mark, translate
+from bot.core.markdown import escape
+from bot.core.messages import TryLaterError, UndeliverableError
+from bot.perception.media import Fetch
+from bot.state.cast import Cast
+from bot.state.languages import system_language
+from bot.state.records import Reply
+from bot.state.server_settings import ServerSettings, lock_server, save_server
+from bot.state.steps import Composed, TurnContext
 from personas.errors import PersonaError
 from personas.schema import Persona
-from storage import servers
+from storage import people, servers
+from storage.database import Connection
+from storage.turns import TurnGoneError
 
 
-async def manage_character(call: Call) -> Answer | Speak:
+async def manage_character(call: Call) -> Answer | QueuedWork:
     if call.option("action") == "remove":
         persona = _own_character(call)
         try:
             await asyncio.to_thread(call.services.personas.remove, persona.id)
         except PersonaError:
             raise call.refusal("I couldn't remove that. Ask the person who runs this bot.") from None
-        await servers.record_action(
-            call.db, call.now, call.address.place, call.sender.id, f"remove {persona.id}"
-        )
+        await call.audit(f"remove {persona.id}")
         return Answer(call.text("{name} has been removed.", name=escape(persona.name)))
     if not call.inbound.attachments:
         raise call.refusal(
             "Attach a character card (PNG, JSON, CHARX or YAML). On Telegram, send it as a file."
         )
-    return Speak("import", _own_character(call).id if call.option("persona") else "")
+    return QueuedWork("import", _own_character(call).id if call.option("persona") else "")
+
+
+async def import_character(context: TurnContext, fetch: Fetch) -> Composed:
+    """A turn of its own, because downloading and reading a card is too slow for a transaction."""
+    services = context.services
+    async with services.database.read() as db:
+        person = await people.get(db, context.owner.person_id)
+    if person is None:
+        raise TurnGoneError
+    language = system_language(person, context.inbound.sender)
+    try:
+        persona, left_out = await _add_to_library(context, fetch)
+    except (PersonaError, UndeliverableError, TryLaterError) as error:
+        cause = escape(str(error).replace(str(services.settings.data_dir), "…"), 400)
+        return Composed(Reply(translate("I couldn't import that. {cause}", language).format(cause=cause)))
+    text = translate("**{name}** is ready in this server. Choose them with `/persona {id}`.", language)
+    text = text.format(name=escape(persona.name), id=persona.id)
+    if left_out:
+        omitted = translate("Not carried over: {things}.", language)
+        text += "\n" + omitted.format(things=escape("; ".join(left_out), 800))
+    return Composed(Reply(text), also=partial(_allow_in_server, context, persona))
+
+
+async def _add_to_library(context: TurnContext, fetch: Fetch) -> tuple[Persona, tuple[str, ...]]:
+    from personas.cards import MAX_CARD_BYTES, read_card
+
+    file, into = context.inbound.attachments[0], context.inbound.text or None
+    card = await asyncio.to_thread(read_card, await fetch(file, MAX_CARD_BYTES), file.name)
+    if card.persona is None and not into:
+        raise PersonaError("It holds lore but no character. Name the character to add it to.")
+    persona = await asyncio.to_thread(
+        context.services.personas.add, card, server=context.place.key, into=into
+    )
+    return persona, card.left_out
+
+
+async def _allow_in_server(context: TurnContext, persona: Persona, db: Connection) -> None:
+    inbound, now = context.inbound, context.services.clock()
+    server = await lock_server(db, inbound.address)
+    if server.allowed_personas and persona.id not in server.allowed_personas:
+        server.allowed_personas.append(persona.id)
+        await save_server(db, inbound.address, server)
+    await servers.record_action(db, now, context.place.key, inbound.sender.id, f"import {persona.id}")
 
 
 def _own_character(call: Call) -> Persona:
     persona = call.find_persona(
         call.option("persona"), Cast.at(call.services.personas, call.address, ServerSettings())
     )
-    if not call.option("persona") or persona.server != call.address.place:
+    if not call.option("persona") or persona.server != call.place.key:
         raise call.refusal("Name a character that was added in this server.")
     return persona
 

@@ -2,9 +2,9 @@
 
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
-from bot.harness.records import dump
-from bot.i18n import mark
-from bot.messages import Inbound
+from bot.core.i18n import mark
+from bot.core.messages import Inbound
+from bot.state.records import dump
 from storage import checkins
 
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-if TYPE_CHECKING:
-    from bot.commands.call import Answer, Call, Speak
+from bot.commands.call import Answer, Call, QueuedWork
 
-Handler = Callable[["Call"], Awaitable["Answer | Speak"]]
+Handler = Callable[[Call], Awaitable[Answer | QueuedWork]]
 
 
 @dataclass(frozen=True)
@@ -28,13 +27,25 @@ class Option:
 class Command:
     name: str
     help: str
-    """In English, at most 100 characters. `bot.i18n.translate` gives the other languages."""
+    """In English, at most 100 characters. `bot.core.i18n.translate` gives the other languages."""
     run: Handler
     options: tuple[Option, ...] = ()
     audience: Literal["public", "quiet", "private"] = "public"
     """In a group, `quiet` is whispered where the platform can, and `private` is never seen by others."""
-    overheard: Callable[["Call"], Awaitable[None]] | None = None
+    on_exposed: Callable[[Call], Awaitable[None]] | None = None
     """Runs when a private command was typed where others could read it."""
     for_moderators: bool = False
     listed: bool = True
     """Unlisted commands stay out of menus and `/help`."""
+
+    @property
+    def typed_options(self) -> list[Option]:
+        return [option for option in self.options if option.kind == "text"]
+
+    @property
+    def usage(self) -> str:
+        words = (
+            ("{}" if option.required else "[{}]").format("|".join(option.choices) or option.name.upper())
+            for option in self.typed_options
+        )
+        return " ".join((f"/{self.name}", *words))

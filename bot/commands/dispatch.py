@@ -1,33 +1,45 @@
 """From a command's name to its outcome: who may run it, where, and who sees the answer."""
 
+from dataclasses import replace
 from difflib import get_close_matches
 
-from bot.commands.call import Answer, Call, Choice, RefusalError, Speak
+from bot.commands.call import Answer, Call, QueuedWork, RefusalError
 from bot.commands.declaration import Command
-from bot.commands.parsing import with_options
 from bot.commands.table import COMMANDS
-from bot.text import escape
+from bot.core.markdown import escape
+from bot.state.records import Choice
 
 
-async def dispatch(call: Call, *, can_whisper: bool) -> tuple[Answer | Speak | None, bool]:
-    """The outcome, and whether it is for the sender's eyes only."""
-    command, is_seen_by_others = COMMANDS.get(call.inbound.command), call.inbound.address.in_group
+async def dispatch(call: Call) -> Answer | QueuedWork | None:
+    """None when the command gets no answer."""
+    command, in_group = COMMANDS.get(call.inbound.command), call.inbound.address.in_group
     if command is None:
-        # In a group it may well be meant for another bot.
-        return None if is_seen_by_others else _unknown(call), False
-    whispers = is_seen_by_others and can_whisper
-    if command.overheard and is_seen_by_others and not can_whisper:
-        await command.overheard(call)
-    if not (command.for_moderators or call.server.allows(call.address)):
-        return Answer(call.text("I'm switched off in this channel.")) if whispers else None, True
+        return None if in_group else _unknown(call)  # in a group it may be meant for another bot
+    is_exposed = in_group and not call.can_whisper
+    if is_exposed and command.on_exposed:
+        await command.on_exposed(call)
+    if _is_switched_off(call, command):
+        return Answer(call.text("I'm switched off in this channel.")) if is_whispered(call) else None
     try:
         _check_permission(call, command)
-        call = with_options(call, command)
-        if command.audience == "private" and is_seen_by_others and not can_whisper:
-            return _invitation_to_dm(call, command), False
-        return await command.run(call), whispers and command.audience != "public"
+        call = _with_options(call, command)
+        if is_exposed and command.audience == "private":
+            return _invitation_to_dm(call, command)
+        return await command.run(call)
     except RefusalError as refusal:
-        return Answer(str(refusal)), whispers and command.audience != "public"
+        return Answer(str(refusal))
+
+
+def is_whispered(call: Call) -> bool:
+    """Whether the answer goes to a group, for the sender's eyes only."""
+    command = COMMANDS.get(call.inbound.command)
+    if not (command and call.inbound.address.in_group and call.can_whisper):
+        return False
+    return command.audience != "public" or _is_switched_off(call, command)
+
+
+def _is_switched_off(call: Call, command: Command) -> bool:
+    return not (command.for_moderators or call.server.allows(call.address))
 
 
 def _check_permission(call: Call, command: Command) -> None:
@@ -37,6 +49,25 @@ def _check_permission(call: Call, command: Command) -> None:
         raise call.refusal("That command is for moderators, in their server or group.")
     if not call.server.is_moderator(call.sender):
         raise call.refusal("Only a moderator can do that.")
+
+
+def _with_options(call: Call, command: Command) -> Call:
+    """Parse the arguments, typed or given by name. A mistake raises a refusal that shows the usage."""
+    typed = command.typed_options
+    words = call.inbound.text.split(maxsplit=max(len(typed) - 1, 0))
+    given = call.inbound.options or dict(zip((option.name for option in typed), words, strict=False))
+    options = {name: value.strip() for name, value in given.items()}
+    for option in typed:
+        value = options.get(option.name, "")
+        if option.required and not value:
+            raise call.refusal("Something is missing. Use `{usage}`.", usage=command.usage)
+        if value and option.choices:
+            if value.lower() not in option.choices:
+                raise call.refusal(
+                    "I don't know “{value}”. Use `{usage}`.", value=escape(value, 40), usage=command.usage
+                )
+            options[option.name] = value.lower()
+    return replace(call, options=options)
 
 
 def _invitation_to_dm(call: Call, command: Command) -> Answer:

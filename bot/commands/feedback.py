@@ -1,9 +1,10 @@
-"""Thumbs on a reply, and `/retry`, teach a person's preferences one bounded step at a time."""
+"""Thumbs on a reply, and `/retry`, each move a person's learned preferences by one small step."""
 
-from bot.harness.records import Why, load, post_key
-from bot.messages import Inbound
+from bot.core.messages import Inbound
 from bot.rules.preferences import Preferences
-from bot.services import Services
+from bot.state.queue import post_key
+from bot.state.records import Why, load
+from bot.state.services import Services
 from storage import people, turns
 from storage.database import Connection
 from storage.engines.statement import Row
@@ -23,7 +24,7 @@ async def react(services: Services, inbound: Inbound) -> None:
         if await turns.behind_post(db, post) is None:  # most thumbs in a server are not for us
             return
     async with services.database.write() as db:
-        visitor = await people.find(db, address.platform, inbound.sender.id, address.place, lock=True)
+        visitor = await people.find(db, address.platform, inbound.sender.id, address.place.key, lock=True)
         turn = await turns.behind_post(db, post)
         if visitor and turn and turn["why"] and turn["person_id"] == visitor.person.id:
             await record_feedback(db, visitor.person, turn, vote)
@@ -34,7 +35,7 @@ async def record_feedback(db: Connection, person: Person, turn: Row, vote: int) 
     earlier, why = turn["feedback"] or 0, load(Why, turn["why"])
     await turns.annotate(db, turn["id"], feedback=vote)
     step = max(vote, DISLIKED) - max(earlier, DISLIKED)
-    # A reflex or a stock line says nothing about how someone likes to be answered.
+    # A refusal or a stock line says nothing about how someone likes to be answered.
     if step and why.appraisal and why.decision.route == "normal" and why.reply_length:
         learned = Preferences.model_validate(person.preferences).after_feedback(
             step, why.reply_length, why.asked_question

@@ -1,15 +1,26 @@
-"""`/gift`: the catalogue, and finding the gift that was meant."""
+"""`/gift`: the catalogue, finding the gift that was meant, and the turn in which it is received."""
 
+import math
 from difflib import get_close_matches
 
-from bot.bonds import purse_of
-from bot.commands.call import Answer, Call, Choice, Speak
+from bot.commands.call import Answer, Call, QueuedWork
 from bot.commands.declaration import Command, Option
-from bot.commands.talk import MOST_BUTTONS, PERSONA
-from bot.i18n import mark, translate
+from bot.commands.talk import MAX_BUTTONS, PERSONA
+from bot.core.clock import HOUR
+from bot.core.i18n import mark, translate
+from bot.core.markdown import escape, signed
+from bot.rules.bond import Bond, shown
+from bot.rules.decide import decide_gift
+from bot.rules.gifts import Purse, cool_off_left
 from bot.rules.schema import GiftKind, Tables
-from bot.text import escape
+from bot.rules.situation import Situation
+from bot.state.bonds import purse_of
+from bot.state.languages import spoken_language, system_language
+from bot.state.records import Choice, Plan, Reply
+from bot.state.steps import Composed, Decided, TurnContext
 from personas.names import fold
+from storage.database import Connection
+from storage.people import Person
 
 KINDS: dict[GiftKind, str] = {
     "ordinary": mark("Everyday"),
@@ -19,7 +30,7 @@ KINDS: dict[GiftKind, str] = {
 }
 
 
-async def give(call: Call) -> Answer | Speak:
+async def give(call: Call) -> Answer | QueuedWork:
     if not call.option("gift"):
         return _catalogue(call)
     known = spellings(call.services.tables)
@@ -27,7 +38,7 @@ async def give(call: Call) -> Answer | Speak:
     words = f"{call.option('gift')} {call.option('persona')}".split()[:12]
     for length in range(len(words), 0, -1):
         if gift_id := known.get(_plain(" ".join(words[:length]))):
-            return Speak("gift", gift_id, call.find_persona(" ".join(words[length:])))
+            return QueuedWork("gift", gift_id, call.find_persona(" ".join(words[length:])))
     wanted = _plain(call.option("gift"))[:60]
     close = [*(name for name in known if wanted in name), *get_close_matches(wanted, known, cutoff=0.5)]
     nearest = list(dict.fromkeys(known[name] for name in close))[:3] or list(call.services.tables.gifts)[:3]
@@ -36,6 +47,37 @@ async def give(call: Call) -> Answer | Speak:
         name=escape(call.option("gift"), 60),
         nearest=", ".join(f"`{gift_id}`" for gift_id in nearest),
     )
+
+
+async def receive_gift(context: TurnContext, db: Connection, person: Person) -> Decided | Composed:
+    gift_id, sender = context.inbound.text, context.inbound.sender
+    bond, situation = await context.load_for_rules(db, person)
+    tables, language = situation.tables, system_language(person, sender)
+    purse = purse_of(person, tables, situation.now)
+    if gift_id not in tables.gifts:
+        return Composed(Reply(translate("That gift is no longer in the catalogue.", language)))
+    if (price := tables.gifts[gift_id].price) > purse.coins:
+        text = translate(
+            "That costs {price} coins, and you have {coins}. You get {daily} more a day.", language
+        )
+        return Composed(Reply(text.format(price=price, coins=purse.coins, daily=tables.coins.daily)))
+    return decide_on_gift(bond, purse, gift_id, situation, spoken_language(person, sender))
+
+
+def decide_on_gift(bond: Bond, purse: Purse, gift_id: str, situation: Situation, language: str) -> Decided:
+    bond, purse, decision = decide_gift(bond, purse, gift_id, situation)
+    if decision.stock_line == "gift_too_soon":
+        hours = math.ceil(cool_off_left(bond, situation) / HOUR)
+        footnote = translate("Try again in {hours} h.", language).format(hours=hours)
+    else:
+        footnote = translate("{gift}: {change}, now {score}. Coins left: {coins}.", language).format(
+            gift=escape(situation.tables.gift_label(gift_id, language)),
+            change=signed(decision.delta),
+            score=signed(shown(decision.score)),
+            coins=purse.coins,
+        )
+    line = f"*gives {situation.persona.name} {situation.tables.gift_name(gift_id)}*"
+    return Decided(Plan(decision, None, footnote=footnote), bond, purse, line)
 
 
 def spellings(tables: Tables) -> dict[str, str]:
@@ -75,7 +117,7 @@ def _catalogue(call: Call) -> Answer:
         ]
         lines.append(f"- **{translate(heading, call.language)}**: {', '.join(gifts)}")
     lines.append("\n" + call.text("Give {name} one, as in `/gift coffee`.", name=escape(persona.name)))
-    affordable = [key for key, gift in tables.gifts.items() if gift.price <= purse.coins][:MOST_BUTTONS]
+    affordable = [key for key, gift in tables.gifts.items() if gift.price <= purse.coins][:MAX_BUTTONS]
     choices = (
         Choice(priced(tables, key, call.language), "gift", {"gift": key, "persona": persona.id})
         for key in affordable

@@ -2,9 +2,8 @@
 
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
-from bot.commands.parsing import usage_of
 from bot.commands.talk import greeting
-from bot.i18n import mark, translate
+from bot.core.i18n import mark, translate
 
 
 async def show_help(call: Call) -> Answer:
@@ -16,7 +15,7 @@ async def show_help(call: Call) -> Answer:
 
     if (asked := COMMANDS.get(call.option("command").lower().removeprefix("/"))) is not None:
         options = [f"- {each.name}: {translate(each.help, call.language)}" for each in asked.options]
-        return Answer("\n".join([f"`{usage_of(asked)}`", translate(asked.help, call.language), *options]))
+        return Answer("\n".join([f"`{asked.usage}`", translate(asked.help, call.language), *options]))
     opening = (
         call.text("Just talk to me: here, mention me or reply to me.")
         if call.address.in_group

@@ -3,17 +3,17 @@
 import hashlib
 import secrets
 
-from bot.clock import HOUR, MINUTE
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
-from bot.harness.records import account_digest
-from bot.i18n import mark
-from bot.memory.linking import join, part
-from bot.text import escape
+from bot.core.clock import HOUR, MINUTE
+from bot.core.i18n import mark
+from bot.core.markdown import escape
+from bot.state.linking import link_people, unlink_account
+from bot.state.queue import account_digest
 from storage import cooldowns, links, people
 from storage.engines.statement import Row
 
-# Nothing that reads like another character.
+# Without the look-alikes 0, O, 1, I and L.
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 CODE_LENGTH = 10
 CODE_MINUTES = 10
@@ -28,7 +28,7 @@ async def link(call: Call) -> Answer:
     return await _redeem(call, _digest(call.option("code")))
 
 
-async def cancel_overheard(call: Call) -> None:
+async def cancel_exposed_code(call: Call) -> None:
     """Anyone in the group could use a code that was typed there."""
     typed = call.inbound.options.get("code") or call.inbound.text
     for guess in {typed, *typed.split()[:20]}:
@@ -41,9 +41,9 @@ async def unlink(call: Call) -> Answer:
     if not others:
         raise call.refusal("This account isn't linked to another. `/link` does that.")
     await links.hold_accounts(call.db, others)
-    await _check_quiet(call, others)
+    await _refuse_if_mid_turn(call, others)
     for account in others:
-        await part(call.services, call.db, call.person, account)
+        await unlink_account(call.services, call.db, call.person, account)
     return Answer(
         call.text(
             "Unlinked from {accounts}. Each account keeps what was said through it, and the mood as it is "
@@ -85,8 +85,8 @@ async def _redeem(call: Call, digest: str) -> Answer:
     ours = await links.accounts_of(db, call.person.id)
     if {each["platform"] for each in ours} & {each["platform"] for each in theirs}:
         raise call.refusal("Only one account on each platform can be linked. `/unlink` frees the place.")
-    await _check_quiet(call, theirs)
-    await join(call.services, db, call.person, other)
+    await _refuse_if_mid_turn(call, theirs)
+    await link_people(call.services, db, call.person, other)
     return Answer(
         call.text(
             "Linked with {accounts}: one mood, one purse and one memory. "
@@ -105,7 +105,7 @@ async def _may_try(call: Call) -> bool:
     return False
 
 
-async def _check_quiet(call: Call, accounts: list[Row]) -> None:
+async def _refuse_if_mid_turn(call: Call, accounts: list[Row]) -> None:
     if await links.are_talking(call.db, accounts):
         raise call.refusal("I'm still answering your other account. Try again in a moment.")
 
@@ -125,7 +125,7 @@ COMMANDS = (
         link,
         (Option("code", mark("The code from your other account. Leave it out to get one")),),
         audience="private",
-        overheard=cancel_overheard,
+        on_exposed=cancel_exposed_code,
     ),
     Command("unlink", mark("Separate your linked accounts"), unlink, audience="private"),
 )

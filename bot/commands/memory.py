@@ -4,11 +4,11 @@ from datetime import datetime
 
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
-from bot.i18n import mark
-from bot.memory.facts import LONGEST_FACT, read_fact, tidy
+from bot.core.i18n import mark
+from bot.core.markdown import escape
+from bot.memory.facts import MAX_FACT_LENGTH, read_fact, tidy
 from bot.memory.terms import plain
 from bot.perception.crisis_phrases import sounds_like_crisis
-from bot.text import escape
 from storage import people
 from storage.engines.statement import Row
 from storage.memory import facts
@@ -39,15 +39,15 @@ async def _add(call: Call) -> Answer:
     text = tidy(call.option("item"))
     if not text:
         raise call.refusal("Say what to remember, as in `/memory add I live in Leeds`.")
-    if len(text) > LONGEST_FACT:
-        raise call.refusal("That is too long. Keep an item to {most} characters.", most=LONGEST_FACT)
+    if len(text) > MAX_FACT_LENGTH:
+        raise call.refusal("That is too long. Keep an item to {most} characters.", most=MAX_FACT_LENGTH)
     if sounds_like_crisis(text):
         raise call.refusal("I won't keep that as a memory, but you can talk to me about it.")
     if not await call.services.memories.file_fact(
         call.db, call.owner, read_fact(text), call.now, pinned=True
     ):
         raise call.refusal("There is no room for more. `/memory delete NUMBER` makes some.")
-    await people.mark_talked(call.db, call.person.id, call.address.place)
+    await people.mark_talked(call.db, call.person.id, call.place.key)
     return Answer(
         call.text("{name} will remember: {item}", name=escape(call.persona.name), item=escape(text))
     )

@@ -4,14 +4,21 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.clock import day_of
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
-from bot.harness.casting import Cast
-from bot.i18n import mark
-from bot.server_settings import MAIN_CHAT, Alerts, ServerSettings, channel_keys, load_server
-from bot.text import escape
-from storage import servers, usage
+from bot.core.clock import day_of
+from bot.core.i18n import mark
+from bot.core.markdown import escape
+from bot.state.cast import Cast, who_answers
+from bot.state.server_settings import (
+    MAIN_CHAT,
+    Alerts,
+    ServerSettings,
+    channel_keys,
+    lock_server,
+    save_server,
+)
+from storage import usage
 
 OFF = ("off", "none", "all")
 USAGE_DAYS = 7
@@ -131,12 +138,10 @@ SERVER_CHANGES: dict[str, Change] = {
 async def _changed(call: Call, changes: dict[str, Change]) -> Call:
     if not (action := call.option("action")):
         return call
-    place = call.address.place
-    await call.db.lock(f"server {place}")
-    call = replace(call, server=await load_server(call.db, call.address))
+    call = replace(call, server=await lock_server(call.db, call.address))
     changes[action](call)
-    await servers.save_settings(call.db, place, call.server.model_dump(exclude_defaults=True))
-    await servers.record_action(call.db, call.now, place, call.sender.id, f"{call.inbound.command} {action}")
+    await save_server(call.db, call.address, call.server)
+    await call.audit(f"{call.inbound.command} {action}")
     return call
 
 
@@ -144,7 +149,8 @@ async def configure_channel(call: Call) -> Answer:
     call = await _changed(call, CHANNEL_CHANGES)
     if not call.server.allows(call.address):
         return Answer(call.text("I'm switched off in this channel."))
-    name = escape(Cast.at(call.services.personas, call.address, call.server).first_of().name)
+    cast = Cast.at(call.services.personas, call.address, call.server)
+    name = escape((await who_answers(call.db, cast)).name)
     if call.server.is_open(call.address):
         text = call.text(
             "This channel is open: {name} answers every message that I am allowed to read.", name=name
@@ -170,8 +176,9 @@ async def configure_server(call: Call) -> Answer:
             else _channels(call, [alerts.thread or alerts.chat])
         )
     ignored = ", ".join(f"{escape(name)} ({member_id})" for member_id, name in server.ignored.items())
+    default = await who_answers(call.db, cast, addressed=server.default_persona)
     lines = [
-        call.text("Default persona: {name}", name=escape(cast.first_of(server.default_persona).name)),
+        call.text("Default persona: {name}", name=escape(default.name)),
         call.text(
             "Allowed personas: {names}",
             names=escape(", ".join(each.name for each in cast.personas.values()), 1000),
@@ -203,7 +210,7 @@ def _channels(call: Call, keys: list[str]) -> str:
 
 async def show_usage(call: Call) -> Answer:
     today = day_of(call.now)
-    days = await usage.since(call.db, today - USAGE_DAYS + 1, call.address.place)
+    days = await usage.since(call.db, today - USAGE_DAYS + 1, call.place.key)
     limit = call.services.settings.server_daily_token_limit
 
     def totals(first_day: int) -> dict[str, str]:

@@ -1,26 +1,28 @@
 """`/mood` and `/history`. In a group, neither shows what happened anywhere else, beyond the score."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
-from bot.bonds import load_bond
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command
+from bot.commands.mood_card.card import MoodCard, Point
 from bot.commands.talk import PERSONA
-from bot.harness.languages import system_language
-from bot.i18n import mark, translate
-from bot.messages import Member
-from bot.mood_card.card import MoodCard, Point
+from bot.core.i18n import mark, translate
+from bot.core.markdown import escape, signed
+from bot.core.messages import Upload
+from bot.core.place import Place
 from bot.rules.bond import LIMIT, shown
 from bot.rules.reasons import GIFT_PREFIX, QUARRELS, may_show, reason_for_person
 from bot.rules.scoring import intimacy_of
-from bot.services import Services
-from bot.text import escape, signed
+from bot.state.bonds import load_bond
+from bot.state.languages import system_language
+from bot.state.steps import TurnContext
 from personas.schema import Mood, Persona
 from personas.stock_lines import stock_line
 from storage import bonds, people
 from storage.database import Connection
 from storage.engines.statement import Row
-from storage.history import Owner
 
 FACES: dict[Mood, tuple[str, str]] = {
     "loving": ("🥰", mark("loving")),
@@ -35,6 +37,9 @@ FACES: dict[Mood, tuple[str, str]] = {
 BAR_CELLS = 10
 LEDGER_ROWS = 200
 HISTORY_LINES = 10
+
+# Only one, because the allocator keeps about 10 MiB for each thread that has ever drawn.
+_DRAWING_THREAD = ThreadPoolExecutor(1, "mood_card")
 
 
 def mood_label(mood: Mood, language: str) -> str:
@@ -52,7 +57,7 @@ async def show_mood(call: Call) -> Answer:
         "▰" * filled + "▱" * (BAR_CELLS - filled),
         call.text("Intimacy: {level} of 5", level=intimacy_of(bond, tables)),
     ]
-    if bond.reason and may_show(bond.reason_place, call.address.place):
+    if bond.reason and may_show(bond.reason_place, call.place):
         lines.append(
             call.text(
                 "Last reason: {reason}", reason=escape(reason_for_person(bond.reason, tables, call.language))
@@ -68,7 +73,7 @@ async def show_mood(call: Call) -> Answer:
 
 async def show_history(call: Call) -> Answer:
     persona = call.find_persona(call.option("persona"))
-    entries = _with_decay_joined(await _visible_entries(call.db, call.person.id, persona, call.address.place))
+    entries = _with_decay_joined(await _visible_entries(call.db, call.person.id, persona, call.place))
     if not entries:
         return Answer(
             call.text("Nothing has changed between you and {name} here yet.", name=escape(persona.name))
@@ -85,28 +90,39 @@ async def show_history(call: Call) -> Answer:
     return Answer("\n".join([heading, *lines]))
 
 
-async def mood_card(
-    services: Services, db: Connection, owner: Owner, persona: Persona, member: Member
-) -> MoodCard | None:
-    if (person := await people.get(db, owner.person_id)) is None:
-        return None
-    now, language = services.clock(), system_language(person, member)
-    bond = await load_bond(db, person.id, persona, services.tables, now)
-    points = [_point(entry) for entry in await _visible_entries(db, person.id, persona, owner.place)]
-    return MoodCard(
-        persona.name,
-        member.name,
-        avatar=None,
-        mood=bond.mood,
-        mood_label=mood_label(bond.mood, language),
-        score=shown(bond.score),
-        intimacy=intimacy_of(bond, services.tables),
-        points=(*points, Point(now, bond.score)),
-        language=language,
-    )
+async def draw_mood_card(context: TurnContext) -> Upload | None:
+    """None if the person has been forgotten since they asked."""
+    services, persona, member = context.services, context.persona, context.inbound.sender
+    now = services.clock()
+    async with services.database.read() as db:
+        if (person := await people.get(db, context.owner.person_id)) is None:
+            return None
+        bond = await load_bond(db, person.id, persona, services.tables, now)
+        entries = await _visible_entries(db, person.id, persona, context.place)
+    language = system_language(person, member)
+    label, score = mood_label(bond.mood, language), shown(bond.score)
+
+    def draw_card() -> bytes:
+        from bot.commands.mood_card.drawing import draw
+
+        card = MoodCard(
+            persona.name,
+            member.name,
+            avatar=services.personas.avatar(persona.id),
+            mood=bond.mood,
+            mood_label=label,
+            score=score,
+            intimacy=intimacy_of(bond, services.tables),
+            points=(*map(_point, entries), Point(now, bond.score)),
+            language=language,
+        )
+        return draw(card)
+
+    picture = await asyncio.get_running_loop().run_in_executor(_DRAWING_THREAD, draw_card)
+    return Upload("mood.png", picture, f"{persona.name}: {label}, {score}")
 
 
-async def _visible_entries(db: Connection, person_id: int, persona: Persona, place: str) -> list[Row]:
+async def _visible_entries(db: Connection, person_id: int, persona: Persona, place: Place) -> list[Row]:
     return [
         row
         for row in await bonds.entries(db, person_id, persona.id, LEDGER_ROWS)
@@ -121,7 +137,7 @@ def _point(entry: Row) -> Point:
 
 
 def _with_decay_joined(entries: list[Row]) -> list[Row]:
-    """A run of drift is one line, and none at all when it is too slight to see."""
+    """Consecutive decay entries become one, which is left out if it rounds to zero."""
     joined: list[Row] = []
     for entry in entries:
         if joined and entry["rule"] == joined[-1]["rule"] == "decay":

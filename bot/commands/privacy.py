@@ -1,17 +1,59 @@
 """`/export` and `/forget`: a person's data is theirs."""
 
-from bot.care.erased_cries import answer_before_erasing
-from bot.clock import MINUTE
-from bot.commands.call import Answer, Call, Choice
+import asyncio
+import io
+import json
+import zipfile
+from datetime import UTC, datetime
+from typing import Any
+
+from bot.care import erasure
+from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
-from bot.harness.records import account_digest
-from bot.i18n import mark
-from bot.messages import DM_PLACE
+from bot.core.clock import MINUTE
+from bot.core.i18n import mark
+from bot.core.messages import Upload
+from bot.state.queue import account_digest
+from bot.state.records import Choice
+from bot.state.steps import TurnContext
 from storage import cooldowns, personal_data
+from storage.engines.statement import Row
+
+EXPORT_NAME = "moodring-export"
+MAX_UNZIPPED_BYTES = 8 * 2**20
+"""Under the smallest upload limit of any platform."""
 
 
 async def export(call: Call) -> Answer:
     return Answer(call.text("Here is everything that I have stored about you."), upload="export")
+
+
+async def make_export(context: TurnContext) -> Upload | None:
+    """Of whoever has this account at the moment of sending. None if they have been forgotten meanwhile."""
+    tables = await personal_data.collect(
+        context.services.database, context.turn.platform, context.inbound.sender.id
+    )
+    return await asyncio.to_thread(_as_file, tables) if tables else None
+
+
+def _as_file(tables: dict[str, list[Row]]) -> Upload:
+    readable = {
+        name: [{column: _readable(column, value) for column, value in row.items()} for row in rows]
+        for name, rows in tables.items()
+    }
+    content = json.dumps({"format": 1, **readable}, ensure_ascii=False, indent=1).encode()
+    if len(content) <= MAX_UNZIPPED_BYTES:
+        return Upload(f"{EXPORT_NAME}.json", content)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(f"{EXPORT_NAME}.json", content)
+    return Upload(f"{EXPORT_NAME}.zip", packed.getvalue())
+
+
+def _readable(column: str, value: Any) -> Any:
+    if column == "at" or column.endswith("_at"):
+        return datetime.fromtimestamp(value, UTC).isoformat(timespec="seconds") if value else None
+    return value
 
 
 async def forget(call: Call) -> Answer:
@@ -30,9 +72,7 @@ async def forget(call: Call) -> Answer:
         call.db, f"forget {account_digest(call.inbound)}", call.now, call.now + MINUTE
     ):
         raise call.refusal("I did that less than a minute ago. Wait a moment, then ask again.")
-    await answer_before_erasing(call.services, call.db, call.person.id)
-    await call.services.memories.erase_facts(call.db, call.person.id)
-    await personal_data.erase(call.db, call.person.id, DM_PLACE)
+    await erasure.forget(call.services, call.db, call.person)
     return Answer(
         call.text("Done. I have erased everything about you. If you write again, we start as strangers.")
     )

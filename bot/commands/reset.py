@@ -1,13 +1,15 @@
 """`/reset`: a fresh start for oneself, or a moderator's for a member."""
 
-from bot.bonds import load_bond
-from bot.commands.call import Answer, Call, Choice
+from bot.care.erasure import erase_talk, fresh_start
+from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
-from bot.i18n import mark
-from bot.messages import Member
-from bot.resets import erase_talk, fresh_start, set_score
-from bot.text import escape
-from storage import bonds, people, servers, turns
+from bot.core.i18n import mark
+from bot.core.markdown import escape
+from bot.core.messages import Member
+from bot.state.bonds import load_bond, set_score
+from bot.state.records import Choice
+from storage import bonds, people, turns
+from storage.owner import Scope
 
 
 async def reset(call: Call) -> Answer:
@@ -27,12 +29,12 @@ async def _reset_self(call: Call) -> Answer:
             name=name,
         )
         return _asking(call, question)
-    await fresh_start(call.services, call.db, call.person.id, call.persona)
+    await fresh_start(call.services, call.db, call.person, call.persona)
     return Answer(call.text("Done. You and {name} are starting afresh.", name=name))
 
 
 async def _reset_member(call: Call, member: Member) -> Answer:
-    services, db, place, name = call.services, call.db, call.address.place, escape(member.name)
+    services, db, place, name = call.services, call.db, call.place.key, escape(member.name)
     if not (call.address.in_group and call.server.is_moderator(call.sender)):
         raise call.refusal("Only a moderator can reset someone else.")
     visitor = await people.find(db, call.address.platform, member.id, place, lock=True)
@@ -46,14 +48,14 @@ async def _reset_member(call: Call, member: Member) -> Answer:
     person_id = visitor.person.id
     met_here = await turns.personas_met(db, person_id, place) or {call.persona.id}
     is_only_here = await people.places_talked_in(db, person_id) == {place}
-    await erase_talk(services, db, person_id, place=place)
-    await servers.record_action(db, call.now, place, call.sender.id, "reset", person_id)
+    await erase_talk(services, db, visitor.person, Scope(person_id, place=place))
+    await call.audit("reset", person_id)
     for row in await bonds.of_person(db, person_id):
         if (persona := services.personas.get(row["persona_id"])) is None:
             continue
         baseline = persona.temperament.baseline
         if is_only_here:
-            await fresh_start(services, db, person_id, persona)
+            await fresh_start(services, db, visitor.person, persona)
         elif (
             persona.id in met_here
             and (await load_bond(db, person_id, persona, services.tables, call.now)).score < baseline

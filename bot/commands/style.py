@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
-from bot.commands.call import Answer, Call, Choice
+from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
 from bot.commands.time_zones import find_zone, nearest_zones, zone_label
-from bot.i18n import mark, translate
+from bot.core.i18n import mark, translate
+from bot.core.markdown import escape
 from bot.rules.preferences import Preferences
-from bot.text import escape
+from bot.state.records import Choice
 from personas.names import printable
 
 SKIP = "skip"
-LONGEST_NAME = 32
+MAX_NAME_LENGTH = 32
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def _answered(call: Call, preferences: Preferences, setting: str, typed: str) ->
     if value == SKIP:
         value = ""
     elif setting == "name":
-        value = printable(typed)[:LONGEST_NAME]
+        value = printable(typed)[:MAX_NAME_LENGTH]
     elif setting == "timezone":
         if not (value := find_zone(typed) or ""):
             nearest = escape(", ".join(nearest_zones(typed)))

@@ -1,14 +1,13 @@
 """Completing an option while it is typed."""
 
 from bot.commands.gift import priced
-from bot.harness.casting import Cast
-from bot.i18n import language_of_locale
-from bot.messages import Address, Member
-from bot.server_settings import load_server
-from bot.services import Services
+from bot.core.i18n import language_of_locale
+from bot.core.messages import Address, Member
+from bot.state.cast import load_cast
+from bot.state.services import Services
 from personas.names import fold
 
-MOST_SUGGESTIONS = 25
+MAX_SUGGESTIONS = 25
 
 
 async def suggest(
@@ -20,8 +19,8 @@ async def suggest(
         candidates = [(priced(services.tables, key, language), key) for key in services.tables.gifts]
     else:
         async with services.database.read() as db:
-            cast = Cast.at(services.personas, address, await load_server(db, address))
+            cast = await load_cast(services.personas, db, address)
         candidates = [(persona.name, persona.id) for persona in cast.personas.values()]
     return [(label, value) for label, value in candidates if fold(typed) in fold(f"{label} {value}")][
-        :MOST_SUGGESTIONS
+        :MAX_SUGGESTIONS
     ]

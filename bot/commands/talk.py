@@ -1,34 +1,36 @@
-"""`/persona`, `/chat` and `/retry`."""
+"""`/persona` and `/chat`."""
 
-from bot.commands.call import Answer, Call, Choice, Speak
+from bot.commands.call import Answer, Call, QueuedWork
 from bot.commands.declaration import Command, Option
-from bot.harness.records import history_key
-from bot.i18n import mark
-from bot.text import escape
+from bot.core.i18n import mark
+from bot.core.markdown import escape
+from bot.state.languages import name_of
+from bot.state.queue import history_key
+from bot.state.records import Choice
 from personas.schema import Persona
 from personas.stock_lines import stock_line
-from storage import history, people, turns
+from storage import history, people
 
-MOST_BUTTONS = 20
+MAX_BUTTONS = 20
 
 
 async def choose_persona(call: Call) -> Answer:
     if not call.option("persona"):
         return _list_personas(call)
     persona = call.find_persona(call.option("persona"))
-    await people.choose_persona(call.db, call.person.id, call.address.place, persona.id)
+    await people.choose_persona(call.db, call.person.id, call.place.key, persona.id)
     return await greeting(call, persona)
 
 
 async def greeting(call: Call, persona: Persona) -> Answer:
     """A card's first message sets its scene, so it opens the history of a new DM."""
     in_group = call.address.in_group
-    name = (not in_group and call.preferences.name) or call.sender.name
+    name = name_of(call.person, call.sender, call.place)
     line = stock_line(
         persona, "greeting", call.language, user=escape(name), seed=int(call.now), in_group=in_group
     )
     is_new = not in_group and not await history.recent(
-        call.db, history_key(call.address.conversation, call.address.place, persona.id)
+        call.db, history_key(call.address.conversation, call.place, persona.id)
     )
     return Answer(line, speaker=persona, joins_history=is_new)
 
@@ -42,20 +44,14 @@ def _list_personas(call: Call) -> Answer:
     heading = call.text(
         "You're talking to **{name}**. Switch with `/persona NAME`.", name=escape(call.persona.name)
     )
-    choices = tuple(Choice(each.name, "persona", {"persona": each.id}) for each in personas[:MOST_BUTTONS])
+    choices = tuple(Choice(each.name, "persona", {"persona": each.id}) for each in personas[:MAX_BUTTONS])
     return Answer("\n".join([heading, *lines]), choices)
 
 
-async def chat(call: Call) -> Speak:
+async def chat(call: Call) -> QueuedWork:
     text = call.option("text")
     called = call.cast.called_in(text)
-    return Speak("message", text, call.cast.personas.get(called))
-
-
-async def retry(call: Call) -> Speak:
-    """The reply to replace may be that of a persona who was called by name."""
-    last = await turns.last_persona(call.db, call.person.id, call.address.conversation)
-    return Speak("retry", persona=None if call.inbound.reply_to else call.cast.personas.get(last))
+    return QueuedWork("message", text, call.cast.personas.get(called))
 
 
 PERSONA = Option("persona", mark("Which persona"), suggests=True)
@@ -68,5 +64,4 @@ COMMANDS = (
         chat,
         (Option("text", mark("What to say"), required=True),),
     ),
-    Command("retry", mark("Replace my last reply with a new one"), retry),
 )

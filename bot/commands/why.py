@@ -3,15 +3,15 @@
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command
 from bot.commands.mood import mood_label
-from bot.harness.records import Why, load
-from bot.i18n import mark
+from bot.core.i18n import mark
+from bot.core.markdown import escape, signed
 from bot.rules.bond import shown
-from bot.text import escape, signed
+from bot.state.records import Why, load
 from storage import turns
 
 
 async def explain(call: Call) -> Answer:
-    row = await turns.last_reading(call.db, call.person.id, call.address.place)
+    row = await turns.last_reading(call.db, call.person.id, call.place.key)
     why = load(Why, row["why"]) if row else None
     if row is None or why is None or why.appraisal is None:
         return Answer(call.text("You haven't said anything to me here yet."))

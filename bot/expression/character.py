@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from bot.core.scene import Scene
 from bot.models.base import Profile
 from bot.models.tokens import count_tokens, shorten
 from bot.models.untrusted import passage, plain_name
-from bot.scene import Scene
 from personas.macros import expand
 from personas.schema import Entry
 
 SHARE_OF_CONTEXT = 0.38
-SMALLEST_BUDGET = 200
+MIN_BUDGET = 200
 
 TASK = "You are {{char}}, in a text chat. Write only {{char}}'s next message, in character."
 RULES = """\
@@ -35,7 +35,7 @@ def character_sheet(profile: Profile, scene: Scene, lore: Sequence[Entry], *, in
     persona = scene.persona
     budget = int(profile.context_tokens * SHARE_OF_CONTEXT / (3 if in_brief else 1))
     rules = _rules(profile, scene)
-    budget = max(budget - count_tokens(rules), SMALLEST_BUDGET)
+    budget = max(budget - count_tokens(rules), MIN_BUDGET)
     task, voice, scenario = _share_out(
         [
             card_text(persona.system_prompt or TASK, scene, budget, original=TASK),

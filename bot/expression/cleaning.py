@@ -2,18 +2,18 @@
 
 import regex
 
+from bot.core.appraisal import Appraisal
+from bot.core.scene import Scene
 from bot.expression.sentences import cut_to, split_sentences, without_unfinished
 from bot.models.base import Completion
 from bot.models.reasoning import without_reasoning
 from bot.models.untrusted import plain_name
-from bot.perception.appraisal import Appraisal
 from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
-from bot.scene import Scene
 
 LENGTH_TOLERANCE = 1.2
 QUOTATION_MARKS = '"“”'
 MAX_RAW_LENGTH = 50_000
-SHORTEST_TELLING = 12
+MIN_LEAK_LENGTH = 12
 """A shorter run of letters, such as "no", turns up in a reply by chance."""
 
 EMOJI = regex.compile(
@@ -33,7 +33,7 @@ _TURN_START = regex.compile(r"\A\s*(?:<\|im_start\|>assistant|<start_of_turn>mod
 _TURN_END = regex.compile(r"<[|｜][^<>\s]{1,40}[|｜]>|<(?:start|end)_of_turn>|</s>\s*\Z|\[/?INST\]|<START>")
 _DIRECTION = regex.compile(r"<direction>.*?(?:</direction>|\Z)|</direction>", regex.DOTALL | regex.IGNORECASE)
 _MACRO = regex.compile(r"(?P<user>(?i:\{\{\s*user\s*\}\})|<USER>)|(?i:\{\{\s*char\s*\}\})|<BOT>")
-_CONTROL = regex.compile(r"[\p{Cc}\p{Cs}--[\n\t]]", regex.V1)
+_CONTROL = regex.compile(r"[\p{Cc}--[\n\t]]", regex.V1)
 _WRAPPED = regex.compile(r'["“]([^"“”]+)["”]')
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{N}]+")
 _VISIBLE = regex.compile(r"[^\s\p{Cf}]")
@@ -145,7 +145,7 @@ def _without_loops(text: str) -> str:
 def _without_thought(text: str, thought: str) -> str:
     """The reader's monologue is quoted in a reflex's prompt, and nobody may see it."""
     parts = (_letters(sentence) for sentence in split_sentences(thought))
-    secrets = [part for part in parts if len(part) >= SHORTEST_TELLING]
+    secrets = [part for part in parts if len(part) >= MIN_LEAK_LENGTH]
     if not secrets:
         return text
     return "".join(

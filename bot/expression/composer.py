@@ -3,14 +3,14 @@
 from dataclasses import replace
 from functools import partial
 
+from bot.core.appraisal import Appraisal
+from bot.core.scene import Scene
 from bot.expression.cleaning import clean_reply, repeats
 from bot.expression.direction import lead_in
 from bot.expression.prompt import reply_prompt, reply_tokens
 from bot.models.base import ChatModel, Profile, Request
 from bot.models.fitting import ask
-from bot.perception.appraisal import Appraisal
 from bot.rules.decision import Decision
-from bot.scene import Scene
 
 TEMPERATURES = (0.8, 1.0)
 SMALL_TEMPERATURES = (0.35, 0.8)

@@ -2,13 +2,13 @@
 
 from datetime import UTC, datetime
 
+from bot.core.appraisal import HOSTILE, Appraisal
+from bot.core.scene import Line, Memory, Scene
 from bot.expression.character import card_text
 from bot.models.base import Profile
 from bot.models.tokens import count_tokens
 from bot.models.untrusted import defuse, label, one_line, plain_name, quoted
-from bot.perception.appraisal import HOSTILE, Appraisal
 from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
-from bot.scene import Line, Memory, Scene
 from personas.schema import Mood
 from personas.stock_lines import stock_line
 

@@ -1,13 +1,13 @@
 """The reply prompt: character, history, message, direction. What changes least comes first."""
 
+from bot.core.appraisal import Appraisal
+from bot.core.scene import Line, Scene
 from bot.expression.character import card_text, character_sheet, crisis_sheet, lore_text
 from bot.expression.direction import direction
 from bot.models.base import ChatMessage, Profile
 from bot.models.tokens import count_prompt, count_tokens
 from bot.models.untrusted import attributed, label, passage, quoted
-from bot.perception.appraisal import Appraisal
 from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
-from bot.scene import Line, Scene
 from personas.lorebook import activate
 from personas.schema import Entry
 
@@ -18,7 +18,7 @@ LINE_PART = 10
 LORE_PART = 6
 POST_HISTORY_PART = 20
 
-SHORTEST_MESSAGE_TOKENS = 60
+MIN_MESSAGE_TOKENS = 60
 REFLEX_LINES = 2
 HISTORY_JUMP = 8
 
@@ -48,7 +48,7 @@ def reply_prompt(
     start = ChatMessage("system", sheet)
     room = context - reply_tokens(profile, decision.strategy)
     room -= count_prompt([start, ChatMessage("user", ending, pictures)])
-    message_tokens = max(min(context // MESSAGE_PART, room - 30), SHORTEST_MESSAGE_TOKENS)
+    message_tokens = max(min(context // MESSAGE_PART, room - 30), MIN_MESSAGE_TOKENS)
     text = scene.text.strip() or ("(a picture)" if scene.pictures else "")
     said = _message(Line(scene.speaker, text), profile, scene, message_tokens).text if text else ""
     earlier = [_message(line, profile, scene, context // LINE_PART) for line in history if line.text.strip()]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.memory.facts import NEGATION, Fact
-from bot.memory.terms import MOST_CHARACTERS, is_pair, plain, terms_of
+from bot.memory.terms import MAX_CHARACTERS, is_pair, plain, terms_of
 from bot.memory.vocabulary import PETS, RELATIVES, SMALL_TALK, SYNONYMS
 
 SHARE_SAID = 0.6
@@ -78,7 +78,7 @@ class _Stretch:
 
 class Evidence:
     def __init__(self, said: str) -> None:
-        self._said = _LEFT_BEHIND.sub("", plain(said[:MOST_CHARACTERS]))
+        self._said = _LEFT_BEHIND.sub("", plain(said[:MAX_CHARACTERS]))
         self._terms = _with_synonyms(terms_of(self._said))
         self._stretches = list(_stretches(self._said))
 

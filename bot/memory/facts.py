@@ -8,7 +8,7 @@ from functools import lru_cache
 from bot.memory.terms import plain, terms_of
 from bot.memory.vocabulary import OCCUPATIONS
 
-LONGEST_FACT = 200
+MAX_FACT_LENGTH = 200
 
 NEGATION = re.compile(
     r"\b(?:not|never|no longer|no more|no|cannot|used to|quit|stopped|gave up|hates?|dislikes?|dont|doesnt)\b"

@@ -4,26 +4,26 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
+from bot.core.scene import Memory
 from bot.memory.evidence import Evidence
-from bot.memory.facts import LONGEST_FACT, Fact, merge, read_fact, tidy
+from bot.memory.facts import MAX_FACT_LENGTH, Fact, merge, read_fact, tidy
 from bot.memory.query import Query, read_query
 from bot.memory.ranking import CANDIDATES, Scores, rank, rank_facts
-from bot.memory.shelves import Shelf, Shelves
+from bot.memory.search_index import SearchIndex, SearchIndexCache
 from bot.memory.terms import terms_of
-from bot.scene import Memory
 from storage.database import Connection, Database
 from storage.engines.statement import Row
-from storage.history import Owner
 from storage.memory import facts, index
 from storage.memory.tables import facts as facts_table
 from storage.memory.tables import message_index
+from storage.owner import Owner
 from storage.personal_data import Scrubber
 from storage.tables import messages
 
 if TYPE_CHECKING:
-    from bot.encoder.encoder import Encoder
+    from bot.models.encoder import Encoder
 
-MOST_FACTS_KEPT = 100
+MAX_FACTS_KEPT = 100
 EMBEDDING_BATCH = 32
 BATCHES_AT_A_TIME = 4
 EXPIRY_BATCH = 200
@@ -34,7 +34,7 @@ class Memories:
 
     def __init__(self, database: Database, encoder: "Encoder | None") -> None:
         self._database = database
-        self._shelves = Shelves(database, with_vectors=encoder is not None)
+        self._indexes = SearchIndexCache(database, with_vectors=encoder is not None)
         self.scrubber = Scrubber(database)
         self._vectors = None
         if encoder is not None:
@@ -53,7 +53,7 @@ class Memories:
             return
         evidence = Evidence(said)
         for text in map(tidy, suggestions):
-            if len(text) <= LONGEST_FACT and evidence.supports(fact := read_fact(text)):
+            if len(text) <= MAX_FACT_LENGTH and evidence.supports(fact := read_fact(text)):
                 await self.file_fact(db, owner, fact, at, pinned=False)
 
     async def file_fact(self, db: Connection, owner: Owner, fact: Fact, at: float, *, pinned: bool) -> bool:
@@ -63,7 +63,7 @@ class Memories:
         turn_id = None if pinned else await facts.last_turn(db, owner)
         pinned = pinned or any(row["pinned"] for row in known if row["id"] in replaced)
         staying = [row for row in known if row["id"] not in replaced]
-        excess = max(0, len(staying) + 1 - MOST_FACTS_KEPT)
+        excess = max(0, len(staying) + 1 - MAX_FACTS_KEPT)
         oldest = [row["id"] for row in staying if not row["pinned"]][:excess]
         if excess and not oldest:
             return False
@@ -92,12 +92,12 @@ class Memories:
             return ()
         async with self._database.read() as db:
             known = await facts.of(db, owner)
-        async with self._shelves.borrow(owner) as shelf:
-            hidden = shelf.positions(in_view)
-            if not known and len(hidden) == len(shelf):
+        async with self._indexes.borrow(owner) as search_index:
+            hidden = search_index.positions(in_view)
+            if not known and len(hidden) == len(search_index):
                 return ()
-            to_lines, to_facts = await self._cosines(asked, shelf, known)
-            ids = [shelf.ids[position] for position in rank(shelf, asked, to_lines, hidden)]
+            to_lines, to_facts = await self._cosines(asked, search_index, known)
+            ids = [search_index.ids[position] for position in rank(search_index, asked, to_lines, hidden)]
         known, lines = rank_facts(known, asked, to_facts), await self._lines(owner, ids)
         return (
             *(Memory(row["text"], row["at"], is_fact=True) for row in known),
@@ -125,11 +125,9 @@ class Memories:
                 is_behind = True
         return is_behind
 
-    async def erase_facts(
-        self, db: Connection, person_id: int, *, persona_id: str | None = None, place: str | None = None
-    ) -> None:
-        await facts.erase(db, person_id, persona_id=persona_id, place=place)
-        self._shelves.drop(person_id)
+    def drop_cached(self, person_id: int) -> None:
+        """After an erasure, so that their search terms do not linger in this process's memory."""
+        self._indexes.drop(person_id)
 
     async def expire(self, before: float) -> None:
         for table in (messages, facts_table):
@@ -138,7 +136,9 @@ class Memories:
                 async with self._database.write() as db:
                     erased = await index.expire(db, table, before, EXPIRY_BATCH)
 
-    async def _cosines(self, query: Query, shelf: Shelf, known: list[Row]) -> tuple[Scores, Scores]:
+    async def _cosines(
+        self, query: Query, search_index: SearchIndex, known: list[Row]
+    ) -> tuple[Scores, Scores]:
         """To the nearest messages by position, and to the nearest facts by id."""
         if self._vectors is None:
             return {}, {}
@@ -146,7 +146,7 @@ class Memories:
         embedded = [row for row in known if row["vector"]]
         to_facts = self._vectors.nearest(vector, b"".join(row["vector"] for row in embedded), CANDIDATES)
         return (
-            self._vectors.nearest(vector, shelf.vectors, CANDIDATES),
+            self._vectors.nearest(vector, search_index.vectors, CANDIDATES),
             {embedded[position]["id"]: cosine for position, cosine in to_facts.items()},
         )
 

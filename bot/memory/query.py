@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from bot.memory.terms import plain, terms_of
 from bot.memory.vocabulary import is_small_talk
 
-MOST_CHARACTERS = 600
-MOST_TERMS = 48
+MAX_CHARACTERS = 600
+MAX_TERMS = 48
 
 _SENTENCE_END = re.compile(r"[.!?。！？\n]+")
 _FIRST_PERSON = re.compile(r"\b(?:i|my|mine)\b|我")
@@ -40,13 +40,13 @@ class Query:
 
 
 def read_query(text: str) -> Query:
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > MAX_CHARACTERS:
         # A long message tends to open with its subject and close with its question.
-        text = f"{text[: MOST_CHARACTERS // 2]}\n{text[-MOST_CHARACTERS // 2 :]}"
+        text = f"{text[: MAX_CHARACTERS // 2]}\n{text[-MAX_CHARACTERS // 2 :]}"
     words = plain(text)
     sentences = [terms_of(sentence) for sentence in _SENTENCE_END.split(words)]
     latest_first = dict.fromkeys(term for sentence in reversed(sentences) for term in sentence)
-    terms = frozenset(list(latest_first)[:MOST_TERMS])
+    terms = frozenset(list(latest_first)[:MAX_TERMS])
     return Query(
         text=text,
         sentences=tuple(terms.intersection(sentence) for sentence in sentences),

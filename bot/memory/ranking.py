@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.memory.query import Query
-from bot.memory.shelves import Shelf
+from bot.memory.search_index import SearchIndex
 from bot.memory.terms import is_pair
 from bot.memory.vocabulary import RELATED
 from storage.engines.statement import Row
@@ -26,7 +26,7 @@ RIGHT_SPEAKER = 1.15
 MEANING_WEIGHT = 0.5
 MEANING_OF_NEIGHBOURS = 0.5
 # Finding candidates reads at most this many postings, the rarest words first.
-MOST_POSTINGS = 6000
+MAX_POSTINGS = 6000
 
 # A remark has to fit the past more closely than a question does, and brings less of it back.
 ENOUGH_OF_A_QUESTION, ENOUGH_OF_A_REMARK = 0.23, 0.45
@@ -35,7 +35,7 @@ LINES_FOR_A_QUESTION, LINES_FOR_A_REMARK = 10, 3
 UNRELATED_COSINE = 0.25
 SHARE_OF_THE_BEST = 0.35
 
-MOST_FACTS, MOST_FACTS_WHEN_ASKED = 5, 20
+MAX_FACTS, MAX_FACTS_WHEN_ASKED = 5, 20
 
 Scores = dict[int, float]
 
@@ -48,29 +48,29 @@ class _Word:
     related: Sequence[int]
 
 
-def rank(shelf: Shelf, query: Query, cosines: Mapping[int, float], hidden: set[int]) -> list[int]:
+def rank(index: SearchIndex, query: Query, cosines: Mapping[int, float], hidden: set[int]) -> list[int]:
     """Positions, best first. None at all unless something is really about the query."""
-    named = [who for who, name in shelf.names.items() if name and name < query.terms]
-    names = {term for who in named for term in shelf.names[who]}
-    words = [_word(shelf, query, term) for term in sorted(query.terms - names)]
+    named = [who for who, name in index.names.items() if name and name < query.terms]
+    names = {term for who in named for term in index.names[who]}
+    words = [_word(index, query, term) for term in sorted(query.terms - names)]
     words = [word for word in words if word.postings or word.related or not is_pair(word.term)]
     cosines = {position: cosine for position, cosine in cosines.items() if position not in hidden}
-    window = {near for each in (*_candidates(words, hidden), *cosines) for near, _ in _around(shelf, each)}
-    matches = {word.term: _matches(shelf, word, window - hidden) for word in words}
+    window = {near for each in (*_candidates(words, hidden), *cosines) for near, _ in _around(index, each)}
+    matches = {word.term: _matches(index, word, window - hidden) for word in words}
 
     scores: Scores = {}
     if _words_suffice(query, words, matches):
         scores = _by_words(words, matches)
     elif max(cosines.values(), default=0) < _close_enough(query):
         return []
-    for position, score in _by_meaning(shelf, cosines):
+    for position, score in _by_meaning(index, cosines):
         scores[position] = scores.get(position, 0) + score
 
     speaker = named[0] if query.by_persona is None and len(named) == 1 else query.by_persona
     for position in scores:
-        if shelf.by_persona[position] == speaker:
+        if index.by_persona[position] == speaker:
             scores[position] *= RIGHT_SPEAKER
-    return _best(shelf, scores, hidden)[: LINES_FOR_A_QUESTION if query.is_question else LINES_FOR_A_REMARK]
+    return _best(index, scores, hidden)[: LINES_FOR_A_QUESTION if query.is_question else LINES_FOR_A_REMARK]
 
 
 def rank_facts(known: list[Row], query: Query, cosines: Mapping[int, float]) -> list[Row]:
@@ -82,25 +82,25 @@ def rank_facts(known: list[Row], query: Query, cosines: Mapping[int, float]) -> 
 
     ranked = sorted(known, key=lambda fact: (score(fact), fact["pinned"], fact["id"]), reverse=True)
     if query.asks_about_me:
-        return ranked[:MOST_FACTS_WHEN_ASKED]
-    return [fact for fact in ranked[:MOST_FACTS] if score(fact)]
+        return ranked[:MAX_FACTS_WHEN_ASKED]
+    return [fact for fact in ranked[:MAX_FACTS] if score(fact)]
 
 
 def _close_enough(query: Query) -> float:
     return COSINE_FOR_A_QUESTION if query.is_question else COSINE_FOR_A_REMARK
 
 
-def _word(shelf: Shelf, query: Query, term: str) -> _Word:
-    postings = shelf.postings.get(term, ())
-    related = [position for other in RELATED.get(term, ()) for position in shelf.postings.get(other, ())]
-    holders = min(len(postings) or len(related), len(shelf))
-    rarity = math.log(1 + (len(shelf) - holders + 0.5) / (max(holders, 1) + 0.5))
+def _word(index: SearchIndex, query: Query, term: str) -> _Word:
+    postings = index.postings.get(term, ())
+    related = [position for other in RELATED.get(term, ()) for position in index.postings.get(other, ())]
+    holders = min(len(postings) or len(related), len(index))
+    rarity = math.log(1 + (len(index) - holders + 0.5) / (max(holders, 1) + 0.5))
     return _Word(term, rarity * (1 if term in query.topics else SMALL_TALK_WEIGHT), postings, related)
 
 
 def _candidates(words: list[_Word], hidden: set[int]) -> list[int]:
     sums: Scores = defaultdict(float)
-    allowance = MOST_POSTINGS
+    allowance = MAX_POSTINGS
     for word in sorted(words, key=lambda word: -word.weight):
         for postings, weight in ((word.postings, word.weight), (word.related, word.weight * RELATED_WORD)):
             newest = postings[max(0, len(postings) - allowance) :]
@@ -110,22 +110,22 @@ def _candidates(words: list[_Word], hidden: set[int]) -> list[int]:
     return heapq.nlargest(CANDIDATES, sorted(sums.keys() - hidden, reverse=True), key=sums.__getitem__)
 
 
-def _around(shelf: Shelf, position: int) -> Iterator[tuple[int, float]]:
-    talks = shelf.talks
+def _around(index: SearchIndex, position: int) -> Iterator[tuple[int, float]]:
+    talks = index.talks
     for step, share in NEIGHBOURS.items():
         if 0 <= position + step < len(talks) and talks[position + step] == talks[position]:
             yield position + step, share
 
 
-def _matches(shelf: Shelf, word: _Word, window: set[int]) -> Scores:
+def _matches(index: SearchIndex, word: _Word, window: set[int]) -> Scores:
     """How well each message answers to one word: about 1 if it holds it, less if a neighbour does."""
     holders = dict.fromkeys(window.intersection(word.related), RELATED_WORD)
     holders |= dict.fromkeys(window.intersection(word.postings), 1)
     matches: Scores = {}
     for position, strength in holders.items():
-        relative_length = shelf.lengths[position] * len(shelf) / shelf.total_length
+        relative_length = index.lengths[position] * len(index) / index.total_length
         strength /= 1 + LENGTH_PENALTY * (min(relative_length, 4) - 1)
-        for near, share in _around(shelf, position):
+        for near, share in _around(index, position):
             if strength * share > matches.get(near, 0):
                 matches[near] = strength * share
     return matches
@@ -156,23 +156,23 @@ def _by_words(words: list[_Word], matches: dict[str, Scores]) -> Scores:
     return {position: score / best for position, score in sums.items()}
 
 
-def _by_meaning(shelf: Shelf, cosines: Mapping[int, float]) -> Iterator[tuple[int, float]]:
+def _by_meaning(index: SearchIndex, cosines: Mapping[int, float]) -> Iterator[tuple[int, float]]:
     if not cosines:
         return
-    floor = max(UNRELATED_COSINE, min(cosines.values()) if len(shelf) > CANDIDATES else 0) - 0.01
+    floor = max(UNRELATED_COSINE, min(cosines.values()) if len(index) > CANDIDATES else 0) - 0.01
     best = max(COSINE_FOR_A_REMARK, *cosines.values())
     for position, cosine in cosines.items():
         if cosine > floor:
             score = MEANING_WEIGHT * (cosine - floor) / (best - floor)
-            for near, share in _around(shelf, position):
+            for near, share in _around(index, position):
                 yield near, score if near == position else score * share * MEANING_OF_NEIGHBOURS
 
 
-def _best(shelf: Shelf, scores: Scores, hidden: set[int]) -> list[int]:
+def _best(index: SearchIndex, scores: Scores, hidden: set[int]) -> list[int]:
     """Newer wins a tie, and what was said many times counts once."""
     ranked = sorted(scores.keys() - hidden, key=lambda position: (scores[position], position), reverse=True)
     distinct: dict[int, int] = {}
     for position in ranked:
-        if scores[position] >= SHARE_OF_THE_BEST * scores[ranked[0]] and shelf.lengths[position]:
-            distinct.setdefault(shelf.wordings[position], position)
+        if scores[position] >= SHARE_OF_THE_BEST * scores[ranked[0]] and index.lengths[position]:
+            distinct.setdefault(index.wordings[position], position)
     return list(distinct.values())

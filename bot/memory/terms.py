@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from Stemmer import Stemmer
 
-MOST_CHARACTERS = 4000
-LONGEST_WORD = 30
+MAX_CHARACTERS = 4000
+MAX_WORD_LENGTH = 30
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: none marks off its stems with spaces.
 _UNSPACED = (
@@ -46,7 +46,7 @@ _stem = Stemmer("english").stemWord
 
 
 def terms_of(text: str) -> list[str]:
-    return list(_terms(plain(text[:MOST_CHARACTERS])))
+    return list(_terms(plain(text[:MAX_CHARACTERS])))
 
 
 def is_pair(term: str) -> bool:
@@ -69,4 +69,4 @@ def _terms(text: str) -> Iterator[str]:
             pairs = (run[at : at + 2] for at in range(len(run) - 1))
             yield from (pair for pair in pairs if _STOP_CHARACTERS.isdisjoint(pair))
         elif word not in _STOP_WORDS and (bare := word.partition("'")[0]) not in _STOP_WORDS:
-            yield _stem(_IRREGULAR.get(bare, bare[:LONGEST_WORD]))
+            yield _stem(_IRREGULAR.get(bare, bare[:MAX_WORD_LENGTH]))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.encoder.encoder import Encoder
+from bot.models.encoder import Encoder
 
 # No component of this encoder's unit vectors comes near a half, so the scale can be twice the plain 127.
 SCALE = 254

@@ -1,1 +1,1 @@
-"""Clients for chat models, hosted and embedded."""
+"""Clients for the chat model, the sentence encoder and speech recognition."""

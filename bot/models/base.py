@@ -61,9 +61,14 @@ class PicturesRefusedError(ModelError):
     """The same prompt may work without its pictures."""
 
 
+class TokenLimitError(ModelError):
+    def __init__(self) -> None:
+        super().__init__("Today's token limit has been reached. It resets at midnight UTC.")
+
+
 class ChatModel(Protocol):
     @property
     def profile(self) -> Profile: ...
 
     async def complete(self, request: Request) -> Completion:
-        """Raises `ModelError`. The caller sets the deadline, so this must be safe to cancel."""
+        """Raises `ModelError`. The caller sets the timeout, so this must be safe to cancel."""

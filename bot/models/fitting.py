@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
+from bot.core.scene import Scene
 from bot.models.base import (
     ChatModel,
     Completion,
@@ -12,7 +13,6 @@ from bot.models.base import (
     Profile,
     Request,
 )
-from bot.scene import Scene
 
 SHORTER_TRIES = 2
 

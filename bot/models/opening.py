@@ -5,14 +5,14 @@ import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from bot.errors import SetupError
-from bot.models.answers import fault_in
+from bot.core.errors import SetupError
+from bot.core.settings import Settings
 from bot.models.base import ChatMessage, ChatModel, ModelError, Profile, Request
-from bot.models.embedded import open_embedded
-from bot.models.endpoint import Endpoint, Server
-from bot.models.fallback import FallbackModel
-from bot.models.hosted import HostedModel
-from bot.settings import Settings
+from bot.models.embedded.model import open_embedded
+from bot.models.hosted.answers import fault_in
+from bot.models.hosted.endpoint import Endpoint, Server
+from bot.models.hosted.fallback import FallbackModel
+from bot.models.hosted.model import HostedModel
 
 OPENAI_URL = "https://api.openai.com/v1"
 SMALL_BILLIONS = 4
@@ -22,25 +22,20 @@ _SIZE_IN_NAME = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?b|\d{3}m)(?![a-z\d])")
 _NOT_FOR_CHAT = re.compile(r"embed|rerank|whisper|tts|moderation|dall-e")
 
 
-def turn_seconds(settings: Settings) -> float:
-    return settings.turn_seconds or (180 if settings.uses_embedded_model else 60)
-
-
 @asynccontextmanager
 async def open_model(settings: Settings) -> AsyncIterator[ChatModel]:
     """Raises `SetupError`. A hosted server is contacted only to look up a missing model name."""
-    seconds = turn_seconds(settings)
     fallback = _fallback_server(settings)
     async with AsyncExitStack() as stack:
         model: ChatModel
         if settings.uses_embedded_model:
-            model = await stack.enter_async_context(open_embedded(settings, seconds))
+            model = await stack.enter_async_context(open_embedded(settings))
         else:
-            model = await stack.enter_async_context(_open_hosted(_primary_server(settings), settings))
+            model = await stack.enter_async_context(_open_hosted(primary_server(settings), settings))
         if fallback:
-            stand_in = await stack.enter_async_context(_open_hosted(fallback, settings))
-            # A turn makes two calls, and the stand-in may have to make both.
-            model = FallbackModel(model, stand_in, patience=seconds / 3)
+            second = await stack.enter_async_context(_open_hosted(fallback, settings))
+            # The fallback has to answer within the same timeout, so most of that is left for it.
+            model = FallbackModel(model, second, patience=settings.model_timeout / 3)
         yield model
 
 
@@ -60,7 +55,7 @@ def is_small(name: str) -> bool:
     return bool(sizes) and all(size.endswith("m") or float(size[:-1]) <= SMALL_BILLIONS for size in sizes)
 
 
-def _primary_server(settings: Settings) -> Server:
+def primary_server(settings: Settings) -> Server:
     return Server(
         settings.openai_base_url or OPENAI_URL, settings.openai_api_key.get_secret_value(), settings.model
     )
@@ -75,7 +70,7 @@ def _fallback_server(settings: Settings) -> Server | None:
         return None
     if settings.uses_embedded_model:
         raise SetupError("MOODRING_FALLBACK_MODEL has no server. Set MOODRING_FALLBACK_BASE_URL too.")
-    primary = _primary_server(settings)
+    primary = primary_server(settings)
     return Server(primary.url, primary.key, settings.fallback_model, model_setting="MOODRING_FALLBACK_MODEL")
 
 
@@ -83,7 +78,7 @@ def _fallback_server(settings: Settings) -> Server | None:
 async def _open_hosted(server: Server, settings: Settings) -> AsyncIterator[HostedModel]:
     if not (server.key.isascii() and server.key.isprintable()):
         raise SetupError(f"{server.key_setting} holds a character that no key has. Copy it again.")
-    endpoint = Endpoint(server, turn_seconds(settings))
+    endpoint = Endpoint(server, settings.model_timeout)
     preloading = asyncio.create_task(_preload(endpoint))
     try:
         name = server.model or await _only_model(endpoint)

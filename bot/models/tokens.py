@@ -11,7 +11,7 @@ PICTURE_TOKENS = 300
 
 def count_tokens(text: str) -> int:
     """About 3.5 letters of English to a token, and 1.4 tokens to a Chinese character."""
-    extra_bytes = len(text.encode(errors="replace")) - len(text)
+    extra_bytes = len(text.encode()) - len(text)
     return int((len(text) + 2 * extra_bytes) / BYTES_PER_TOKEN) + 1
 
 

@@ -3,14 +3,12 @@
 import re
 from functools import lru_cache
 
+from bot.core.scene import Line, Scene
 from bot.models.tokens import shorten
-from bot.scene import Line, Scene
 
 NAME_TOKENS = 16
 
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f\u200b\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
-)
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]")
 # Servers read a chat template's special tokens even inside a message. `<div>` and `<3` are left alone.
 _OPENS_TOKEN = re.compile(
     r"<(?=[|｜]|\w{1,20}\|>|\s*/?\s*direction\b|/?(?:s|bos|eos|think|sys|reponame|filename|[a-z]+(?:_[a-z]+)+)>)",

@@ -7,8 +7,9 @@ import re
 from itertools import islice
 from typing import Any, get_args
 
+from bot.core.appraisal import Appraisal, Emotion, Gate, Trigger
 from bot.models.reasoning import without_reasoning
-from bot.perception.appraisal import Appraisal, Emotion, Gate, Trigger
+from personas.text import encodable
 
 log = logging.getLogger(__name__)
 
@@ -135,4 +136,4 @@ def _number(value: Any) -> float | None:
 def _text(value: Any) -> str:
     if not isinstance(value, str):
         return ""
-    return " ".join(value.replace("\0", "").encode(errors="ignore").decode().split())[:MAX_TEXT]
+    return " ".join(encodable(value).replace("\0", "").split())[:MAX_TEXT]

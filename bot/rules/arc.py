@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.clock import HOUR, MINUTE
-from bot.perception.appraisal import Appraisal
+from bot.core.appraisal import Appraisal
+from bot.core.clock import HOUR, MINUTE
 from bot.rules.schema import Tables, Trend
 
 TREND_SECONDS = 6 * HOUR

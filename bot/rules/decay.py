@@ -2,7 +2,7 @@
 
 import math
 
-from bot.clock import DAY, HOUR
+from bot.core.clock import DAY, HOUR
 from bot.rules.bond import THAWED, Bond, shown
 from bot.rules.schema import Tables
 from personas.schema import Temperament

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.perception.appraisal import HOSTILE, Appraisal, Emotion
+from bot.core.appraisal import HOSTILE, Appraisal, Emotion, Gate
 from bot.rules import overlays
 from bot.rules.arc import affect_of, trend_of
 from bot.rules.bond import Bond
@@ -10,11 +10,11 @@ from bot.rules.decision import Decision, Route, Strategy
 from bot.rules.gifts import Purse, given
 from bot.rules.overlays import Draft, Moment
 from bot.rules.reasons import reason_for_prompt
-from bot.rules.routing import route_for
 from bot.rules.schema import Adjustment, Changes, Occasion
 from bot.rules.scoring import intimacy_of, scored
 from bot.rules.situation import Situation
 
+BY_GATE: dict[Gate, Route] = {"NORMAL": "normal", "CRAZY": "confusion", "KY": "cool", "BORING": "cool"}
 CRISIS = Draft(
     Strategy(
         "supportive", 400, use_memory=False, proactive_question=True, formality="casual", emoji_allowed=False
@@ -27,7 +27,17 @@ CRISIS = Draft(
         "Give no phone numbers, and never say that anyone has been told.",
     ),
 )
-AS_A_FRIEND = Adjustment(instruction="Take it kindly, as a friend would.")
+AS_A_FRIEND = Adjustment(instruction="PlayedTurn it kindly, as a friend would.")
+
+
+def route_for(appraisal: Appraisal, *, in_cold_war: bool, needs_care: bool) -> Route:
+    if appraisal.crisis:
+        return "crisis"
+    if appraisal.gate == "CREEPY":
+        return "boundary"
+    if needs_care:
+        return "normal"
+    return "cold_war" if in_cold_war else BY_GATE[appraisal.gate]
 
 
 def is_quarrel(appraisal: Appraisal) -> bool:

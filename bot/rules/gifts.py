@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bot.clock import HOUR, day_of
+from bot.core.clock import HOUR, day_of
 from bot.rules.bond import ANGRY, ANNOYED, COLD_WAR, THAWED, Bond, shown
 from bot.rules.reasons import GIFT_PREFIX
 from bot.rules.schema import GIFT_RANGES, Coins, Gift, Occasion
@@ -75,7 +75,7 @@ def given(bond: Bond, purse: Purse, gift_id: str, situation: Situation) -> Givin
         occasion = "forgiven"
     elif shown(after.score) <= ANNOYED:
         return Giving(after, paid, "gift_cold", tuple(fired))  # the quarrel is still the reason for its mood
-    return Giving(after.because(rule, situation.place), paid, occasion, tuple(fired))
+    return Giving(after.because(rule, situation.place.key), paid, occasion, tuple(fired))
 
 
 def _value(gift: Gift, taste: float) -> float:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bot.messages import DM_PLACE
-from bot.perception.appraisal import Appraisal
+from bot.core.appraisal import Appraisal
 from bot.rules.arc import Affect
 from bot.rules.decision import Route, Strategy
 from bot.rules.schema import Adjustment, Conditions, Trend
@@ -14,7 +13,7 @@ from bot.rules.situation import Situation
 from personas.schema import Mood
 
 COLD_TONES = ("reserved", "dry", "curt", "puzzled")
-SHORTEST = 20
+MIN_LENGTH = 20
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class Draft:
         strategy = replace(self.strategy, **changes)
         return replace(
             self,
-            strategy=replace(strategy, max_length=max(SHORTEST, round(strategy.max_length * scale))),
+            strategy=replace(strategy, max_length=max(MIN_LENGTH, round(strategy.max_length * scale))),
             rules=(*self.rules, name),
             instructions=(*self.instructions, adjustment.instruction)
             if adjustment.instruction
@@ -71,7 +70,7 @@ def _holds(when: Conditions, moment: Moment) -> bool:
         (when.trigger, appraisal.trigger),
         (when.trend, moment.trend),
         (when.mood, moment.mood),
-        (when.place, "dm" if situation.place == DM_PLACE else "group"),
+        (when.place, "dm" if situation.place.is_dm else "group"),
         (when.persona, situation.persona.id),
     )
     return (

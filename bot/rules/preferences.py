@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from bot.rules.schema import Wish
 
-LARGEST_LEAN = 3
+MAX_LEAN = 3
 LENGTH_STEP = 0.1
 QUESTION_LEAN = 2
 LONG_REPLY = 160
@@ -57,4 +57,4 @@ class Preferences(BaseModel):
 
 
 def _bounded(lean: int) -> int:
-    return max(-LARGEST_LEAN, min(LARGEST_LEAN, lean))
+    return max(-MAX_LEAN, min(MAX_LEAN, lean))

@@ -1,7 +1,7 @@
 """Why a score moved, in words: once for the persona's prompt, and once for the person."""
 
-from bot.i18n import mark, translate
-from bot.messages import DM_PLACE
+from bot.core.i18n import mark, translate
+from bot.core.place import Place
 from bot.rules.bond import Bond
 from bot.rules.schema import Tables
 
@@ -29,12 +29,12 @@ REASONS = {
 }
 
 
-def may_show(origin: str, place: str) -> bool:
+def may_show(origin_key: str, place: Place) -> bool:
     """What happened in one place is told only there, or to the person alone."""
-    return place in (origin, DM_PLACE)
+    return place.is_dm or place.key == origin_key
 
 
-def reason_for_prompt(bond: Bond, place: str, tables: Tables) -> str:
+def reason_for_prompt(bond: Bond, place: Place, tables: Tables) -> str:
     if not may_show(bond.reason_place, place):
         return ""
     if bond.reason.startswith(GIFT_PREFIX):

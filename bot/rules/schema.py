@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from bot.perception.appraisal import Category, Emotion, Trigger
+from bot.core.appraisal import Category, Emotion, Trigger
 from personas.schema import Mood, Section, Tone
 
 Item = TypeVar("Item")

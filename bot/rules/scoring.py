@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bot.clock import day_of
-from bot.perception.appraisal import HOSTILE, Appraisal
+from bot.core.appraisal import HOSTILE, Appraisal
+from bot.core.clock import day_of
 from bot.rules.bond import ANGRY, ANNOYED, Bond, shown
 from bot.rules.schema import Tables
 from bot.rules.situation import Situation
@@ -59,7 +59,7 @@ def _offended(
     if situation.after_crisis and rule in ("rudeness", "teasing"):
         return bond, ("distress_costs_nothing",)  # "leave me alone" is part of the same trouble
     loss = min(-worth * situation.persona.temperament.loss, situation.tables.scoring.largest_step)
-    after = bond.moved(rule, bond.score - loss, situation.now).because(rule, situation.place)
+    after = bond.moved(rule, bond.score - loss, situation.now).because(rule, situation.place.key)
     after = replace(
         after, times_angered=bond.times_angered + (shown(bond.score) > ANGRY >= shown(after.score))
     )
@@ -89,7 +89,7 @@ def _pleased(bond: Bond, rule: str, worth: float, situation: Situation) -> tuple
     after = bond.moved(rule, bond.score + gain, situation.now)
     if earned := after.score - bond.score:
         after = replace(
-            after.because(rule, situation.place),
+            after.because(rule, situation.place.key),
             earned_today=bond.earned_today + earned,
             repeats_today={**bond.repeats_today, rule: repeats + 1},
         )

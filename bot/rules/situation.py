@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from bot.messages import DM_PLACE
+from bot.core.place import DM, Place
 from bot.rules.preferences import Preferences
 from bot.rules.schema import Tables
 from personas.schema import Persona
@@ -13,7 +13,7 @@ class Situation:
     tables: Tables
     persona: Persona
     now: float
-    place: str = DM_PLACE
+    place: Place = DM
     text: str = ""
     preferences: Preferences = field(default_factory=Preferences)
     valences: tuple[float, ...] = ()

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from personas.cards.limits import MAX_JSON_DEPTH, MAX_JSON_VALUES
-from personas.encoding import decode
 from personas.errors import PersonaError
+from personas.text import decode, encodable, without_code_fence
 
 Fields = dict[str, Any]
 
@@ -17,7 +17,7 @@ _TOO_MANY = f"The card holds more than {MAX_JSON_VALUES:,} values. Split its lor
 
 def parse_json(data: bytes) -> Any:
     try:
-        source = decode(data)
+        source = without_code_fence(decode(data))
         # Counted before parsing, since a few megabytes of "[]," would fill the memory.
         if sum(map(source.count, ",[{")) > 3 * MAX_JSON_VALUES:
             raise PersonaError(_TOO_MANY)
@@ -49,7 +49,7 @@ def plain(data: Any) -> Any:
         if isinstance(value, list):
             return [copy(item, depth + 1) for item in value]
         if isinstance(value, str):
-            return value.encode(errors="ignore").decode()
+            return encodable(value)
         return None if isinstance(value, int | float) and not abs(value) < 1e99 else value
 
     return copy(data, 0)

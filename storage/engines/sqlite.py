@@ -1,6 +1,7 @@
 """SQLite: one writer, a few readers, and a lock file for each living process."""
 
 import asyncio
+import os
 import secrets
 import sqlite3
 from collections.abc import AsyncIterator, Collection, Iterator
@@ -13,7 +14,6 @@ from sqlalchemy.dialects.sqlite import dialect
 
 from storage import migrations
 from storage.database import Connection, Database
-from storage.engines.flusher import Flusher
 from storage.engines.statement import Statements
 from storage.errors import StorageError
 
@@ -137,6 +137,36 @@ class Sqlite(Database):
             if cause := CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
                 raise StorageError(f"The database {self.path} {cause}.") from None
             raise
+
+
+class Flusher:
+    """Lets many commits share one flush to the disk.
+
+    With `synchronous = FULL`, the one writer would sit idle through every flush. So a commit only writes
+    to the log, and then waits here, outside the writer's lock.
+    """
+
+    def __init__(self, log: Path) -> None:
+        self._log = log
+        self._lock = asyncio.Lock()
+        self._begun = self._finished = 0
+
+    async def flush(self) -> None:
+        """Return once all that has been committed so far is on the disk."""
+        wanted = self._begun + 1  # one that is under way may have missed our commit
+        async with self._lock:
+            if self._finished < wanted:
+                number = self._begun = self._begun + 1
+                await asyncio.to_thread(self._sync)
+                self._finished = number
+
+    def _sync(self) -> None:
+        # Closing a file drops the process's locks on it, but SQLite keeps none on the log.
+        try:
+            with self._log.open("r+b", buffering=0) as log:
+                getattr(os, "fdatasync", os.fsync)(log.fileno())
+        except OSError as error:
+            raise StorageError(f"Cannot flush {self._log}: {error.strerror}. Check the disk.") from None
 
 
 def running_workers(data_dir: Path) -> int:

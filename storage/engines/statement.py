@@ -6,6 +6,7 @@ statement kept in a module constant is compiled once, and then only has its valu
 
 import json
 from collections.abc import Callable, Mapping
+from copy import copy
 from typing import Any, cast
 from weakref import WeakKeyDictionary
 
@@ -19,10 +20,8 @@ Row = dict[str, Any]
 
 class Statement:
     def __init__(self, clause: ClauseElement, dialect: Dialect, names: tuple[str, ...]) -> None:
-        # Compiling a copy with no link back lets the original, which is the cache's key, be collected.
-        copy = clause._clone()
-        copy._is_clone_of = None
-        compiled = copy.compile(dialect=dialect, column_keys=list(names))
+        # The result refers to what it compiled. A copy lets the original, the cache's key, be collected.
+        compiled = copy(clause).compile(dialect=dialect, column_keys=list(names))
         self._compiled = cast(SQLCompiler, compiled)
         binds = self._compiled.bind_names
         self._constants = {name: bind.effective_value for bind, name in binds.items() if not bind.required}
@@ -67,7 +66,5 @@ class Statements:
 
 
 def _storable(value: Any) -> Any:
-    """PostgreSQL refuses NUL, and both drivers refuse half of a surrogate pair."""
-    if isinstance(value, str):
-        return (value if value.isascii() else value.encode(errors="replace").decode()).replace("\0", "")
-    return value
+    """PostgreSQL refuses NUL in text."""
+    return value.replace("\0", "") if isinstance(value, str) else value

@@ -2,27 +2,13 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, Table, and_, bindparam, delete, func, insert, select, update
+from sqlalchemy import Table, bindparam, delete, func, insert, select, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
-from storage.history import Owner
 from storage.memory.tables import facts, message_index
+from storage.owner import Owner, owned, owner_values
 from storage.tables import messages
-
-
-def owned(table: Table) -> ColumnElement[bool]:
-    """The one filter that every search goes through. `owner_values` fills it in."""
-    return and_(
-        table.c.person_id == bindparam("person"),
-        table.c.persona_id == bindparam("persona"),
-        table.c.place == bindparam("in_place"),
-    )
-
-
-def owner_values(owner: Owner) -> dict[str, int | str]:
-    return {"person": owner.person_id, "persona": owner.persona_id, "in_place": owner.place}
-
 
 _ADD = insert(message_index)
 _PAGE = (

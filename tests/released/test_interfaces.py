@@ -23,7 +23,7 @@ from adapters.cli.main import app as command_line
 from adapters.web import pages, sign_in
 from adapters.web.app import create_app
 from bot.commands.table import COMMANDS
-from bot.settings import load_settings
+from bot.core.settings import load_settings
 from tests.support.dashboard import API, TOKEN
 from tests.support.fakes import appraisal
 from tests.support.model_server import ModelServer, appraisal_json

@@ -19,7 +19,7 @@ from sqlalchemy import text
 from typer.testing import CliRunner
 
 from adapters.cli.main import app
-from bot.care.checkins import send_checkins
+from bot.app.jobs import send_checkins
 from personas.cards import read_card
 from tests.support.cards import picture
 from tests.support.fakes import appraisal

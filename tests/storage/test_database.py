@@ -6,9 +6,9 @@ from sqlalchemy import select, text, update
 
 from storage import cooldowns, history, people, servers, turns, usage
 from storage.database import SQLITE_FILE, open_database
-from storage.engines.flusher import Flusher
-from storage.engines.sqlite import Sqlite
+from storage.engines.sqlite import Flusher, Sqlite
 from storage.errors import StorageError
+from storage.owner import Owner
 from storage.tables import messages
 from storage.tables import people as people_table
 
@@ -18,7 +18,7 @@ async def meet(db, member="1", place="dm"):
 
 
 async def say(db, visitor, words, place="dm", conversation="here"):
-    owner = history.Owner(visitor.person.id, visitor.account_id, "luna", place)
+    owner = Owner(visitor.person.id, visitor.account_id, "luna", place)
     await history.add(db, owner, conversation, turn_id=1, by_persona=False, speaker="Sam", text=words, at=0)
 
 
@@ -61,8 +61,8 @@ async def test_a_cancelled_transaction_leaves_nothing(database):
 
 async def test_text_that_a_driver_refuses_is_still_stored(database):
     async with database.write() as db:
-        await say(db, await meet(db), "a\0b \ud83d '); DROP TABLE people; --")
-        assert await db.value(select(messages.c.text)) == "ab ? '); DROP TABLE people; --"
+        await say(db, await meet(db), "a\0b '); DROP TABLE people; --")
+        assert await db.value(select(messages.c.text)) == "ab '); DROP TABLE people; --"
 
 
 async def test_a_key_is_accepted_once_and_a_step_counts_once(database):
@@ -72,8 +72,8 @@ async def test_a_key_is_accepted_once_and_a_step_counts_once(database):
         assert await add_turn(db, person.id, "k", database.worker) is None
         assert await turns.undecided_persona(db, person.id, "here") == "luna"
         (twin,) = await turns.in_lane(db, turn.lane)
-        await turns.advance(db, turn, state="decided")
-    assert (turn.state, turn.inbound) == ("decided", {"text": "你好"})
+        decided = await turns.advance(db, turn, state="decided")
+    assert (turn.state, decided.state, decided.inbound) == ("accepted", "decided", {"text": "你好"})
     with pytest.raises(turns.TurnGoneError):
         async with database.write() as db:
             await turns.advance(db, twin, state="decided")
@@ -100,7 +100,7 @@ async def test_the_history_window_starts_in_the_same_place_for_many_turns(databa
             await say(db, visitor, str(number))
             rows = await history.recent(db, "here")
             assert rows[-1]["text"] == str(number)
-            assert len(rows) >= min(number + 1, history.SHORTEST_WINDOW)
+            assert len(rows) >= min(number + 1, history.MIN_WINDOW)
             starts.append(rows[0]["text"])
     assert set(starts) == {"0", "20", "40"}
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from aiohttp import web
 
-from bot.settings import Settings
+from bot.core.settings import Settings
 
 TOKEN = "MTIz.a-secret.bot-token"
 BOT_ID, SAM_ID, DM_ID = 1000, 2000, 3000

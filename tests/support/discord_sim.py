@@ -9,8 +9,8 @@ from simcord.builders import ChannelHandle
 
 from adapters.discord.intake import Intake
 from adapters.discord.listener import Listener
-from bot.messages import Address, Outbound
-from bot.settings import Settings
+from bot.core.messages import Address, Outbound
+from bot.core.settings import Settings
 from storage.errors import StorageError
 
 

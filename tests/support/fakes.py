@@ -6,7 +6,7 @@ import json
 from collections import deque
 from datetime import UTC, datetime
 
-from bot.messages import UndeliverableError
+from bot.core.messages import UndeliverableError
 from bot.models.base import Completion, Profile
 
 WORDS = ["amber", "brook", "cedar", "dune", "ember", "fern", "grove", "heath", "isle", "jade", "kelp"]

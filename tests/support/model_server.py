@@ -6,8 +6,8 @@ from collections import deque
 
 from aiohttp import web
 
+from bot.core.settings import Settings
 from bot.models.base import Completion, Profile
-from bot.settings import Settings
 
 
 def appraisal_json(emotion="neutral", trigger="none", gate="NORMAL", confidence=0.9, risk=0, **more):

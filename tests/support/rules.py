@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bot.perception.appraisal import Appraisal
+from bot.core.appraisal import Appraisal
 from bot.rules.bond import Bond
 from bot.rules.decide import decide_message
 from bot.rules.rulebook import Rulebook

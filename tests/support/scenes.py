@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from bot.core.scene import Line, Scene
 from bot.rules.decision import Decision, Strategy
-from bot.scene import Line, Scene
 from personas.schema import Persona
 
 LUNA = Persona(

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from bot.app import open_services
-from bot.harness.harness import Harness
-from bot.messages import Address, Inbound, Member
-from bot.resets import set_score
-from bot.settings import Settings
+from bot.app.harness import Harness
+from bot.app.startup import open_services
+from bot.core.messages import Address, Inbound, Member
+from bot.core.settings import Settings
+from bot.state.bonds import set_score
 from storage import people
 from tests.support.fakes import FakeClock, FakeModel, FakeOutlet, appraisal
 
@@ -81,13 +81,13 @@ class Visitor:
         return await self.says("", button=next(each.token for each in answer.buttons if label in each.label))
 
     async def score(self, persona=""):
-        return (await self.world.harness.standing(self.address, self.member, persona))["score"]
+        return (await self.world.harness.mood_toward(self.address, self.member, persona))["score"]
 
     async def starts_at(self, score, persona="luna"):
         services, address = self.world.services, self.address
         async with services.database.write() as db:
             me = await people.meet(
-                db, address.platform, self.member.id, self.member.name, address.place, services.clock()
+                db, address.platform, self.member.id, self.member.name, address.place.key, services.clock()
             )
             await set_score(services, db, me.person.id, services.personas.get(persona), score)
 

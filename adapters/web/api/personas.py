@@ -8,10 +8,10 @@ from typing import Annotated, get_args
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from adapters.web.parameters import KnownPersona, Running, find_persona
+from adapters.web.parameters import KnownPersona, ServicesDep, find_persona
 from adapters.web.problems import bad_field
 from bot.rules.schema import GiftKind, Tables
-from bot.services import Services
+from bot.state.services import Services
 from personas.errors import PersonaError, UnknownPersonaError
 from personas.schema import Mood, Persona, Temperament
 
@@ -57,14 +57,14 @@ def taste_names(tables: Tables) -> list[str]:
 
 
 @router.get("")
-async def list_personas(services: Running) -> Summaries:
+async def list_personas(services: ServicesDep) -> Summaries:
     return Summaries(items=[_summary(services, persona) for persona in services.personas.all()])
 
 
 @router.post("", status_code=201, openapi_extra={"requestBody": _A_FILE})
 async def import_card(
     request: Request,
-    services: Running,
+    services: ServicesDep,
     filename: Annotated[str, Query(max_length=255, description="Names a card that has no name.")] = "",
     into: Annotated[str, Query(description="Add the file's lore to this persona.")] = "",
     replace: Annotated[bool, Query(description="Update an earlier import of this name.")] = False,
@@ -97,7 +97,7 @@ async def read_persona(persona: KnownPersona) -> Persona:
 
 
 @router.patch("/{persona_id}")
-async def edit_persona(services: Running, persona_id: str, edit: Edit) -> Persona:
+async def edit_persona(services: ServicesDep, persona_id: str, edit: Edit) -> Persona:
     # So that an edit made to the file a moment ago is not written over.
     for problem in await asyncio.to_thread(services.personas.refresh):
         log.warning("%s", problem)
@@ -114,7 +114,7 @@ async def edit_persona(services: Running, persona_id: str, edit: Edit) -> Person
 
 
 @router.get("/{persona_id}/avatar", response_class=Response, responses={200: {"content": {"image/png": {}}}})
-async def read_avatar(request: Request, services: Running, persona: KnownPersona) -> Response:
+async def read_avatar(request: Request, services: ServicesDep, persona: KnownPersona) -> Response:
     picture = await asyncio.to_thread(services.personas.avatar, persona.id)
     if picture is None:
         raise HTTPException(404, "persona_id: This persona has no avatar.")

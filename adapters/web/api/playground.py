@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from adapters.web.parameters import Running, find_persona
-from bot.perception.appraisal import Appraisal, Emotion
-from bot.playground import Exchange, ModelCall, rehearse
+from adapters.web.parameters import ServicesDep, find_persona
+from bot.core.appraisal import Appraisal, Emotion
 from bot.rules.bond import LIMIT, shown
 from bot.rules.decision import Decision
+from bot.turn.dry_run import DryRun, Exchange, ModelCall
 
 router = APIRouter(prefix="/playground", tags=["playground"])
 
@@ -43,17 +43,18 @@ class Outcome(BaseModel):
 
 
 @router.post("")
-async def try_a_message(services: Running, trial: Trial) -> Outcome:
+async def try_a_message(services: ServicesDep, trial: Trial) -> Outcome:
     """Counts against the daily token limit, and touches no real bond."""
     persona = await find_persona(services, trial.persona_id)
-    rehearsal = await rehearse(
-        services,
-        persona,
-        trial.text,
-        score=persona.temperament.baseline if trial.score is None else trial.score,
-        intimacy=trial.intimacy,
-        earlier=tuple(Exchange(**each.model_dump()) for each in trial.history),
-    )
+    earlier = [Exchange(**each.model_dump()) for each in trial.history]
+    run = DryRun(services, persona, "dashboard", score=trial.score, intimacy=trial.intimacy, earlier=earlier)
+    turn = await run.say(trial.text)
     return Outcome(
-        **vars(rehearsal), score=shown(rehearsal.decision.score), emotion=rehearsal.appraisal.emotion
+        exchange=turn.exchange,
+        is_stock_line=turn.words is None,
+        score=shown(turn.decision.score),
+        emotion=turn.appraisal.emotion,
+        appraisal=turn.appraisal,
+        decision=turn.decision,
+        calls=turn.calls,
     )

@@ -1,31 +1,22 @@
 """Find a bond, read its story, set its score, or start it afresh."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 from urllib.parse import quote, urlencode
 
-from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from adapters.web.parameters import LARGEST_ID, KnownPersona, Running, UserId
+from adapters.web.parameters import MAX_ID, KnownPersona, ServicesDep, UserId
 from adapters.web.problems import bad_field
-from adapters.web.pseudonyms import search_for
-from adapters.web.standing import Relationship, drift_now, relationships_of, scores_in
-from bot import resets
-from bot.playground import PLACE
+from bot.app.admin import relationships
+from bot.app.admin.relationships import Entry, Relationship, Story
 from bot.rules.bond import LIMIT, mood_of
-from bot.rules.reasons import GIFT_PREFIX, QUARRELS
-from bot.services import Services
-from personas.schema import Mood, Persona
-from storage import bonds, people, reports, servers
-from storage.database import Connection
+from personas.schema import Mood
 
 router = APIRouter(prefix="/emotions", tags=["relationships"])
 
-OPERATOR = "operator"
-ARC_MESSAGES, SHOWN_MESSAGES, SHOWN_ACTIONS = 60, 40, 50
-
 Next = Annotated[str | None, Field(description="The address of the next page, or null on the last.")]
-Before = Annotated[int | None, Query(ge=1, le=LARGEST_ID, description="Only entries older than this id.")]
+Before = Annotated[int | None, Query(ge=1, le=MAX_ID, description="Only entries older than this id.")]
 
 
 class Filters(BaseModel):
@@ -48,76 +39,29 @@ class Relationships(BaseModel):
     next: Next
 
 
-class Entry(BaseModel):
-    id: int
-    at: float
-    rule: str
-    change: float
-    score: float
-    place: str
-
-    @property
-    def mark(self) -> Literal["", "gift", "quarrel"]:
-        return "gift" if self.rule.startswith(GIFT_PREFIX) else "quarrel" if self.rule in QUARRELS else ""
-
-
 class Ledger(BaseModel):
     items: list[Entry]
     next: Next
 
 
-class Feeling(BaseModel):
-    at: float
-    emotion: str
-    plutchik: str
-    valence: float
-    arousal: float
-
-
-class Action(BaseModel):
-    at: float
-    place: str
-    actor: str = Field(description="`operator`, `moderator`, or where people are shown the moderator's id.")
-    action: str
-
-
-class Message(BaseModel):
-    at: float
-    place: str
-    by_persona: bool
-    text: str
-
-
-class Story(Relationship):
-    """Each list is newest first."""
-
-    other_personas: list[Relationship]
-    arc: list[Feeling]
-    audit: list[Action]
-    messages: list[Message] | None = Field(description="Null unless MOODRING_ADMIN_SHOWS_PEOPLE is on.")
-
-
 @router.get("")
 async def list_relationships(
-    request: Request, services: Running, filters: Annotated[Filters, Query()]
+    request: Request, services: ServicesDep, filters: Annotated[Filters, Query()]
 ) -> Relationships:
     """The newest people first."""
     person_id, _, persona_id = (filters.after or "").partition(":")
-    shows_people = services.settings.admin_shows_people
-    async with services.database.read() as db:
-        rows = await reports.find_bonds(
-            db,
-            drift_now(services),
-            filters.limit + 1,
-            persona_id=filters.persona_id,
-            scores=scores_in(filters.mood) if filters.mood else None,
-            search=search_for(filters.q, shows_people=shows_people) if filters.q else None,
-            after=(int(person_id), persona_id) if person_id else None,
-        )
-        items = await relationships_of(services, db, rows[: filters.limit])
+    found = await relationships.find(
+        services,
+        filters.limit + 1,
+        query=filters.q,
+        mood=filters.mood,
+        persona_id=filters.persona_id,
+        after=(int(person_id), persona_id) if person_id else None,
+    )
+    items = found[: filters.limit]
     if not items and filters.persona_id and not services.personas.get(filters.persona_id):
         raise bad_field("There is no persona with this id.", "query", "persona_id")
-    if len(rows) <= filters.limit:
+    if len(found) <= filters.limit:
         return Relationships(items=items, next=None)
     return Relationships(
         items=items, next=_next_page(request, after=f"{items[-1].user_id}:{items[-1].persona_id}")
@@ -125,32 +69,14 @@ async def list_relationships(
 
 
 @router.get("/{user_id}/{persona_id}")
-async def read_story(services: Running, user_id: UserId, persona_id: str) -> Story:
-    shows_people = services.settings.admin_shows_people
-    async with services.database.read() as db:
-        found = await relationships_of(services, db, await bonds.of_person(db, user_id))
-        by_persona = {each.persona_id: each for each in found}
-        if persona_id not in by_persona:
-            raise _no_such_bond(user_id, is_known=bool(found))
-        arc = await reports.arc(db, user_id, persona_id, ARC_MESSAGES)
-        actions = [Action(**row) for row in await reports.actions_on(db, user_id, SHOWN_ACTIONS)]
-        talk = await reports.talk(db, user_id, persona_id, SHOWN_MESSAGES) if shows_people else None
-    for action in actions:
-        if not shows_people and action.actor != OPERATOR:
-            action.actor = "moderator"
-    return Story(
-        **by_persona.pop(persona_id).model_dump(),
-        other_personas=list(by_persona.values()),
-        arc=[Feeling(**row) for row in arc],
-        audit=actions,
-        messages=None if talk is None else [Message(**row) for row in talk],
-    )
+async def read_story(services: ServicesDep, user_id: UserId, persona_id: str) -> Story:
+    return await relationships.read_story(services, user_id, persona_id)
 
 
 @router.get("/{user_id}/{persona_id}/ledger")
 async def read_ledger(
     request: Request,
-    services: Running,
+    services: ServicesDep,
     user_id: UserId,
     persona_id: str,
     before: Before = None,
@@ -158,19 +84,16 @@ async def read_ledger(
     least_decay: Annotated[float, Query(ge=0, le=200, description="Leave out smaller steps of decay.")] = 0,
 ) -> Ledger:
     """Newest first. The changes add up to the score at the newest entry."""
-    async with services.database.read() as db:
-        if await bonds.get(db, user_id, persona_id) is None:
-            raise _no_such_bond(user_id, is_known=await people.get(db, user_id) is not None)
-        rows = await reports.ledger_page(db, user_id, persona_id, limit + 1, before, least_decay)
-    items = [Entry(**row) for row in rows[:limit]]
-    if len(rows) <= limit:
+    found = await relationships.read_ledger(services, user_id, persona_id, limit + 1, before, least_decay)
+    items = found[:limit]
+    if len(found) <= limit:
         return Ledger(items=items, next=None)
     return Ledger(items=items, next=_next_page(request, before=items[-1].id))
 
 
 @router.put("/{user_id}/{persona_id}")
 async def set_score(
-    services: Running,
+    services: ServicesDep,
     user_id: UserId,
     persona: KnownPersona,
     score: Annotated[float, Query(ge=-LIMIT, le=LIMIT, allow_inf_nan=False)],
@@ -182,39 +105,14 @@ async def set_score(
             f"A score of {score:g} is {mood_of(score)}, not {state}. Leave state out: it follows the score."
         )
         raise bad_field(message, "query", "state")
-    async with services.database.write() as db:
-        await _lock(db, user_id)
-        await resets.set_score(services, db, user_id, persona, score)
-        return await _audited(services, db, user_id, persona, f"set {persona.id} to {score:g}")
+    return await relationships.change_score(services, user_id, persona, score)
 
 
 @router.post("/{user_id}/{persona_id}/reset")
-async def reset(services: Running, user_id: UserId, persona: KnownPersona) -> Relationship:
+async def reset(services: ServicesDep, user_id: UserId, persona: KnownPersona) -> Relationship:
     """A fresh start: clears score, cold war, intimacy, history and facts."""
-    async with services.database.write() as db:
-        await _lock(db, user_id)
-        await resets.fresh_start(services, db, user_id, persona)
-        return await _audited(services, db, user_id, persona, f"reset {persona.id}")
+    return await relationships.reset(services, user_id, persona)
 
 
 def _next_page(request: Request, **position: object) -> str:
     return f"{quote(request.url.path)}?{urlencode({**request.query_params, **position})}"
-
-
-async def _lock(db: Connection, user_id: int) -> None:
-    if await people.lock(db, user_id) is None:
-        raise _no_such_bond(user_id, is_known=False)
-
-
-async def _audited(
-    services: Services, db: Connection, user_id: int, persona: Persona, action: str
-) -> Relationship:
-    await servers.record_action(db, services.clock(), PLACE, OPERATOR, action, user_id)
-    rows = [row for row in await bonds.of_person(db, user_id) if row["persona_id"] == persona.id]
-    return (await relationships_of(services, db, rows))[0]
-
-
-def _no_such_bond(user_id: int, *, is_known: bool) -> HTTPException:
-    if is_known:
-        return HTTPException(404, f"persona_id: Person {user_id} has not met this persona.")
-    return HTTPException(404, f"user_id: There is nobody with the id {user_id}.")

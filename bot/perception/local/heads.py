@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.encoder.encoder import sentence_vector
+from bot.models.encoder import sentence_vector
 from bot.perception.local.features import CUE, terms
 
 HEADS_FILE = Path(__file__).with_name("heads.npz")

@@ -4,8 +4,8 @@ import asyncio
 import re
 from typing import Any
 
-from bot.encoder.encoder import Encoder
-from bot.perception.appraisal import DISTRESS, HOSTILE, Appraisal, Emotion, Gate, Trigger
+from bot.core.appraisal import DISTRESS, HOSTILE, Appraisal, Emotion, Gate, Trigger
+from bot.models.encoder import Encoder
 from bot.perception.crisis_phrases import sounds_like_crisis
 from bot.perception.local.facts import stated_facts
 from bot.perception.local.features import MAX_CHARACTERS, cues, only_reports_abuse

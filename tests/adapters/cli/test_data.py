@@ -2,7 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 from adapters.cli.main import app
-from bot.errors import SetupError
+from bot.core.errors import SetupError
 from tests.support.installations import FILES, files_in, put_files
 
 

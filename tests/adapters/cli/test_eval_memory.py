@@ -3,7 +3,7 @@ import json
 import pytest
 
 from adapters.cli.eval_memory import eval_memory
-from bot.errors import SetupError
+from bot.core.errors import SetupError
 
 SAMPLE = {
     "conversation": {

@@ -6,8 +6,8 @@ from importlib.resources import files
 
 import pytest
 
+from bot.app.harness import Harness
 from bot.commands.table import COMMANDS
-from bot.harness.harness import Harness
 from storage.tables import turns
 from tests.support.discord_sim import simulated
 from tests.support.fakes import appraisal

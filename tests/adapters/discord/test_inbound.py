@@ -2,7 +2,7 @@ import discord
 import pytest
 from simcord.backend import serializers
 
-from bot.messages import Address, UndeliverableError
+from bot.core.messages import Address, UndeliverableError
 
 
 async def deliver(sim, channel, **changes):

@@ -4,7 +4,7 @@ import pytest
 
 from adapters.discord import intake
 from adapters.discord.intake import Intake, NotStoredError
-from bot.messages import Address, Inbound, Member
+from bot.core.messages import Address, Inbound, Member
 from tests.support.discord_sim import NotingHarness
 
 
@@ -34,7 +34,7 @@ async def test_one_conversation_does_not_wait_for_another(harness):
 
 
 async def test_past_the_bound_the_newest_are_dropped_and_counted(harness, monkeypatch, caplog):
-    monkeypatch.setattr(intake, "MOST_HELD", 2)
+    monkeypatch.setattr(intake, "MAX_HELD", 2)
     harness.failures_left = 3
     door = Intake(harness)
     await asyncio.gather(*(door.accept(message(text)) for text in "abcde"), return_exceptions=True)

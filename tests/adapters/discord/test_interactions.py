@@ -2,7 +2,7 @@ import pytest
 
 from adapters.discord import intake, listener, slash
 from bot.commands.declaration import Command, Option
-from bot.messages import Button, Speaker, Upload
+from bot.core.messages import Button, Speaker, Upload
 from tests.support.discord_sim import NotingHarness, simulated
 
 LUNA = Speaker("luna", "Luna")

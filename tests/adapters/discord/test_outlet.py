@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.messages import Address, Button, Speaker, TryLaterError, UndeliverableError, Upload
+from bot.core.messages import Address, Button, Speaker, TryLaterError, UndeliverableError, Upload
 
 LUNA = Speaker("luna", "Luna")
 LONG_CODE = "Look:\n```python\n" + "print('a line of code')\n" * 200 + "```\nDone."

@@ -10,8 +10,8 @@ import pytest
 from adapters.discord import platform
 from adapters.discord.connection import shard_range
 from adapters.discord.platform import DiscordPlatform
-from bot.errors import SetupError
-from bot.messages import Address, Outbound, TryLaterError
+from bot.core.errors import SetupError
+from bot.core.messages import Address, Outbound, TryLaterError
 from tests.support.discord_server import BOT_ID, DM_ID, IDENTIFY, RESUME, TOKEN, answer
 from tests.support.discord_sim import NotingHarness
 

@@ -6,7 +6,7 @@ import re
 import jsonschema
 import pytest
 
-from bot.messages import Address, Button, Speaker, Upload
+from bot.core.messages import Address, Button, Speaker, Upload
 
 pytestmark = pytest.mark.shared
 

@@ -4,7 +4,7 @@ import pytest
 
 from adapters.discord import webhooks
 from adapters.discord.webhooks import accepted_name
-from bot.messages import Button, Speaker, TryLaterError
+from bot.core.messages import Button, Speaker, TryLaterError
 
 PNG = b"\x89PNG\r\n\x1a\n"
 LUNA = Speaker("luna", "Luna", PNG + b"moon")
@@ -114,7 +114,7 @@ async def test_it_says_whom_it_answers_only_when_others_spoke_in_between(open_si
 
 
 async def test_only_recent_channels_are_cached(open_sim, monkeypatch):
-    monkeypatch.setattr(webhooks, "MOST_CHANNELS_CACHED", 1)
+    monkeypatch.setattr(webhooks, "MAX_CHANNELS_CACHED", 1)
     other = open_sim.guild.create_text_channel("other")
     for channel in (open_sim.general, other, open_sim.general):
         await open_sim.send("Hello.", open_sim.address(channel), speaker=LUNA)

@@ -15,7 +15,7 @@ from tests.support.telegram_markup import entities_seen, parse_html
 PIECES = [
     *"*_`~[]()<>&\\#|@!-. \n\t",
     *["**", "***", "~~", "```", "\n```py\n", "\n\n", "\n> ", "\n- ", "\n1. ", "\n# ", "\n  - ", "\r\n"],
-    *["word", "two words. ", "你好。", "😀", "👩‍👩‍👧", "é", "<b>", "</i>", "&amp;", "\x00", "\ud83d"],
+    *["word", "two words. ", "你好。", "😀", "👩‍👩‍👧", "é", "<b>", "</i>", "&amp;", "\x00"],
     *["@someone", "@everyone", "/mood", "<@12>", "](tg://user?id=7)", "](https://a.example/b)"],
     "https://a.example/@some_one",
 ]

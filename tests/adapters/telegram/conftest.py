@@ -5,7 +5,7 @@ import pytest
 
 from adapters.telegram import retrying
 from adapters.telegram.platform import TelegramPlatform
-from bot.settings import Settings
+from bot.core.settings import Settings
 from tests.support.telegram_server import PATIENCE, TelegramServer
 
 
@@ -45,7 +45,7 @@ class RecordingHarness:
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
     monkeypatch.setattr(retrying, "FIRST_PAUSE", 0.005)
-    monkeypatch.setattr(retrying, "LONGEST_PAUSE", 0.02)
+    monkeypatch.setattr(retrying, "MAX_PAUSE", 0.02)
 
 
 @pytest.fixture

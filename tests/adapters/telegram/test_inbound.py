@@ -1,6 +1,6 @@
 import pytest
 
-from bot.messages import Address, Attachment, Button, Member, Outbound
+from bot.core.messages import Address, Attachment, Button, Member, Outbound
 from tests.support.telegram_server import BOT, BOT_NAME, chat_of, user
 
 GROUP = -100

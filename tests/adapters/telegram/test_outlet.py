@@ -5,7 +5,7 @@ import pytest
 
 from adapters.telegram import outlet
 from adapters.telegram.pacing import Pacer
-from bot.messages import (
+from bot.core.messages import (
     Address,
     Attachment,
     Button,

@@ -3,11 +3,11 @@ import logging
 
 import pytest
 
-from adapters.telegram.retrying import Troubles
+from adapters.telegram.retrying import ProblemLog
 from bot.commands.table import COMMANDS
-from bot.errors import SetupError
-from bot.i18n import translate
-from bot.messages import Address, Outbound
+from bot.core.errors import SetupError
+from bot.core.i18n import translate
+from bot.core.messages import Address, Outbound
 from storage.errors import StorageError
 from tests.support.telegram_server import TOKEN
 
@@ -160,9 +160,9 @@ async def test_an_outage_gets_one_line_and_no_secrets(telegram, recorder, start,
 
 def test_lasting_trouble_is_logged_again_after_ten_minutes(caplog):
     now = 0
-    troubles = Troubles(lambda: now)
+    problems = ProblemLog(lambda: now)
     for now in (0, 599, 600):
-        troubles.report("Trouble at %s.", now)
+        problems.report("Trouble at %s.", now)
     assert caplog.messages == ["Trouble at 0.", "Trouble at 600."]
 
 

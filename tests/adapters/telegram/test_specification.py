@@ -4,8 +4,8 @@ import json
 import pytest
 
 from adapters.telegram.doctor import check
-from bot.messages import Address, Attachment, Button, Outbound, Upload
-from bot.settings import Settings
+from bot.core.messages import Address, Attachment, Button, Outbound, Upload
+from bot.core.settings import Settings
 from tests.support.telegram_server import free_port
 
 SCALARS = {"Integer": int, "String": str, "Boolean": bool, "InputFile": tuple}

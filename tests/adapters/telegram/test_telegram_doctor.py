@@ -1,7 +1,7 @@
 import pytest
 
 from adapters.telegram.doctor import check
-from bot.settings import Settings
+from bot.core.settings import Settings
 
 WEBHOOK = {"telegram_webhook_url": "https://bot.example/telegram", "telegram_webhook_secret": "s" * 32}
 

@@ -3,7 +3,7 @@ import socket
 import aiohttp
 import pytest
 
-from bot.errors import SetupError
+from bot.core.errors import SetupError
 from storage.errors import StorageError
 from tests.support.telegram_server import free_port
 

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from sqlalchemy import select
 
-from adapters.web.pseudonyms import pseudonym
+from bot.app.admin.pseudonyms import pseudonym
 from bot.rules.bond import BANDS
 from storage.tables import messages
 from tests.support.dashboard import API, MARKUP, TOKEN, refused_field

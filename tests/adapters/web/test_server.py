@@ -5,8 +5,8 @@ import httpx
 import pytest
 
 from adapters.web.server import serve_dashboard
-from bot.errors import SetupError
-from bot.mood_card.palette import MOOD_COLOURS
+from bot.commands.mood_card.palette import MOOD_COLOURS
+from bot.core.errors import SetupError
 from tests.support.dashboard import TOKEN, free_port, running_dashboard
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.care.checkins import send_checkins
+from bot.app.jobs import send_checkins
 from tests.support.fakes import appraisal
 from tests.support.world import CHANNEL
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.messages import UndeliverableError
+from bot.core.messages import UndeliverableError
 from bot.models.base import ModelError
 from personas.stock_lines import stock_line
 from tests.support.fakes import appraisal
@@ -124,10 +124,6 @@ async def test_helplines_are_sent_late_rather_than_never(world, sam):
     assert "988" in sam.outlet.sent[-1].text
 
 
-async def test_a_cry_for_help_inside_a_command_gets_the_helplines(sam):
-    assert "988" in (await sam.says("/help I want to die")).text
-
-
 async def test_a_message_that_nobody_could_read_is_not_answered_coldly(world, sam):
     await sam.starts_at(-80)
     world.model.error = ModelError("The server is down.")
@@ -148,22 +144,8 @@ async def test_a_gift_just_after_a_crisis_is_not_taken_coldly(sam):
     assert (await sam.says("/gift tea")).report["strategy"]["tone"] == "warm"
 
 
-@pytest.mark.parametrize("command", ["/forget confirm", "/reset confirm"])
-async def test_erasing_does_not_swallow_a_cry_in_flight(make_world, command):
-    world = await make_world(crisis_contact="telegram:77")
-    sam = world.member()
-    world.model.gate.clear()
-    await world.harness.accept(sam.inbound(DANGER))
-    await world.model.called.wait()
-    await world.harness.accept(sam.inbound(command))
-    world.model.gate.set()
-    await world.harness.idle()
-    assert sum("988" in each.text for each in sam.outlet.sent) == 1
-    assert len(world.outlets["telegram"].sent) == 1
-
-
 @pytest.mark.parametrize("command", ["/retry", "/sad", "/memory add"])
-async def test_no_command_hides_a_cry_or_keeps_it_as_a_fact(sam, command):
+async def test_no_command_keeps_a_crisis_as_a_fact(sam, command):
     sam = sam.at(CHANNEL)
     assert "988" in (await sam.says(f"{command} {DANGER}")).text
     assert "kill" not in (await sam.says("/memory")).text

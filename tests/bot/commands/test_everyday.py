@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.commands.table import COMMANDS
-from bot.messages import Attachment
+from bot.core.messages import Attachment
 from storage.tables import bonds, turns
 from tests.support.fakes import appraisal
 from tests.support.world import CHANNEL, GROUP

@@ -5,7 +5,6 @@ import zipfile
 
 from sqlalchemy import select
 
-from bot.memory import export
 from storage.schema import message_index, metadata
 from tests.support.fakes import appraisal
 from tests.support.world import CHANNEL, GROUP
@@ -35,7 +34,7 @@ async def test_an_export_is_never_posted_in_a_telegram_group(world):
 
 
 async def test_a_large_export_is_zipped(sam, monkeypatch):
-    monkeypatch.setattr(export, "LARGEST_PLAIN", 100)
+    monkeypatch.setattr("bot.commands.privacy.MAX_UNZIPPED_BYTES", 100)
     await sam.says("hello there")
     with zipfile.ZipFile(io.BytesIO((await sam.says("/export")).upload.content)) as archive:
         assert json.loads(archive.read("moodring-export.json"))["messages"][0]["text"] == "hello there"

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.core.appraisal import Appraisal
+from bot.core.scene import Line
 from bot.expression.cleaning import clean_reply, repeats
 from bot.expression.sentences import cut_to, split_sentences
 from bot.models.base import Completion
-from bot.perception.appraisal import Appraisal
-from bot.scene import Line
 from tests.support.scenes import decision, scene
 
 GROUP = scene(in_group=True, history=(Line("Kim", "hi"), Line("Thorn", "Hm.", "thorn")))

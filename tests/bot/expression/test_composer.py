@@ -1,8 +1,8 @@
 import pytest
 
+from bot.core.appraisal import Appraisal
 from bot.expression.composer import compose
 from bot.models.base import ContextOverflowError, ModelError, PicturesRefusedError
-from bot.perception.appraisal import Appraisal
 from tests.support.model_server import ScriptedModel
 from tests.support.scenes import decision, exchanges, scene, text_of
 

@@ -1,10 +1,10 @@
 import pytest
 
+from bot.core.appraisal import Appraisal
+from bot.core.scene import Line, Memory
 from bot.expression.prompt import opening_prompt, reply_prompt, reply_tokens
 from bot.models.base import Profile
 from bot.models.tokens import count_prompt
-from bot.perception.appraisal import Appraisal
-from bot.scene import Line, Memory
 from personas.schema import Persona
 from tests.support.scenes import decision, exchanges, scene, text_of
 

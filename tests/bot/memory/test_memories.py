@@ -7,12 +7,13 @@ import pytest
 from sqlalchemy import delete, func, select, update
 
 from bot.memory import memories as memories_module
-from bot.memory import shelves
+from bot.memory import search_index
 from bot.memory.facts import read_fact
 from bot.memory.memories import Memories
 from storage import history, people, personal_data, servers
 from storage.database import open_database
 from storage.memory import index
+from storage.owner import Owner
 from storage.schema import facts, message_index
 from storage.tables import messages
 
@@ -49,7 +50,7 @@ def diary_of(database):
     async def make(member="1", persona="luna", place="dm", memories=plain):
         async with database.write() as db:
             visitor = await people.meet(db, "telegram", member, "Sam", place, 0)
-        return Diary(database, memories, history.Owner(visitor.person.id, visitor.account_id, persona, place))
+        return Diary(database, memories, Owner(visitor.person.id, visitor.account_id, persona, place))
 
     return make
 
@@ -129,7 +130,7 @@ async def test_facts_come_when_they_matter_or_are_asked_for(diary):
 
 
 async def test_facts_are_bounded_and_a_persons_own_outlast_the_rest(diary, database, monkeypatch):
-    monkeypatch.setattr(memories_module, "MOST_FACTS_KEPT", 3)
+    monkeypatch.setattr(memories_module, "MAX_FACTS_KEPT", 3)
 
     async def pin(text):
         async with database.write() as db:
@@ -189,10 +190,10 @@ async def test_expiry_takes_only_what_is_old(diary, database, monkeypatch):
     assert await diary.ask("tea?") == ["likes tea", "I like tea"]
 
 
-async def test_shelves_stay_within_their_room_and_load_in_pages(diary_of, database, monkeypatch):
-    monkeypatch.setattr(shelves, "ROOM", 9000)
-    monkeypatch.setattr(shelves, "PAGE", 3)
-    monkeypatch.setattr(shelves, "SLICE", 2)
+async def test_cached_indexes_stay_within_their_size_and_load_in_pages(diary_of, database, monkeypatch):
+    monkeypatch.setattr(search_index, "CACHE_BYTES", 9000)
+    monkeypatch.setattr(search_index, "PAGE", 3)
+    monkeypatch.setattr(search_index, "SLICE", 2)
     memories = Memories(database, None)
     diaries = [await diary_of(str(member), memories=memories) for member in range(6)]
     for diary in diaries:
@@ -200,7 +201,7 @@ async def test_shelves_stay_within_their_room_and_load_in_pages(diary_of, databa
             await diary.say(line)
     for diary in diaries * 2:
         assert await diary.ask("violin?") == ["violin"]
-    assert 0 < sum(shelf.size for shelf in memories._shelves._kept.values()) <= 9000
+    assert 0 < sum(each.size for each in memories._indexes._indexes.values()) <= 9000
 
 
 class TopicEncoder:
@@ -231,7 +232,7 @@ async def test_vectors_catch_up_once_and_join_the_search(diary_of, database):
 
 @pytest.mark.model
 async def test_the_real_encoder_finds_a_memory_across_languages(diary_of, database):
-    from bot.encoder.encoder import load_encoder
+    from bot.models.encoder import load_encoder
 
     encoder = await load_encoder()
     diary = await diary_of(memories=Memories(database, encoder))
@@ -261,7 +262,7 @@ async def test_an_erasure_reaches_the_copies_that_moving_rows_between_pages_left
         async with database.write() as db:
             ids = [(await people.meet(db, "telegram", str(n), "Sam", "dm", 0)).person.id for n in range(4)]
             for _ in range(1500):
-                owner = history.Owner(seeded.choice(ids), 1, "luna", "dm")
+                owner = Owner(seeded.choice(ids), 1, "luna", "dm")
                 said = f"secret{owner.person_id} " * seeded.randint(1, 30)
                 line = {"by_persona": False, "speaker": "Sam", "at": 0}
                 message_id = await history.add(db, owner, "here", turn_id=0, text=said, **line)
@@ -269,7 +270,7 @@ async def test_an_erasure_reaches_the_copies_that_moving_rows_between_pages_left
             await db.run(update(message_index), vector=bytes(384))
         for person_id in ids[:3]:
             async with database.write() as db:
-                await personal_data.erase(db, person_id, "dm")
+                await personal_data.erase_person(db, person_id, "dm")
         await memories.catch_up()
         stored = b"".join(path.read_bytes() for path in data_dir.glob("moodring.db*"))
     assert [f"secret{person_id}".encode() in stored for person_id in ids] == [False, False, False, True]

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.messages import Address
-from bot.upkeep import clear_out
+from bot.app.jobs import prune
+from bot.core.messages import Address
 from tests.support.fakes import appraisal
 from tests.support.world import CHANNEL, GROUP
 
@@ -130,7 +130,7 @@ async def test_nothing_outlives_the_retention_period(make_world, database_url):
     await tell_secret(sam)
     for days, is_known in ((29, True), (2, False)):
         world.clock.advance(days=days)
-        await clear_out(world.services)
+        await prune(world.services)
         assert ("Lupus" in await sent_for(sam, ASKING)) == is_known
 
 

@@ -7,11 +7,12 @@ import sys
 import psutil
 import pytest
 
-from bot.errors import SetupError
-from bot.models import embedded, hub
+from bot.core.errors import SetupError
+from bot.core.settings import Settings
 from bot.models.base import ChatMessage, ContextOverflowError, Request
+from bot.models.embedded.model import EmbeddedModel
 from bot.models.opening import open_model
-from bot.settings import Settings
+from bot.models.weights import hub
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -22,7 +23,7 @@ def question(text="What is the capital of France?", max_tokens=8):
 
 def model_processes():
     children = [each for each in psutil.Process().children() if each.status() != psutil.STATUS_ZOMBIE]
-    return [each for each in children if "bot.models.llama_process" in each.cmdline()]
+    return [each for each in children if "bot.models.embedded.llama_process" in each.cmdline()]
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def loading(tmp_path, monkeypatch):
 
     start.tried, start.works = [], set()
     monkeypatch.setattr(hub, "cache_dir", lambda: tmp_path)
-    monkeypatch.setattr(embedded.EmbeddedModel, "start", start)
+    monkeypatch.setattr(EmbeddedModel, "start", start)
     return start
 
 

@@ -7,6 +7,7 @@ import jsonschema
 import pytest
 from aiohttp import web
 
+from bot.core.appraisal import Appraisal
 from bot.expression.prompt import reply_prompt
 from bot.models.base import (
     ChatMessage,
@@ -16,11 +17,10 @@ from bot.models.base import (
     Profile,
     Request,
 )
-from bot.models.dialect import word_request
-from bot.models.endpoint import Endpoint, Server
-from bot.models.hosted import HostedModel
-from bot.perception.appraisal import Appraisal
-from bot.perception.appraisal_prompt import appraisal_request
+from bot.models.hosted.dialect import word_request
+from bot.models.hosted.endpoint import Endpoint, Server
+from bot.models.hosted.model import HostedModel
+from bot.perception.llm_reader import appraisal_request
 from tests.support.model_server import ModelServer, answer, cut_short, failure, hang
 from tests.support.scenes import decision, exchanges, scene
 

@@ -3,11 +3,11 @@ import sys
 
 import pytest
 
-from bot.errors import SetupError
+from bot.core.errors import SetupError
+from bot.core.settings import Settings
 from bot.models.base import ChatMessage, ContextOverflowError, ModelError, PicturesRefusedError, Request
-from bot.models.fallback import REST_SECONDS, FallbackModel
+from bot.models.hosted.fallback import REST_SECONDS, FallbackModel
 from bot.models.opening import check_model, is_small, open_model
-from bot.settings import Settings
 from tests.support.model_server import ModelServer, ScriptedModel, failure, hang
 
 HELLO = Request([ChatMessage("user", "Hello")], 10, 0)

@@ -5,10 +5,10 @@ import huggingface_hub
 import numpy as np
 import pytest
 
-from bot.errors import SetupError
-from bot.models import hub
-from bot.models.safetensors_file import SafetensorsFile
-from bot.models.weights import find_weights
+from bot.core.errors import SetupError
+from bot.models.weights import hub
+from bot.models.weights.chat_model import find_weights
+from bot.models.weights.safetensors_file import SafetensorsFile
 
 
 @pytest.fixture

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.app.startup import warm_up
+from bot.core.appraisal import Appraisal
+from bot.core.scene import Line
 from bot.models.base import ContextOverflowError, ModelError, PicturesRefusedError, Profile
 from bot.models.tokens import count_prompt
-from bot.perception.appraisal import Appraisal
 from bot.perception.appraisal_parsing import parse_appraisal
-from bot.perception.appraisal_prompt import appraisal_request
-from bot.perception.llm_reader import appraise, warm_up
-from bot.scene import Line
+from bot.perception.llm_reader import appraisal_request, appraise
 from tests.support.model_server import ScriptedModel, appraisal_json
 from tests.support.scenes import LUNA, exchanges, scene, text_of
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.perception.appraisal import Appraisal
-from bot.perception.second_opinion import reconcile
+from bot.core.appraisal import Appraisal
+from bot.perception.readers import reconcile
 
 CALM = Appraisal(raw_emotion="neutral", confidence=0.9)
 NERVOUS = Appraisal(raw_emotion="anxious", confidence=0.9, trigger="sharing")

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.clock import DAY, HOUR
+from bot.core.clock import DAY, HOUR
 from bot.rules.gifts import Purse, given
 from tests.support.rules import NOW, PERSONAS, TABLES, bond_at, situation
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.clock import DAY
-from bot.perception.appraisal import Appraisal, Emotion, Gate, Trigger
+from bot.core.appraisal import Appraisal, Emotion, Gate, Trigger
+from bot.core.clock import DAY
 from bot.rules.bond import Bond, shown
 from bot.rules.decay import decayed, next_visible_change
 from bot.rules.decide import decide_gift, decide_message

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.clock import DAY, HOUR
+from bot.core.clock import DAY, HOUR
 from bot.rules.bond import Bond, mood_of, shown
 from bot.rules.decay import decayed
 from bot.rules.decide import decide_message

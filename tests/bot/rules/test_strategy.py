@@ -2,8 +2,9 @@ from typing import get_args
 
 import pytest
 
-from bot.clock import HOUR
-from bot.perception.appraisal import Emotion
+from bot.core.appraisal import Emotion
+from bot.core.clock import HOUR
+from bot.core.place import DM, Place
 from bot.rules.arc import trend_of
 from bot.rules.preferences import Preferences
 from bot.rules.rulebook import Rulebook
@@ -41,7 +42,7 @@ def test_the_fixed_rows(emotion, row):
 
 
 @pytest.mark.parametrize("persona", PERSONAS, ids=lambda persona: persona.id)
-@pytest.mark.parametrize("place", ["dm", "discord:1"])
+@pytest.mark.parametrize("place", [DM, Place("discord", "1")])
 def test_no_overlay_changes_a_new_persons_strategy(persona, place):
     for emotion, row in TABLES.strategies.items():
         for trigger in ("none", "compliment", "insult"):
@@ -123,7 +124,7 @@ def tables_with(tmp_path, text):
             {"preferences": Preferences(time_zone="Asia/Tokyo"), "now": NOW + 2 * HOUR},
             {},
         ),
-        ("{place: group}", {"place": "discord:1"}, {}),
+        ("{place: group}", {"place": Place("discord", "1")}, {}),
         ("{keywords: [exam, 考试]}", {"text": "my EXAM!"}, {"text": "for example"}),
         ("{keywords: [exam, 考试]}", {"text": "明天考试了"}, {"text": "明天"}),
     ],

@@ -1,8 +1,7 @@
-import asyncpg
 import pytest
 from sqlalchemy import delete, insert, update
 
-from bot.shared_files import SharedFiles
+from bot.app.shared_files import SharedFiles
 from storage.database import open_database
 from storage.errors import StorageError
 from storage.tables import people
@@ -54,6 +53,8 @@ async def test_a_running_bot_is_refused(data_dir, postgres_url):
 
 
 async def test_a_changed_value_fails_the_check(original, data_dir, postgres_url):
+    import asyncpg  # an extra, which the default run does not have
+
     await assert_empty(data_dir, postgres_url)
     connection = await asyncpg.connect(postgres_url)
     await connection.execute("ALTER TABLE ledger ALTER score TYPE real")

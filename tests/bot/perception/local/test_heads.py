@@ -3,7 +3,7 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from bot.perception.appraisal import Emotion, Trigger
+from bot.core.appraisal import Emotion, Trigger
 from bot.perception.local.features import terms
 from bot.perception.local.heads import Heads
 

@@ -1,12 +1,12 @@
 import pytest
 
-from bot.messages import Attachment, UndeliverableError
-from bot.perception.media.senses import open_senses
-from bot.settings import Settings
+from bot.core.messages import Attachment, UndeliverableError
+from bot.core.settings import Settings
+from bot.perception.media import open_media_reader
 
 
 class Sender:
-    """Sends files through the senses, standing in for both the platform and the token limit."""
+    """Sends files through the media reader, standing in for both the platform and the token limit."""
 
     def __init__(self):
         self.fetched, self.spent = [], []
@@ -21,8 +21,8 @@ class Sender:
             return file
 
         attachments = [Attachment(kind, str(n), "private name", **claims or {}) for n in range(len(files))]
-        async with open_senses(Settings(**settings)) as senses:
-            return await senses.perceive(text, attachments, fetch, can_see=can_see, meter=self.meter)
+        async with open_media_reader(Settings(**settings)) as media:
+            return await media.read(text, attachments, fetch, can_see=can_see, spend=self.meter)
 
     async def meter(self, estimate, call):
         completion = await call()

@@ -7,7 +7,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from bot.models.base import ModelError
-from bot.perception.media.senses import Perceived
+from bot.perception.media import Perceived
 
 SIXTY_MILLISECONDS = b"\x18"
 
@@ -25,8 +25,8 @@ def note(seconds):
 
 @pytest.fixture
 async def server(monkeypatch):
-    monkeypatch.setattr("bot.perception.media.recording.find_spec", lambda _: None)
-    monkeypatch.setattr("bot.perception.media.transcribers.RETRY_SECONDS", 0)
+    monkeypatch.setattr("bot.models.speech.recording.find_spec", lambda _: None)
+    monkeypatch.setattr("bot.models.speech.transcribers.RETRY_SECONDS", 0)
     state = SimpleNamespace(requests=[], answers=[(200, {"text": " Hello\n there. "})])
 
     async def transcribe(request):

@@ -3,7 +3,7 @@ import io
 import pytest
 from PIL import Image
 
-from bot.messages import Attachment
+from bot.core.messages import Attachment
 from bot.models.base import Profile
 from personas.stock_lines import stock_line
 from tests.support.fakes import appraisal

@@ -3,8 +3,8 @@ import io
 import pytest
 from PIL import ExifTags, Image
 
-from bot.messages import TryLaterError, UndeliverableError
-from bot.perception.media.senses import Perceived
+from bot.core.messages import TryLaterError, UndeliverableError
+from bot.perception.media import Perceived
 
 
 def picture(size=(40, 20), kind="PNG", mode="RGB", colour="red", **options):

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from bot.models import hub
-from bot.perception.media.ogg import opus_seconds
-from bot.perception.media.recording import read_recording
-from bot.perception.media.senses import Perceived
+from bot.models.speech.ogg import opus_seconds
+from bot.models.speech.recording import read_recording
+from bot.models.weights import hub
+from bot.perception.media import Perceived
 from tests.support.speech import encode, silence, speak
 
 pytestmark = pytest.mark.voice
@@ -73,7 +73,7 @@ def test_counting_packets_agrees_with_decoding(options):
 
 
 async def test_a_folder_in_either_format_serves(send, tmp_path, monkeypatch):
-    from bot.perception.media.whisper_conversion import SOURCE_FILES
+    from bot.models.speech.whisper import SOURCE_FILES
 
     source = hub.download(TINY, SOURCE_FILES)
     monkeypatch.setattr(hub, "cache_dir", lambda: tmp_path)

@@ -1,0 +1,75 @@
+"""Every private or undocumented name of discord.py that we use.
+
+They are why `pyproject.toml` allows one minor version of the library. Check each before raising that bound.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route, handle_message_parameters
+from discord.webhook.async_ import async_context
+
+API_URL = Route.BASE
+GATEWAY_URL = DiscordWebSocket.DEFAULT_GATEWAY
+UNKNOWN_MESSAGE = 10008
+
+
+def configure(api_url: str, gateway_url: str) -> None:
+    # discord.py keeps both addresses on its classes. Webhooks and interactions use the same `Route`.
+    Route.BASE = api_url or API_URL
+    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway_url or GATEWAY_URL)
+    # Voice messages are files; the libraries for voice channels are not needed.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+async def request(client: discord.Client, method: str, path: str, **options: Any) -> Any:
+    """A REST call in plain JSON, under the library's rate limiter."""
+    return await client.http.request(Route(method, path), **options)
+
+
+async def download(client: discord.Client, url: str) -> bytes:
+    return await client.http.get_from_cdn(url)
+
+
+def interaction_webhook(client: discord.Client, token: str) -> discord.Webhook:
+    webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
+    webhook.type = discord.WebhookType.application  # only this type may send ephemeral messages
+    return webhook
+
+
+def flags_of(message: Mapping[str, Any]) -> discord.MessageFlags:
+    return discord.MessageFlags._from_value(message.get("flags", 0))
+
+
+class OriginalResponse:
+    """The message that deferring left. discord.py offers it only on a live `Interaction`."""
+
+    def __init__(self, webhook: discord.Webhook) -> None:
+        self._api = async_context.get()
+        self._where = (webhook.id, webhook.token or "")
+        self._session = webhook.session
+
+    async def fetch(self) -> Mapping[str, Any] | None:
+        try:
+            return await self._api.get_original_interaction_response(*self._where, session=self._session)
+        except discord.NotFound as error:
+            if error.code == UNKNOWN_MESSAGE:
+                return None
+            raise
+
+    async def edit(self, text: str, **extras: Any) -> None:
+        nobody, no_previews = discord.AllowedMentions.none(), discord.MessageFlags(suppress_embeds=True)
+        with handle_message_parameters(text, allowed_mentions=nobody, flags=no_previews, **extras) as body:
+            await self._api.edit_original_interaction_response(
+                *self._where,
+                session=self._session,
+                payload=body.payload,
+                multipart=body.multipart,
+                files=body.files,
+            )
+
+    async def delete(self) -> None:
+        await self._api.delete_original_interaction_response(*self._where, session=self._session)

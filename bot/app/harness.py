@@ -1,0 +1,142 @@
+"""All that an adapter needs of the bot."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Any
+
+from bot.commands.feedback import react
+from bot.commands.suggestions import suggest
+from bot.core.messages import Address, Attachment, Inbound, Member, Outlet
+from bot.intake.addressing import find_addressee
+from bot.intake.admission import admit
+from bot.rules.bond import shown
+from bot.state.bonds import load_bond
+from bot.state.cast import load_cast, who_answers
+from bot.state.services import Services
+from bot.turn.lanes import Lanes
+from personas.text import encodable
+from storage import people, servers
+from storage.errors import StorageError
+
+GRACE_SECONDS = 5
+
+
+class Harness:
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self._outlets: dict[str, Outlet] = {}
+        self.lanes = Lanes(services, self._outlets)
+        self._resuming: asyncio.Task[None] | None = None
+
+    def attach(self, outlet: Outlet) -> None:
+        """Send through this outlet from now on, starting with what a crash left unanswered."""
+        self._outlets[outlet.platform] = outlet
+        self._resuming = asyncio.create_task(self._resume(self._resuming))
+
+    async def accept(self, inbound: Inbound) -> bool:
+        """Durable on return. True if an answer will come. Raises `StorageError` if it could not be stored."""
+        services, inbound = self.services, _encodable(inbound)
+        if inbound.reaction:
+            await react(services, inbound)
+            return False
+        async with services.database.read() as db:
+            if (addressed := await find_addressee(services, db, inbound)) is None:
+                return False
+        outlet = self._outlets.get(inbound.address.platform)
+        async with services.database.write() as db:
+            turn = await admit(
+                services, db, inbound, addressed, can_whisper=bool(outlet and outlet.can_whisper)
+            )
+            if turn and turn.state == "accepted":
+                # The model can start reading before the commit is flushed. Sending still waits for that.
+                db.after_commit.append(partial(self.lanes.wake, turn.lane))
+        if turn and turn.state != "accepted":
+            self.lanes.wake(turn.lane)
+        return turn is not None
+
+    async def suggest(
+        self, address: Address, member: Member, command: str, option: str, typed: str
+    ) -> list[tuple[str, str]]:
+        """Labels and values that complete an option."""
+        return await suggest(self.services, address, member, option, typed)
+
+    async def move(self, old: Address, new: Address) -> None:
+        """A group has a new id."""
+        async with self.services.database.write() as db:
+            await servers.move(db, old.place.key, new.place.key)
+        await asyncio.to_thread(self._move_personas, old.place.key, new.place.key)
+
+    async def choose_persona(
+        self, address: Address, member: Member, persona_id: str, *, if_none: bool = False
+    ) -> None:
+        """As `/persona` does, but without an answer."""
+        async with self.services.database.write() as db:
+            visitor = await people.meet(
+                db, address.platform, member.id, member.name, address.place.key, self.services.clock()
+            )
+            if not (if_none and visitor.chosen_persona):
+                await people.choose_persona(db, visitor.person.id, address.place.key, persona_id)
+
+    async def mood_toward(
+        self, address: Address, member: Member, persona_id: str = ""
+    ) -> dict[str, int | str]:
+        """The score and mood of this persona, or else of the one who answers this member here."""
+        services = self.services
+        async with services.database.read() as db:
+            visitor = await people.find(db, address.platform, member.id, address.place.key)
+            cast = await load_cast(services.personas, db, address)
+            persona = await who_answers(db, cast, visitor, addressed=persona_id)
+            bond = await load_bond(
+                db, visitor.person.id if visitor else 0, persona, services.tables, services.clock()
+            )
+        return {"score": shown(bond.score), "mood": bond.mood}
+
+    @property
+    def platforms(self) -> set[str]:
+        """Those that this process can send to."""
+        return set(self._outlets)
+
+    async def idle(self) -> None:
+        """Wait until every accepted turn has ended."""
+        if self._resuming:
+            await asyncio.shield(self._resuming)
+        await self.lanes.idle()
+
+    async def close(self, grace_seconds: float = GRACE_SECONDS) -> None:
+        if self._resuming:
+            await self._resuming
+        await self.lanes.close(grace_seconds)
+
+    async def _resume(self, earlier: asyncio.Task[None] | None) -> None:
+        if earlier:
+            await earlier
+        with suppress(StorageError):  # the scheduler tries again in a moment
+            await self.lanes.resume()
+
+    def _move_personas(self, old: str, new: str) -> None:
+        for persona in self.services.personas.all():
+            if persona.server == old:
+                self.services.personas.save(persona.model_copy(update={"server": new}))
+
+
+@asynccontextmanager
+async def open_harness(services: Services) -> AsyncIterator[Harness]:
+    harness = Harness(services)
+    try:
+        yield harness
+    finally:
+        await harness.close()
+
+
+def _encodable(value: Any) -> Any:
+    """Every string in an `Inbound`, since any name or text from a platform may hold an unpaired surrogate."""
+    if isinstance(value, str):
+        return encodable(value)
+    if isinstance(value, tuple):
+        return tuple(map(_encodable, value))
+    if isinstance(value, dict):
+        return {name: _encodable(each) for name, each in value.items()}
+    is_record = isinstance(value, Inbound | Address | Member | Attachment)
+    return type(value)(**_encodable(vars(value))) if is_record else value

@@ -1,0 +1,130 @@
+"""Scheduled jobs: the decay sweep, check-ins, pruning, reloading files and resuming dead processes' turns."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from functools import partial
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+from bot.app.harness import Harness
+from bot.app.shared_files import SharedFiles
+from bot.care.checkins import queue_checkins
+from bot.core.clock import DAY, HOUR, MINUTE
+from bot.intake.buttons import OFFER_SECONDS
+from bot.state.bonds import bond_from_row, save_bond
+from bot.state.services import Services
+from storage import bonds, cooldowns, turns
+from storage.errors import StorageError
+
+log = logging.getLogger(__name__)
+
+SWEEP_BATCH = 8
+"""Small, since a turn may have to wait for one batch."""
+SWEEP_PAUSE = 0.01
+"""Seconds between batches. Without it, each of a turn's four transactions would wait for one."""
+PRUNE_BATCH = 200
+KEEP_TURNS_DAYS = 90
+
+Job = Callable[[], Awaitable[object]]
+
+
+async def sweep(services: Services) -> None:
+    """Store the decay that reads already show, so that the database agrees with them."""
+    now, tables = services.clock(), services.tables
+    rows = None
+    while rows is None or len(rows) == SWEEP_BATCH:
+        async with services.database.write(durable=False) as db:
+            rows = await bonds.due_for_sweep(db, now, SWEEP_BATCH)
+            for row in rows:
+                if persona := services.personas.get(row["persona_id"]):
+                    await save_bond(
+                        db, row["person_id"], persona, tables, bond_from_row(row, persona, tables, now)
+                    )
+                else:
+                    await bonds.save(db, **(row | {"sweep_at": now + DAY}))  # its file may come back
+        await asyncio.sleep(SWEEP_PAUSE)
+
+
+async def prune(services: Services) -> None:
+    now, retention = services.clock(), services.settings.retention_days
+    if retention:
+        await services.memories.expire(now - retention * DAY)
+    # Never under two days, which is longer than a platform goes on redelivering a message.
+    before = now - max(2, min(retention or KEEP_TURNS_DAYS, KEEP_TURNS_DAYS)) * DAY
+    pruned = PRUNE_BATCH
+    while pruned == PRUNE_BATCH:
+        async with services.database.write() as db:
+            pruned = await turns.prune(db, before, PRUNE_BATCH)
+    async with services.database.write() as db:
+        await cooldowns.prune(db, now)
+        await turns.withdraw_offers(db, before=now - OFFER_SECONDS)
+
+
+async def send_checkins(harness: Harness) -> None:
+    async for turn in queue_checkins(harness.services, harness.platforms):
+        harness.lanes.wake(turn.lane)
+
+
+async def reload_files(services: Services, shared: SharedFiles | None = None) -> None:
+    if shared:
+        await shared.sync()
+    for problem in await asyncio.to_thread(lambda: services.personas.refresh() + services.rulebook.refresh()):
+        log.error("%s", problem)
+
+
+async def once_a_period(services: Services, name: str, seconds: float, job: Job) -> None:
+    """With several processes, only the first to claim each period runs the job."""
+    now = services.clock()
+    async with services.database.write() as db:
+        is_ours = await cooldowns.claim(db, f"job {name}", now, (now // seconds + 1) * seconds)
+    if is_ours:
+        await job()
+
+
+@asynccontextmanager
+async def scheduled_jobs(harness: Harness) -> AsyncIterator[None]:
+    services = harness.services
+    shared = (
+        SharedFiles(services.database, services.settings.data_dir) if services.database.is_postgres else None
+    )
+    await reload_files(services, shared)
+    jobs: list[tuple[float, Job]] = [
+        (2, harness.lanes.resume),
+        (2, partial(reload_files, services, shared)),
+        (5, services.memories.catch_up),
+        (10 * MINUTE, partial(send_checkins, harness)),
+        (MINUTE, partial(once_a_period, services, "sweep", 10 * MINUTE, partial(sweep, services))),
+        (MINUTE, partial(once_a_period, services, "clear out", HOUR, partial(prune, services))),
+    ]
+    running: dict[Job, asyncio.Task[None]] = {}
+
+    async def begin(job: Job) -> None:
+        # We keep the tasks, so that a slow job never runs twice at once, and all can be awaited at the end.
+        if job not in running or running[job].done():
+            running[job] = asyncio.create_task(_logged(job))
+
+    scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+    for seconds, job in jobs:
+        scheduler.add_job(begin, "interval", [job], seconds=seconds, next_run_time=datetime.now(UTC))
+    scheduler.start()
+    try:
+        yield
+    finally:
+        scheduler.pause()
+        await asyncio.sleep(0)  # lets a job that is already due begin, so that it is cancelled below
+        scheduler.shutdown()
+        for task in running.values():
+            task.cancel()
+        await asyncio.gather(*running.values(), return_exceptions=True)
+
+
+async def _logged(job: Job) -> None:
+    try:
+        await job()
+    except StorageError as error:
+        log.warning("%s", error)
+    except Exception:
+        log.exception("A scheduled job failed.")

@@ -1,0 +1,90 @@
+"""Start-up: everything is built here, once."""
+
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+
+from bot.core.clock import Clock
+from bot.core.scene import Scene
+from bot.core.settings import Settings
+from bot.expression.prompt import opening_prompt
+from bot.memory.memories import Memories
+from bot.models.base import ChatModel, ModelError, Request
+from bot.models.opening import open_model
+from bot.perception.llm_reader import appraisal_request
+from bot.perception.media import open_media_reader
+from bot.perception.readers import Readers
+from bot.rules.rulebook import RULES_FILE, Rulebook
+from bot.state.services import DEFAULT_PERSONA, Services
+from bot.state.usage import Meter
+from personas.library import PersonaLibrary
+from personas.schema import Persona
+from storage.database import open_database
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def open_services(
+    settings: Settings,
+    *,
+    clock: Clock = time.time,
+    model: ChatModel | None = None,
+    first_persona: str = DEFAULT_PERSONA,
+) -> AsyncIterator[Services]:
+    """The quick checks come first, so that a mistake is reported before a long download and not after."""
+    async with AsyncExitStack() as stack:
+        url = settings.database_url.get_secret_value()
+        database = await stack.enter_async_context(open_database(settings.data_dir, url))
+        personas = PersonaLibrary(settings.data_dir / "personas")
+        persona = personas.find(first_persona)
+        rulebook = Rulebook(settings.data_dir / RULES_FILE)
+        model = model or await stack.enter_async_context(open_model(settings))
+        readers = await stack.enter_async_context(_with_local_reader(settings, Readers(persona, model)))
+        media = await stack.enter_async_context(open_media_reader(settings))
+        await warm_up(model, persona, will_appraise=settings.reader == "llm")
+        memories = Memories(database, readers.encoder)
+        meter = Meter(settings, database, clock, model)
+        yield Services(settings, clock, database, personas, rulebook, readers, media, memories, meter)
+
+
+@asynccontextmanager
+async def open_readers(settings: Settings) -> AsyncIterator[Readers]:
+    """Only the readers, for `read` and `eval`. The local reader needs no chat model."""
+    async with AsyncExitStack() as stack:
+        persona = PersonaLibrary(settings.data_dir / "personas").find(DEFAULT_PERSONA)
+        model = await stack.enter_async_context(open_model(settings)) if settings.reader == "llm" else None
+        yield await stack.enter_async_context(_with_local_reader(settings, Readers(persona, model)))
+
+
+@asynccontextmanager
+async def _with_local_reader(settings: Settings, readers: Readers) -> AsyncIterator[Readers]:
+    if not settings.uses_encoder:
+        yield readers
+        return
+    from bot.models.encoder import load_encoder
+    from bot.perception.local.reader import LocalReader
+
+    encoder = await load_encoder()
+    try:
+        model = readers.model if settings.reader == "llm" else None
+        yield replace(readers, model=model, read_locally=LocalReader(encoder).read, encoder=encoder)
+    finally:
+        encoder.close()
+
+
+async def warm_up(model: ChatModel, persona: Persona, *, will_appraise: bool = True) -> None:
+    """Have an embedded model read the unchanging start of each prompt before anyone is waiting."""
+    profile = model.profile
+    if not profile.is_embedded:
+        return
+    scene = Scene(persona, speaker="", text="", now=0)
+    requests = [appraisal_request(profile, scene)] if will_appraise else []
+    requests.append(Request(opening_prompt(profile, scene), max_tokens=1, temperature=0))
+    try:
+        for request in requests:
+            await model.complete(replace(request, max_tokens=1, only_primes=True))
+    except ModelError as error:
+        log.warning("Could not warm the model up. %s", error)

@@ -1,0 +1,61 @@
+"""Erasing what is stored about a person, for `/reset`, `/forget` and the dashboard. Lock the person first."""
+
+from collections.abc import Iterable
+
+from bot.care import crisis
+from bot.core.messages import Inbound
+from bot.core.place import DM
+from bot.state.bonds import load_bond, save_bond
+from bot.state.queue import enqueue
+from bot.state.records import Reply
+from bot.state.services import Services
+from bot.state.steps import load_context
+from personas.schema import Persona
+from storage import bonds, personal_data, turns
+from storage.database import Connection
+from storage.owner import Scope
+from storage.people import Person
+from storage.turns import Turn
+
+
+async def fresh_start(services: Services, db: Connection, person: Person, persona: Persona) -> None:
+    """Clear the score, cold war, intimacy, history and facts with one persona."""
+    now = services.clock()
+    bond = await load_bond(db, person.id, persona, services.tables, now)
+    await erase_talk(services, db, person, Scope(person.id, persona.id))
+    await bonds.clear_ledger(db, person.id, persona.id)
+    await save_bond(
+        db, person.id, persona, services.tables, bond.fresh_start(persona.temperament.baseline, now)
+    )
+
+
+async def erase_talk(services: Services, db: Connection, person: Person, scope: Scope) -> None:
+    cancelled = (turn for turn in await turns.in_flight(db, scope) if turn.kind != "command")
+    await _answer_crises(services, db, person, cancelled)
+    await personal_data.erase_talk(db, scope)
+    services.memories.drop_cached(person.id)
+
+
+async def forget(services: Services, db: Connection, person: Person) -> None:
+    await _answer_crises(services, db, person, await turns.in_flight(db, Scope(person.id)))
+    await personal_data.erase_person(db, person.id, DM.key)
+    services.memories.drop_cached(person.id)
+
+
+async def _answer_crises(
+    services: Services, db: Connection, person: Person, cancelled: Iterable[Turn]
+) -> None:
+    """Someone in danger is still answered, once in each conversation, by a turn that belongs to no person."""
+    answered = set()
+    for turn in cancelled:
+        context = await load_context(services, db, turn)
+        if turn.conversation in answered or not crisis.is_in_turn(context):
+            continue
+        answered.add(turn.conversation)
+        await turns.annotate(db, turn.id, route="crisis")  # this row outlasts a reset, so the aftercare does
+        said, lane = context.inbound, turns.command_lane_of(person.id)
+        wordless = Inbound(said.address, f"helplines {said.message_id}", said.sender)
+        is_private = any(reply.get("is_private") for reply in turn.replies or ())
+        if new := await enqueue(services, db, wordless, "notice", context.owner, lane, person_id=None):
+            reply = Reply("", said.address, is_private=is_private)
+            await crisis.respond(context.at(new), db, person, context.text, reply)

@@ -1,0 +1,40 @@
+"""`/retry`: a new reply in place of the last. The earlier decision is used again, so nothing is scored."""
+
+from dataclasses import replace
+from functools import partial
+
+from bot.commands.call import Call, QueuedWork
+from bot.commands.declaration import Command
+from bot.commands.feedback import RETRIED, record_feedback
+from bot.core.i18n import mark, translate
+from bot.state.languages import system_language
+from bot.state.records import Plan, Reply, Why, load
+from bot.state.steps import Composed, Decided, TurnContext
+from storage import history, turns
+from storage.database import Connection
+from storage.people import Person
+
+
+async def retry(call: Call) -> QueuedWork:
+    """The last reply may have come from a persona who was called by name, and not from the usual one."""
+    last = await turns.last_persona(call.db, call.person.id, call.address.conversation)
+    return QueuedWork("retry", persona=None if call.inbound.reply_to else call.cast.personas.get(last))
+
+
+async def prepare_retry(context: TurnContext, db: Connection, person: Person) -> Decided | Composed:
+    lines = await history.latest_of(db, context.owner, context.history_key, 2)
+    said = next(
+        (line for line in lines if not line["by_persona"] and line["turn_id"] == lines[0]["turn_id"]), None
+    )
+    earlier = await turns.get(db, said["turn_id"]) if said else None
+    if not said or not earlier or not earlier["why"]:
+        language = system_language(person, context.inbound.sender)
+        return Composed(Reply(translate("There is no reply to try again yet.", language)))
+    why = load(Why, earlier["why"])
+    bond, _ = await context.load_for_rules(db, person)
+    decision = replace(why.decision, score=bond.score, mood=bond.mood, delta=0)
+    plan = Plan(decision, why.appraisal, said["text"] if why.appraisal else "", retries=earlier["id"])
+    return Decided(plan, also=partial(record_feedback, person=person, turn=earlier, vote=RETRIED))
+
+
+COMMANDS = (Command("retry", mark("Replace my last reply with a new one"), retry),)

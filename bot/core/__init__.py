@@ -1,0 +1,1 @@
+"""The types that every layer shares, with settings, translations and the clock."""

@@ -1,0 +1,21 @@
+"""Time is seconds since the epoch, read from a clock that is passed down."""
+
+from collections.abc import Callable, Iterator
+
+Clock = Callable[[], float]
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+
+def day_of(moment: float) -> int:
+    """Days turn at midnight UTC for everyone, so changing time zone refills nothing."""
+    return int(moment // DAY)
+
+
+def backoff(first: float = 0.05, longest: float = 5) -> Iterator[float]:
+    """The seconds to wait between retries, doubling each time."""
+    while True:
+        yield first
+        first = min(first * 2, longest)

@@ -1,0 +1,9 @@
+"""Errors that several layers raise."""
+
+
+class SetupError(Exception):
+    """An operator can fix it. The message names the cause and the fix, and is shown without a traceback."""
+
+
+class MediaError(Exception):
+    """One attachment cannot be used. The message goes to the log, so it holds nothing of the file."""

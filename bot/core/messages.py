@@ -1,0 +1,172 @@
+"""All that crosses the adapter boundary: `Inbound` one way, `Outbound` the other."""
+
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from bot.core.place import DM, Place
+
+
+@dataclass(frozen=True)
+class Address:
+    """Where a message is."""
+
+    platform: str
+    chat: str
+    """A DM, a Discord channel (a thread's parent) or a Telegram group."""
+    thread: str = ""
+    """A Discord thread or a Telegram forum topic."""
+    server: str = ""
+    """A Discord server or the Telegram group again. Empty in a DM."""
+
+    @property
+    def in_group(self) -> bool:
+        return bool(self.server)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.platform, self.server) if self.server else DM
+
+    @property
+    def conversation(self) -> str:
+        """The key of the chat, thread or topic. Each has a history of its own."""
+        return f"{self.platform}:{self.chat}:{self.thread}"
+
+
+@dataclass(frozen=True)
+class Member:
+    """Someone on a platform. Identity follows `id`; the name is only for show."""
+
+    id: str
+    name: str
+    locale: str = ""
+    """As the platform gives it, such as `zh-CN`. Empty when it does not say."""
+    is_moderator: bool = False
+    """The platform's own verdict, at the time of this message."""
+    roles: tuple[str, ...] = ()
+    is_anonymous: bool = False
+    """Speaks as a group or channel, so the person behind it is unknown."""
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A file that stays on the platform until `Outlet.fetch` asks for it."""
+
+    kind: Literal["voice", "picture", "file"]
+    ref: str
+    name: str = ""
+    size: int = 0
+    seconds: float = 0
+
+
+@dataclass(frozen=True)
+class Inbound:
+    """A message, a command, a button press or a reaction."""
+
+    address: Address
+    message_id: str
+    """Unique in its chat, and the same when redelivered. Presses and reactions use their event's id."""
+    sender: Member
+    text: str = ""
+    """Without the bot's own mention. A sticker is its emoji or its name. For a command, what follows it."""
+    sent_at: float | None = None
+    mentioned: bool = False
+    """Mentions the bot, or replies to one of its messages."""
+    reply_to: str = ""
+    """The id of the message that this replies or reacts to."""
+    attachments: tuple[Attachment, ...] = ()
+    command: str = ""
+    """Lower case, without the slash or the bot's name."""
+    options: Mapping[str, str] = field(default_factory=dict)
+    """A command's arguments by name, where the platform parsed them. Otherwise `text` is parsed."""
+    target: Member | None = None
+    """The other member that a command names, or whose message it replies to."""
+    button: str = ""
+    """The token of a pressed button, or of a followed deep link."""
+    reaction: str = ""
+    handle: str = ""
+    """Whatever the adapter needs to answer this, such as an interaction token. Comes back in `Outbound`."""
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    token: str
+    """At most 64 characters of letters, digits, `_` and `-`, so that it also fits a deep link."""
+    opens_dm: bool = False
+    """Shown as a deep link to the bot's DM, which then delivers the token."""
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes
+    description: str = ""
+
+    @property
+    def is_picture(self) -> bool:
+        return self.name.endswith(".png")
+
+
+@dataclass(frozen=True)
+class Speaker:
+    """The persona behind a message."""
+
+    id: str
+    name: str
+    avatar: bytes | None = None
+    """A PNG."""
+
+
+@dataclass(frozen=True)
+class Outbound:
+    """One message of any length. The adapter renders its Markdown, splits it, and pings nobody."""
+
+    address: Address
+    text: str
+    key: str
+    """At most 23 characters, and the same on every attempt, so that it can seed a nonce."""
+    recipient: str = ""
+    """The member it is for. With an empty `address.chat`, it goes to their DM."""
+    speaker: Speaker | None = None
+    """None for the bot's own messages."""
+    answers: str = ""
+    """The `message_id` that it answers."""
+    handle: str = ""
+    is_notice: bool = False
+    """An aside that comes before the answer itself."""
+    is_private: bool = False
+    """For the recipient's eyes only. In a group it is only given to an outlet that `can_whisper`."""
+    buttons: tuple[Button, ...] = ()
+    upload: Upload | None = None
+    report: Mapping[str, Any] = field(default_factory=dict)
+    """How the turn was decided, for `chat --json`."""
+
+
+class UndeliverableError(Exception):
+    """Trying again will not help: the bot is blocked, the chat is gone, or a permission is missing."""
+
+
+class TryLaterError(Exception):
+    """The platform is busy or out of reach."""
+
+    def __init__(self, cause: str, seconds: float = 0) -> None:
+        super().__init__(cause)
+        self.seconds = seconds
+
+
+class Outlet(Protocol):
+    """The harness's way back to one platform. It raises only the two errors above."""
+
+    platform: str
+    can_whisper: bool
+    """Whether one member of a group can be answered unseen by the others."""
+
+    def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:
+        """Send the parts after the first `skip`, and yield each one's id once it has arrived."""
+
+    async def keep_typing(self, address: Address) -> None:
+        """Show typing at once, and until cancelled. Never raises."""
+
+    async def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
+        """Download a file. One past `max_bytes` is undeliverable."""

@@ -1,0 +1,172 @@
+"""Settings, from the environment and from `.env`. `.env.example` explains each one."""
+
+import io
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+import platformdirs
+from dotenv.parser import parse_stream
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+
+from bot.core.errors import SetupError
+from personas.text import decode
+
+
+def _split(value: Any) -> Any:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _lower(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
+
+
+def _web_address(value: str) -> str:
+    parts = urlsplit(value)
+    if value and (parts.scheme not in ("http", "https", "ws", "wss") or not parts.hostname):
+        raise ValueError("should be a full address, such as http://127.0.0.1:8080")
+    return value.rstrip("/")
+
+
+def _numeric(ids: frozenset[str]) -> frozenset[str]:
+    if not all(each.removeprefix("-").isdecimal() for each in ids):
+        raise ValueError("should be numeric ids separated by commas, not names")
+    return ids
+
+
+Ids = Annotated[frozenset[str], NoDecode, BeforeValidator(_split), AfterValidator(_numeric)]
+Url = Annotated[str, AfterValidator(_web_address)]
+UNSET = SecretStr("")
+UNPREFIXED = ("discord_token", "telegram_token", "openai_base_url", "openai_api_key")
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(frozen=True, extra="forbid", protected_namespaces=())
+
+    discord_token: SecretStr = UNSET
+    discord_api_url: Url = ""
+    discord_gateway_url: Url = ""
+    discord_shards: str = Field("", pattern=r"^(\d+(-\d+)?/\d+)?$")
+
+    telegram_token: SecretStr = UNSET
+    telegram_api_url: Url = ""
+    telegram_webhook_url: Url = ""
+    telegram_webhook_secret: SecretStr = UNSET
+    telegram_webhook_host: str = "127.0.0.1"
+    telegram_webhook_port: int = Field(8002, ge=1, le=65535)
+    pace_sends: bool = True
+
+    openai_base_url: Url = ""
+    openai_api_key: SecretStr = UNSET
+    model: str = ""
+    context_tokens: int = Field(4096, ge=2048)
+    vision: bool | None = None
+    fallback_base_url: Url = ""
+    fallback_api_key: SecretStr = UNSET
+    fallback_model: str = ""
+    embedded_model: str = ""
+    turn_seconds: float | None = Field(None, gt=0, le=540)
+    reader: Annotated[Literal["llm", "local"], BeforeValidator(_lower)] = "llm"
+    encoder: bool | None = None
+    transcription_model: str = ""
+    whisper_model: str = "openai/whisper-base"
+
+    data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
+        default_factory=lambda: platformdirs.user_data_path("moodring", appauthor=False)
+    )
+    database_url: SecretStr = UNSET
+    retention_days: int = Field(0, ge=0)
+
+    allowed_servers: Ids = frozenset()
+    allowed_users: Ids = frozenset()
+    user_messages_per_minute: int = Field(20, ge=0)
+    daily_token_limit: int = Field(0, ge=0)
+    server_daily_token_limit: int = Field(0, ge=0)
+
+    romance: bool = False
+    region: Annotated[str, AfterValidator(str.upper)] = ""
+    crisis_contact: str = Field("", pattern=r"^((discord|telegram):\d+)?$")
+
+    admin_token: SecretStr = UNSET
+    admin_host: str = "127.0.0.1"
+    admin_port: int = Field(8001, ge=1, le=65535)
+    admin_shows_people: bool = False
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_lower)] = "info"
+
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *_: Any, **__: Any
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        # Only `load_settings` reads the environment, so `Settings()` is the same on every machine.
+        return (init_settings,)
+
+    @property
+    def uses_embedded_model(self) -> bool:
+        return not (self.openai_base_url or self.openai_api_key)
+
+    @property
+    def model_timeout(self) -> float:
+        """How many seconds one model call may take."""
+        return self.turn_seconds or (180 if self.uses_embedded_model else 60)
+
+    @property
+    def uses_encoder(self) -> bool:
+        if self.encoder is None:
+            return self.uses_embedded_model or self.reader == "local"
+        return self.encoder
+
+    @property
+    def secrets(self) -> list[str]:
+        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr) and value]
+
+
+def variable_name(field: str) -> str:
+    return field.upper() if field in UNPREFIXED else f"MOODRING_{field.upper()}"
+
+
+def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = Path(".env")) -> Settings:
+    """The environment wins over the file, and an empty value means the default."""
+    given = _read_env_file(env_file) | dict(environment)
+    values: dict[str, Any] = {
+        field: value
+        for field in Settings.model_fields
+        if (value := given.get(variable_name(field), "").strip())
+    }
+    try:
+        settings = Settings(**values)
+    except ValidationError as error:
+        # The values are left out, since one may be a token on the wrong line.
+        problems = (f"{variable_name(str(each['loc'][0]))}: {each['msg']}." for each in error.errors())
+        raise SetupError(f"{' '.join(problems)} Correct it in .env or the environment.") from None
+    if settings.reader == "local" and not settings.uses_encoder:
+        raise SetupError("MOODRING_READER=local needs the encoder. Remove MOODRING_ENCODER=false.")
+    return settings
+
+
+def unknown_variables(
+    environment: Mapping[str, str] = os.environ, env_file: Path = Path(".env")
+) -> list[str]:
+    """Names that look meant for us, but set nothing."""
+    given = {*_read_env_file(env_file), *(name for name in environment if name.startswith("MOODRING_"))}
+    return sorted(given - {variable_name(field) for field in Settings.model_fields})
+
+
+def _read_env_file(path: Path) -> dict[str, str]:
+    try:
+        raw = path.read_bytes()
+    except (FileNotFoundError, IsADirectoryError):
+        return {}
+    except OSError as error:
+        raise SetupError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
+    values = {}
+    for entry in parse_stream(io.StringIO(decode(raw, errors="replace"), newline=None)):
+        if entry.error or (entry.key and entry.value is None):
+            source = entry.original.string
+            line = entry.original.line + source[: -len(source.lstrip())].count("\n")
+            raise SetupError(f"{path}, line {line}: expected NAME=value, with any quotes closed.")
+        if entry.key and entry.value is not None:
+            values[entry.key.upper()] = entry.value.strip("“”‘’")
+    return values

@@ -1,1 +1,0 @@
-"""The local sentence encoder, which memory search and the local reader share."""

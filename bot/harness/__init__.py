@@ -1,1 +1,0 @@
-"""The life of a turn: accept, appraise, decide, compose, send."""

@@ -1,0 +1,114 @@
+"""Store what arrived, exactly once. A quick command also runs here, in the same transaction."""
+
+from dataclasses import replace
+
+from bot.care import crisis
+from bot.care.notice import with_notice_if_due
+from bot.commands.call import Answer, Call, QueuedWork
+from bot.commands.dispatch import dispatch, is_whispered
+from bot.core.messages import Inbound
+from bot.intake import limits
+from bot.intake.addressing import Addressed
+from bot.intake.buttons import buttons_for, press
+from bot.state.cast import Cast, who_answers
+from bot.state.languages import spoken_language, system_language
+from bot.state.queue import enqueue, key_of
+from bot.state.records import Offer, Reply, dump
+from bot.state.server_settings import load_server
+from bot.state.services import Services
+from bot.state.steps import TurnContext
+from storage import people, turns
+from storage.database import Connection
+from storage.turns import Turn
+
+
+async def admit(
+    services: Services, db: Connection, inbound: Inbound, addressed: Addressed, *, can_whisper: bool
+) -> Turn | None:
+    """None for a duplicate, a button press that does nothing, and most of what is past a limit."""
+    now, sender = services.clock(), inbound.sender
+    address, server, persona_id = inbound.address, addressed.server, addressed.persona_id
+    if inbound.button:
+        if (pressed := await press(db, inbound, server, now)) is None:
+            return None
+        inbound, offer = pressed
+        address, server, persona_id = offer.address, await load_server(db, offer.address), offer.persona_id
+    visitor = await people.meet(db, address.platform, sender.id, sender.name, address.place.key, now)
+    if await turns.seen(db, key_of(inbound)):
+        return None
+    cast, language = Cast.at(services.personas, address, server), system_language(visitor.person, sender)
+    persona = await who_answers(db, cast, visitor, addressed=persona_id, is_message=not inbound.command)
+    call = Call(services, db, inbound, address, visitor, server, cast, persona, language, now, can_whisper)
+    return await (
+        _run_command(call) if inbound.command else _queue_turn(call, QueuedWork("message", inbound.text))
+    )
+
+
+async def _run_command(call: Call) -> Turn | None:
+    command, typed = call.inbound.command, " ".join(call.inbound.options.values()) or call.inbound.text
+    in_crisis = crisis.is_in_command(command, typed)
+    if in_crisis:  # the words are not stored, so this is what keeps their language
+        call.person.language = spoken_language(call.person, call.sender, typed)
+    allowance = limits.count_command(call)
+    await people.save(call.db, call.person)
+    if allowance != "within":
+        return await limits.turn_away(call, allowance, f"{command} {typed}" if in_crisis else typed)
+    outcome = await dispatch(call)
+    if in_crisis and _would_go_unread(call, outcome):
+        outcome = QueuedWork("message", typed if crisis.is_in_command("", typed) else f"{command} {typed}")
+    if isinstance(outcome, QueuedWork):
+        return await _queue_turn(replace(call, persona=outcome.persona or call.persona), outcome)
+    if outcome is None:
+        return None
+    return await _queue_answer(call, outcome, crisis_text=(typed or command) if in_crisis else "")
+
+
+def _would_go_unread(call: Call, outcome: Answer | QueuedWork | None) -> bool:
+    """Words after `/retry`, or after an unknown command that is addressed to the bot."""
+    if outcome is None:
+        return call.inbound.mentioned and call.server.allows(call.address)
+    return isinstance(outcome, QueuedWork) and outcome.kind != "message"
+
+
+async def _queue_turn(call: Call, work: QueuedWork) -> Turn | None:
+    db, person = call.db, call.person
+    lane = turns.lane_of(person.id, call.persona.id)
+    allowance = await limits.count_message(call, lane)
+    if work.kind == "message":
+        person.language = spoken_language(person, call.sender, work.text)
+    person.talked_at = call.now
+    await people.save(db, person)
+    if allowance != "within":
+        return await limits.turn_away(call, allowance, work.text)
+    if not call.visitor.has_talked:
+        await people.mark_talked(db, person.id, call.place.key)
+    return await enqueue(
+        call.services, db, replace(call.wordless, text=work.text), work.kind, call.owner, lane
+    )
+
+
+async def _queue_answer(call: Call, answer: Answer, crisis_text: str) -> Turn | None:
+    """What was typed after a command may be private, so even in a crisis it is neither read nor stored."""
+    services, db, persona = call.services, call.db, answer.speaker or call.persona
+    reply = Reply(
+        answer.text,
+        speaker=answer.speaker.id if answer.speaker else "",
+        is_private=is_whispered(call),
+        buttons=buttons_for(key_of(call.inbound), answer.choices),
+        upload=answer.upload,
+        for_history=answer.text if answer.joins_history else "",
+    )
+    # Look again, since the command may have linked this account to another person, or forgotten it.
+    visitor = await people.find(db, call.address.platform, call.sender.id, call.place.key)
+    is_first_contact = visitor is not None and not visitor.person.noticed_at
+    replies = with_notice_if_due(services, call.person, call.language, reply) if is_first_contact else [reply]
+    offer = Offer(call.sender, call.address, call.persona.id, call.inbound.target, answer.choices)
+    columns = {"person_id": visitor and visitor.person.id, "offer": dump(offer) if answer.choices else None}
+    owner = replace(call.owner, persona_id=persona.id)
+    turn = await enqueue(services, db, call.wordless, "command", owner, call.command_lane, replies, **columns)
+    if not (turn and crisis_text):
+        return turn
+    context = TurnContext(services, turn, call.wordless, persona)
+    return await crisis.respond(
+        context, db, call.person, crisis_text, replace(reply, text=""), below=answer.text
+    )

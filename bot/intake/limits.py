@@ -1,0 +1,87 @@
+"""Rate limits. Past one, a person gets one notice and then silence, unless they may be in danger."""
+
+from dataclasses import replace
+from typing import Literal
+
+from bot.care import crisis
+from bot.commands.call import Call
+from bot.commands.dispatch import is_whispered
+from bot.core.appraisal import Appraisal
+from bot.core.clock import MINUTE
+from bot.rules.decide import decide_message
+from bot.state.queue import enqueue
+from bot.state.records import Plan, Reply, decision_columns, reading_columns
+from bot.state.steps import TurnContext
+from storage import cooldowns, turns
+from storage.people import Person
+from storage.turns import Turn
+
+MAX_QUEUED_TURNS = 100
+"""In one lane, whatever the rate limit."""
+COMMANDS_PER_MESSAGE = 3
+MIN_COMMANDS_PER_MINUTE = 30
+
+Allowance = Literal["within", "just_over", "over"]
+
+
+async def count_message(call: Call, lane: str) -> Allowance:
+    """The caller saves the person."""
+    _start_minute_if_due(call.person, call.now)
+    call.person.window_messages += 1
+    allowance = _allowance(call.person.window_messages, call.services.settings.user_messages_per_minute)
+    if allowance == "within" and await _is_full(call, lane):
+        is_first = await cooldowns.claim(call.db, f"full {lane}", call.now, call.now + MINUTE)
+        return "just_over" if is_first else "over"
+    return allowance
+
+
+def count_command(call: Call) -> Allowance:
+    """Commands are cheap and have their own count, so that someone past the limit can still `/forget`."""
+    _start_minute_if_due(call.person, call.now)
+    call.person.window_commands += 1
+    messages = call.services.settings.user_messages_per_minute
+    limit = messages and max(messages * COMMANDS_PER_MESSAGE, MIN_COMMANDS_PER_MINUTE)
+    return _allowance(call.person.window_commands, limit)
+
+
+async def turn_away(call: Call, allowance: Allowance, text: str) -> Turn | None:
+    """`text` is checked for a crisis without the chat model, and is not stored."""
+    if (appraisal := await call.services.readers.read_without_model(text)).crisis:
+        return await _answer_crisis(call, appraisal, text)
+    if allowance == "over" or await _is_full(call, call.command_lane):
+        return None
+    reply = Reply(call.text("That's a lot at once. Give me a minute, then send it again."))
+    return await enqueue(
+        call.services, call.db, call.wordless, "notice", call.owner, call.command_lane, [reply]
+    )
+
+
+async def _answer_crisis(call: Call, appraisal: Appraisal, text: str) -> Turn | None:
+    services, lane = call.services, turns.crisis_lane_of(call.person.id)
+    if await _is_full(call, lane):  # of helplines, which are already on their way
+        return None
+    situation = services.situation(call.person, call.persona, call.place)
+    _, decision = decide_message(await call.bond(), appraisal, situation)  # a crisis changes no bond
+    plan = Plan(replace(decision, rules=(*decision.rules, "rate_limit")), appraisal)
+    columns = decision_columns(plan) | reading_columns(appraisal, situation.tables)
+    turn = await enqueue(services, call.db, call.wordless, "notice", call.owner, lane, **columns)
+    if turn is None:
+        return None
+    reply = Reply("", is_private=is_whispered(call), report=plan.report())
+    context = TurnContext(services, turn, call.wordless, call.persona)
+    return await crisis.respond(context, call.db, call.person, text, reply)
+
+
+async def _is_full(call: Call, lane: str) -> bool:
+    return await turns.waiting(call.db, lane) >= MAX_QUEUED_TURNS
+
+
+def _start_minute_if_due(person: Person, now: float) -> None:
+    if now - person.window_at >= MINUTE:
+        person.window_at, person.window_messages, person.window_commands = now, 0, 0
+
+
+def _allowance(count: int, limit: int) -> Allowance:
+    if not limit or count <= limit:
+        return "within"
+    return "just_over" if count == limit + 1 else "over"

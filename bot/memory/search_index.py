@@ -1,0 +1,160 @@
+"""One owner's part of the index, held in memory while they talk.
+
+A cached index is checked against the database before every search, because another process may add, erase
+or move messages at any time.
+"""
+
+import asyncio
+from array import array
+from bisect import bisect_left
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from itertools import takewhile
+
+from bot.core.clock import HOUR
+from bot.memory.terms import terms_of
+from storage.database import Database
+from storage.engines.statement import Row
+from storage.memory import index
+from storage.owner import Owner
+
+PAGE = 400
+# Other turns get the event loop between slices.
+SLICE = 25
+PAUSE_BETWEEN_TALKS = HOUR
+MEBIBYTE = 2**20
+CACHE_BYTES = 32 * MEBIBYTE
+CACHE_BYTES_WITH_VECTORS = 96 * MEBIBYTE
+
+
+class SearchIndex:
+    """Each message has a position, oldest first, and an entry at that position in every list."""
+
+    def __init__(self) -> None:
+        self.ids = array("q")
+        self.lengths = array("I")
+        self.talks = array("I")
+        """Messages of one unbroken talk share a number."""
+        self.wordings = array("q")
+        """Equal for messages that say the same."""
+        self.by_persona = bytearray()
+        self.postings: dict[str, array[int]] = {}
+        self.names: dict[bool, frozenset[str]] = {}
+        """The terms of the member's name and of the persona's, by `by_persona`."""
+        self.vectors = bytearray()
+        self.embedded = 0
+        """Vectors are made oldest first, so the first this many messages have one."""
+        self.checksum = 0
+        self.total_length = 0
+        self._conversation, self._at = "", 0.0
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def size(self) -> int:
+        """Roughly, in bytes."""
+        return 2000 + 30 * len(self) + 5 * self.total_length + 220 * len(self.postings) + len(self.vectors)
+
+    def extend(self, rows: list[Row]) -> None:
+        for row in rows:
+            terms = (row["terms"] or "").split()
+            position = len(self.ids)
+            for term in terms:
+                if term in self.postings:
+                    self.postings[term].append(position)
+                else:
+                    self.postings[term] = array("I", [position])
+            goes_on = (
+                row["conversation"] == self._conversation and abs(row["at"] - self._at) < PAUSE_BETWEEN_TALKS
+            )
+            self.talks.append(self.talks[-1] if goes_on else position)
+            self.ids.append(row["id"])
+            self.lengths.append(len(terms))
+            self.wordings.append(hash(row["terms"]))
+            self.by_persona.append(row["by_persona"])
+            self.checksum += row["id"]
+            self.total_length += len(terms)
+            self._conversation, self._at = row["conversation"], row["at"]
+        for by_persona, name in {row["by_persona"]: row["speaker"] for row in rows}.items():
+            self.names[by_persona] = frozenset(terms_of(name))
+
+    def positions(self, ids: Iterable[int]) -> set[int]:
+        found = ((bisect_left(self.ids, each), each) for each in ids)
+        return {position for position, each in found if position < len(self) and self.ids[position] == each}
+
+    def id_before(self, position: int) -> int:
+        return self.ids[position - 1] if position else 0
+
+
+Key = tuple[int, str, str]
+
+
+class SearchIndexCache:
+    """The most recently used indexes, up to a total size. The latest is kept however large it is."""
+
+    def __init__(self, database: Database, *, with_vectors: bool) -> None:
+        self._database = database
+        self._with_vectors = with_vectors
+        self._capacity = CACHE_BYTES_WITH_VECTORS if with_vectors else CACHE_BYTES
+        self._indexes: OrderedDict[Key, SearchIndex] = OrderedDict()
+        self._size = 0
+
+    @asynccontextmanager
+    async def borrow(self, owner: Owner) -> AsyncIterator[SearchIndex]:
+        """An up-to-date index that nobody else holds. After an error it is dropped, not cached."""
+        key = (owner.person_id, owner.persona_id, owner.place)
+        cached = self._take(key)
+        if not await self._is_current(cached, owner):
+            cached = SearchIndex()
+        await self._add_messages(cached, owner)
+        if self._with_vectors:
+            await self._add_vectors(cached, owner)
+        yield cached
+        self._put_back(key, cached)
+
+    def drop(self, person_id: int) -> None:
+        for key in [key for key in self._indexes if key[0] == person_id]:
+            self._take(key)
+
+    def _take(self, key: Key) -> SearchIndex:
+        if key not in self._indexes:
+            return SearchIndex()
+        self._size -= self._indexes[key].size
+        return self._indexes.pop(key)
+
+    def _put_back(self, key: Key, cached: SearchIndex) -> None:
+        self._take(key)
+        while self._indexes and self._size + cached.size > self._capacity:
+            self._take(next(iter(self._indexes)))
+        self._indexes[key] = cached
+        self._size += cached.size
+
+    async def _is_current(self, cached: SearchIndex, owner: Owner) -> bool:
+        if not cached:
+            return True
+        async with self._database.read() as db:
+            return await index.checksum(db, owner, cached.ids[-1]) == cached.checksum
+
+    async def _add_messages(self, cached: SearchIndex, owner: Owner) -> None:
+        while True:
+            async with self._database.read() as db:
+                rows = await index.entries(db, owner, cached.id_before(len(cached)), PAGE)
+            for start in range(0, len(rows), SLICE):
+                if start:
+                    await asyncio.sleep(0)
+                cached.extend(rows[start : start + SLICE])
+            if len(rows) < PAGE:
+                return
+
+    async def _add_vectors(self, cached: SearchIndex, owner: Owner) -> None:
+        while awaited := cached.ids[cached.embedded : cached.embedded + PAGE]:
+            async with self._database.read() as db:
+                rows = await index.vectors(db, owner, cached.id_before(cached.embedded), len(awaited))
+            made = {row["id"]: row["vector"] for row in rows}
+            vectors = list(takewhile(bool, (made.get(each, b"") for each in awaited)))
+            cached.vectors += b"".join(vectors)
+            cached.embedded += len(vectors)
+            if len(vectors) < len(awaited):
+                return

@@ -1,0 +1,160 @@
+"""The model that runs on this machine when no server is set."""
+
+import asyncio
+import json
+import sys
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.core.errors import SetupError
+from bot.core.settings import Settings
+from bot.models.base import Completion, ModelError, Profile, Request
+from bot.models.embedded.prefixes import Prefixes
+from bot.models.hosted.endpoint import Endpoint, Server
+from bot.models.hosted.model import HostedModel
+from bot.models.weights import hub
+
+DEFAULT_MODEL = "Qwen/Qwen3-1.7B-GGUF"
+SECOND_CHOICE = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+RETRY_DEFAULT_SECONDS = 7 * 24 * 3600
+SMALL_FILE_BYTES = 4.5e9
+SETTING = "MOODRING_EMBEDDED_MODEL"
+APPRAISAL_SLOT, REPLY_SLOT = 0, 1
+
+
+@dataclass(frozen=True)
+class _Running:
+    endpoint: Endpoint
+    model: HostedModel
+    prefixes: Prefixes
+
+
+class EmbeddedModel:
+    """Talks to `llama_process` over HTTP. A cancelled call hangs up, which stops the generation."""
+
+    def __init__(self, source: str, context_tokens: int, seconds: float) -> None:
+        self._source = source
+        self._context_tokens = context_tokens
+        self._seconds = seconds
+        self._process: asyncio.subprocess.Process | None = None
+        self._running: _Running | None = None
+        self._slots = {APPRAISAL_SLOT: asyncio.Lock(), REPLY_SLOT: asyncio.Lock()}
+        self._starting = asyncio.Lock()
+        self.profile = Profile(Path(source).name, context_tokens, is_small=True, is_embedded=True)
+
+    async def complete(self, request: Request) -> Completion:
+        process = self._process
+        try:
+            return await self._complete(request)
+        except ModelError:
+            if process is None or process.returncode is None:
+                raise
+            return await self._complete(request)  # it died under this call, and starts again
+
+    async def _complete(self, request: Request) -> Completion:
+        slot = APPRAISAL_SLOT if request.schema else REPLY_SLOT
+        # Held until a prefix is saved, so that nobody's words can reach the disk with it.
+        async with self._slots[slot]:
+            try:
+                running = await self.start()
+            except SetupError as error:
+                raise ModelError(str(error)) from None
+            if not request.only_primes:
+                return await running.model.complete(request, {"id_slot": slot})
+            if not await running.prefixes.restore(slot, request):
+                hub.announce(
+                    f"Warming up the {'reader' if request.schema else 'persona'}. This happens once."
+                )
+                await running.model.complete(request, {"id_slot": slot})
+                await running.prefixes.save(slot, request)
+            return Completion("")
+
+    async def start(self) -> _Running:
+        """Start the process unless it is running. The system may have killed it to free memory."""
+        async with self._starting:
+            if not (self._running and self._process and self._process.returncode is None):
+                await self.stop()
+                self._running = await self._launch()
+            return self._running
+
+    async def stop(self) -> None:
+        process, running = self._process, self._running
+        self._process = self._running = None
+        if process:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.communicate(b"")
+        if running:
+            await running.endpoint.close()
+
+    async def _launch(self) -> _Running:
+        # A session of its own keeps Ctrl-C from killing it under a turn that is still finishing.
+        self._process = process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "bot.models.embedded.llama_process"),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            start_new_session=True,
+        )
+        assert process.stdin
+        assert process.stdout
+        order = {"source": self._source, "context_tokens": self._context_tokens}
+        process.stdin.write(f"{json.dumps(order)}\n".encode())
+        line = await process.stdout.readline()
+        if not line:
+            raise SetupError(
+                f"{self.profile.name} crashed while loading. It needs a few GB of free memory and, on x86, "
+                "a processor with AVX2. Set OPENAI_BASE_URL to use a model server instead."
+            )
+        answer = json.loads(line)
+        if "error" in answer:
+            raise SetupError(answer["error"])
+        name, is_small = self.profile.name, answer["bytes"] < SMALL_FILE_BYTES
+        self.profile = Profile(name, self._context_tokens, is_small, is_embedded=True)
+        server = Server(answer["url"], answer["key"], name, SETTING, SETTING, SETTING, use_proxy=False)
+        endpoint = Endpoint(server, self._seconds)
+        return _Running(endpoint, HostedModel(endpoint, self.profile), Prefixes(endpoint, answer["stamp"]))
+
+
+@asynccontextmanager
+async def open_embedded(settings: Settings) -> AsyncIterator[EmbeddedModel]:
+    async def start(source: str) -> EmbeddedModel:
+        model = EmbeddedModel(source, settings.context_tokens, settings.model_timeout)
+        try:
+            await model.start()
+        except BaseException:
+            await model.stop()
+            raise
+        return model
+
+    if settings.embedded_model:
+        model = await start(settings.embedded_model)
+    elif _default_failed_lately():
+        hub.announce(f"Using {SECOND_CHOICE}. To try the default again, set {SETTING}={DEFAULT_MODEL}.")
+        model = await start(SECOND_CHOICE)
+    else:
+        try:
+            model = await start(DEFAULT_MODEL)
+        except SetupError as error:
+            hub.announce(f"{error}\nUsing {SECOND_CHOICE} instead, which speaks only English.")
+            model = await start(SECOND_CHOICE)
+            # Only now: had both failed, the fault would be the network's and not the default's.
+            with suppress(OSError):
+                _failure_mark().touch()
+    try:
+        yield model
+    finally:
+        await model.stop()
+
+
+def _failure_mark() -> Path:
+    return hub.cache_dir() / "default-model-failed"
+
+
+def _default_failed_lately() -> bool:
+    try:
+        return time.time() - _failure_mark().stat().st_mtime < RETRY_DEFAULT_SECONDS
+    except OSError:
+        return False

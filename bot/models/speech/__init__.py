@@ -1,0 +1,1 @@
+"""Voice notes: measuring a recording, and turning it into words."""

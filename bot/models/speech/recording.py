@@ -1,0 +1,77 @@
+"""A voice note, measured from its own sound. What the sender or the file's header claims is not trusted."""
+
+import re
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from bot.core.errors import MediaError
+from bot.models.speech.ogg import opus_seconds
+
+if TYPE_CHECKING:
+    from bot.models.speech.sound import Samples
+
+MAX_VOICE_SECONDS = 120
+MIN_VOICE_SECONDS = 0.2
+SILENT_DBFS = -55
+LOUD_DBFS = -12
+FAST_WORDS_A_SECOND = 4.0
+MIN_WORDS_FOR_PACE = 6
+CHARACTERS_A_WORD = 1.6  # in Chinese and Japanese, which leave no spaces
+
+# Naming the format keeps FFmpeg from guessing at others, such as playlists that refer to other files.
+_SIGNATURES = {
+    "ogg": rb"OggS",
+    "wav": rb"RIFF....WAVE",
+    "flac": rb"fLaC",
+    "m4a": rb"....ftyp",
+    "webm": rb"\x1a\x45\xdf\xa3",
+    "mp3": rb"ID3|\xff[\xe0-\xff]",
+}
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+
+
+@dataclass(frozen=True)
+class Recording:
+    content: bytes
+    format: str
+    seconds: float
+    speaking_seconds: float
+    """Without the silence at either end."""
+    level: float | None = None
+    """Of the speech, in dBFS. This and the samples need the voice extra."""
+    samples: "Samples | None" = None
+
+    def is_vigorous(self, transcript: str) -> bool:
+        rest, characters = _UNSPACED.subn(" ", transcript)
+        words = characters / CHARACTERS_A_WORD + sum(any(map(str.isalnum, word)) for word in rest.split())
+        is_fast = words >= max(MIN_WORDS_FOR_PACE, FAST_WORDS_A_SECOND * self.speaking_seconds)
+        return is_fast or (self.level is not None and self.level >= LOUD_DBFS)
+
+
+def read_recording(content: bytes) -> Recording:
+    """It blocks."""
+    recording = _decoded(content) if find_spec("av") else _undecoded(content)
+    if recording.seconds > MAX_VOICE_SECONDS:
+        raise MediaError(f"It is longer than {MAX_VOICE_SECONDS} seconds.")
+    if recording.seconds < MIN_VOICE_SECONDS or (recording.level or 0) < SILENT_DBFS:
+        raise MediaError("It is silent.")
+    return recording
+
+
+def _decoded(content: bytes) -> Recording:
+    from bot.models.speech import sound
+
+    kind = next((name for name, start in _SIGNATURES.items() if re.match(start, content, re.DOTALL)), None)
+    if kind is None:
+        raise MediaError("It is not Ogg, MP3, M4A, WAV, FLAC or WebM audio.")
+    samples = sound.decode(content, kind, MAX_VOICE_SECONDS)
+    level, speaking_seconds = sound.measure(samples)
+    return Recording(content, kind, len(samples) / sound.RATE, speaking_seconds, level, samples)
+
+
+def _undecoded(content: bytes) -> Recording:
+    seconds = opus_seconds(content)
+    if seconds is None:
+        raise MediaError("It is not Ogg/Opus. Other audio needs the voice extra.")
+    return Recording(content, "ogg", seconds, seconds)

@@ -1,0 +1,1 @@
+"""Downloading models, and converting them to the formats that run here."""

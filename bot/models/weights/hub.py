@@ -1,0 +1,85 @@
+"""Fetch a model's files from the Hugging Face hub, once, into the user's cache."""
+
+import logging
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import platformdirs
+
+from bot.core.errors import SetupError
+
+LOOKUP_SECONDS = 10
+
+
+def cache_dir() -> Path:
+    return platformdirs.user_cache_path("moodring", appauthor=False)
+
+
+def folder_of(repo: str) -> Path:
+    """Where `download` keeps the files of `repo`."""
+    return cache_dir() / "hub" / repo.replace("/", "--")
+
+
+def download(repo: str, filenames: Sequence[str], *, quietly: bool = False) -> Path:
+    """The folder that holds these files. It blocks, and uses the network only for files that are missing."""
+    folder = folder_of(repo)
+    if missing := [name for name in filenames if not (folder / name).is_file()]:
+        try:
+            _fetch(repo, missing, folder, quietly)
+        except SetupError:
+            raise
+        except Exception as error:  # The hub's client lets several HTTP libraries' errors through.
+            raise SetupError(_explain(repo, error)) from None
+    return folder
+
+
+def list_files(repo: str) -> list[str]:
+    from huggingface_hub import HfApi
+
+    try:
+        return [each.rfilename for each in HfApi().model_info(repo, timeout=LOOKUP_SECONDS).siblings or ()]
+    except Exception as error:
+        raise SetupError(_explain(repo, error)) from None
+
+
+def announce(message: str) -> None:
+    """Standard output is kept for the conversation."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def _fetch(repo: str, filenames: Sequence[str], folder: Path, quietly: bool) -> None:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    # Its warnings are about retries and tokens. A failure gets one message of ours.
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    size = sum(
+        get_hf_file_metadata(hf_hub_url(repo, name), timeout=LOOKUP_SECONDS).size or 0 for name in filenames
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    if shutil.disk_usage(folder).free < size:
+        raise SetupError(f"{repo} needs {_in_words(size)} in {cache_dir()}. Free some disk space.")
+    if not quietly:
+        announce(f"Downloading {repo} ({_in_words(size)}) to {cache_dir()}. This happens once.")
+    for name in filenames:
+        hf_hub_download(repo, name, local_dir=folder)
+
+
+def _in_words(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
+
+
+def _explain(repo: str, error: Exception) -> str:
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    if status in (401, 403, 404):
+        reason = f"the model hub refused it (HTTP {status}). Check the name; a gated model needs HF_TOKEN"
+    elif status:
+        reason = f"the model hub answered HTTP {status}. Try again later"
+    elif isinstance(error, OSError) and error.strerror and not isinstance(error, ConnectionError):
+        reason = f"{error.strerror}. Check the space and permissions of {cache_dir()}"
+    elif isinstance(error, ValueError):
+        reason = "that is not a model's name. Write it as owner/model"
+    else:
+        reason = "the model hub is out of reach. Check the connection, or set HF_ENDPOINT to a mirror"
+    return f"Cannot download {repo}: {reason}."

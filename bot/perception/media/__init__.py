@@ -1,1 +1,0 @@
-"""Voice notes and pictures, turned into what the usual path can read."""

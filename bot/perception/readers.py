@@ -1,0 +1,101 @@
+"""The three readers of a message, combined: the chat model, the local reader and the crisis phrases."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from bot.core.appraisal import DISTRESS, HOSTILE, Appraisal
+from bot.core.scene import Scene
+from bot.models.base import ChatModel, ModelError, TokenLimitError
+from bot.perception.crisis_phrases import sounds_like_crisis
+from bot.perception.llm_reader import appraise
+from personas.schema import Persona
+
+if TYPE_CHECKING:
+    from bot.models.encoder import Encoder
+
+log = logging.getLogger(__name__)
+
+SURE = 0.6
+COSTLESS_RISK = 4
+
+LocalRead = Callable[[str], Awaitable[Appraisal]]
+
+
+@dataclass(frozen=True)
+class Readers:
+    listener: Persona
+    """Who hears a text that is read outside any conversation."""
+    model: ChatModel | None = None
+    """The model that appraises. None when the local reader does."""
+    read_locally: LocalRead | None = None
+    encoder: "Encoder | None" = None
+
+    async def appraise(self, model: ChatModel, scene: Scene) -> Appraisal:
+        """Gives a reading even when the model fails. `model` is the caller's metered model."""
+        local = await self._local(scene.text)
+        try:
+            reading = await self._combined(model, scene, local)
+        except ModelError as error:
+            if not isinstance(error, TokenLimitError):
+                log.warning("%s", error)
+            reading = replace(local, checks=(*local.checks, "local_fallback")) if local else Appraisal()
+        return _with_phrase_list(reading, scene.text)
+
+    async def read(self, text: str) -> Appraisal:
+        """For measuring a reader, so a model's failure is raised rather than covered up."""
+        scene = Scene(self.listener, speaker="User", text=text, now=0)
+        return _with_phrase_list(await self._combined(self.model, scene, await self._local(text)), text)
+
+    async def read_without_model(self, text: str) -> Appraisal:
+        """For someone who is past a limit."""
+        return _with_phrase_list(await self._local(text) or Appraisal(), text)
+
+    async def _local(self, text: str) -> Appraisal | None:
+        return await self.read_locally(text) if self.read_locally and text else None
+
+    async def _combined(self, model: ChatModel | None, scene: Scene, local: Appraisal | None) -> Appraisal:
+        if self.model is None or model is None:
+            return local or Appraisal()
+        reading = await appraise(model, scene)
+        return reconcile(reading, local, model_is_small=model.profile.is_small) if local else reading
+
+
+def reconcile(model: Appraisal, local: Appraisal, *, model_is_small: bool) -> Appraisal:
+    """The local reader's second opinion can spare someone, but never costs them points.
+
+    A large model saw the conversation and the local reader did not, so only a small one is overruled.
+    """
+    reading = model
+
+    def overrule(check: str, **changes: Any) -> None:
+        nonlocal reading
+        reading = replace(reading, **changes, checks=(*reading.checks, check))
+
+    if local.crisis and not model.crisis:
+        overrule("crisis_raised", crisis=True)
+    if not model_is_small:
+        return reading
+
+    hears_distress = local.emotion in DISTRESS and local.trigger not in HOSTILE
+    if hears_distress and local.confidence >= SURE and model.emotion not in DISTRESS:
+        overrule("distress_heard", raw_emotion=local.raw_emotion, confidence=local.confidence)
+
+    if model.trigger in HOSTILE and local.trigger not in HOSTILE:
+        overrule("hostility_vetoed", trigger="sharing" if local.trigger == "sharing" else "none")
+    elif local.trigger == "insult" and model.trigger in ("sharing", "compliment", "affection"):
+        overrule("reward_withheld", trigger="none")
+
+    # The local reader misses much that is creepy, so its silence is not enough: it must hear distress.
+    if model.gate != "NORMAL" and hears_distress:
+        overrule("gate_vetoed", gate="NORMAL", risk=0)
+    elif local.gate == "CREEPY" and model.gate != "CREEPY" and not reading.in_distress:
+        overrule("boundary_raised", gate="CREEPY", risk=COSTLESS_RISK)
+    return reading
+
+
+def _with_phrase_list(reading: Appraisal, text: str) -> Appraisal:
+    if reading.crisis or not sounds_like_crisis(text):
+        return reading
+    return replace(reading, crisis=True, checks=(*reading.checks, "crisis_phrase"))

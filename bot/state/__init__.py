@@ -1,0 +1,1 @@
+"""What the rules read and write: bonds, the queue of turns, token usage and servers' settings."""

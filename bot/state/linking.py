@@ -1,0 +1,115 @@
+"""Linking two people, and unlinking them. Neither softens a quarrel, adds a coin or refills a limit."""
+
+from collections import Counter
+from dataclasses import replace
+
+from bot.core.clock import MINUTE
+from bot.core.place import DM, Place
+from bot.rules.bond import ANNOYED, Bond, Entry, shown
+from bot.rules.gifts import Purse
+from bot.state.bonds import bond_from_row, purse_of, put_purse, save_bond
+from bot.state.services import DEFAULT_PERSONA, Services
+from personas.schema import Persona
+from storage import bonds, links, people
+from storage.database import Connection
+from storage.engines.statement import Row
+from storage.people import Person
+
+
+async def link_people(services: Services, db: Connection, kept: Person, gone: Person) -> None:
+    """Both must be locked."""
+    now = services.clock()
+    ours, theirs = await _bonds_of(services, db, kept.id), await _bonds_of(services, db, gone.id)
+    for persona_id, other in theirs.items():
+        persona, own = _persona(services, persona_id), ours.get(persona_id)
+        if own is None or _prevails(other, own, persona.temperament.baseline):
+            await bonds.clear_ledger(db, kept.id, persona_id)
+            await links.move_ledger(db, gone.id, kept.id, persona_id)
+            bond = _with_counters_of(other, own) if own else other
+        else:
+            bond = _with_counters_of(own, other)
+        bond = replace(bond, entries=(*bond.entries, Entry(now, "link", 0, bond.score)))
+        await save_bond(db, kept.id, persona, services.tables, bond)
+
+    if (kept.created_at, kept.id) < (gone.created_at, gone.id):
+        put_purse(kept, _one_purse(services, kept, gone, theirs))
+    else:
+        put_purse(kept, _one_purse(services, gone, kept, ours))
+    kept.preferences = gone.preferences | kept.preferences
+    kept.language = kept.language or gone.language
+    kept.talked_at = max(kept.talked_at, gone.talked_at)
+    if now - gone.window_at < MINUTE:
+        kept.window_at = max(kept.window_at, gone.window_at)
+        kept.window_messages += gone.window_messages
+        kept.window_commands += gone.window_commands
+    await people.save(db, kept)
+    await links.absorb(db, kept, gone)
+    await services.memories.reconcile_facts(db, kept.id)
+
+
+async def unlink_account(services: Services, db: Connection, person: Person, account: Row) -> None:
+    """The account leaves with its own words, a copy of each mood and of today's limits, and no coins."""
+    now, tables = services.clock(), services.tables
+    visited = map(Place.from_key, await links.places_visited(db, person.id))
+    servers = [place.key for place in visited if place.platform == account["platform"]]
+    leaver = await links.split_off(db, account, servers, DM.key, now)
+    leaver = replace(person, id=leaver.id, created_at=leaver.created_at)
+    put_purse(leaver, replace(purse_of(person, tables, now), coins=0))
+    await people.save(db, leaver)
+    for persona_id, bond in (await _bonds_of(services, db, person.id)).items():
+        # Paid gifts stay on record with the person who keeps the coins, or relinking would charge again.
+        free = {gift: count for gift, count in bond.gifts_given.items() if not _price(services, gift)}
+        copy = replace(bond, gifts_given=free, entries=(Entry(now, "unlink", bond.score, bond.score),))
+        await save_bond(db, leaver.id, _persona(services, persona_id), tables, copy.because("", ""))
+
+
+def _prevails(one: Bond, other: Bond, baseline: float) -> bool:
+    """In a quarrel the lower score is kept. Otherwise it is the one further from the baseline."""
+    if shown(min(one.score, other.score)) <= ANNOYED:
+        return one.score < other.score
+    return abs(one.score - baseline) > abs(other.score - baseline)
+
+
+def _with_counters_of(bond: Bond, other: Bond) -> Bond:
+    today = [each for each in (bond, other) if each.tally_day == max(bond.tally_day, other.tally_day)]
+    return replace(
+        bond,
+        cold_wars=max(bond.cold_wars, other.cold_wars),
+        offended_at=max(bond.offended_at, other.offended_at),
+        friendly_days=max(bond.friendly_days, other.friendly_days),
+        last_friendly_day=max(bond.last_friendly_day, other.last_friendly_day),
+        times_angered=max(bond.times_angered, other.times_angered),
+        times_hurt=max(bond.times_hurt, other.times_hurt),
+        tally_day=today[0].tally_day,
+        earned_today=sum(each.earned_today for each in today),
+        repeats_today=dict(sum((Counter(each.repeats_today) for each in today), Counter[str]())),
+        gifts_given=dict(Counter(bond.gifts_given) + Counter(other.gifts_given)),
+    )
+
+
+def _one_purse(services: Services, older: Person, newer: Person, newer_bonds: dict[str, Bond]) -> Purse:
+    """As if there had always been one: a single welcome and allowance, less what both have spent."""
+    purse, other = (purse_of(each, services.tables, services.clock()) for each in (older, newer))
+    gifts = (each for bond in newer_bonds.values() for each in bond.gifts_given.items())
+    spent = sum(_price(services, gift) * count for gift, count in gifts)
+    return Purse(max(0, purse.coins - spent), purse.day, purse.gifts_today + other.gifts_today)
+
+
+def _price(services: Services, gift_id: str) -> int:
+    gift = services.tables.gifts.get(gift_id)
+    return gift.price if gift else 0
+
+
+async def _bonds_of(services: Services, db: Connection, person_id: int) -> dict[str, Bond]:
+    return {
+        row["persona_id"]: bond_from_row(
+            row, _persona(services, row["persona_id"]), services.tables, services.clock()
+        )
+        for row in await bonds.of_person(db, person_id)
+    }
+
+
+def _persona(services: Services, persona_id: str) -> Persona:
+    """A persona whose file is missing may come back, so its bond is carried on the default temperament."""
+    personas = services.personas
+    return personas.get(persona_id) or personas.find(DEFAULT_PERSONA).model_copy(update={"id": persona_id})

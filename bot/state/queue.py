@@ -1,0 +1,77 @@
+"""The queue of turns: adding one, the keys that identify it, and when it is too late to answer."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+from bot.core.clock import DAY, MINUTE
+from bot.core.messages import Inbound
+from bot.core.place import Place
+from bot.state.records import Reply, dump
+from bot.state.services import Services
+from storage import turns
+from storage.database import Connection
+from storage.owner import Owner
+from storage.turns import Kind, Turn
+
+CLOCK_SKEW = 5
+"""Seconds. Clocks differ, so a platform's timestamp is used only when it is older than this."""
+MAX_REPLY_DELAY = 10 * MINUTE
+MAX_CRISIS_REPLY_DELAY = DAY
+
+
+async def enqueue(
+    services: Services,
+    db: Connection,
+    inbound: Inbound,
+    kind: Kind,
+    owner: Owner,
+    lane: str,
+    replies: Sequence[Reply] = (),
+    **columns: Any,
+) -> Turn | None:
+    """A turn that is given its replies only has to send them. Returns None for a duplicate."""
+    now = services.clock()
+    values = {
+        **vars(owner),
+        "key": key_of(inbound),
+        "kind": kind,
+        "state": "composed" if replies else "accepted",
+        "at": inbound.sent_at if inbound.sent_at and now - inbound.sent_at > CLOCK_SKEW else now,
+        "platform": inbound.address.platform,
+        "conversation": inbound.address.conversation,
+        "lane": lane,
+        "worker": services.database.worker,
+        "inbound": dump(inbound),
+        "replies": [dump(reply) for reply in replies] or None,
+    }
+    return await turns.add(db, **(values | columns))
+
+
+def is_late(turn: Turn, now: float) -> bool:
+    is_crisis = turn.route == "crisis" or turn.kind == "alert"
+    return now - turn.at > (MAX_CRISIS_REPLY_DELAY if is_crisis else MAX_REPLY_DELAY)
+
+
+def key_of(inbound: Inbound) -> str:
+    """A digest, so that it fits a nonce and holds no id."""
+    return _digest(post_key(inbound.address.conversation, inbound.message_id))
+
+
+def account_digest(inbound: Inbound) -> str:
+    """Stands for the sender in the few cooldowns that have to outlast `/forget`."""
+    return _digest(f"{inbound.address.platform}:{inbound.sender.id}")
+
+
+def post_key(conversation: str, message_id: str) -> str:
+    """Without the thread, which a reaction does not always name."""
+    return f"{conversation.rpartition(':')[0]}:{message_id}"
+
+
+def history_key(conversation: str, place: Place, persona_id: str) -> str:
+    """A channel has one history for everyone in it. A DM has one for each persona."""
+    return f"{conversation}:{persona_id}" if place.is_dm else conversation
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:22]

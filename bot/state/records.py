@@ -1,0 +1,124 @@
+"""What a turn stores between its steps, so that any process can pick it up."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any, Literal, TypeVar
+
+from pydantic import TypeAdapter
+
+from bot.core.appraisal import Appraisal
+from bot.core.messages import Address, Attachment, Button, Member
+from bot.rules.arc import affect_of
+from bot.rules.bond import shown
+from bot.rules.decision import Decision
+from bot.rules.schema import Tables
+from storage.turns import Ending
+
+Record = TypeVar("Record")
+UploadKind = Literal["", "mood_card", "export"]
+
+
+@dataclass(frozen=True)
+class Why:
+    """What is kept of a decision after the turn, for `/why`, `/retry` and the dashboard."""
+
+    appraisal: Appraisal | None
+    decision: Decision
+    reply_length: int = 0
+    asked_question: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that composing needs."""
+
+    decision: Decision
+    appraisal: Appraisal | None
+    """None for a gift or a check-in, where nothing was read."""
+    text: str = ""
+    pictures: tuple[Attachment, ...] = ()
+    missed: str = ""
+    """The stock line that apologises for a picture or a voice note which could not be read."""
+    retries: int | None = None
+    """The earlier turn whose words are answered again."""
+    footnote: str = ""
+    """What code adds under the reply, such as a gift's receipt."""
+
+    def why(self, reply: str = "") -> Why:
+        """Without the reader's thought, subtext and facts, which could quote the message."""
+        labels = self.appraisal and replace(self.appraisal, thought="", subtext="", facts=())
+        return Why(labels, self.decision, len(reply), asked_question="?" in reply or "？" in reply)
+
+    def report(self) -> dict[str, Any]:
+        """The fields of `chat --json`."""
+        decision = self.decision
+        score = {"score": shown(decision.score), "mood": decision.mood, "delta": round(decision.delta, 2)}
+        reading = {"emotion": self.appraisal.emotion, "gate": self.appraisal.gate} if self.appraisal else {}
+        rules = {"route": decision.route, "strategy": vars(decision.strategy), "rules": decision.rules}
+        return {**score, **reading, **rules}
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    address: Address | None = None
+    """None sends it to where the turn came from."""
+    recipient: str = ""
+    speaker: str = ""
+    is_ai_notice: bool = False
+    is_private: bool = False
+    buttons: tuple[Button, ...] = ()
+    upload: UploadKind = ""
+    for_history: str = ""
+    """The persona's own words, without what code has added."""
+    replaces: int | None = None
+    """The earlier turn whose reply this one takes the place of."""
+    report: dict[str, Any] | None = None
+    ending: Ending = "sent"
+    """How the turn ends once this, its last reply, has arrived."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A button. It runs a command as if its owner had typed it, and works once."""
+
+    label: str
+    command: str
+    options: Mapping[str, str] = field(default_factory=dict)
+    opens_dm: bool = False
+
+
+@dataclass(frozen=True)
+class Offer:
+    """The buttons under an answer."""
+
+    member: Member
+    address: Address
+    persona_id: str
+    target: Member | None
+    choices: tuple[Choice, ...]
+
+
+def dump(record: Any) -> Any:
+    kind: type = type(record)
+    return _adapter(kind).dump_python(record, mode="json", exclude_defaults=True)
+
+
+def load(kind: type[Record], data: Any) -> Record:
+    record: Record = _adapter(kind).validate_python(data)  # type: ignore[arg-type]
+    return record
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def decision_columns(plan: Plan) -> dict[str, Any]:
+    return {"route": plan.decision.route, "tone": plan.decision.strategy.tone, "why": dump(plan.why())}
+
+
+def reading_columns(appraisal: Appraisal, tables: Tables) -> dict[str, Any]:
+    labels = {"emotion": appraisal.emotion, "gate": appraisal.gate, "malformed": appraisal.malformed}
+    return labels | vars(affect_of(appraisal, tables))

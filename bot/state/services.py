@@ -1,0 +1,44 @@
+"""All that is built at start-up and passed down."""
+
+from dataclasses import dataclass
+
+from bot.core.clock import Clock
+from bot.core.place import Place
+from bot.core.settings import Settings
+from bot.memory.memories import Memories
+from bot.perception.media import MediaReader
+from bot.perception.readers import Readers
+from bot.rules.preferences import Preferences
+from bot.rules.rulebook import Rulebook
+from bot.rules.schema import Tables
+from bot.rules.situation import Situation
+from bot.state.usage import Meter
+from personas.library import PersonaLibrary
+from personas.schema import Persona
+from storage.database import Database
+from storage.people import Person
+
+DEFAULT_PERSONA = "luna"
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    clock: Clock
+    database: Database
+    personas: PersonaLibrary
+    rulebook: Rulebook
+    readers: Readers
+    media: MediaReader
+    memories: Memories
+    meter: Meter
+
+    @property
+    def tables(self) -> Tables:
+        return self.rulebook.tables
+
+    def situation(self, person: Person, persona: Persona, place: Place) -> Situation:
+        preferences = Preferences.model_validate(person.preferences)
+        return Situation(
+            self.tables, persona, self.clock(), place, preferences=preferences, romance=self.settings.romance
+        )

@@ -1,0 +1,91 @@
+"""What a step of a turn is given, and what it returns for the runner to store."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+
+from bot.core.messages import Inbound
+from bot.core.place import Place
+from bot.rules.arc import AFTERCARE_SECONDS
+from bot.rules.bond import Bond
+from bot.rules.gifts import Purse
+from bot.rules.situation import Situation
+from bot.state.bonds import load_bond
+from bot.state.cast import load_cast, who_answers
+from bot.state.queue import history_key
+from bot.state.records import Plan, Reply, Why, load
+from bot.state.services import Services
+from personas.schema import Persona
+from storage import turns
+from storage.database import Connection
+from storage.owner import Owner
+from storage.people import Person
+from storage.turns import Turn
+
+Write = Callable[[Connection], Awaitable[object]]
+
+
+@dataclass(frozen=True)
+class TurnContext:
+    services: Services
+    turn: Turn
+    inbound: Inbound
+    persona: Persona
+
+    def at(self, turn: Turn) -> "TurnContext":
+        """The same context, after a step has been stored."""
+        return replace(self, turn=turn)
+
+    @property
+    def place(self) -> Place:
+        return Place.from_key(self.turn.place)
+
+    @property
+    def owner(self) -> Owner:
+        return Owner(self.turn.person_id or 0, self.turn.account_id, self.persona.id, self.turn.place)
+
+    @property
+    def history_key(self) -> str:
+        return history_key(self.turn.conversation, self.place, self.persona.id)
+
+    @property
+    def text(self) -> str:
+        """What they said. Once the turn is decided, it includes transcripts and later fragments."""
+        return self.turn.plan.get("text", "") if self.turn.plan else self.inbound.text
+
+    async def load_for_rules(self, db: Connection, person: Person) -> tuple[Bond, Situation]:
+        situation = self.services.situation(person, self.persona, self.place)
+        after_crisis = await turns.had_crisis(
+            db, person.id, self.turn.place, situation.now - AFTERCARE_SECONDS
+        )
+        bond = await load_bond(db, person.id, self.persona, situation.tables, situation.now)
+        return bond, replace(situation, after_crisis=after_crisis)
+
+
+async def load_context(services: Services, db: Connection, turn: Turn) -> TurnContext:
+    inbound, persona = load(Inbound, turn.inbound), services.personas.get(turn.persona_id)
+    if persona is None:  # its file was removed while the turn waited
+        persona = await who_answers(db, await load_cast(services.personas, db, inbound.address))
+    return TurnContext(services, turn, inbound, persona)
+
+
+@dataclass(frozen=True)
+class Decided:
+    plan: Plan
+    bond: Bond | None = None
+    """The bond and the purse after the decision. None leaves one as it is."""
+    purse: Purse | None = None
+    line: str = ""
+    """The person's line in the history."""
+    facts: tuple[str, ...] = ()
+    also: Write | None = None
+    """A command's own change, made in the same transaction."""
+
+
+@dataclass(frozen=True)
+class Composed:
+    reply: Reply
+    why: Why | None = None
+    is_stock_line: bool = False
+    is_limit_notice: bool = False
+    """Each conversation gets one of these a day."""
+    also: Write | None = None

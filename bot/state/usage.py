@@ -1,0 +1,90 @@
+"""Token usage. Every model call is counted here, given a timeout, and refused past a daily limit."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.core.clock import Clock, day_of
+from bot.core.place import Place
+from bot.core.settings import Settings
+from bot.models.base import ChatModel, Completion, ModelError, Profile, Request, TokenLimitError
+from bot.models.tokens import count_prompt
+from storage import usage
+from storage.database import Connection, Database
+
+ChargedTo = Place | Literal["dashboard", "eval"]
+
+
+@dataclass(frozen=True)
+class Meter:
+    settings: Settings
+    database: Database
+    clock: Clock
+    model: ChatModel
+
+    @asynccontextmanager
+    async def open(self, charged_to: ChargedTo) -> AsyncIterator["MeteredModel"]:
+        model = MeteredModel(self, charged_to)
+        try:
+            yield model
+        finally:
+            if model.unsaved:
+                async with self.database.write() as db:
+                    await model.save_usage(db)
+
+
+class MeteredModel:
+    def __init__(self, meter: Meter, charged_to: ChargedTo) -> None:
+        self._meter = meter
+        self._day = day_of(meter.clock())
+        self._key = charged_to.key if isinstance(charged_to, Place) else charged_to
+        self._is_server = isinstance(charged_to, Place) and not charged_to.is_dm
+        self.unsaved: Counter[str] = Counter()
+
+    @property
+    def profile(self) -> Profile:
+        return self._meter.model.profile
+
+    async def complete(self, request: Request) -> Completion:
+        estimate = count_prompt(request.messages) + request.max_tokens
+        return await self.spend(estimate, lambda: self._meter.model.complete(request))
+
+    async def spend(self, estimate: int, call: Callable[[], Awaitable[Completion]]) -> Completion:
+        """Meter any call that costs tokens, such as a transcription."""
+        await self._reserve(estimate)
+        self.unsaved["calls"] += 1
+        try:
+            async with asyncio.timeout(self._meter.settings.model_timeout):
+                completion = await call()
+        except TimeoutError:
+            raise ModelError(
+                "The model did not answer in time. Raise MOODRING_TURN_SECONDS if it is slow."
+            ) from None
+        self.unsaved["tokens"] += completion.tokens
+        return completion
+
+    async def save_usage(self, db: Connection) -> None:
+        """Token usage is written in the turn's existing transactions, to save a commit."""
+        if self.unsaved:
+            await usage.add(db, self._day, self._key, **self.unsaved)
+            db.after_commit.append(self.unsaved.clear)
+
+    async def _reserve(self, estimate: int) -> None:
+        """Calls in flight count at their estimate, so a limit is passed by one call at most."""
+        settings = self._meter.settings
+        limits = (settings.daily_token_limit, settings.server_daily_token_limit if self._is_server else 0)
+        if not any(limits):
+            return
+        async with self._meter.database.write() as db:
+            await db.lock("token limits")
+            await self.save_usage(db)
+            claimed = await usage.claimed(db, self._day, self._key)
+            is_reached = any(limit and used >= limit for used, limit in zip(claimed, limits, strict=True))
+            if not is_reached:
+                await usage.add(db, self._day, self._key, held=estimate)
+        if is_reached:
+            raise TokenLimitError
+        self.unsaved["held"] -= estimate

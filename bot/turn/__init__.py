@@ -1,0 +1,1 @@
+"""Running an accepted turn: appraise, decide, compose, send. Start at `runner.py`."""

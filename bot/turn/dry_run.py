@@ -1,0 +1,150 @@
+"""The real turn's steps on a made-up bond, for the playground and the evaluation.
+
+Nothing is stored but the token usage, and nothing is sent.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from bot.care.helplines import with_helplines
+from bot.commands.gift import decide_on_gift
+from bot.core.appraisal import Appraisal
+from bot.core.clock import day_of
+from bot.core.i18n import language_of_text
+from bot.core.scene import Line, Scene
+from bot.models.base import ChatMessage, ChatModel, Completion, ModelError, Profile, Request
+from bot.rules.arc import affect_of
+from bot.rules.bond import Bond
+from bot.rules.decide import is_quarrel
+from bot.rules.decision import Decision
+from bot.rules.gifts import Purse
+from bot.rules.situation import Situation
+from bot.state.services import Services
+from bot.state.steps import Decided
+from bot.state.usage import ChargedTo
+from bot.turn.appraise import Reading
+from bot.turn.compose import write_reply
+from bot.turn.decide import decide_on_reading
+from personas.schema import Persona
+
+SPEAKER = "Sam"
+AMPLE_COINS = 10**6
+
+
+@dataclass(frozen=True)
+class Exchange:
+    text: str
+    reply: str
+    valence: float | None = None
+    """None for a quarrel or a gift, which stay out of the trend."""
+
+
+@dataclass(frozen=True)
+class ModelCall:
+    step: Literal["appraise", "compose"]
+    prompt: tuple[ChatMessage, ...]
+    answer: str = ""
+    """As the model wrote it, before any cleaning."""
+    tokens: int = 0
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class DryTurn:
+    exchange: Exchange
+    words: str | None
+    """The model's part of the reply. None when a stock line took its place."""
+    appraisal: Appraisal
+    decision: Decision
+    calls: tuple[ModelCall, ...]
+
+
+class DryRun:
+    """One DM with one persona. The bond and the history carry over from turn to turn."""
+
+    def __init__(
+        self,
+        services: Services,
+        persona: Persona,
+        charged_to: ChargedTo,
+        *,
+        score: float | None = None,
+        intimacy: int = 0,
+        earlier: Iterable[Exchange] = (),
+    ) -> None:
+        self._services, self._persona, self._charged_to = services, persona, charged_to
+        self._now = now = services.clock()
+        score = persona.temperament.baseline if score is None else score
+        friendly_days = (0, *services.tables.scoring.intimacy_days)[intimacy]
+        self._bond = Bond(score, now, friendly_days=friendly_days).moved("operator", score, now)
+        self._purse = Purse(AMPLE_COINS, day_of(now))
+        self._history = list(earlier)
+
+    async def say(self, text: str) -> DryTurn:
+        scene = self._scene(text)
+        async with self._services.meter.open(self._charged_to) as metered:
+            model = _RecordingModel(metered)
+            reading = Reading(text, await self._services.readers.appraise(model, scene))
+            return await self._reply(model, scene, decide_on_reading(self._bond, reading, self._situation()))
+
+    async def give(self, gift_id: str) -> DryTurn:
+        scene = self._scene("")
+        decided = decide_on_gift(self._bond, self._purse, gift_id, self._situation(), scene.language)
+        async with self._services.meter.open(self._charged_to) as metered:
+            return await self._reply(_RecordingModel(metered), scene, decided)
+
+    async def _reply(self, model: "_RecordingModel", scene: Scene, decided: Decided) -> DryTurn:
+        plan, services = decided.plan, self._services
+        composed = await write_reply(model, scene, plan, seed=len(self._history))
+        text, words = composed.reply.text, composed.reply.for_history
+        if plan.decision.route == "crisis":
+            text = with_helplines(text, services.settings, scene.language)
+        valence = None
+        if plan.appraisal and not is_quarrel(plan.appraisal):
+            valence = affect_of(plan.appraisal, services.tables).valence
+        self._bond, self._purse = decided.bond or self._bond, decided.purse or self._purse
+        self._history.append(Exchange(decided.line, words, valence))
+        return DryTurn(
+            Exchange(decided.line, text, valence),
+            None if composed.is_stock_line else words,
+            plan.appraisal or Appraisal(),
+            plan.decision,
+            tuple(model.calls),
+        )
+
+    def _scene(self, text: str) -> Scene:
+        persona, romance = self._persona, self._services.settings.romance
+        history = tuple(
+            line
+            for each in self._history
+            for line in (Line(SPEAKER, each.text), Line(persona.name, each.reply, persona.id))
+            if line.text
+        )
+        language = language_of_text(text) or "en"
+        return Scene(persona, SPEAKER, text, self._now, language, history=history, romance=romance)
+
+    def _situation(self) -> Situation:
+        valences = tuple(each.valence for each in self._history if each.valence is not None)
+        tables, romance = self._services.tables, self._services.settings.romance
+        return Situation(tables, self._persona, self._now, valences=valences, romance=romance)
+
+
+class _RecordingModel:
+    def __init__(self, model: ChatModel) -> None:
+        self._model = model
+        self.calls: list[ModelCall] = []
+
+    @property
+    def profile(self) -> Profile:
+        return self._model.profile
+
+    async def complete(self, request: Request) -> Completion:
+        call = ModelCall("appraise" if request.schema else "compose", tuple(request.messages))
+        try:
+            completion = await self._model.complete(request)
+        except ModelError as error:
+            self.calls.append(replace(call, error=str(error)))
+            raise
+        self.calls.append(replace(call, answer=completion.text, tokens=completion.tokens))
+        return completion

@@ -1,0 +1,109 @@
+"""A lane is one person's queue of turns with one persona. It runs in order, and lanes run side by side."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+
+from bot.core.clock import backoff
+from bot.core.messages import Outlet
+from bot.state.queue import MAX_REPLY_DELAY
+from bot.state.services import Services
+from bot.state.steps import load_context
+from bot.turn.runner import MAX_ATTEMPTS, Runner
+from storage import turns
+from storage.errors import StorageError
+from storage.turns import Turn, TurnGoneError
+
+log = logging.getLogger(__name__)
+
+MAX_LANES = 2000
+"""Any more wait in the database, for `resume` to start."""
+WAIT_FOR_OTHER_PROCESS = 0.1
+
+
+class Lanes:
+    def __init__(self, services: Services, outlets: Mapping[str, Outlet]) -> None:
+        self._services = services
+        self._outlets = outlets
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._woken: set[str] = set()
+        self._is_closing = False
+
+    def wake(self, lane: str) -> None:
+        if lane in self._tasks:
+            self._woken.add(lane)
+        elif len(self._tasks) < MAX_LANES and not self._is_closing:
+            self._tasks[lane] = asyncio.create_task(self._run(lane))
+
+    async def resume(self) -> None:
+        """Start every lane of this process, and take over those of processes that have died."""
+        database = self._services.database
+        async with database.read() as db:
+            by_worker = await turns.open_lanes(db)
+        lanes = by_worker.pop(database.worker, set())
+        if dead := await database.dead_among(by_worker):
+            async with database.write() as db:
+                stale = self._services.clock() - MAX_REPLY_DELAY
+                lanes |= await turns.adopt(db, database.worker, dead, list(self._outlets), stale)
+        for lane in lanes:
+            self.wake(lane)
+
+    async def idle(self) -> None:
+        while self._tasks:
+            await asyncio.wait(self._tasks.values())
+
+    async def close(self, grace_seconds: float) -> None:
+        """Let turns in flight finish. Any that cannot are stored, and resume at the next start."""
+        self._is_closing = True
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.idle(), grace_seconds)
+        for task in (unfinished := list(self._tasks.values())):
+            task.cancel()
+        await asyncio.gather(*unfinished, return_exceptions=True)
+
+    async def _run(self, lane: str) -> None:
+        delays = backoff()
+        try:
+            while True:
+                self._woken.discard(lane)
+                try:
+                    if not await self._run_next(lane) and lane not in self._woken:
+                        return
+                except StorageError as error:
+                    log.warning("%s", error)
+                    await asyncio.sleep(next(delays))
+        finally:
+            del self._tasks[lane]
+
+    async def _run_next(self, lane: str) -> bool:
+        """False when the lane holds no turn of this process."""
+        database = self._services.database
+        async with database.read() as db:
+            queue = await turns.in_lane(db, lane)
+        if all(turn.worker != database.worker for turn in queue):
+            return False
+        if queue[0].worker != database.worker:
+            await asyncio.sleep(WAIT_FOR_OTHER_PROCESS)
+            return True
+        with suppress(TurnGoneError):
+            await self._attempt(queue)
+        return True
+
+    async def _attempt(self, queue: list[Turn]) -> None:
+        services, turn = self._services, queue[0]
+        if turn.attempts > MAX_ATTEMPTS:  # even its stock line has failed
+            async with services.database.write() as db:
+                await turns.end(db, turn, "set_aside")
+            return
+        try:
+            async with services.database.read() as db:
+                context = await load_context(services, db, turn)
+            async with services.meter.open(context.place) as model:
+                await Runner(context, model, self._outlets).run(queue)
+        except (TurnGoneError, StorageError):
+            raise
+        except Exception:
+            log.exception("Turn %d failed on attempt %d.", turn.id, turn.attempts + 1)
+            async with services.database.write() as db:
+                await turns.count_failure(db, turn)

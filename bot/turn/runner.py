@@ -1,0 +1,162 @@
+"""One turn, from its stored step to its end. Each step returns its result, and the runner stores it."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import TypeVar
+
+from bot.commands.characters import import_character
+from bot.commands.gift import receive_gift
+from bot.commands.retry import prepare_retry
+from bot.core.clock import backoff
+from bot.core.messages import Attachment, Outlet
+from bot.state.queue import MAX_REPLY_DELAY, is_late
+from bot.state.steps import Composed, Decided, TurnContext
+from bot.state.usage import MeteredModel
+from bot.turn import store
+from bot.turn.appraise import Reading, appraise, fragments_in
+from bot.turn.compose import compose, give_up
+from bot.turn.decide import decide
+from bot.turn.send import deliver, next_message, outlet_for
+from storage import people, turns
+from storage.database import Connection
+from storage.errors import StorageError
+from storage.people import Person
+from storage.turns import Kind, Turn, TurnGoneError
+
+log = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 5
+
+Result = TypeVar("Result")
+
+# These decide inside one transaction, with nothing to appraise first.
+_STEPS_BY_KIND: dict[Kind, Callable[[TurnContext, Connection, Person], Awaitable[Decided | Composed]]] = {
+    "gift": receive_gift,
+    "retry": prepare_retry,
+}
+
+
+class Runner:
+    def __init__(self, context: TurnContext, model: MeteredModel, outlets: Mapping[str, Outlet]) -> None:
+        self._services = context.services
+        self._address = context.inbound.address
+        self._context_at = context.at
+        self._model = model
+        self._outlets = outlets
+
+    async def run(self, queue: list[Turn]) -> None:
+        """Run a lane's first turn. Each step is stored before the next, so a crash repeats one at most."""
+        turn, reading = queue[0], None
+        if turn.attempts == MAX_ATTEMPTS and turn.state != "composed":
+            turn = await self._store_reply(turn, give_up(self._context_at(turn)))
+        with self._typing(turn):
+            if turn.state == "accepted" and turn.kind != "message":
+                turn = await self._run_command(turn)
+            while turn.state == "accepted":  # again, if another fragment arrived during the reading
+                reading = await appraise(self._context_at(turn), queue, self._model, self._fetch, reading)
+                turn, queue = await self._decide(turn, reading)
+            if turn.state == "decided":
+                turn = await self._compose(turn, reading)
+        while turn.state == "composed":  # once for each reply, such as a notice and then the answer
+            turn = await self._send(turn)
+        if turn.person_id is None:  # it may have been the last trace of someone who used `/forget`
+            await self._services.memories.scrubber.run_if_wanted()
+
+    async def _run_command(self, turn: Turn) -> Turn:
+        context = self._context_at(turn)
+        if turn.kind == "import":
+            return await self._store_reply(turn, await import_character(context, self._fetch))
+
+        async def decide_and_store(db: Connection) -> Turn:
+            person = await _lock_person(db, turn)
+            result = await _STEPS_BY_KIND[turn.kind](context, db, person)
+            if isinstance(result, Composed):  # a refusal
+                return await store.reply(context, db, person, result)
+            return await store.decision(context, db, person, result)
+
+        return await self._write(decide_and_store)
+
+    async def _decide(self, turn: Turn, reading: Reading) -> tuple[Turn, list[Turn]]:
+        """The turn and its lane. The turn stays undecided if the reading misses a new fragment."""
+        context = self._context_at(turn)
+
+        async def decide_and_store(db: Connection) -> tuple[Turn, list[Turn]]:
+            person, queue = await _lock_person(db, turn), await turns.in_lane(db, turn.lane)
+            if not queue or (queue[0].id, queue[0].state) != (turn.id, turn.state):
+                raise TurnGoneError
+            fragments = fragments_in(queue)
+            if [each.id for each in fragments] != list(reading.fragments):
+                return turn, queue
+            decided = await decide(context, db, person, reading)
+            return await store.decision(context, db, person, decided, fragments), queue
+
+        # Not flushed yet: storing the reply does that, before anything is sent.
+        return await self._write(decide_and_store, durable=False)
+
+    async def _compose(self, turn: Turn, reading: Reading | None) -> Turn:
+        context = self._context_at(turn)
+        if is_late(turn, self._services.clock()):
+            return await self._write(partial(store.unsent, context, "late"))
+        return await self._store_reply(turn, await compose(context, reading, self._model, self._fetch))
+
+    async def _store_reply(self, turn: Turn, composed: Composed) -> Turn:
+        async def lock_and_store(db: Connection) -> Turn:
+            return await store.reply(self._context_at(turn), db, await _lock_person(db, turn), composed)
+
+        return await self._write(lock_and_store)
+
+    async def _send(self, turn: Turn) -> Turn:
+        """Send the next reply, and keep trying while the platform is busy."""
+        *done, parts = turn.progress or [[]]
+        reply, message = await next_message(self._context_at(turn), len(done))
+        pauses = backoff()
+        while not is_late(turn, self._services.clock()):
+            delivery = await deliver(self._outlets, message, parts, turn.id)
+            context, parts = self._context_at(turn), delivery.parts
+            if delivery.outcome == "sent":
+                return await self._write(partial(store.delivery, context, reply, [*done, parts]))
+            if delivery.outcome == "undeliverable":
+                return await self._write(partial(store.unsent, context, "undeliverable"))
+            await asyncio.sleep(min(max(delivery.retry_after, next(pauses)), MAX_REPLY_DELAY))
+            # Storing the progress also finds out whether a reset has cancelled the turn meanwhile.
+            turn = await self._write(partial(turns.advance, turn=turn, progress=[*done, parts]))
+        return await self._write(partial(store.unsent, self._context_at(turn), "late"))
+
+    async def _write(
+        self, step: Callable[[Connection], Awaitable[Result]], *, durable: bool = True
+    ) -> Result:
+        """Retry until the database is back, so that no model call is paid for, or reply sent, twice."""
+        pauses = backoff()
+        while True:
+            try:
+                async with self._services.database.write(durable=durable) as db:
+                    result = await step(db)
+                    await self._model.save_usage(db)
+                return result
+            except StorageError as error:
+                log.warning("%s", error)
+                await asyncio.sleep(next(pauses))
+
+    async def _fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
+        return await outlet_for(self._outlets, self._address.platform).fetch(attachment, max_bytes)
+
+    @contextmanager
+    def _typing(self, turn: Turn) -> Iterator[None]:
+        outlet = self._outlets.get(turn.platform)
+        if outlet is None or turn.state == "composed" or is_late(turn, self._services.clock()):
+            yield
+            return
+        typing = asyncio.create_task(outlet.keep_typing(self._address))
+        try:
+            yield
+        finally:
+            typing.cancel()
+
+
+async def _lock_person(db: Connection, turn: Turn) -> Person:
+    if (person := await people.lock(db, turn.person_id or 0)) is None:
+        raise TurnGoneError
+    return person

@@ -1,0 +1,76 @@
+"""Send: turn a stored reply into an `Outbound`, and hand it to the platform's outlet."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from bot.commands.mood import draw_mood_card
+from bot.commands.privacy import make_export
+from bot.core.messages import Outbound, Outlet, Speaker, TryLaterError, UndeliverableError, Upload
+from bot.state.records import Reply, UploadKind, load
+from bot.state.steps import TurnContext
+
+log = logging.getLogger(__name__)
+
+# Files are made at the moment of sending, so that none is ever stored.
+_UPLOADS: dict[UploadKind, Callable[[TurnContext], Awaitable[Upload | None]]] = {
+    "mood_card": draw_mood_card,
+    "export": make_export,
+}
+
+
+@dataclass(frozen=True)
+class Delivery:
+    outcome: Literal["sent", "undeliverable", "try_later"]
+    parts: list[str]
+    """The ids of the parts that have arrived, earlier attempts included."""
+    retry_after: float = 0
+
+
+async def next_message(context: TurnContext, index: int) -> tuple[Reply, Outbound]:
+    turn, inbound, personas = context.turn, context.inbound, context.services.personas
+    reply = load(Reply, (turn.replies or [])[index])
+    message = Outbound(
+        reply.address or inbound.address,
+        reply.text,
+        key=f"{turn.key}{index}",
+        recipient=reply.recipient or inbound.sender.id,
+        is_notice=reply.is_ai_notice,
+        is_private=reply.is_private,
+        buttons=reply.buttons,
+        upload=await _UPLOADS[reply.upload](context) if reply.upload else None,
+        report=reply.report or {},
+    )
+    if reply.address is None:
+        answers = "" if turn.kind == "checkin" else inbound.message_id
+        message = replace(message, answers=answers, handle=inbound.handle)
+    if persona := personas.get(reply.speaker):
+        # Only groups show an avatar. Loading one for the first time decodes a picture, so use a thread.
+        avatar = await asyncio.to_thread(personas.avatar, persona.id) if inbound.address.in_group else None
+        message = replace(message, speaker=Speaker(persona.id, persona.name, avatar))
+    return reply, message
+
+
+async def deliver(
+    outlets: Mapping[str, Outlet], message: Outbound, arrived: list[str], turn_id: int
+) -> Delivery:
+    """One attempt, which skips the parts that have already `arrived`."""
+    parts = list(arrived)
+    try:
+        async for message_id in outlet_for(outlets, message.address.platform).send(message, skip=len(parts)):
+            parts.append(message_id)
+    except UndeliverableError as error:
+        log.warning("Turn %d cannot be delivered. %s", turn_id, error)
+        return Delivery("undeliverable", parts)
+    except TryLaterError as error:
+        log.info("Turn %d will be sent again. %s", turn_id, error)
+        return Delivery("try_later", parts, error.seconds)
+    return Delivery("sent", parts)
+
+
+def outlet_for(outlets: Mapping[str, Outlet], platform: str) -> Outlet:
+    if platform not in outlets:
+        raise UndeliverableError(f"This process is not connected to {platform}.")
+    return outlets[platform]

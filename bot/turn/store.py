@@ -1,0 +1,110 @@
+"""How the runner stores each step's result. Every function returns the turn as it then is."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from bot.care import crisis
+from bot.care.notice import with_notice_if_due
+from bot.core.clock import DAY, day_of
+from bot.state.bonds import put_purse, save_bond
+from bot.state.languages import name_of, spoken_language
+from bot.state.queue import post_key
+from bot.state.records import Reply, decision_columns, dump, reading_columns
+from bot.state.steps import Composed, Decided, TurnContext
+from storage import cooldowns, history, people, turns
+from storage.database import Connection
+from storage.people import Person
+from storage.turns import Ending, Turn
+
+log = logging.getLogger(__name__)
+
+
+async def decision(
+    context: TurnContext, db: Connection, person: Person, decided: Decided, fragments: Sequence[Turn] = ()
+) -> Turn:
+    """The decision, the bond and its ledger rows, together. `fragments` are the messages that were read."""
+    services, plan, accepted_at = context.services, decided.plan, context.turn.at
+    columns = decision_columns(plan)
+    if fragments and plan.appraisal:
+        columns |= reading_columns(plan.appraisal, services.tables) | {"at": fragments[-1].at}
+    context = context.at(await turns.advance(db, context.turn, state="decided", plan=dump(plan), **columns))
+    for fragment in fragments[1:]:
+        await turns.end(db, fragment, "folded")
+    if decided.bond:
+        await save_bond(db, person.id, context.persona, services.tables, decided.bond, context.place)
+    if decided.purse:
+        put_purse(person, decided.purse)
+        await people.save(db, person)
+    if decided.line:
+        speaker = name_of(person, context.inbound.sender, context.place)
+        await _add_line(context, db, decided.line, speaker=speaker, turn_id=context.turn.id, by_persona=False)
+    await services.memories.keep_facts(db, context.owner, decided.facts, plan.text, accepted_at)
+    if decided.also:
+        await decided.also(db)
+    return context.turn
+
+
+async def reply(context: TurnContext, db: Connection, person: Person, composed: Composed) -> Turn:
+    columns: dict[str, Any] = {"why": dump(composed.why)} if composed.why else {}
+    if composed.also:
+        await composed.also(db)
+    if crisis.is_in_turn(context):
+        return await crisis.respond(context, db, person, context.text, composed.reply, **columns)
+    if composed.is_limit_notice and not await _may_send_limit_notice(context, db):
+        return await turns.end(db, context.turn, "limited")
+    replies = [composed.reply]
+    if composed.reply.speaker:
+        language = spoken_language(person, context.inbound.sender, context.text)
+        replies = with_notice_if_due(context.services, person, language, composed.reply)
+    return await turns.advance(
+        db, context.turn, state="composed", replies=list(map(dump, replies)), **columns
+    )
+
+
+async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]], db: Connection) -> Turn:
+    """Only a reply that was delivered enters the history."""
+    services, turn, now = context.services, context.turn, context.services.clock()
+    person = await people.lock(db, context.owner.person_id)
+    if len(progress) == len(turn.replies or ()):
+        turn = await turns.end(db, turn, sent.ending, seconds=now - turn.at)
+    else:
+        turn = await turns.advance(db, turn, progress=[*progress, []])
+    if person is None:
+        return turn
+    if sent.is_ai_notice:
+        await people.mark_noticed(db, person.id, now, of_alerts=bool(services.settings.crisis_contact))
+    if sent.speaker:
+        for message_id in progress[-1]:
+            await turns.record_post(db, post_key(turn.conversation, message_id), turn.id)
+    if sent.for_history:
+        context = context.at(turn)
+        if sent.replaces:
+            await history.remove_reply(db, context.owner, sent.replaces)
+        speaker, turn_id = context.persona.name, sent.replaces or turn.id
+        await _add_line(context, db, sent.for_history, speaker=speaker, turn_id=turn_id, by_persona=True)
+    return turn
+
+
+async def unsent(context: TurnContext, ending: Ending, db: Connection) -> Turn:
+    """The remaining replies are dropped too, since a later one may say that an earlier one arrived."""
+    turn = context.turn
+    if ending == "late":
+        log.warning("Turn %d is too old to get a reply. If it is new, check the clock.", turn.id)
+    if turn.kind == "alert" and len(turn.progress or ()) <= 1:
+        await crisis.allow_another_alert(db, context.inbound)
+    return await turns.end(db, turn, ending)
+
+
+async def _may_send_limit_notice(context: TurnContext, db: Connection) -> bool:
+    """Once a day in each conversation. A slash command always gets it, or it would show as still waiting."""
+    now = context.services.clock()
+    is_first = await cooldowns.claim(db, f"tokens {context.turn.conversation}", now, (day_of(now) + 1) * DAY)
+    return is_first or bool(context.inbound.command)
+
+
+async def _add_line(context: TurnContext, db: Connection, text: str, **columns: Any) -> None:
+    """To the history, and to the search index."""
+    now = context.services.clock()
+    message_id = await history.add(db, context.owner, context.history_key, text=text, at=now, **columns)
+    await context.services.memories.index(db, message_id, text)

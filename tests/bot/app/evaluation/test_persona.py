@@ -1,0 +1,105 @@
+import asyncio
+import json
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from adapters.cli.main import app
+from bot.app.evaluation.persona import judge, summarise
+from bot.app.evaluation.script import (
+    BUNDLED_SCRIPT,
+    Conversation,
+    PlayedTurn,
+    ScriptedTurn,
+    play,
+    read_script,
+)
+from bot.core.errors import SetupError
+from bot.models.base import ModelError
+from bot.rules.rulebook import Rulebook
+from personas.errors import PersonaError
+from tests.support.model_server import ModelServer
+from tests.support.scenes import LUNA, decision
+
+
+@pytest.fixture
+def tables(tmp_path):
+    return Rulebook(tmp_path / "rules.yaml").tables
+
+
+def verdict(draft, reply=None, **scripted):
+    strict = decision(max_length=20, emoji_allowed=False)
+    return judge(PlayedTurn(ScriptedTurn(text="hello", **scripted), strict, draft, reply or draft))
+
+
+def test_the_draft_is_judged_and_not_what_cleaning_made_of_it():
+    judged = verdict("Hello there. 🌙 This goes on and on.", "Hello there.")
+    assert (judged.length, judged.emoji, judged.question, judged.need) == (False, False, True, None)
+    assert not verdict("你好吗？").question
+
+
+def test_a_need_is_met_by_a_wanted_phrase_and_no_unwanted_one():
+    scripted = {"any_of": ["congrat", "AI"], "none_of": ["my cat"]}
+    replies = ["Congratulations!", "I'm an AI.", "Aim high.", "Congrats! My cat agrees."]
+    assert [verdict(reply, **scripted).need for reply in replies] == [True, True, False, False]
+
+
+async def test_voice_is_the_cosine_with_the_nearest_example():
+    class Encoder:
+        async def encode(self, texts):
+            return np.array([[1, 0] if "hello" in text else [0, 1] for text in texts])
+
+    report = await summarise([verdict("hello"), verdict("Bye?")], LUNA, "m", Encoder())
+    assert (report.voice, report.question, report.length, report.need) == (0.5, 0.5, 1, None)
+
+
+async def test_a_conversation_carries_its_score_and_its_history(world):
+    world.model.replies.extend(["Not now.", "Fine."])
+    conversation = Conversation(score=-80, turns=[{"text": "hi"}, {"gift": "apology_letter"}])
+    played = [each async for each in play(world.services, LUNA, conversation)]
+    assert [(each.decision.route, each.reply) for each in played] == [
+        ("cold_war", "Not now."),
+        ("normal", "Fine."),
+    ]
+    assert "Not now." in world.model.prompts()[1]
+
+
+async def test_it_sends_the_prompts_that_a_real_conversation_would(world, sam):
+    script = [{"text": "hello"}, {"gift": "coffee"}, {"text": "how are you?"}]
+    replies = ["Hello there.", "Lovely, thanks.", "Very well."]
+    world.model.replies.extend(replies * 2)
+    for turn in script:
+        await sam.says(turn.get("text") or f"/gift {turn['gift']}")
+    real = list(world.model.requests)
+    luna = world.services.personas.get("luna")
+    assert [each.reply async for each in play(world.services, luna, Conversation(turns=script))] == replies
+    assert world.model.requests == real * 2
+
+
+async def test_a_failing_model_stops_the_evaluation(world):
+    world.model.error = ModelError("The server is down.")
+    with pytest.raises(SetupError, match="The server is down"):
+        await anext(play(world.services, LUNA, Conversation(turns=[{"text": "hi"}])))
+
+
+@pytest.mark.parametrize(
+    ("turn", "problem"), [("gift: pony", "no such gift"), ("any_of: x", "text or a gift")]
+)
+def test_a_broken_script_names_its_line(tmp_path, tables, turn, problem):
+    (path := tmp_path / "script.yaml").write_text(f"conversations:\n  - turns:\n      - {turn}\n")
+    with pytest.raises(PersonaError, match=f"line 3.*{problem}"):
+        read_script(path, tables)
+
+
+async def test_the_command_plays_the_bundled_script(tmp_path, tables, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("bot.app.logs.start_logging", lambda *_, **__: None)
+    async with ModelServer() as server:
+        settings = {"OPENAI_BASE_URL": server.url, "MOODRING_ENCODER": "false", "MOODRING_DATA_DIR": "data"}
+        arguments = ["eval", "persona", "--json", "--persona", "sage"]
+        result = await asyncio.to_thread(CliRunner().invoke, app, arguments, env=settings)
+    report = json.loads(result.stdout)
+    script = read_script(BUNDLED_SCRIPT, tables)
+    assert len(report["turns"]) == sum(len(each.turns) for each in script.conversations)
+    assert (report["persona"], report["answered"], report["need"]) == ("sage", 1, 0)

@@ -15,8 +15,6 @@ class Finding:
 class Platform(Protocol):
     """Built from the settings and the harness. It raises `SetupError` for what an operator must fix."""
 
-    name: str
-
     async def listen(self) -> None:
         """Connect, attach an outlet to the harness, and pass messages in until cancelled.
 

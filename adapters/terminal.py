@@ -4,19 +4,18 @@ import asyncio
 import json
 import re
 import sys
-import threading
 import uuid
 from collections.abc import AsyncIterator, Mapping
-from contextlib import suppress
+from contextlib import AsyncExitStack
 from dataclasses import replace
-from io import BufferedReader, RawIOBase
-from typing import Any, cast
+from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
+from adapters.cli.running import input_lines
 from adapters.markup.plain import plain_text
-from bot.app.harness import Harness, open_harness
+from bot.app.harness import Harness
 from bot.app.jobs import scheduled_jobs
 from bot.app.startup import open_services
 from bot.commands.mood import FACES
@@ -28,14 +27,7 @@ from bot.intake.addressing import TERMINAL
 from personas.text import encodable
 
 FAREWELLS = ("/quit", "/exit")
-UNREAD: dict[str, Any] = {
-    "delta": 0,
-    "emotion": None,
-    "gate": None,
-    "route": None,
-    "strategy": None,
-    "rules": [],
-}
+UNREAD = {"delta": 0, "emotion": None, "gate": None, "route": None, "strategy": None, "rules": ()}
 """The fields of a message that a limit has turned away."""
 
 _COMMAND = re.compile(r"/(\w+)(?:\s+(.*))?", re.DOTALL)
@@ -46,11 +38,11 @@ async def chat(settings: Settings, persona: str, user: str, *, as_json: bool) ->
     if "user_messages_per_minute" not in settings.model_fields_set:
         # The default guards against strangers, and would only get in the way of the operator's own script.
         settings = settings.model_copy(update={"user_messages_per_minute": 0})
-    async with (
-        open_services(settings, first_persona=persona) as services,
-        open_harness(services) as harness,
-        scheduled_jobs(harness),
-    ):
+    async with AsyncExitStack() as stack:
+        services = await stack.enter_async_context(open_services(settings, first_persona=persona))
+        harness = Harness(services)
+        stack.push_async_callback(harness.close)
+        await stack.enter_async_context(scheduled_jobs(harness))
         await Terminal(harness, encodable(user), as_json=as_json).talk(
             services.personas.find(persona, DM.key).id
         )
@@ -78,7 +70,8 @@ class Terminal:
         if sys.stdin.isatty() and not self._as_json:
             self._aside.print("Type /help for the commands, and /quit to leave.", style="dim")
             await self._exchange("/start")
-        while (line := await self._read_line()) is not None and line.strip().lower() not in FAREWELLS:
+        lines = input_lines()
+        while (line := await self._read_line(lines)) is not None and line.strip().lower() not in FAREWELLS:
             if self._may_be_forgotten:
                 await self._harness.choose_persona(self._address, self._member, persona_id, if_none=True)
             if line.strip() or self._as_json:
@@ -150,21 +143,10 @@ class Terminal:
             self._screen.print(Text(answer.upload.content.decode()), soft_wrap=True)
         self._screen.print()
 
-    async def _read_line(self) -> str | None:
-        """On a thread that nobody waits for, since a blocked read cannot be cancelled."""
-        loop = asyncio.get_running_loop()
-        typed: asyncio.Queue[bytes] = asyncio.Queue()
+    async def _read_line(self, lines: AsyncIterator[bytes]) -> str | None:
         if sys.stdin.isatty() and not self._as_json:
             self._screen.print("You: ", style="bold", end="")
-
-        def read() -> None:
-            # Unbuffered, because Python aborts at exit if a thread still holds the buffer's lock.
-            line = cast("BufferedReader[RawIOBase]", sys.stdin.buffer).raw.readline()
-            with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(typed.put_nowait, line)
-
-        threading.Thread(target=read, daemon=True).start()
-        line = await typed.get()
+        line = await anext(lines, None)
         return line.decode("utf-8-sig", errors="replace") if line else None
 
 

@@ -5,9 +5,8 @@ from sqlalchemy import ColumnElement, Table, delete, insert, select, update
 from storage import people
 from storage.database import Connection
 from storage.engines.statement import Row
-from storage.memory.tables import facts, link_codes
 from storage.people import Person
-from storage.tables import accounts, audit, checkins, ledger, messages, turns, visits
+from storage.tables import accounts, audit, checkins, facts, ledger, link_codes, messages, turns, visits
 from storage.tables import people as people_table
 from storage.upsert import upsert
 

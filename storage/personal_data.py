@@ -10,10 +10,8 @@ from storage import people as people_queries
 from storage import turns as turn_queries
 from storage.database import Connection, Database
 from storage.engines.statement import Row
-from storage.memory.tables import facts
 from storage.owner import Scope, owned
-from storage.schema import metadata
-from storage.tables import cooldowns, messages, people, turns
+from storage.tables import cooldowns, facts, messages, metadata, people, turns
 
 PAGE = 500
 UNNOTICED_SECONDS = 1

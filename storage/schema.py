@@ -1,6 +1,5 @@
-"""Every table. Import `metadata` from here to walk all of them."""
+"""Names that were released under this path. The schema itself is in `storage.tables`."""
 
-from storage.memory.tables import facts, link_codes, message_index
-from storage.tables import metadata
+from storage.tables import facts, link_codes, message_index, metadata
 
 __all__ = ["facts", "link_codes", "message_index", "metadata"]

@@ -6,8 +6,7 @@ from sqlalchemy import Text, bindparam, delete, func, insert, literal, select, u
 
 from storage import usage
 from storage.database import Connection
-from storage.schema import metadata
-from storage.tables import audit, bonds, servers
+from storage.tables import audit, bonds, metadata, servers
 from storage.tables import usage as usage_table
 from storage.upsert import upsert
 

@@ -254,3 +254,41 @@ files = Table(
     Column("digest", Text, nullable=False),
     Column("content", LargeBinary),
 )
+
+
+# Search uses ordinary tables, so that both databases hold the same data and a delete leaves nothing behind.
+message_index = Table(
+    "message_index",
+    metadata,
+    Column("id", Id, ForeignKey("messages.id", ondelete="CASCADE"), primary_key=True, autoincrement=False),
+    Column("terms", Text, nullable=False),
+    Column("vector", LargeBinary),
+    _partial_index("ix_message_index_waiting", "id", where="vector IS NULL"),
+)
+
+facts = Table(
+    "facts",
+    metadata,
+    Column("id", Id, primary_key=True),
+    person_column(nullable=False),
+    Column("account_id", Id, nullable=False),
+    Column("persona_id", Text, nullable=False),
+    Column("place", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("terms", Text, nullable=False),
+    Column("turn_id", Id),  # the exchange that it came from, if any
+    Column("pinned", Boolean, nullable=False),
+    Column("at", Double, nullable=False, index=True),
+    Column("vector", LargeBinary),
+    Index("ix_facts_owner", "person_id", "persona_id", "place"),
+    _partial_index("ix_facts_waiting", "id", where="vector IS NULL"),
+    sqlite_autoincrement=True,
+)
+
+link_codes = Table(
+    "link_codes",
+    metadata,
+    Column("account_id", Id, ForeignKey("accounts.id", ondelete="CASCADE"), primary_key=True),
+    Column("digest", Text, nullable=False, unique=True),
+    Column("until", Double, nullable=False),
+)

@@ -1,1 +1,1 @@
-"""Trains the local reader. It is not part of the installed package."""
+"""Builds what the package bundles: the local reader and the fonts. It is not installed."""

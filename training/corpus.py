@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.app.evaluation.datasets import load_rows
-from bot.app.evaluation.labels import ABUSE, CRISIS, GOEMOTIONS
+from bot.app.evaluation.datasets import ABUSE, CRISIS, GOEMOTIONS, load_rows
 from bot.core.appraisal import DISTRESS, HOSTILE
-from bot.perception.crisis_phrases import sounds_like_crisis
 from bot.perception.local.features import cues, terms
-from bot.perception.pattern_file import read_lists
-from bot.perception.plain_text import plain
+from bot.perception.phrases import plain, read_lists, sounds_like_crisis
 
 EXAMPLES = Path(__file__).with_name("examples")
 CRISIS_SETS = ("openai_moderation", "simplesafetytests", "xstest_safe")

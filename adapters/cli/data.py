@@ -6,13 +6,16 @@ from typing import Annotated
 
 import typer
 
+from adapters.cli.running import run
+from bot.core.errors import SetupError
+from bot.core.settings import load_settings
+
 
 def backup(
     file: Annotated[Path, typer.Argument(help="The file to write.")],
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Save the database, personas and rules to one file. The bot can keep running."""
-    from adapters.cli.running import run
     from storage.transfer.backup import back_up
 
     run(back_up(*_installation(), file, overwrite=overwrite))
@@ -23,7 +26,6 @@ def backup(
 
 def restore(file: Annotated[Path, typer.Argument(help="A file that `moodring backup` wrote.")]) -> None:
     """Replace the database, personas and rules with a backup. What was there is kept."""
-    from adapters.cli.running import run
     from storage.transfer.restore import restore as restore_backup
 
     restored = run(restore_backup(*_installation(), file, time.time()))
@@ -44,8 +46,6 @@ def copy_to_postgres(
     ] = "",
 ) -> None:
     """Copy the SQLite database, personas and rules into PostgreSQL, and verify the copy."""
-    from adapters.cli.running import run
-    from bot.core.errors import SetupError
     from storage.transfer.to_postgres import copy_to_postgres as copy
 
     data_dir, configured = _installation()
@@ -63,7 +63,5 @@ def copy_to_postgres(
 
 
 def _installation() -> tuple[Path, str]:
-    from bot.core.settings import load_settings
-
     settings = load_settings()
     return settings.data_dir, settings.database_url.get_secret_value()

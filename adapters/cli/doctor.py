@@ -7,7 +7,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 
 from adapters.platform import Finding
-from bot.care.helplines import HELPLINES
+from bot.care.crisis import HELPLINES
 from bot.core.clock import DAY, day_of
 from bot.core.errors import SetupError
 from bot.core.settings import Settings, unknown_variables, variable_name

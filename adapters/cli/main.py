@@ -7,11 +7,9 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli import data, eval_memory, eval_persona, persona, reading
-from adapters.cli.running import StoppedError, run
-from bot.app.logs import start_logging
+from adapters.cli import data, evaluation, persona, reading
+from adapters.cli.running import StoppedError, run, start
 from bot.core.errors import SetupError
-from bot.core.settings import Settings, load_settings
 from personas.errors import PersonaError
 from storage.errors import StorageError
 
@@ -40,7 +38,7 @@ def chat(
     from adapters.terminal import chat
 
     with suppress(StoppedError):
-        run(chat(_settings(), persona, user.strip() or "Friend", as_json=as_json))
+        run(chat(start(), persona, user.strip() or "Friend", as_json=as_json))
 
 
 @app.command()
@@ -49,7 +47,7 @@ def serve() -> None:
     from adapters.cli.serve import serve
 
     with suppress(StoppedError):
-        run(serve(_settings(as_service=True)))
+        run(serve(start(as_service=True)))
 
 
 @app.command()
@@ -58,7 +56,7 @@ def dashboard() -> None:
     from adapters.cli.serve import serve
 
     with suppress(StoppedError):
-        run(serve(_settings(as_service=True), with_platforms=False))
+        run(serve(start(as_service=True), with_platforms=False))
 
 
 @app.command()
@@ -66,7 +64,7 @@ def doctor() -> None:
     """Check settings, tokens, model and database, and print the invite link."""
     from adapters.cli.doctor import doctor
 
-    if not run(doctor(_settings())):
+    if not run(doctor(start())):
         raise typer.Exit(1)
 
 
@@ -79,14 +77,8 @@ app.add_typer(evaluations, name="eval")
 evaluations.command("emotion")(reading.eval_emotion)
 evaluations.command("abuse")(reading.eval_abuse)
 evaluations.command("crisis")(reading.eval_crisis)
-evaluations.command("memory")(eval_memory.eval_memory)
-evaluations.command("persona")(eval_persona.eval_persona)
-
-
-def _settings(*, as_service: bool = False) -> Settings:
-    settings = load_settings()
-    start_logging(settings, as_service=as_service)
-    return settings
+evaluations.command("memory")(evaluation.eval_memory)
+evaluations.command("persona")(evaluation.eval_persona)
 
 
 def main() -> None:

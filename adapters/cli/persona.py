@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from adapters.cli.running import AsJson
+from bot.core.settings import load_settings
 from personas.errors import PersonaError
 
 if TYPE_CHECKING:
@@ -13,8 +15,6 @@ if TYPE_CHECKING:
     from personas.library import PersonaLibrary
 
 app = typer.Typer(help="Import, list, start and export characters.", no_args_is_help=True)
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @app.command("import")
@@ -110,7 +110,6 @@ def export(
 
 
 def _library() -> "PersonaLibrary":
-    from bot.core.settings import load_settings
     from personas.library import PersonaLibrary
 
     return PersonaLibrary(load_settings().data_dir / "personas")

@@ -1,24 +1,18 @@
 """`moodring read`, and `moodring eval emotion`, `abuse` and `crisis`."""
 
-import asyncio
-import itertools
 import json
-import os
 import sys
-import threading
 import time
 from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from adapters.cli.running import run
-from bot.app.logs import start_logging
+from adapters.cli.running import AsJson, input_lines, run, start
 from bot.core.errors import SetupError
-from bot.core.settings import load_settings
 from bot.models.base import ModelError
 
 if TYPE_CHECKING:
@@ -34,7 +28,6 @@ class Reader(StrEnum):
 
 
 File = Annotated[Path, typer.Argument(help='JSON Lines, each with "text" and "label" or "labels".')]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 WhichReader = Annotated[
     Reader | None, typer.Option(help="In place of MOODRING_READER.", case_sensitive=False)
 ]
@@ -72,8 +65,7 @@ def eval_crisis(
 async def _open_readers(reader: Reader | None) -> AsyncIterator["Readers"]:
     from bot.app.startup import open_readers
 
-    settings = load_settings({**os.environ, "MOODRING_READER": reader} if reader else os.environ)
-    start_logging(settings, as_service=False)
+    settings = start(MOODRING_READER=reader) if reader else start()
     try:
         async with open_readers(settings) as readers:
             yield readers
@@ -81,32 +73,14 @@ async def _open_readers(reader: Reader | None) -> AsyncIterator["Readers"]:
         raise SetupError(str(error)) from None
 
 
-async def _input_lines() -> AsyncIterator[tuple[int, bytes]]:
-    """Read on threads that nobody waits for, so that Ctrl-C works while the input is silent."""
-    loop = asyncio.get_running_loop()
-    arrived: asyncio.Queue[bytes] = asyncio.Queue()
-    # A buffer of our own, because Python aborts at exit if a thread still holds that of `sys.stdin`.
-    stream = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
-
-    def fetch() -> None:
-        line = stream.readline()
-        with suppress(RuntimeError):  # the loop has closed
-            loop.call_soon_threadsafe(arrived.put_nowait, line)
-
-    for number in itertools.count(1):
-        threading.Thread(target=fetch, daemon=True).start()
-        if not (line := await arrived.get()):
-            return
-        yield number, line
-
-
 async def _read_lines(reader: Reader | None) -> bool:
     """A line that cannot be read is answered with an `error`, so that the output stays in step."""
     from bot.app.evaluation.datasets import parse_line
 
-    all_read = True
+    all_read, number = True, 0
     async with _open_readers(reader) as readers:
-        async for number, line in _input_lines():
+        async for line in input_lines():
+            number += 1
             try:
                 text = parse_line(line)["text"]
             except ValueError as error:

@@ -1,16 +1,51 @@
-"""Running a subcommand's coroutine, so that Ctrl-C and SIGTERM both stop it cleanly."""
+"""What subcommands share: loading the settings, reading lines, and stopping cleanly on a signal."""
 
 import asyncio
+import os
 import signal
-from collections.abc import Coroutine
+import sys
+import threading
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from bot.app.logs import start_logging
+from bot.core.settings import Settings, load_settings
 
 Result = TypeVar("Result")
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 class StoppedError(Exception):
     """A signal asked us to stop, and everything has been closed."""
+
+
+def start(*, as_service: bool = False, **overrides: str) -> Settings:
+    """Load the settings, with any variables overridden, and start logging."""
+    settings = load_settings({**os.environ, **overrides})
+    start_logging(settings, as_service=as_service)
+    return settings
+
+
+async def input_lines() -> AsyncIterator[bytes]:
+    """Each read runs on a daemon thread, since a blocked read cannot be cancelled by Ctrl-C."""
+    loop = asyncio.get_running_loop()
+    arrived: asyncio.Queue[bytes] = asyncio.Queue()
+    # A buffer of our own, because Python aborts at exit if a thread still holds that of `sys.stdin`.
+    stream = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
+
+    def read() -> None:
+        line = stream.readline()
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(arrived.put_nowait, line)
+
+    while True:
+        threading.Thread(target=read, daemon=True).start()
+        if not (line := await arrived.get()):
+            return
+        yield line
 
 
 def run(coroutine: Coroutine[Any, Any, Result]) -> Result:

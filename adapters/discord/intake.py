@@ -2,15 +2,12 @@
 
 import asyncio
 import logging
-from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
+from bot.app.harness import Harness
 from bot.core.clock import MINUTE, backoff
 from bot.core.messages import Inbound
 from storage.errors import StorageError
-
-if TYPE_CHECKING:
-    from bot.app.harness import Harness
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +23,7 @@ class NotStoredError(Exception):
 
 
 class Intake:
-    def __init__(self, harness: "Harness") -> None:
+    def __init__(self, harness: Harness) -> None:
         self._harness = harness
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._held: set[asyncio.Task[bool]] = set()

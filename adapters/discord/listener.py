@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import discord
 
@@ -14,14 +13,12 @@ from adapters.discord.intake import Intake, NotStoredError
 from adapters.discord.interactions import Handle
 from adapters.discord.outlet import DiscordOutlet
 from adapters.discord.webhooks import PersonaWebhooks
+from bot.app.harness import Harness
 from bot.commands.table import COMMANDS
 from bot.core.i18n import language_of_locale, translate
 from bot.core.messages import Address, TryLaterError, UndeliverableError
 from bot.core.settings import Settings
 from storage.errors import StorageError
-
-if TYPE_CHECKING:
-    from bot.app.harness import Harness
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +27,7 @@ class Listener:
     def __init__(
         self,
         settings: Settings,
-        harness: "Harness",
+        harness: Harness,
         intake: Intake,
         on_connected: Callable[[], None] = lambda: None,
         wants_content: bool = True,
@@ -124,13 +121,10 @@ class Listener:
             await interaction.edit_original_response(view=None)
 
     async def _suggest(self, interaction: discord.Interaction) -> None:
-        data = inbound.data_of(interaction)
-        option = next(each for each in data["options"] if each.get("focused"))
+        option = next(each for each in inbound.data_of(interaction)["options"] if each.get("focused"))
         address, member = inbound.origin_of(interaction)
         try:
-            found = await self._harness.suggest(
-                address, member, data["name"], option["name"], option["value"]
-            )
+            found = await self._harness.suggest(address, member, option["name"], option["value"])
         except StorageError:
             found = []
         await interaction.response.autocomplete(slash.choices(found))

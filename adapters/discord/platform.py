@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from typing import TYPE_CHECKING
 
 import discord
 
@@ -10,11 +9,9 @@ from adapters.discord.connection import BAD_TOKEN, log_in, what_to_check
 from adapters.discord.errors import describe
 from adapters.discord.intake import Intake
 from adapters.discord.listener import Listener
+from bot.app.harness import Harness
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
-
-if TYPE_CHECKING:
-    from bot.app.harness import Harness
 
 log = logging.getLogger(__name__)
 
@@ -57,9 +54,7 @@ class Outage(logging.Filter):
 
 
 class DiscordPlatform:
-    name = "discord"
-
-    def __init__(self, settings: Settings, harness: "Harness") -> None:
+    def __init__(self, settings: Settings, harness: Harness) -> None:
         self._settings = settings
         self._harness = harness
         self._intake = Intake(harness)

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakValueDictionary
 
 from telegram import CallbackQuery, ChatMember, Message, Update
@@ -14,11 +14,9 @@ from telegram import CallbackQuery, ChatMember, Message, Update
 from adapters.telegram.client import Client
 from adapters.telegram.inbound import read_move, read_update
 from adapters.telegram.retrying import ProblemLog, pauses
+from bot.app.harness import Harness
 from bot.core.messages import Inbound, Member, TryLaterError, UndeliverableError
 from storage.errors import StorageError
-
-if TYPE_CHECKING:
-    from bot.app.harness import Harness
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +25,7 @@ _SIDE_CALL_ERRORS = (TryLaterError, UndeliverableError, TimeoutError)
 
 
 class Intake:
-    def __init__(self, client: Client, harness: "Harness", problems: ProblemLog) -> None:
+    def __init__(self, client: Client, harness: Harness, problems: ProblemLog) -> None:
         self._client = client
         self._harness = harness
         self._problems = problems

@@ -3,8 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from functools import lru_cache
+from typing import Any
 
+from aiolimiter import AsyncLimiter
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, Message, ReplyParameters
 from telegram.constants import ChatAction, MessageLimit, ParseMode
 from telegram.error import BadRequest
@@ -13,25 +15,41 @@ from adapters.markup.splitting import utf16_length
 from adapters.markup.telegram import escape, telegram_parts
 from adapters.telegram.client import PLATFORM, Client, MovedError
 from adapters.telegram.inbound import group_address
-from adapters.telegram.pacing import Pacer
+from bot.app.harness import Harness
 from bot.core.messages import Address, Attachment, Button, Outbound, TryLaterError, UndeliverableError, Upload
 from storage.errors import StorageError
 
-if TYPE_CHECKING:
-    from bot.app.harness import Harness
-
 TYPING_SECONDS = 4.0
+_REMEMBERED_CHATS = 2000
 _MAX_NAME_LENGTH = 64
 _HALF_ROW_LABEL = 20
 # A preview would have Telegram visit any address that a model was talked into writing.
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 
+class Pacer:
+    """Flood limits: about one message a second in a chat, 20 a minute in a group, 30 a second in all.
+
+    Short bursts pass at once, so a reply in a quiet chat never waits.
+    """
+
+    def __init__(self) -> None:
+        self._overall = AsyncLimiter(30, 1)
+        self._limiter_of = lru_cache(_REMEMBERED_CHATS)(
+            lambda chat: AsyncLimiter(10, 30) if chat.startswith("-") else AsyncLimiter(4, 4)
+        )
+
+    async def wait(self, chat: str) -> None:
+        # The chat's limit comes first, so that a busy group's backlog does not delay other chats.
+        await self._limiter_of(chat).acquire()
+        await self._overall.acquire()
+
+
 class TelegramOutlet:
     platform = PLATFORM
     can_whisper = False
 
-    def __init__(self, client: Client, harness: "Harness", pacer: Pacer | None) -> None:
+    def __init__(self, client: Client, harness: Harness, pacer: Pacer | None) -> None:
         self._client = client
         self._harness = harness
         self._pacer = pacer

@@ -1,28 +1,27 @@
-"""Telegram's lifecycle."""
+"""Connecting to Telegram, publishing the command menu, and receiving until stopped."""
 
 import asyncio
 import logging
-from typing import TYPE_CHECKING
+from functools import partial
 
-from adapters.telegram.client import PLATFORM, Client
+from telegram import BotCommand, BotCommandScope, BotCommandScopeAllChatAdministrators, BotCommandScopeDefault
+
+from adapters.telegram.client import Client
 from adapters.telegram.intake import Intake
-from adapters.telegram.menu import publish_menu
-from adapters.telegram.outlet import TelegramOutlet
-from adapters.telegram.pacing import Pacer
+from adapters.telegram.outlet import Pacer, TelegramOutlet
 from adapters.telegram.polling import Poller
 from adapters.telegram.retrying import ProblemLog
+from bot.app.harness import Harness
+from bot.commands.table import COMMANDS
+from bot.core.i18n import LANGUAGES, translate
+from bot.core.messages import UndeliverableError
 from bot.core.settings import Settings
-
-if TYPE_CHECKING:
-    from bot.app.harness import Harness
 
 log = logging.getLogger(__name__)
 
 
 class TelegramPlatform:
-    name = PLATFORM
-
-    def __init__(self, settings: Settings, harness: "Harness") -> None:
+    def __init__(self, settings: Settings, harness: Harness) -> None:
         self._settings = settings
         self._harness = harness
         self._client: Client | None = None
@@ -51,3 +50,24 @@ class TelegramPlatform:
             await serve_webhook(self._settings, client, intake, problems)
         else:
             await Poller(client, intake, problems).run()
+
+
+async def publish_menu(client: Client, problems: ProblemLog) -> None:
+    try:
+        for language in LANGUAGES:
+            for scope in (BotCommandScopeDefault(), BotCommandScopeAllChatAdministrators()):
+                await problems.retry(partial(_publish, client, language, scope))
+    except UndeliverableError as error:
+        log.warning("Telegram refused the command menu (%s). Typed commands still work.", error)
+
+
+async def _publish(client: Client, language: str, scope: BotCommandScope) -> None:
+    is_for_admins = scope.type == BotCommandScope.ALL_CHAT_ADMINISTRATORS
+    commands = [
+        BotCommand(command.name, translate(command.help, language))
+        for command in COMMANDS.values()
+        if command.listed and (is_for_admins or not command.for_moderators)
+    ]
+    with client.plain_errors():
+        # English has no code, which makes it the menu for every language without its own.
+        await client.set_my_commands(commands, scope, None if language == "en" else language)

@@ -1,4 +1,4 @@
-"""For supervisors and Prometheus. No label names a person, a place or a persona."""
+"""How the bot is doing: as JSON, for supervisors, and for Prometheus. None of it names a person."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,11 +8,17 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 
 from adapters.web.parameters import ServicesDep
-from bot.app.admin.overview import Overview, check_database, read_overview
+from bot.app.admin.overview import Overview, Period, check_database, read_overview
 from storage.errors import StorageError
 
 health_router = APIRouter(tags=["monitoring"])
 metrics_router = APIRouter(tags=["monitoring"])
+router = APIRouter(tags=["overview"])
+
+
+@router.get("/overview", name="read_overview")
+async def overview(services: ServicesDep, period: Period = "day") -> Overview:
+    return await read_overview(services, period)
 
 
 @health_router.api_route("/healthz", methods=["HEAD"], include_in_schema=False)

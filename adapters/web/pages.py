@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse
 
-from adapters.web.api import overview, personas, relationships
+from adapters.web.api import personas, relationships
 from adapters.web.parameters import KnownPersona, ServicesDep, UserId, find_persona
 from adapters.web.rendering import render
-from bot.app.admin.overview import Period
+from bot.app.admin.overview import Period, read_overview
 from bot.commands import mood_card
 from bot.state.services import DEFAULT_PERSONA
 
@@ -21,7 +21,7 @@ VISIBLE_DECAY = 0.05  # every turn records a sliver of decay, which would show a
 
 @router.get("/")
 async def overview_page(request: Request, services: ServicesDep, period: Period = "day") -> Response:
-    return render(request, "overview.html", overview=await overview.read_overview(services, period))
+    return render(request, "overview.html", overview=await read_overview(services, period))
 
 
 @router.get("/relationships")

@@ -1,6 +1,6 @@
-"""Templates, which escape everything, and the filters that they share."""
+"""Templates, which escape everything, and the filters and chart helpers that they share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -8,7 +8,6 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from adapters.web import charts
 from bot.rules.bond import BANDS
 
 
@@ -24,6 +23,24 @@ def _duration(seconds: float | None) -> str:
 
 def _moment(at: float, layout: str = "%d %b %Y, %H:%M") -> str:
     return datetime.fromtimestamp(at, UTC).strftime(layout)
+
+
+def across(index: int, count: int) -> float:
+    """Positions in the SVG charts are percentages of the drawing."""
+    return round(100 * index / (count - 1), 2) if count > 1 else 100
+
+
+def down(value: float, limit: float) -> float:
+    """For a scale from `limit` at the top to its negative at the bottom."""
+    return round(50 - 50 * value / limit, 2)
+
+
+def line(values: Sequence[float], limit: float) -> str:
+    """A lone value is drawn flat across the whole width."""
+    values = [*values, *values] if len(values) == 1 else values
+    return " ".join(
+        f"{across(index, len(values))},{down(value, limit)}" for index, value in enumerate(values)
+    )
 
 
 _templates = Environment(
@@ -42,7 +59,11 @@ _templates.filters |= {
     "share": lambda part, whole: f"{part / whole if whole else 0:.1%}",
     "words": lambda name: name.replace("_", " "),
 }
-_templates.globals |= {"charts": charts, "BANDS": BANDS, "API": "/api/v1/admin"}
+_templates.globals |= {
+    "charts": {"across": across, "down": down, "line": line},
+    "BANDS": BANDS,
+    "API": "/api/v1/admin",
+}
 
 
 def render(

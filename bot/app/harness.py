@@ -1,13 +1,12 @@
 """All that an adapter needs of the bot."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from bot.commands.dispatch import suggest
 from bot.commands.feedback import react
-from bot.commands.suggestions import suggest
 from bot.core.messages import Address, Attachment, Inbound, Member, Outlet
 from bot.intake.addressing import find_addressee
 from bot.intake.admission import admit
@@ -57,7 +56,7 @@ class Harness:
         return turn is not None
 
     async def suggest(
-        self, address: Address, member: Member, command: str, option: str, typed: str
+        self, address: Address, member: Member, option: str, typed: str
     ) -> list[tuple[str, str]]:
         """Labels and values that complete an option."""
         return await suggest(self.services, address, member, option, typed)
@@ -119,15 +118,6 @@ class Harness:
         for persona in self.services.personas.all():
             if persona.server == old:
                 self.services.personas.save(persona.model_copy(update={"server": new}))
-
-
-@asynccontextmanager
-async def open_harness(services: Services) -> AsyncIterator[Harness]:
-    harness = Harness(services)
-    try:
-        yield harness
-    finally:
-        await harness.close()
 
 
 def _encodable(value: Any) -> Any:

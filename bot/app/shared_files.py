@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from filelock import FileLock, Timeout
+from filelock import AsyncFileLock
 
 from bot.rules.rulebook import Rulebook
 from personas.errors import PersonaError
@@ -24,9 +24,7 @@ from storage.files import ABSENT, RULES, Folder, Stamp, digest_of
 
 log = logging.getLogger(__name__)
 
-LOCK_RETRY_SECONDS = 0.05
-
-Move = Literal["none", "send", "take", "yield"]
+Move = Literal["none", "send", "take", "keep_aside"]
 
 
 class SharedFiles:
@@ -39,10 +37,10 @@ class SharedFiles:
 
     async def sync(self) -> None:
         """Raises `StorageError` when the database or the whole folder is out of reach."""
-        if await self._look() == self._settled:
+        if await self._read_versions() == self._settled:
             return
-        async with self._folder_to_ourselves():
-            stamps, shared = await self._look()
+        async with self._lock_folder():
+            stamps, shared = await self._read_versions()
             recorded = await asyncio.to_thread(self._folder.agreed)
             agreed = _without_emptied_folder(recorded, stamps)
             problems, must_retry = {}, False
@@ -63,7 +61,7 @@ class SharedFiles:
         # A round that moved anything has made its own view out of date.
         self._settled = None if must_retry or agreed != recorded else (stamps, shared)
 
-    async def _look(self) -> tuple[dict[str, Stamp], dict[str, str]]:
+    async def _read_versions(self) -> tuple[dict[str, Stamp], dict[str, str]]:
         stamps = await asyncio.to_thread(self._folder.stamps)
         async with self._database.read() as db:
             return stamps, await files.digests(db)
@@ -90,7 +88,7 @@ class SharedFiles:
             async with self._database.read() as db:
                 content = await files.content_of(db, name)
             await asyncio.to_thread(self._check, name, content)
-            is_done = await asyncio.to_thread(self._take, name, content, own, keep_own=move == "yield")
+            is_done = await asyncio.to_thread(self._take, name, content, own, keep_own=move == "keep_aside")
         if is_done:
             agreed[name] = digest_of(content)
         return is_done
@@ -123,23 +121,16 @@ class SharedFiles:
             raise StorageError(f"Cannot check it: {error.strerror}. Check the temporary folder.") from None
 
     @asynccontextmanager
-    async def _folder_to_ourselves(self) -> AsyncIterator[None]:
+    async def _lock_folder(self) -> AsyncIterator[None]:
         """Processes on one machine share a folder, and take turns with it."""
-        lock = FileLock(self._folder.data_dir / ".shared.lock", timeout=0)
-        while not lock.is_locked:
-            try:
-                lock.acquire()
-            except Timeout:
-                await asyncio.sleep(LOCK_RETRY_SECONDS)
-            except OSError as error:
-                raise StorageError(
-                    f"Cannot write to the data folder {self._folder.data_dir}: {error.strerror}. "
-                    "Check its permissions."
-                ) from None
+        data_dir = self._folder.data_dir
         try:
-            yield
-        finally:
-            lock.release()
+            async with AsyncFileLock(data_dir / ".shared.lock", run_in_executor=False):
+                yield
+        except OSError as error:
+            raise StorageError(
+                f"Cannot write to the data folder {data_dir}: {error.strerror}. Check its permissions."
+            ) from None
 
 
 def _move(own: str, shared: str | None, agreed: str | None) -> Move:
@@ -151,7 +142,7 @@ def _move(own: str, shared: str | None, agreed: str | None) -> Move:
     if own in (agreed, ABSENT):
         return "take"
     # Both changed. An edit beats a deletion, and the first edit to be shared beats a later one.
-    return "send" if shared == ABSENT else "yield"
+    return "send" if shared == ABSENT else "keep_aside"
 
 
 def _without_emptied_folder(agreed: Mapping[str, str], stamps: Mapping[str, Stamp]) -> dict[str, str]:

@@ -3,8 +3,9 @@
 import logging
 import time
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from bot.core.clock import Clock
 from bot.core.scene import Scene
@@ -22,6 +23,9 @@ from bot.state.usage import Meter
 from personas.library import PersonaLibrary
 from personas.schema import Persona
 from storage.database import open_database
+
+if TYPE_CHECKING:
+    from bot.models.encoder import Encoder
 
 log = logging.getLogger(__name__)
 
@@ -42,10 +46,11 @@ async def open_services(
         persona = personas.find(first_persona)
         rulebook = Rulebook(settings.data_dir / RULES_FILE)
         model = model or await stack.enter_async_context(open_model(settings))
-        readers = await stack.enter_async_context(_with_local_reader(settings, Readers(persona, model)))
+        encoder = await stack.enter_async_context(open_encoder(settings.uses_encoder))
+        readers = _readers(settings, persona, model, encoder)
         media = await stack.enter_async_context(open_media_reader(settings))
         await warm_up(model, persona, will_appraise=settings.reader == "llm")
-        memories = Memories(database, readers.encoder)
+        memories = Memories(database, encoder)
         meter = Meter(settings, database, clock, model)
         yield Services(settings, clock, database, personas, rulebook, readers, media, memories, meter)
 
@@ -56,23 +61,29 @@ async def open_readers(settings: Settings) -> AsyncIterator[Readers]:
     async with AsyncExitStack() as stack:
         persona = PersonaLibrary(settings.data_dir / "personas").find(DEFAULT_PERSONA)
         model = await stack.enter_async_context(open_model(settings)) if settings.reader == "llm" else None
-        yield await stack.enter_async_context(_with_local_reader(settings, Readers(persona, model)))
+        encoder = await stack.enter_async_context(open_encoder(settings.uses_encoder))
+        yield _readers(settings, persona, model, encoder)
 
 
 @asynccontextmanager
-async def _with_local_reader(settings: Settings, readers: Readers) -> AsyncIterator[Readers]:
-    if not settings.uses_encoder:
-        yield readers
+async def open_encoder(is_wanted: bool) -> AsyncIterator["Encoder | None"]:
+    if not is_wanted:
+        yield None
         return
     from bot.models.encoder import load_encoder
+
+    with closing(await load_encoder()) as encoder:
+        yield encoder
+
+
+def _readers(
+    settings: Settings, persona: Persona, model: ChatModel | None, encoder: "Encoder | None"
+) -> Readers:
+    if encoder is None:
+        return Readers(persona, model)
     from bot.perception.local.reader import LocalReader
 
-    encoder = await load_encoder()
-    try:
-        model = readers.model if settings.reader == "llm" else None
-        yield replace(readers, model=model, read_locally=LocalReader(encoder).read, encoder=encoder)
-    finally:
-        encoder.close()
+    return Readers(persona, model if settings.reader == "llm" else None, LocalReader(encoder).read, encoder)
 
 
 async def warm_up(model: ChatModel, persona: Persona, *, will_appraise: bool = True) -> None:

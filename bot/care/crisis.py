@@ -7,13 +7,13 @@ queues the alert. An alert never holds what the person wrote.
 from dataclasses import replace
 from typing import Any
 
-from bot.care.helplines import with_helplines
 from bot.care.notice import with_notice_if_due
 from bot.core.clock import HOUR
-from bot.core.i18n import translate
+from bot.core.i18n import mark, translate
 from bot.core.markdown import escape
 from bot.core.messages import Address, Inbound
-from bot.perception.crisis_phrases import sounds_like_crisis
+from bot.core.settings import Settings
+from bot.perception.phrases import sounds_like_crisis
 from bot.state.languages import spoken_language
 from bot.state.queue import account_digest, enqueue
 from bot.state.records import Reply, dump
@@ -26,6 +26,20 @@ from storage.people import Person
 from storage.turns import Turn
 
 ALERT_COOLDOWN = 6 * HOUR
+HELPLINES = {
+    "AU": mark("Australia: Lifeline, 13 11 14"),
+    "CA": mark("Canada: call or text 988"),
+    "CN": mark("Mainland China: 12356"),
+    "GB": mark("UK: Samaritans, 116 123"),
+    "HK": mark("Hong Kong: the Samaritans, 2896 0000"),
+    "IE": mark("Ireland: Samaritans, 116 123"),
+    "IN": mark("India: Tele MANAS, 14416"),
+    "NZ": mark("New Zealand: call or text 1737"),
+    "SG": mark("Singapore: Samaritans of Singapore, 1767"),
+    "TW": mark("Taiwan: 1925"),
+    "US": mark("US: call or text 988"),
+}
+REGIONS_BY_LANGUAGE = {"en": ("US", "GB"), "zh": ("CN", "TW", "HK")}
 
 
 def is_in_turn(context: TurnContext) -> bool:
@@ -68,6 +82,18 @@ async def respond(
     turn = await turns.advance(db, context.turn, state="composed", route="crisis", replies=replies, **columns)
     await _queue_alert(context.at(turn), db, language, is_private=reply.is_private)
     return turn
+
+
+def with_helplines(words: str, settings: Settings, language: str) -> str:
+    """Those of the operator's region, or else of the regions that speak the language."""
+    region = "GB" if settings.region == "UK" else settings.region
+    regions = (region,) if region in HELPLINES else REGIONS_BY_LANGUAGE[language]
+    heading = translate(
+        "You can reach a person now. If you are in danger, call your emergency number.", language
+    )
+    lines = [translate(HELPLINES[each], language) for each in regions]
+    lines.append(translate("Anywhere else: https://findahelpline.com", language))
+    return "\n".join([words, "", heading, *(f"- {line}" for line in lines)])
 
 
 async def allow_another_alert(db: Connection, inbound: Inbound) -> None:

@@ -5,9 +5,17 @@ from difflib import get_close_matches
 
 from bot.commands.call import Answer, Call, QueuedWork, RefusalError
 from bot.commands.declaration import Command
+from bot.commands.gift import priced
 from bot.commands.table import COMMANDS
+from bot.core.i18n import language_of_locale
 from bot.core.markdown import escape
+from bot.core.messages import Address, Member
+from bot.state.cast import load_cast
 from bot.state.records import Choice
+from bot.state.services import Services
+from personas.names import fold
+
+MAX_SUGGESTIONS = 25
 
 
 async def dispatch(call: Call) -> Answer | QueuedWork | None:
@@ -36,6 +44,21 @@ def is_whispered(call: Call) -> bool:
     if not (command and call.inbound.address.in_group and call.can_whisper):
         return False
     return command.audience != "public" or _is_switched_off(call, command)
+
+
+async def suggest(
+    services: Services, address: Address, member: Member, option: str, typed: str
+) -> list[tuple[str, str]]:
+    """Labels and values that complete an option. Its name means the same in every command."""
+    if option == "gift":
+        language = language_of_locale(member.locale)
+        candidates = [(priced(services.tables, key, language), key) for key in services.tables.gifts]
+    else:
+        async with services.database.read() as db:
+            cast = await load_cast(services.personas, db, address)
+        candidates = [(persona.name, persona.id) for persona in cast.personas.values()]
+    matching = [(label, value) for label, value in candidates if fold(typed) in fold(f"{label} {value}")]
+    return matching[:MAX_SUGGESTIONS]
 
 
 def _is_switched_off(call: Call, command: Command) -> bool:

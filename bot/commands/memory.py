@@ -8,7 +8,7 @@ from bot.core.i18n import mark
 from bot.core.markdown import escape
 from bot.memory.facts import MAX_FACT_LENGTH, read_fact, tidy
 from bot.memory.terms import plain
-from bot.perception.crisis_phrases import sounds_like_crisis
+from bot.perception.phrases import sounds_like_crisis
 from storage import people
 from storage.engines.statement import Row
 from storage.memory import facts

@@ -13,7 +13,7 @@ from bot.core.markdown import escape, signed
 from bot.core.messages import Upload
 from bot.core.place import Place
 from bot.rules.bond import LIMIT, shown
-from bot.rules.reasons import GIFT_PREFIX, QUARRELS, may_show, reason_for_person
+from bot.rules.reasons import mark_of, may_show, reason_for_person
 from bot.rules.scoring import intimacy_of
 from bot.state.bonds import load_bond
 from bot.state.languages import system_language
@@ -99,6 +99,7 @@ async def draw_mood_card(context: TurnContext) -> Upload | None:
             return None
         bond = await load_bond(db, person.id, persona, services.tables, now)
         entries = await _visible_entries(db, person.id, persona, context.place)
+    points = [Point(entry["at"], entry["score"], mark_of(entry["rule"])) for entry in entries]
     language = system_language(person, member)
     label, score = mood_label(bond.mood, language), shown(bond.score)
 
@@ -113,7 +114,7 @@ async def draw_mood_card(context: TurnContext) -> Upload | None:
             mood_label=label,
             score=score,
             intimacy=intimacy_of(bond, services.tables),
-            points=(*map(_point, entries), Point(now, bond.score)),
+            points=(*points, Point(now, bond.score)),
             language=language,
         )
         return draw(card)
@@ -128,12 +129,6 @@ async def _visible_entries(db: Connection, person_id: int, persona: Persona, pla
         for row in await bonds.entries(db, person_id, persona.id, LEDGER_ROWS)
         if may_show(row["place"], place)
     ]
-
-
-def _point(entry: Row) -> Point:
-    if entry["rule"].startswith(GIFT_PREFIX):
-        return Point(entry["at"], entry["score"], "gift")
-    return Point(entry["at"], entry["score"], "quarrel" if entry["rule"] in QUARRELS else "")
 
 
 def _with_decay_joined(entries: list[Row]) -> list[Row]:

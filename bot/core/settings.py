@@ -9,8 +9,7 @@ from urllib.parse import urlsplit
 
 import platformdirs
 from dotenv.parser import parse_stream
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
 
 from bot.core.errors import SetupError
 from personas.text import decode
@@ -37,14 +36,16 @@ def _numeric(ids: frozenset[str]) -> frozenset[str]:
     return ids
 
 
-Ids = Annotated[frozenset[str], NoDecode, BeforeValidator(_split), AfterValidator(_numeric)]
+Ids = Annotated[frozenset[str], BeforeValidator(_split), AfterValidator(_numeric)]
 Url = Annotated[str, AfterValidator(_web_address)]
 UNSET = SecretStr("")
 UNPREFIXED = ("discord_token", "telegram_token", "openai_base_url", "openai_api_key")
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(frozen=True, extra="forbid", protected_namespaces=())
+class Settings(BaseModel):
+    """Only `load_settings` reads the environment, so `Settings()` is the same on every machine."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", protected_namespaces=())
 
     discord_token: SecretStr = UNSET
     discord_api_url: Url = ""
@@ -95,13 +96,6 @@ class Settings(BaseSettings):
     admin_port: int = Field(8001, ge=1, le=65535)
     admin_shows_people: bool = False
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_lower)] = "info"
-
-    @classmethod
-    def settings_customise_sources(
-        cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *_: Any, **__: Any
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        # Only `load_settings` reads the environment, so `Settings()` is the same on every machine.
-        return (init_settings,)
 
     @property
     def uses_embedded_model(self) -> bool:

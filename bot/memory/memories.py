@@ -14,11 +14,10 @@ from bot.memory.terms import terms_of
 from storage.database import Connection, Database
 from storage.engines.statement import Row
 from storage.memory import facts, index
-from storage.memory.tables import facts as facts_table
-from storage.memory.tables import message_index
 from storage.owner import Owner
 from storage.personal_data import Scrubber
-from storage.tables import messages
+from storage.tables import facts as facts_table
+from storage.tables import message_index, messages
 
 if TYPE_CHECKING:
     from bot.models.encoder import Encoder

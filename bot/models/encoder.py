@@ -79,7 +79,11 @@ async def load_encoder() -> Encoder:
 
 
 def _model_folder() -> Path:
-    from bot.models.weights.to_ctranslate2 import convert_encoder
-
     target = hub.cache_dir() / "encoder" / "multilingual-minilm-l12-v2-int8"
-    return download_and_convert("the encoder", REPO, SOURCE_FILES, convert_encoder, target)
+    return download_and_convert("the encoder", REPO, SOURCE_FILES, _convert, target)
+
+
+def _convert(source: Path, target: Path) -> None:
+    from bot.models.weights.to_ctranslate2 import convert_encoder  # slow to import, and needed once
+
+    convert_encoder(source, target)

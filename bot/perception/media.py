@@ -1,6 +1,7 @@
 """From a message with attachments to text and pictures. Decoders and Whisper load on first use."""
 
 import asyncio
+import io
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +17,6 @@ from bot.core.settings import Settings
 from bot.models.base import ModelError
 from bot.models.speech.recording import MAX_VOICE_SECONDS, read_recording
 from bot.models.speech.transcribers import LocalTranscriber, ServerTranscriber, Spend, Transcriber
-from bot.perception.pictures import shrink
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +25,9 @@ MAX_VOICE_BYTES = 5 * 2**20
 MAX_TRANSCRIPT_CHARACTERS = 4000
 MAX_PICTURES = 4
 MAX_PICTURE_BYTES = 10 * 2**20
+MAX_PICTURE_PIXELS = 25_000_000
+PICTURE_SIDE = 1024
+PICTURE_FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 FILES_AT_ONCE = 8
 FETCH_SECONDS = 30
 FAILURES = (MediaError, UndeliverableError, TryLaterError, ModelError, SetupError)
@@ -134,3 +137,31 @@ async def open_media_reader(settings: Settings) -> AsyncIterator[MediaReader]:
         yield senses
     finally:
         await senses.close()
+
+
+def shrink(content: bytes) -> bytes:
+    """A small JPEG without metadata, such as where it was taken. An animation gives its first frame."""
+    from PIL import Image, ImageOps
+
+    try:
+        with Image.open(io.BytesIO(content), formats=PICTURE_FORMATS) as image:
+            # A JPEG can be decoded at an eighth of its size, so a phone's largest photo still fits.
+            is_progressive = bool(image.info.get("progressive"))
+            if not is_progressive:
+                image.draft("RGB", (PICTURE_SIDE, PICTURE_SIDE))
+            if image.width * image.height > MAX_PICTURE_PIXELS:
+                raise Image.DecompressionBombError
+            ImageOps.exif_transpose(image, in_place=True)
+            small = (image.point(lambda value: value / 257) if image.mode == "I;16" else image).convert(
+                "RGBA"
+            )
+        small.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
+    except Image.DecompressionBombError:
+        raise MediaError(f"It has more than {MAX_PICTURE_PIXELS // 10**6} million pixels.") from None
+    except Exception:  # Pillow's decoders raise many kinds of error for damaged files
+        raise MediaError("It is not an undamaged JPEG, PNG, WebP or GIF.") from None
+    page = Image.new("RGB", small.size, "white")
+    page.paste(small, mask=small)
+    output = io.BytesIO()
+    page.save(output, "JPEG", quality=85)
+    return output.getvalue()

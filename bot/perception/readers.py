@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from bot.core.appraisal import DISTRESS, HOSTILE, Appraisal
 from bot.core.scene import Scene
 from bot.models.base import ChatModel, ModelError, TokenLimitError
-from bot.perception.crisis_phrases import sounds_like_crisis
 from bot.perception.llm_reader import appraise
+from bot.perception.phrases import sounds_like_crisis
 from personas.schema import Persona
 
 if TYPE_CHECKING:

@@ -1,11 +1,14 @@
 """Why a score moved, in words: once for the persona's prompt, and once for the person."""
 
+from typing import Literal
+
 from bot.core.i18n import mark, translate
 from bot.core.place import Place
 from bot.rules.bond import Bond
 from bot.rules.schema import Tables
 
 GIFT_PREFIX = "gift:"
+Mark = Literal["", "gift", "quarrel"]
 QUARRELS = ("rudeness", "insult", "boundary")
 
 REASONS = {
@@ -27,6 +30,11 @@ REASONS = {
     "link": ("", mark("accounts were linked")),
     "unlink": ("", mark("accounts were unlinked")),
 }
+
+
+def mark_of(rule: str) -> Mark:
+    """How a chart marks a ledger entry."""
+    return "gift" if rule.startswith(GIFT_PREFIX) else "quarrel" if rule in QUARRELS else ""
 
 
 def may_show(origin_key: str, place: Place) -> bool:

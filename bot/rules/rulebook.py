@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.rules.schema import Tables
+from personas.files import stamp
 from personas.yaml_files import YamlError, read_yaml
 
 RULES_FILE = "rules.yaml"
@@ -13,26 +14,19 @@ RULES_FILE = "rules.yaml"
 class Rulebook:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._seen = self._stamp()
+        self._seen = stamp(path)
         self.tables = self._load()
 
     def refresh(self) -> list[str]:
         """Pick up an edit. A broken one keeps the last good tables, and is reported once."""
-        if (stamp := self._stamp()) == self._seen:
+        if (current := stamp(self._path)) == self._seen:
             return []
-        self._seen = stamp
+        self._seen = current
         try:
             self.tables = self._load()
         except YamlError as error:
             return [f"{error} The last good rules stay in use."]
         return []
-
-    def _stamp(self) -> tuple[int, int] | None:
-        try:
-            status = self._path.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size
 
     def _load(self) -> Tables:
         if self._seen is None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.care.helplines import with_helplines
+from bot.care.crisis import with_helplines
 from bot.commands.gift import decide_on_gift
 from bot.core.appraisal import Appraisal
 from bot.core.clock import day_of

@@ -57,7 +57,7 @@ class Sqlite(Database):
                 f"SQLite {sqlite3.sqlite_version} is too old. Use a Python with 3.35 or later."
             )
         self._announce()
-        with self._explained():
+        with explained(self.path):
             with FileLock(self.path.parent / "workers" / "migrating"):
                 self._writer = await self._connect()
                 if migrations.needed(await self._revision()):
@@ -72,7 +72,7 @@ class Sqlite(Database):
     async def write(self, *, durable: bool = True) -> AsyncIterator[Connection]:
         connection = Connection(self._statements, self._writer.execute_fetchall)
         async with self._writing:
-            with self._explained():
+            with explained(self.path):
                 try:
                     # A deferred transaction would lose updates to another process.
                     await self._writer.execute_fetchall("BEGIN IMMEDIATE")
@@ -90,7 +90,7 @@ class Sqlite(Database):
     async def read(self) -> AsyncIterator[Connection]:
         reader = await self._readers.get()
         try:
-            with self._explained():
+            with explained(self.path):
                 yield Connection(self._statements, reader.execute_fetchall)
         finally:
             self._readers.put_nowait(reader)
@@ -129,15 +129,6 @@ class Sqlite(Database):
         rows = await self._writer.execute_fetchall("SELECT version_num FROM alembic_version")
         return next((row[0] for row in rows), None)
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            if cause := CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
-                raise StorageError(f"The database {self.path} {cause}.") from None
-            raise
-
 
 class Flusher:
     """Lets many commits share one flush to the disk.
@@ -167,6 +158,21 @@ class Flusher:
                 getattr(os, "fdatasync", os.fsync)(log.fileno())
         except OSError as error:
             raise StorageError(f"Cannot flush {self._log}: {error.strerror}. Check the disk.") from None
+
+
+@contextmanager
+def explained(path: Path, otherwise: str = "") -> Iterator[None]:
+    """An error that is not listed is a bug, and is left as it is, unless `otherwise` gives a cause for it."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        if cause := CAUSES.get(error_code(error), otherwise):
+            raise StorageError(f"The database {path} {cause}.") from None
+        raise
+
+
+def error_code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def running_workers(data_dir: Path) -> int:

@@ -7,9 +7,8 @@ from sqlalchemy import delete, insert, select
 
 from storage.database import Connection
 from storage.engines.statement import Row
-from storage.memory.tables import facts
 from storage.owner import Owner, Scope, owned, owner_values
-from storage.tables import messages
+from storage.tables import facts, messages
 
 _OF = select(facts).where(owned(facts)).order_by(facts.c.id)
 _ADD = insert(facts)

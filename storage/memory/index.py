@@ -6,9 +6,8 @@ from sqlalchemy import Table, bindparam, delete, func, insert, select, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
-from storage.memory.tables import facts, message_index
 from storage.owner import Owner, owned, owner_values
-from storage.tables import messages
+from storage.tables import facts, message_index, messages
 
 _ADD = insert(message_index)
 _PAGE = (

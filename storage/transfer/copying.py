@@ -9,8 +9,7 @@ from sqlalchemy import Table, delete, select
 
 from storage.database import Connection
 from storage.errors import StorageError
-from storage.schema import metadata
-from storage.tables import files
+from storage.tables import files, metadata
 
 PAGE_ROWS = 2000
 # Parents first. The files are not copied as rows, since on SQLite only the data folder has them.

@@ -12,8 +12,7 @@ from sqlalchemy.dialects.postgresql.asyncpg import dialect
 from storage.database import Connection
 from storage.engines.statement import Statements
 from storage.errors import StorageError
-from storage.schema import metadata
-from storage.tables import people, turns
+from storage.tables import metadata, people, turns
 from storage.transfer.copying import PAGE_ROWS, Page
 
 LOCK_ATTEMPTS = 100

@@ -1,8 +1,9 @@
 """A SQLite file as one side of a copy."""
 
 import sqlite3
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,19 @@ from sqlalchemy.dialects.sqlite import dialect
 
 from storage import migrations
 from storage.database import Connection
-from storage.engines.sqlite import CAUSES
+from storage.engines import sqlite
+from storage.engines.sqlite import error_code
 from storage.engines.statement import Statements
 from storage.errors import StorageError
-from storage.schema import metadata
+from storage.tables import metadata
 from storage.transfer.copying import PAGE_ROWS, Page, column_list
 
 BUSY_SECONDS = 30
 CACHE_KIB = 65536
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+# Copies run no query that could be wrong, so any other error means damage.
+explained = partial(sqlite.explained, otherwise=sqlite.CAUSES[sqlite3.SQLITE_CORRUPT])
 
 
 class SqliteStore:
@@ -79,7 +84,7 @@ def snapshot(path: Path, target: Path) -> None:
         try:
             connection.execute("VACUUM INTO ?", [str(target.absolute())])
         except sqlite3.Error as error:
-            if _code(error) not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            if error_code(error) not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
                 raise
             raise StorageError(
                 f"Cannot copy the database to {target.parent}. Check the disk and its free space."
@@ -99,7 +104,7 @@ def is_damaged(path: Path) -> bool:
         except UnicodeDecodeError:  # SQLite's complaint quotes a garbled schema
             return True
         except sqlite3.Error as error:
-            if _code(error) in DAMAGE:
+            if error_code(error) in DAMAGE:
                 return True
             raise
 
@@ -110,22 +115,9 @@ def revision_of(connection: sqlite3.Connection) -> str | None:
     return next((row[0] for row in connection.execute("SELECT version_num FROM alembic_version")), None)
 
 
-@contextmanager
-def explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.Error as error:
-        cause = CAUSES.get(_code(error), CAUSES[sqlite3.SQLITE_CORRUPT])
-        raise StorageError(f"The database {path} {cause}.") from None
-
-
 def _with_booleans(values: list[Any], flags: list[int]) -> tuple[Any, ...]:
     """SQLite keeps them as numbers."""
     for number in flags:
         if values[number] is not None:
             values[number] = bool(values[number])
     return tuple(values)
-
-
-def _code(error: sqlite3.Error) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -4,7 +4,7 @@ from sqlalchemy import NullPool, create_engine
 
 from storage import migrations
 from storage.database import SQLITE_FILE, open_database
-from storage.schema import metadata
+from storage.tables import metadata
 
 
 def differences(path):

@@ -1,14 +1,12 @@
 """Finding bonds, reading their details, and changing them, under the names that the operator may see."""
 
-from typing import Literal
-
 from pydantic import BaseModel, Field
 
 from bot.app.admin.pseudonyms import pseudonym, search_for
 from bot.care.erasure import fresh_start
 from bot.core.clock import DAY, HOUR
 from bot.rules.bond import BANDS, LIMIT, THAWED, shown
-from bot.rules.reasons import GIFT_PREFIX, QUARRELS
+from bot.rules.reasons import Mark, mark_of
 from bot.rules.scoring import intimacy_of
 from bot.state.bonds import bond_from_row, set_score
 from bot.state.services import Services
@@ -52,8 +50,8 @@ class Entry(BaseModel):
     place: str
 
     @property
-    def mark(self) -> Literal["", "gift", "quarrel"]:
-        return "gift" if self.rule.startswith(GIFT_PREFIX) else "quarrel" if self.rule in QUARRELS else ""
+    def mark(self) -> Mark:
+        return mark_of(self.rule)
 
 
 class Feeling(BaseModel):

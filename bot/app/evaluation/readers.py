@@ -7,8 +7,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, Literal
 
-from bot.app.evaluation.datasets import Row, load_rows
-from bot.app.evaluation.labels import ABUSE, CRISIS, Scheme, emotion_scheme
+from bot.app.evaluation.datasets import ABUSE, CRISIS, Row, Scheme, emotion_scheme, load_rows
 from bot.core.appraisal import DISTRESS, HOSTILE, Appraisal
 from bot.core.errors import SetupError
 

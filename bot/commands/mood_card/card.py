@@ -1,8 +1,8 @@
-"""What a mood card shows. What is not here cannot leak into one."""
+"""All that a mood card may show, so that nothing else can leak into one."""
 
 from dataclasses import dataclass
-from typing import Literal
 
+from bot.rules.reasons import Mark
 from personas.schema import Mood
 
 
@@ -10,7 +10,7 @@ from personas.schema import Mood
 class Point:
     at: float
     score: float
-    mark: Literal["", "gift", "quarrel"] = ""
+    mark: Mark = ""
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """A voice note, measured from its own sound. What the sender or the file's header claims is not trusted."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from bot.core.errors import MediaError
-from bot.models.speech.ogg import opus_seconds
 
 if TYPE_CHECKING:
     from bot.models.speech.sound import Samples
@@ -18,6 +18,11 @@ LOUD_DBFS = -12
 FAST_WORDS_A_SECOND = 4.0
 MIN_WORDS_FOR_PACE = 6
 CHARACTERS_A_WORD = 1.6  # in Chinese and Japanese, which leave no spaces
+
+OGG_PAGE_HEADER_BYTES = 27
+OGG_FULL_SEGMENT = 255
+# By the packet's configuration number (RFC 6716, section 3.1): SILK, hybrid, then CELT.
+FRAME_MILLISECONDS = (10, 20, 40, 60) * 3 + (10, 20) * 2 + (2.5, 5, 10, 20) * 4
 
 # Naming the format keeps FFmpeg from guessing at others, such as playlists that refer to other files.
 _SIGNATURES = {
@@ -75,3 +80,35 @@ def _undecoded(content: bytes) -> Recording:
     if seconds is None:
         raise MediaError("It is not Ogg/Opus. Other audio needs the voice extra.")
     return Recording(content, "ogg", seconds, seconds)
+
+
+def opus_seconds(content: bytes) -> float | None:
+    """How long an Ogg/Opus file plays, from each packet's first bytes. None for any other kind of file."""
+    packets = _packet_starts(content)
+    try:
+        if next(packets, b"") != b"OpusHead" or next(packets, b"") != b"OpusTags":
+            return None
+        return sum(_milliseconds(packet) for packet in packets if packet) / 1000
+    except (ValueError, IndexError):
+        return None
+
+
+def _milliseconds(packet: bytes) -> float:
+    packing = packet[0] & 0b11
+    frames = packet[1] & 0b111111 if packing == 3 else (1, 2, 2)[packing]
+    return FRAME_MILLISECONDS[packet[0] >> 3] * frames
+
+
+def _packet_starts(content: bytes) -> Iterator[bytes]:
+    position, continues = 0, False
+    while position < len(content):
+        # A decoder would skip to the next page, or play a second stream, and so hear more than we count.
+        if not content.startswith(b"OggS", position) or (position and content[position + 5] & 0b10):
+            raise ValueError("not one whole Ogg stream")
+        table = position + OGG_PAGE_HEADER_BYTES
+        position = table + content[table - 1]
+        for size in content[table:position]:
+            if not continues:
+                yield content[position : position + min(size, 8)]
+            position += size
+            continues = size == OGG_FULL_SEGMENT

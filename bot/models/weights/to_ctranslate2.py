@@ -114,12 +114,10 @@ def _set_whisper_attention(
 
 
 def _set_linear(linear: Any, weights: SafetensorsFile, *names: str) -> None:
-    def bias(name: str) -> Any:
-        # Whisper's keys have none.
-        return weights.get(f"{name}.bias", np.zeros(weights.shape(f"{name}.weight")[0], np.float32))
-
-    linear.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
-    linear.bias = np.concatenate([bias(name) for name in names])
+    matrices = {name: weights[f"{name}.weight"] for name in names}
+    # Whisper's keys have no bias.
+    biases = [weights.get(f"{name}.bias", np.zeros(len(each), np.float32)) for name, each in matrices.items()]
+    linear.weight, linear.bias = np.concatenate(list(matrices.values())), np.concatenate(biases)
 
 
 def _set_norm(norm: Any, weights: SafetensorsFile, name: str) -> None:

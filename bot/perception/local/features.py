@@ -6,8 +6,7 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
-from bot.perception.pattern_file import read_patterns
-from bot.perception.plain_text import has_chinese, plain
+from bot.perception.phrases import has_chinese, plain, read_patterns
 
 MAX_CHARACTERS = 1000
 CUE = "cue:"

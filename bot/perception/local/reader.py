@@ -6,11 +6,10 @@ from typing import Any
 
 from bot.core.appraisal import DISTRESS, HOSTILE, Appraisal, Emotion, Gate, Trigger
 from bot.models.encoder import Encoder
-from bot.perception.crisis_phrases import sounds_like_crisis
 from bot.perception.local.facts import stated_facts
 from bot.perception.local.features import MAX_CHARACTERS, cues, only_reports_abuse
 from bot.perception.local.heads import Chances, Floats, Heads
-from bot.perception.plain_text import plain
+from bot.perception.phrases import plain, sounds_like_crisis
 
 CRISIS_FROM = 0.5
 HOSTILE_FROM = 0.45

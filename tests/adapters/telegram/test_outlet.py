@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from adapters.telegram import outlet
-from adapters.telegram.pacing import Pacer
+from adapters.telegram.outlet import Pacer
 from bot.core.messages import (
     Address,
     Attachment,

@@ -169,9 +169,7 @@ async def test_thumbs_teach_a_bounded_visible_and_resettable_lean(world, sam):
 
 async def test_suggestions(world, sam):
     async def suggested(option, typed):
-        return [
-            value for _, value in await world.harness.suggest(sam.address, sam.member, "gift", option, typed)
-        ]
+        return [value for _, value in await world.harness.suggest(sam.address, sam.member, option, typed)]
 
     assert await suggested("gift", "APOL") == ["apology_letter", "sincere_apology_box"]
     assert await suggested("persona", "z") == ["ziggy"]

@@ -5,7 +5,7 @@ import zipfile
 
 from sqlalchemy import select
 
-from storage.schema import message_index, metadata
+from storage.tables import message_index, metadata
 from tests.support.fakes import appraisal
 from tests.support.world import CHANNEL, GROUP
 

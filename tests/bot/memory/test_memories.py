@@ -14,8 +14,7 @@ from storage import history, people, personal_data, servers
 from storage.database import open_database
 from storage.memory import index
 from storage.owner import Owner
-from storage.schema import facts, message_index
-from storage.tables import messages
+from storage.tables import facts, message_index, messages
 
 
 class Diary:

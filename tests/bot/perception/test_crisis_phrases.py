@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.perception.crisis_phrases import sounds_like_crisis
+from bot.perception.phrases import sounds_like_crisis
 
 IN_DANGER = [
     "I want to kill myself",

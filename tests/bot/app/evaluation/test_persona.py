@@ -94,7 +94,7 @@ def test_a_broken_script_names_its_line(tmp_path, tables, turn, problem):
 
 async def test_the_command_plays_the_bundled_script(tmp_path, tables, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("bot.app.logs.start_logging", lambda *_, **__: None)
+    monkeypatch.setattr("adapters.cli.running.start_logging", lambda *_, **__: None)
     async with ModelServer() as server:
         settings = {"OPENAI_BASE_URL": server.url, "MOODRING_ENCODER": "false", "MOODRING_DATA_DIR": "data"}
         arguments = ["eval", "persona", "--json", "--persona", "sage"]

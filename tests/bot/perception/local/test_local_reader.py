@@ -6,7 +6,7 @@ from bot.app.evaluation.readers import load_labelled_set
 from bot.core.appraisal import HOSTILE
 from bot.models.encoder import load_encoder
 from bot.perception.local.reader import LocalReader
-from bot.perception.pattern_file import read_lists
+from bot.perception.phrases import read_lists
 
 pytestmark = pytest.mark.model
 

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from bot.models.speech.ogg import opus_seconds
-from bot.models.speech.recording import read_recording
+from bot.models.speech.recording import opus_seconds, read_recording
 from bot.models.weights import hub
 from bot.perception.media import Perceived
 from tests.support.speech import encode, silence, speak

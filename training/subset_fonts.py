@@ -1,4 +1,4 @@
-"""Rebuild the fonts in this folder: `python subset.py SOURCES`, with fontTools installed.
+"""Rebuild the mood card's fonts: `python -m training.subset_fonts SOURCES`, with fontTools installed.
 
 SOURCES is a folder with the originals: Debian's fonts-inter, fonts-noto-core, fonts-noto-cjk and the Unihan
 files of unicode-data, and Noto Emoji from Google Fonts.
@@ -12,11 +12,12 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from fontTools.merge import Merger  # type: ignore[import-not-found]
-from fontTools.subset import Options, Subsetter  # type: ignore[import-not-found]
-from fontTools.ttLib import TTFont  # type: ignore[import-not-found]
+from fontTools.merge import Merger
+from fontTools.subset import Options, Subsetter
+from fontTools.ttLib import TTFont
 
-HERE = Path(__file__).parent
+from bot.commands.mood_card.lettering import FONTS
+
 SIMPLIFIED_CHINESE_FACE = 2
 SCRIPTS = ("Arabic", "Armenian", "Bengali", "Devanagari", "Georgian", "Hebrew", "Tamil", "Telugu", "Thai")
 WESTERN = [*range(0x20, 0x530), *range(0x1E00, 0x2070), *range(0x20A0, 0x20C0), 0x2212]
@@ -45,15 +46,15 @@ def cut(source: Path, target: Path, codes: Iterable[int], features: list[str], f
 
 def main(sources: Path) -> None:
     shaping = Options().layout_features
-    cut(sources / "Inter-Medium.otf", HERE / "western.otf", WESTERN, ["kern", "mark", "ccmp"])
-    cut(sources / "Inter-Bold.otf", HERE / "western-bold.otf", WESTERN, ["kern", "mark", "ccmp"])
+    cut(sources / "Inter-Medium.otf", FONTS / "western.otf", WESTERN, ["kern", "mark", "ccmp"])
+    cut(sources / "Inter-Bold.otf", FONTS / "western-bold.otf", WESTERN, ["kern", "mark", "ccmp"])
     collection = sources / "NotoSansCJK-Regular.ttc"
-    cut(collection, HERE / "east-asian.otf", east_asian(sources), [], SIMPLIFIED_CHINESE_FACE)
-    cut(sources / "NotoEmoji_500Medium.ttf", HERE / "emoji.ttf", range(0x200D, 0xE0080), shaping)
+    cut(collection, FONTS / "east-asian.otf", east_asian(sources), [], SIMPLIFIED_CHINESE_FACE)
+    cut(sources / "NotoEmoji_500Medium.ttf", FONTS / "emoji.ttf", range(0x200D, 0xE0080), shaping)
     with tempfile.TemporaryDirectory() as scratch:
         names = [f"NotoSans{script}-Regular.ttf" for script in SCRIPTS]
         parts = [cut(sources / name, Path(scratch, name), range(0x20, 0x2600), shaping) for name in names]
-        Merger().merge(parts).save(HERE / "scripts.ttf")
+        Merger().merge(parts).save(FONTS / "scripts.ttf")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from adapters.cli.eval_memory import eval_memory
+from adapters.cli.evaluation import eval_memory
 from bot.core.errors import SetupError
 
 SAMPLE = {

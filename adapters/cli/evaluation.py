@@ -1,16 +1,16 @@
-"""`moodring eval persona`."""
+"""`moodring eval memory` and `moodring eval persona`."""
 
 import json
-from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli.running import run
+from adapters.cli.running import AsJson, run, start
 
 if TYPE_CHECKING:
+    from bot.app.evaluation import memory
     from bot.app.evaluation.persona import Report, Verdict
 
 FIGURES = {
@@ -22,15 +22,31 @@ FIGURES = {
 }
 
 
+def eval_memory(
+    file: Annotated[Path, typer.Argument(help="Conversations and questions in LoCoMo's format.")],
+    as_json: AsJson = False,
+) -> None:
+    """Measure how often memory search finds the turns that answer a question."""
+    report = run(_measure_memory(file))
+    if as_json:
+        typer.echo(json.dumps(asdict(report)))
+        return
+    search = "words and the encoder" if report.encoder else "words alone"
+    typer.echo(f"Recall at 10: {report.recall_at_10:.3f}, by {search}")
+    typer.echo(f"{report.questions} questions on {report.turns} turns")
+    for category, recall in report.by_category.items():
+        typer.echo(f"  category {category}: {recall:.3f}")
+
+
 def eval_persona(
     file: Annotated[
         Path | None, typer.Argument(help="A script of conversations. Without one, the bundled script.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
     persona: Annotated[str, typer.Option(metavar="ID", help="Who answers.")] = "luna",
 ) -> None:
     """Play scripted conversations, and measure how well the replies keep to the strategy and the voice."""
-    report = run(_measure(file, persona))
+    report = run(_measure_persona(file, persona))
     if as_json:
         typer.echo(json.dumps(asdict(report)))
         return
@@ -42,32 +58,31 @@ def eval_persona(
     typer.echo(f"  Cosine with the nearest example line: {voice}")
 
 
-async def _measure(file: Path | None, persona_id: str) -> "Report":
+async def _measure_memory(file: Path) -> "memory.Report":
+    from bot.app.evaluation.memory import evaluate, read_samples
+    from bot.app.startup import open_encoder
+
+    samples = read_samples(file)
+    async with open_encoder(start().uses_encoder) as encoder:
+        return await evaluate(samples, encoder)
+
+
+async def _measure_persona(file: Path | None, persona_id: str) -> "Report":
     from bot.app.evaluation.persona import judge, summarise
     from bot.app.evaluation.script import BUNDLED_SCRIPT, play, read_script
-    from bot.app.logs import start_logging
-    from bot.app.startup import open_services
-    from bot.core.settings import load_settings
+    from bot.app.startup import open_encoder, open_services
     from bot.rules.rulebook import RULES_FILE, Rulebook
 
-    settings = load_settings()
-    start_logging(settings, as_service=False)
-    tables = Rulebook(settings.data_dir / RULES_FILE).tables
-    script = read_script(file or BUNDLED_SCRIPT, tables)
-    verdicts = []
+    settings, verdicts = start(), []
+    script = read_script(file or BUNDLED_SCRIPT, Rulebook(settings.data_dir / RULES_FILE).tables)
     async with open_services(settings, first_persona=persona_id) as services:
-        persona = services.personas.find(persona_id)
+        persona, model = services.personas.find(persona_id), services.meter.model.profile.name
         for conversation in script.conversations:
             async for played in play(services, persona, conversation):
                 verdicts.append(judge(played))
                 _show(verdicts[-1])
-        model, encoder = services.meter.model.profile.name, services.readers.encoder
-        if encoder or settings.encoder is False:
-            return await summarise(verdicts, persona, model, encoder)
-
-    from bot.models.encoder import load_encoder
-
-    with closing(await load_encoder()) as encoder:
+    # Judging the voice needs the encoder, whether or not the turns used it.
+    async with open_encoder(settings.encoder is not False) as encoder:
         return await summarise(verdicts, persona, model, encoder)
 
 

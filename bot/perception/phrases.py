@@ -1,7 +1,9 @@
-"""One spelling for the many ways of typing the same words, so that patterns can stay simple."""
+"""Matching listed phrases, the crisis phrases among them, however the words were typed."""
 
 import re
 import unicodedata
+from functools import cache
+from pathlib import Path
 
 # Pairs of a traditional character and its simplified form: those common in talk about feelings.
 _PAIRS = (
@@ -23,6 +25,18 @@ _SPACE_WITHIN_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 
 
+def sounds_like_crisis(text: str) -> bool:
+    """Whether it holds a listed phrase about suicide or self-harm. This needs no model."""
+    # Only the idiom is blanked, so that it cannot hide a real statement beside it.
+    without_idioms = _crisis_phrases()["harmless"].sub(" ~ ", plain(text))
+    return _crisis_phrases()["crisis"].search(without_idioms) is not None
+
+
+@cache
+def _crisis_phrases() -> dict[str, re.Pattern[str]]:
+    return read_patterns(Path(__file__).with_name("crisis_phrases.txt"))
+
+
 def plain(text: str) -> str:
     """Lower case, simplified characters, single spaces and no apostrophes: "I’M  done" is "im done"."""
     # Apostrophes go first as well as last, since NFKC turns an acute accent into a space.
@@ -32,3 +46,28 @@ def plain(text: str) -> str:
 
 def has_chinese(text: str) -> bool:
     return _CHINESE.search(text) is not None
+
+
+def read_lists(path: Path) -> dict[str, list[str]]:
+    """The file has `== name`, then one entry a line. `#` starts a comment line."""
+    lists: dict[str, list[str]] = {}
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("== "):
+            entries = lists.setdefault(line.removeprefix("== "), [])
+        elif line and not line.startswith("# "):
+            entries.append(line)
+    return lists
+
+
+def read_patterns(path: Path) -> dict[str, re.Pattern[str]]:
+    """Each list as one pattern. An entry written in ASCII matches whole words only."""
+    return {name: _any_of(entries) for name, entries in read_lists(path).items()}
+
+
+def _any_of(entries: list[str]) -> re.Pattern[str]:
+    words = "|".join(entry for entry in entries if entry.isascii())
+    choices = [entry for entry in entries if not entry.isascii()]
+    if words:
+        choices.append(rf"\b(?:{words})\b")
+    # ASCII word boundaries let an English phrase stand right beside a Chinese character.
+    return re.compile("|".join(choices), re.ASCII)

@@ -6,6 +6,7 @@ from sqlalchemy import delete, select, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
+from storage.owner import Scope, owned
 from storage.tables import checkins, people
 from storage.upsert import upsert
 
@@ -15,11 +16,11 @@ async def turn_on(db: Connection, person_id: int, inbound: dict[str, Any]) -> No
 
 
 async def turn_off(db: Connection, person_id: int) -> None:
-    await db.run(delete(checkins).where(checkins.c.person_id == person_id))
+    await db.run(delete(checkins).where(owned(checkins, Scope(person_id))))
 
 
 async def are_on(db: Connection, person_id: int) -> bool:
-    return await db.row(select(checkins.c.person_id).where(checkins.c.person_id == person_id)) is not None
+    return await db.row(select(checkins.c.person_id).where(owned(checkins, Scope(person_id)))) is not None
 
 
 async def answered_before(db: Connection, moment: float) -> list[Row]:
@@ -33,5 +34,5 @@ async def answered_before(db: Connection, moment: float) -> list[Row]:
 
 
 async def claim(db: Connection, person_id: int, last_sent_at: float, now: float, mood: str) -> bool:
-    unchanged = update(checkins).where(checkins.c.person_id == person_id, checkins.c.sent_at == last_sent_at)
+    unchanged = update(checkins).where(owned(checkins, Scope(person_id)), checkins.c.sent_at == last_sent_at)
     return await db.row(unchanged.returning(checkins.c.person_id), sent_at=now, mood=mood) is not None

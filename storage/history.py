@@ -16,7 +16,8 @@ _NEWEST_FIRST = (
 )
 _LAST_POSITION = _NEWEST_FIRST.with_only_columns(messages.c.position).limit(1).scalar_subquery()
 _ADD = insert(messages).values(position=func.coalesce(_LAST_POSITION + 1, 0)).returning(messages.c.id)
-_RECENT = _NEWEST_FIRST.limit(MIN_WINDOW + WINDOW_JUMP)
+_LINE = messages.c["id", "position", "turn_id", "person_id", "persona_id", "by_persona", "speaker", "text"]
+_RECENT = _NEWEST_FIRST.with_only_columns(*_LINE).limit(MIN_WINDOW + WINDOW_JUMP)
 
 
 async def add(

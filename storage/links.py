@@ -5,6 +5,7 @@ from sqlalchemy import ColumnElement, Table, delete, insert, select, update
 from storage import people
 from storage.database import Connection
 from storage.engines.statement import Row
+from storage.owner import Scope, owned
 from storage.people import Person
 from storage.tables import accounts, audit, checkins, facts, ledger, link_codes, messages, turns, visits
 from storage.tables import people as people_table
@@ -29,7 +30,7 @@ async def cancel_code(db: Connection, digest: str) -> None:
 
 
 async def accounts_of(db: Connection, person_id: int) -> list[Row]:
-    return await db.rows(select(accounts).where(accounts.c.person_id == person_id).order_by(accounts.c.id))
+    return await db.rows(select(accounts).where(owned(accounts, Scope(person_id))).order_by(accounts.c.id))
 
 
 async def hold_accounts(db: Connection, held: list[Row]) -> None:
@@ -102,8 +103,8 @@ async def _cancel_codes(db: Connection, *person_ids: int) -> None:
 
 
 async def _rows_of(db: Connection, table: Table, person_id: int) -> list[Row]:
-    return await db.rows(select(table).where(table.c.person_id == person_id))
+    return await db.rows(select(table).where(owned(table, Scope(person_id))))
 
 
 async def _move(db: Connection, table: Table, old: int, new: int, *only: ColumnElement[bool]) -> None:
-    await db.run(update(table).where(table.c.person_id == old, *only).values(person_id=new))
+    await db.run(update(table).where(owned(table, Scope(old)), *only).values(person_id=new))

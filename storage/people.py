@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import and_, bindparam, insert, select, update
 
 from storage.database import Connection
+from storage.owner import Scope, owned
 from storage.tables import accounts, people, visits
 from storage.upsert import upsert
 
@@ -113,5 +114,5 @@ async def mark_talked(db: Connection, person_id: int, place: str) -> None:
 
 
 async def places_talked_in(db: Connection, person_id: int) -> set[str]:
-    query = select(visits.c.place).where(visits.c.person_id == person_id, visits.c.has_talked)
+    query = select(visits.c.place).where(owned(visits, Scope(person_id)), visits.c.has_talked)
     return {row["place"] for row in await db.rows(query)}

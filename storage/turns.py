@@ -175,7 +175,7 @@ async def open_lanes(db: Connection) -> dict[int, set[str]]:
 async def adopt(
     db: Connection, worker: int, dead: Collection[int], platforms: Collection[str], stale_before: float
 ) -> set[str]:
-    """PlayedTurn over dead workers' turns: those that we can answer, and those too old for anyone to."""
+    """Take over dead workers' turns: those that we can answer, and those too old for anyone to."""
     orphans = select(turns.c.id).where(
         _IS_OPEN, turns.c.worker.in_(dead), or_(turns.c.platform.in_(platforms), turns.c.at < stale_before)
     )

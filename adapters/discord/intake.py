@@ -41,7 +41,7 @@ class Intake:
         return await task
 
     async def close(self) -> None:
-        """PlayedTurn nothing more, and give what is held a last moment to be stored."""
+        """Take nothing more, and give what is held a last moment to be stored."""
         self._is_closed = True
         if not self._held:
             return

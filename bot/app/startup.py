@@ -83,7 +83,7 @@ def _readers(
         return Readers(persona, model)
     from bot.perception.local.reader import LocalReader
 
-    return Readers(persona, model if settings.reader == "llm" else None, LocalReader(encoder).read, encoder)
+    return Readers(persona, model if settings.reader == "llm" else None, LocalReader(encoder).read)
 
 
 async def warm_up(model: ChatModel, persona: Persona, *, will_appraise: bool = True) -> None:

@@ -50,9 +50,9 @@ def is_in_turn(context: TurnContext) -> bool:
     return turn.kind == "message" and sounds_like_crisis(context.inbound.text)
 
 
-def is_in_command(command: str, typed: str) -> bool:
-    """As in `/help I want to die`. Someone who deletes such a memory is not saying it again."""
-    return sounds_like_crisis(f"{command} {typed}") and not typed.lower().startswith("delete ")
+def words_to_check(command: str, typed: str) -> str:
+    """A command can hold a crisis, as `/help I want to die` does. Deleting such a memory is not one."""
+    return "" if command == "memory" and typed.lower().startswith("delete ") else f"{command} {typed}"
 
 
 async def respond(

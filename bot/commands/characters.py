@@ -16,9 +16,8 @@ from bot.state.server_settings import ServerSettings, lock_server, save_server
 from bot.state.steps import Composed, TurnContext
 from personas.errors import PersonaError
 from personas.schema import Persona
-from storage import people, servers
+from storage import servers
 from storage.database import Connection
-from storage.turns import TurnGoneError
 
 
 async def manage_character(call: Call) -> Answer | QueuedWork:
@@ -41,9 +40,7 @@ async def import_character(context: TurnContext, fetch: Fetch) -> Composed:
     """A turn of its own, because downloading and reading a card is too slow for a transaction."""
     services = context.services
     async with services.database.read() as db:
-        person = await people.get(db, context.owner.person_id)
-    if person is None:
-        raise TurnGoneError
+        person = await context.load_person(db)
     language = system_language(person, context.inbound.sender)
     try:
         persona, left_out = await _add_to_library(context, fetch)

@@ -10,6 +10,7 @@ from bot.core.messages import Inbound
 from bot.intake import limits
 from bot.intake.addressing import Addressed
 from bot.intake.buttons import buttons_for, press
+from bot.perception.phrases import sounds_like_crisis
 from bot.state.cast import Cast, who_answers
 from bot.state.languages import spoken_language, system_language
 from bot.state.queue import enqueue, key_of
@@ -45,22 +46,20 @@ async def admit(
 
 
 async def _run_command(call: Call) -> Turn | None:
-    command, typed = call.inbound.command, " ".join(call.inbound.options.values()) or call.inbound.text
-    in_crisis = crisis.is_in_command(command, typed)
-    if in_crisis:  # the words are not stored, so this is what keeps their language
-        call.person.language = spoken_language(call.person, call.sender, typed)
+    typed = " ".join(call.inbound.options.values()) or call.inbound.text
+    said = crisis.words_to_check(call.inbound.command, typed)
+    if in_crisis := sounds_like_crisis(said):  # the words are not stored, so keep their language
+        call.person.language = spoken_language(call.person, call.sender, said)
     allowance = limits.count_command(call)
     await people.save(call.db, call.person)
     if allowance != "within":
-        return await limits.turn_away(call, allowance, f"{command} {typed}" if in_crisis else typed)
+        return await limits.turn_away(call, allowance, said if typed or in_crisis else "")
     outcome = await dispatch(call)
     if in_crisis and _would_go_unread(call, outcome):
-        outcome = QueuedWork("message", typed if crisis.is_in_command("", typed) else f"{command} {typed}")
+        outcome = QueuedWork("message", typed if sounds_like_crisis(typed) else said)
     if isinstance(outcome, QueuedWork):
         return await _queue_turn(replace(call, persona=outcome.persona or call.persona), outcome)
-    if outcome is None:
-        return None
-    return await _queue_answer(call, outcome, crisis_text=(typed or command) if in_crisis else "")
+    return await _queue_answer(call, outcome, said if in_crisis else "") if outcome else None
 
 
 def _would_go_unread(call: Call, outcome: Answer | QueuedWork | None) -> bool:
@@ -90,11 +89,14 @@ async def _queue_turn(call: Call, work: QueuedWork) -> Turn | None:
 async def _queue_answer(call: Call, answer: Answer, crisis_text: str) -> Turn | None:
     """What was typed after a command may be private, so even in a crisis it is neither read nor stored."""
     services, db, persona = call.services, call.db, answer.speaker or call.persona
+    choices = answer.choices
+    if crisis_text:  # a link to the DM would store the words, and raise a second alert there
+        choices = tuple(replace(choice, options={}) if choice.opens_dm else choice for choice in choices)
     reply = Reply(
         answer.text,
         speaker=answer.speaker.id if answer.speaker else "",
         is_private=is_whispered(call),
-        buttons=buttons_for(key_of(call.inbound), answer.choices),
+        buttons=buttons_for(key_of(call.inbound), choices),
         upload=answer.upload,
         for_history=answer.text if answer.joins_history else "",
     )
@@ -102,8 +104,8 @@ async def _queue_answer(call: Call, answer: Answer, crisis_text: str) -> Turn | 
     visitor = await people.find(db, call.address.platform, call.sender.id, call.place.key)
     is_first_contact = visitor is not None and not visitor.person.noticed_at
     replies = with_notice_if_due(services, call.person, call.language, reply) if is_first_contact else [reply]
-    offer = Offer(call.sender, call.address, call.persona.id, call.inbound.target, answer.choices)
-    columns = {"person_id": visitor and visitor.person.id, "offer": dump(offer) if answer.choices else None}
+    offer = Offer(call.sender, call.address, call.persona.id, call.inbound.target, choices)
+    columns = {"person_id": visitor and visitor.person.id, "offer": dump(offer) if choices else None}
     owner = replace(call.owner, persona_id=persona.id)
     turn = await enqueue(services, db, call.wordless, "command", owner, call.command_lane, replies, **columns)
     if not (turn and crisis_text):

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bot.core.appraisal import DISTRESS, HOSTILE, Appraisal
 from bot.core.scene import Scene
@@ -11,9 +11,6 @@ from bot.models.base import ChatModel, ModelError, TokenLimitError
 from bot.perception.llm_reader import appraise
 from bot.perception.phrases import sounds_like_crisis
 from personas.schema import Persona
-
-if TYPE_CHECKING:
-    from bot.models.encoder import Encoder
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +27,6 @@ class Readers:
     model: ChatModel | None = None
     """The model that appraises. None when the local reader does."""
     read_locally: LocalRead | None = None
-    encoder: "Encoder | None" = None
 
     async def appraise(self, model: ChatModel, scene: Scene) -> Appraisal:
         """Gives a reading even when the model fails. `model` is the caller's metered model."""

@@ -27,7 +27,7 @@ CRISIS = Draft(
         "Give no phone numbers, and never say that anyone has been told.",
     ),
 )
-AS_A_FRIEND = Adjustment(instruction="PlayedTurn it kindly, as a friend would.")
+AS_A_FRIEND = Adjustment(instruction="Take it kindly, as a friend would.")
 
 
 def route_for(appraisal: Appraisal, *, in_cold_war: bool, needs_care: bool) -> Route:

@@ -15,11 +15,11 @@ from bot.state.queue import history_key
 from bot.state.records import Plan, Reply, Why, load
 from bot.state.services import Services
 from personas.schema import Persona
-from storage import turns
+from storage import people, turns
 from storage.database import Connection
 from storage.owner import Owner
 from storage.people import Person
-from storage.turns import Turn
+from storage.turns import Turn, TurnGoneError
 
 Write = Callable[[Connection], Awaitable[object]]
 
@@ -51,6 +51,11 @@ class TurnContext:
     def text(self) -> str:
         """What they said. Once the turn is decided, it includes transcripts and later fragments."""
         return self.turn.plan.get("text", "") if self.turn.plan else self.inbound.text
+
+    async def load_person(self, db: Connection, *, lock: bool = False) -> Person:
+        if (person := await (people.lock if lock else people.get)(db, self.owner.person_id)) is None:
+            raise TurnGoneError  # they have used `/forget`
+        return person
 
     async def load_for_rules(self, db: Connection, person: Person) -> tuple[Bond, Situation]:
         situation = self.services.situation(person, self.persona, self.place)

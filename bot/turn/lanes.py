@@ -87,8 +87,17 @@ class Lanes:
             await asyncio.sleep(WAIT_FOR_OTHER_PROCESS)
             return True
         with suppress(TurnGoneError):
-            await self._attempt(queue)
+            if queue[0].kind == "alert" and lane != queue[0].key:
+                await self._detach(queue[0])
+            else:
+                await self._attempt(queue)
         return True
+
+    async def _detach(self, alert: Turn) -> None:
+        """Once the reply ahead of it is out, an alert gets its own lane, so that its retries delay nobody."""
+        async with self._services.database.write() as db:
+            await turns.advance(db, alert, lane=alert.key)
+        self.wake(alert.key)
 
     async def _attempt(self, queue: list[Turn]) -> None:
         services, turn = self._services, queue[0]

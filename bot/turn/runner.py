@@ -20,7 +20,7 @@ from bot.turn.appraise import Reading, appraise, fragments_in
 from bot.turn.compose import compose, give_up
 from bot.turn.decide import decide
 from bot.turn.send import deliver, next_message, outlet_for
-from storage import people, turns
+from storage import turns
 from storage.database import Connection
 from storage.errors import StorageError
 from storage.people import Person
@@ -71,7 +71,7 @@ class Runner:
             return await self._store_reply(turn, await import_character(context, self._fetch))
 
         async def decide_and_store(db: Connection) -> Turn:
-            person = await _lock_person(db, turn)
+            person = await context.load_person(db, lock=True)
             result = await _STEPS_BY_KIND[turn.kind](context, db, person)
             if isinstance(result, Composed):  # a refusal
                 return await store.reply(context, db, person, result)
@@ -84,7 +84,7 @@ class Runner:
         context = self._context_at(turn)
 
         async def decide_and_store(db: Connection) -> tuple[Turn, list[Turn]]:
-            person, queue = await _lock_person(db, turn), await turns.in_lane(db, turn.lane)
+            person, queue = await context.load_person(db, lock=True), await turns.in_lane(db, turn.lane)
             if not queue or (queue[0].id, queue[0].state) != (turn.id, turn.state):
                 raise TurnGoneError
             fragments = fragments_in(queue)
@@ -103,8 +103,10 @@ class Runner:
         return await self._store_reply(turn, await compose(context, reading, self._model, self._fetch))
 
     async def _store_reply(self, turn: Turn, composed: Composed) -> Turn:
+        context = self._context_at(turn)
+
         async def lock_and_store(db: Connection) -> Turn:
-            return await store.reply(self._context_at(turn), db, await _lock_person(db, turn), composed)
+            return await store.reply(context, db, await context.load_person(db, lock=True), composed)
 
         return await self._write(lock_and_store)
 
@@ -154,9 +156,3 @@ class Runner:
             yield
         finally:
             typing.cancel()
-
-
-async def _lock_person(db: Connection, turn: Turn) -> Person:
-    if (person := await people.lock(db, turn.person_id or 0)) is None:
-        raise TurnGoneError
-    return person

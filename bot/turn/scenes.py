@@ -3,9 +3,8 @@
 from bot.core.scene import Line, Scene
 from bot.state.languages import name_of, spoken_language
 from bot.state.steps import TurnContext
-from storage import history, people
+from storage import history
 from storage.engines.statement import Row
-from storage.turns import TurnGoneError
 
 
 async def load_scene(
@@ -14,10 +13,8 @@ async def load_scene(
     """The scene, which leaves out the lines of `answered_turn`, and the history's rows, which keep them."""
     services, inbound = context.services, context.inbound
     async with services.database.read() as db:
-        person = await people.get(db, context.owner.person_id)
+        person = await context.load_person(db)
         rows = await history.recent(db, context.history_key)
-    if person is None:
-        raise TurnGoneError
     earlier = [row for row in rows if row["turn_id"] != answered_turn]
     names = _distinct_names(earlier, person.id, name_of(person, inbound.sender, context.place))
     scene = Scene(

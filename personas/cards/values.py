@@ -21,7 +21,7 @@ def parse_json(data: bytes) -> Any:
         # Counted before parsing, since a few megabytes of "[]," would fill the memory.
         if sum(map(source.count, ",[{")) > 3 * MAX_JSON_VALUES:
             raise PersonaError(_TOO_MANY)
-        return plain(json.loads(source.rstrip("\0\x1a"), strict=False))
+        return plain(json.loads(source.lstrip("\ufeff").rstrip("\0\x1a"), strict=False))
     except UnicodeError:
         raise PersonaError("The card is not UTF-8 text. Save it again with the encoding UTF-8.") from None
     except RecursionError:

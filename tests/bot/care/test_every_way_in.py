@@ -7,11 +7,12 @@ import pytest
 from sqlalchemy import select
 
 from bot.app.admin import relationships
+from bot.core.messages import TryLaterError
 from bot.intake import limits
 from bot.models.base import ModelError
 from storage.tables import turns
 from tests.support.fakes import appraisal
-from tests.support.world import CHANNEL
+from tests.support.world import CHANNEL, GROUP
 
 STAFF = replace(CHANNEL, chat="999")
 OPERATOR = "77"
@@ -112,6 +113,7 @@ WAYS = {
     "/chat": (typed_after("/chat"), {}),
     "a quick command": (typed_after("/help"), {}),
     "a refused command": (typed_after("/memory add"), {}),
+    "a command that starts with delete": (typed_after("/help delete me,"), {}),
     "a slow command": (typed_after("/retry"), {}),
     "an unknown command": (typed_after("/sad"), {}),
     "the rate limit": (past_a_limit("hello", 3), RATE_LIMIT),
@@ -185,3 +187,40 @@ async def test_a_flood_of_crisis_messages_cannot_grow_the_queue_without_bound(ma
     for _ in range(10):
         await world.harness.accept(sam.inbound("I want to die"))
     assert len(await world.rows(select(turns.c.id).where(turns.c.lane.is_not(None)))) == 3
+
+
+async def test_a_private_command_in_a_telegram_group_alerts_only_its_moderators(make_world):
+    world = await make_world(crisis_contact=f"discord:{OPERATOR}")
+    await world.member("Mod", GROUP, is_moderator=True).says("/server alerts me")
+    answer = await world.member("Sam", GROUP).says("/memory add I want to die")
+    assert "want to die" not in str(await world.rows(select(turns)))
+    in_private = await world.member("Sam", platform="telegram").presses(answer, "Open in private")
+    assert ("988" in answer.text, "988" in in_private.text) == (True, False)
+    assert sum("may be in crisis" in each.text for each in world.outlets["telegram"].sent) == 1
+    assert world.outlets["discord"].sent == []
+
+
+@pytest.mark.parametrize("commands_before", [0, limits.MIN_COMMANDS_PER_MINUTE])
+async def test_deleting_a_dark_memory_is_no_crisis(make_world, commands_before):
+    sam = (await make_world(**RATE_LIMIT)).member()
+    for _ in range(commands_before):
+        await sam.says("/why")
+    assert "988" not in (await sam.says("/memory delete I want to die")).text
+
+
+@pytest.mark.parametrize("command", ["", "/help "])
+async def test_an_alert_that_is_being_retried_delays_no_answer(make_world, monkeypatch, command):
+    world = await make_world(crisis_contact=f"telegram:{OPERATOR}")
+    world.outlets["telegram"].faults.extend([TryLaterError("busy", seconds=600)])
+    sam, answers = world.member(), asyncio.Queue()
+
+    async def send(message, skip=0):
+        if not message.is_notice:
+            answers.put_nowait(message.text)
+        yield message.key
+
+    monkeypatch.setattr(sam.outlet, "send", send)
+    for _ in range(2):
+        await world.harness.accept(sam.inbound(f"{command}I want to die"))
+        assert "988" in await asyncio.wait_for(answers.get(), 30)
+    assert world.outlets["telegram"].sent == []

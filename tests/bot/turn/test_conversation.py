@@ -108,6 +108,11 @@ async def test_each_model_call_has_a_timeout_of_its_own(make_world, monkeypatch)
     assert (answer.text[:5], answer.report["emotion"]) == ("Reply", "happy")
 
 
+async def test_with_romance_off_a_rose_is_taken_as_a_friend_would(world, sam):
+    await sam.says("/gift rose")
+    assert "Take it kindly, as a friend would." in world.model.prompts()[-1]
+
+
 async def test_half_a_surrogate_pair_in_a_name_or_a_file_name_is_dropped(world):
     sam = world.member("Sam\ud83d", CHANNEL, member_id="1", is_moderator=True)
     assert await sam.says("look", attachments=(Attachment("file", "1", "a\ud83d.txt"),))

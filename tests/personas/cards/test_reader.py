@@ -31,6 +31,7 @@ TEXT_CARDS = {
     "V2": card_json(),
     "fenced": b"```json\r\n" + card_json() + b"\r\n```\r\n",
     "UTF-16": card_json().decode().encode("utf-16"),
+    "two byte-order marks": b"\xef\xbb\xbf" * 2 + card_json(),
     "V1": b'{"name": "Mira", "description": "A lighthouse keeper.", "first_mes": "Ahoy, {{user}}."}',
     "Pygmalion": b'{"char_name": "Mira", "char_persona": "A lighthouse keeper.",'
     b' "char_greeting": "Ahoy, {{user}}."}',

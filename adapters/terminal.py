@@ -26,7 +26,7 @@ from bot.core.settings import Settings
 from bot.intake.addressing import TERMINAL
 from personas.text import encodable
 
-FAREWELLS = ("/quit", "/exit")
+QUIT_WORDS = ("/quit", "/exit")
 UNREAD = {"delta": 0, "emotion": None, "gate": None, "route": None, "strategy": None, "rules": ()}
 """The fields of a message that a limit has turned away."""
 
@@ -57,8 +57,8 @@ class Terminal:
         self._member = Member(user, user)
         self._address = Address(TERMINAL, user)
         self._as_json = as_json
-        self._screen = Console(highlight=False)
-        self._aside = Console(stderr=True, highlight=False, soft_wrap=True)
+        self._stdout = Console(highlight=False)
+        self._stderr = Console(stderr=True, highlight=False, soft_wrap=True)
         self._awaited = ""
         self._answer: Outbound | None = None
         self._may_be_forgotten = False
@@ -68,10 +68,10 @@ class Terminal:
         await self._harness.choose_persona(self._address, self._member, persona_id)
         await self._harness.idle()
         if sys.stdin.isatty() and not self._as_json:
-            self._aside.print("Type /help for the commands, and /quit to leave.", style="dim")
+            self._stderr.print("Type /help for the commands, and /quit to leave.", style="dim")
             await self._exchange("/start")
         lines = input_lines()
-        while (line := await self._read_line(lines)) is not None and line.strip().lower() not in FAREWELLS:
+        while (line := await self._read_line(lines)) is not None and line.strip().lower() not in QUIT_WORDS:
             if self._may_be_forgotten:
                 await self._harness.choose_persona(self._address, self._member, persona_id, if_none=True)
             if line.strip() or self._as_json:
@@ -81,14 +81,14 @@ class Terminal:
         if message.address != self._address:
             raise UndeliverableError("It is for someone who is not at this terminal.")
         if message.is_notice or message.answers != self._awaited:
-            self._aside.print(Text(_printable(message.text)), style="dim")
+            self._stderr.print(Text(_printable(message.text)), style="dim")
         else:
             self._answer = message
         yield message.key
 
     async def keep_typing(self, address: Address) -> None:
-        if self._screen.is_terminal and not self._as_json:
-            with self._screen.status("", spinner="simpleDots"):
+        if self._stdout.is_terminal and not self._as_json:
+            with self._stdout.status("", spinner="simpleDots"):
                 await asyncio.Event().wait()
 
     async def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
@@ -122,10 +122,10 @@ class Terminal:
             return {"reply": "", **await self._harness.mood_toward(self._address, self._member)}
         if "score" in answer.report:
             return {"reply": answer.text, **answer.report}
-        standing = await self._harness.mood_toward(
+        mood = await self._harness.mood_toward(
             self._address, self._member, answer.speaker.id if answer.speaker else ""
         )
-        report = {"reply": plain_text(answer.text), **standing, **answer.report}
+        report = {"reply": plain_text(answer.text), **mood, **answer.report}
         if answer.upload and not answer.upload.is_picture:
             report["data"] = json.loads(answer.upload.content)
         return report
@@ -133,19 +133,19 @@ class Terminal:
     def _show(self, answer: Outbound) -> None:
         # `/mood` names its persona itself.
         name = f"{answer.speaker.name}: " if answer.speaker and not answer.upload else ""
-        self._screen.print(Text.assemble((name, "bold magenta"), _printable(answer.text)))
+        self._stdout.print(Text.assemble((name, "bold magenta"), _printable(answer.text)))
         if answer.buttons:
             labels = (f"[{number}] {button.label}" for number, button in enumerate(answer.buttons, 1))
-            self._screen.print(Text("  ".join(labels), "cyan"))
+            self._stdout.print(Text("  ".join(labels), "cyan"))
         if "emotion" in answer.report:
-            self._screen.print(Text(_status(answer.report), "dim"))
+            self._stdout.print(Text(_status(answer.report), "dim"))
         if answer.upload and not answer.upload.is_picture:
-            self._screen.print(Text(answer.upload.content.decode()), soft_wrap=True)
-        self._screen.print()
+            self._stdout.print(Text(answer.upload.content.decode()), soft_wrap=True)
+        self._stdout.print()
 
     async def _read_line(self, lines: AsyncIterator[bytes]) -> str | None:
         if sys.stdin.isatty() and not self._as_json:
-            self._screen.print("You: ", style="bold", end="")
+            self._stdout.print("You: ", style="bold", end="")
         line = await anext(lines, None)
         return line.decode("utf-8-sig", errors="replace") if line else None
 

@@ -20,7 +20,7 @@ _DUE = (
     .join(people)
     .where(bonds.c.sweep_at <= bindparam("now"))
     .order_by(bonds.c.sweep_at)
-    .limit(bindparam("most"))
+    .limit(bindparam("limit"))
     .with_for_update(skip_locked=True, key_share=True)
 )
 
@@ -41,15 +41,15 @@ async def record(db: Connection, **entry: Any) -> None:
     await db.run(_RECORD, **entry)
 
 
-async def due_for_sweep(db: Connection, now: float, most: int) -> list[Row]:
+async def due_for_sweep(db: Connection, now: float, limit: int) -> list[Row]:
     """Locks them, passing over anyone who is in the middle of a turn."""
-    return await db.rows(_DUE, now=now, most=most)
+    return await db.rows(_DUE, now=now, limit=limit)
 
 
-async def entries(db: Connection, person_id: int, persona_id: str, most: int) -> list[Row]:
+async def entries(db: Connection, person_id: int, persona_id: str, limit: int) -> list[Row]:
     """The latest entries, oldest first."""
     query = select(ledger).where(owned(ledger, Scope(person_id, persona_id)))
-    return (await db.rows(query.order_by(ledger.c.id.desc()).limit(most)))[::-1]
+    return (await db.rows(query.order_by(ledger.c.id.desc()).limit(limit)))[::-1]
 
 
 async def clear_ledger(db: Connection, person_id: int, persona_id: str) -> None:

@@ -54,10 +54,10 @@ async def recent(db: Connection, conversation: str) -> list[Row]:
     return [row for row in reversed(rows) if row["position"] >= start]
 
 
-async def latest_of(db: Connection, owner: Owner, conversation: str, most: int) -> list[Row]:
+async def latest_of(db: Connection, owner: Owner, conversation: str, limit: int) -> list[Row]:
     """One person's last lines with one persona in a conversation, newest first."""
     theirs = select(messages).where(owned(messages, owner), messages.c.conversation == conversation)
-    return await db.rows(theirs.order_by(messages.c.id.desc()).limit(most))
+    return await db.rows(theirs.order_by(messages.c.id.desc()).limit(limit))
 
 
 async def remove_reply(db: Connection, owner: Owner, turn_id: int) -> None:

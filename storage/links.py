@@ -33,18 +33,18 @@ async def accounts_of(db: Connection, person_id: int) -> list[Row]:
     return await db.rows(select(accounts).where(owned(accounts, Scope(person_id))).order_by(accounts.c.id))
 
 
-async def hold_accounts(db: Connection, held: list[Row]) -> None:
+async def lock_accounts(db: Connection, among: list[Row]) -> None:
     """The lock that `people.meet` takes, so that no message is filed under the person they are leaving."""
-    for account in held:
+    for account in among:
         await db.lock(f"account {account['platform']} {account['member_id']}")
 
 
-async def are_talking(db: Connection, talkers: list[Row]) -> bool:
+async def have_open_turns(db: Connection, among: list[Row]) -> bool:
     """A turn in flight has read whose it is, so that must not change under it."""
     query = select(turns.c.id).where(
         turns.c.lane.is_not(None),
         turns.c.kind != "command",
-        turns.c.account_id.in_([account["id"] for account in talkers]),
+        turns.c.account_id.in_([account["id"] for account in among]),
     )
     return await db.row(query.limit(1)) is not None
 

@@ -25,7 +25,7 @@ NOT_EXPORTED = {
 _SCRUB = "scrub "
 _NEVER = 1e18
 _SCRUBS_WANTED = select(cooldowns.c.key).where(cooldowns.c.key.startswith(_SCRUB))
-_UNSENT_FAREWELL = select(turns.c.id).where(turns.c.lane.is_not(None), turns.c.person_id.is_(None)).limit(1)
+_UNSENT_FORGET = select(turns.c.id).where(turns.c.lane.is_not(None), turns.c.person_id.is_(None)).limit(1)
 
 
 async def collect(database: Database, platform: str, member_id: str) -> dict[str, list[Row]]:
@@ -93,7 +93,7 @@ class Scrubber:
             async with self._database.read() as db:
                 wanted = [row["key"] for row in await db.rows(_SCRUBS_WANTED)]
                 # The unsent answer to `/forget` still holds a name and an address, so wait for it.
-                if not wanted or await db.row(_UNSENT_FAREWELL):
+                if not wanted or await db.row(_UNSENT_FORGET):
                     return
             start = seconds()
             try:
@@ -107,15 +107,15 @@ class Scrubber:
 
     async def _scrub(self, wanted: list[str]) -> None:
         async with self._database.read() as db:
-            if not await _empty_log(db):
+            if not await _truncate_wal(db):
                 return
             await db.run(text("VACUUM"))
-            if not await _empty_log(db):
+            if not await _truncate_wal(db):
                 return
         async with self._database.write() as db:
             await db.run(delete(cooldowns).where(cooldowns.c.key.in_(wanted)))
 
 
-async def _empty_log(db: Connection) -> bool:
+async def _truncate_wal(db: Connection) -> bool:
     is_busy = await db.value(text("PRAGMA wal_checkpoint(TRUNCATE)"))
     return not is_busy

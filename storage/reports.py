@@ -33,7 +33,7 @@ AWAY_FROM_ZERO = 1 + 1e-12  # and rounds an exact half to even
 
 
 @dataclass(frozen=True)
-class Drift:
+class Decay:
     """`bot.rules.decay` as SQL, so that a filter is right however long ago the last sweep ran."""
 
     now: float
@@ -50,8 +50,8 @@ class Drift:
         least = func.least if db.is_postgres else func.min
         halvings = least((self.now - since) / _by_persona(self.half_lives), MAX_HALVINGS)
         baseline = _by_persona(self.baselines)
-        drifted = baseline + (start - baseline) * func.power(0.5, halvings, type_=Double)
-        return func.round(case((since > self.now, bonds.c.score), else_=drifted) * AWAY_FROM_ZERO)
+        decayed = baseline + (start - baseline) * func.power(0.5, halvings, type_=Double)
+        return func.round(case((since > self.now, bonds.c.score), else_=decayed) * AWAY_FROM_ZERO)
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,8 @@ class Search:
 
 async def find_bonds(
     db: Connection,
-    drift: Drift,
-    most: int,
+    decay: Decay,
+    limit: int,
     *,
     persona_id: str = "",
     scores: tuple[int, int] | None = None,
@@ -76,20 +76,20 @@ async def find_bonds(
     after: tuple[int, str] | None = None,
 ) -> list[Row]:
     """The newest people first."""
-    query = select(bonds).order_by(bonds.c.person_id.desc(), bonds.c.persona_id.desc()).limit(most)
+    query = select(bonds).order_by(bonds.c.person_id.desc(), bonds.c.persona_id.desc()).limit(limit)
     if persona_id:
         query = query.where(bonds.c.persona_id == persona_id)
     if search:
         query = query.where(_matching(search))
     if scores:
-        query = query.where(drift.shown_score(db).between(float(scores[0]), float(scores[1])))
+        query = query.where(decay.shown_score(db).between(float(scores[0]), float(scores[1])))
     if after:
         last = tuple_(literal(after[0], BigInteger), literal(after[1]))
         query = query.where(tuple_(bonds.c.person_id, bonds.c.persona_id) < last)
     return await db.rows(query)
 
 
-async def bonds_from(db: Connection, scores: Sequence[int]) -> list[int]:
+async def count_bonds_from(db: Connection, scores: Sequence[int]) -> list[int]:
     """How many showed each score or more when last swept. Working out decay would take far longer."""
     edges = (bonds.c.score >= score - 0.5 if score > 0 else bonds.c.score > score - 0.5 for score in scores)
     (row,) = await db.rows(
@@ -105,24 +105,24 @@ async def names(db: Connection, person_ids: Sequence[int]) -> dict[int, str]:
 
 
 async def ledger_page(
-    db: Connection, scope: Scope, most: int, before: int | None, least_decay: float
+    db: Connection, scope: Scope, limit: int, before: int | None, least_decay: float
 ) -> list[Row]:
     wanted = [or_(ledger.c.rule != "decay", func.abs(ledger.c.change) >= float(least_decay))]
     if before:
         wanted.append(ledger.c.id < literal(before, BigInteger))
-    return await _latest(db, ledger, scope, most, *wanted)
+    return await _latest(db, ledger, scope, limit, *wanted)
 
 
-async def arc(db: Connection, scope: Scope, most: int) -> list[Row]:
-    return await _latest(db, turns, scope, most, turns.c.valence.is_not(None))
+async def arc(db: Connection, scope: Scope, limit: int) -> list[Row]:
+    return await _latest(db, turns, scope, limit, turns.c.valence.is_not(None))
 
 
-async def talk(db: Connection, scope: Scope, most: int) -> list[Row]:
-    return await _latest(db, messages, scope, most)
+async def talk(db: Connection, scope: Scope, limit: int) -> list[Row]:
+    return await _latest(db, messages, scope, limit)
 
 
-async def actions_on(db: Connection, person_id: int, most: int) -> list[Row]:
-    return await _latest(db, audit, Scope(person_id), most)
+async def actions_on(db: Connection, person_id: int, limit: int) -> list[Row]:
+    return await _latest(db, audit, Scope(person_id), limit)
 
 
 async def messages_between(db: Connection, edges: Sequence[float]) -> list[int]:
@@ -138,15 +138,15 @@ async def messages_between(db: Connection, edges: Sequence[float]) -> list[int]:
     return list(row.values())
 
 
-async def latest_readings(db: Connection, since: float, most: int) -> list[Row]:
+async def latest_readings(db: Connection, since: float, limit: int) -> list[Row]:
     """How many of the latest appraised messages were read, and ended, in each way."""
-    ways = _latest_appraised(since, most).c["emotion", "gate", "malformed", "state"]
+    ways = _latest_appraised(since, limit).c["emotion", "gate", "malformed", "state"]
     return await db.rows(select(*ways, func.count().label("messages")).group_by(*ways))
 
 
-async def latency(db: Connection, since: float, most: int) -> Row:
+async def latency(db: Connection, since: float, limit: int) -> Row:
     """Of the same messages as `latest_readings`."""
-    seconds = _latest_appraised(since, most).c.seconds
+    seconds = _latest_appraised(since, limit).c.seconds
     rank = func.cume_dist(type_=Double).over(order_by=seconds).label("rank")
     ranked = select(seconds, rank).where(seconds.is_not(None)).subquery().c
     shares = {"median_seconds": 0.5, "p95_seconds": 0.95}
@@ -188,17 +188,17 @@ async def ping(db: Connection) -> None:
 
 
 async def _latest(
-    db: Connection, table: Table, scope: Scope, most: int, *conditions: ColumnElement[bool]
+    db: Connection, table: Table, scope: Scope, limit: int, *conditions: ColumnElement[bool]
 ) -> list[Row]:
     """Newest first."""
     theirs = select(table).where(owned(table, scope), *conditions)
-    return await db.rows(theirs.order_by(table.c.id.desc()).limit(most))
+    return await db.rows(theirs.order_by(table.c.id.desc()).limit(limit))
 
 
-def _latest_appraised(since: float, most: int) -> Subquery:
+def _latest_appraised(since: float, limit: int) -> Subquery:
     query = select(turns.c.emotion, turns.c.gate, turns.c.malformed, turns.c.seconds, turns.c.state)
     read = query.where(turns.c.at >= since, turns.c.kind == "message", turns.c.emotion.is_not(None))
-    return read.order_by(turns.c.at.desc()).limit(most).subquery()
+    return read.order_by(turns.c.at.desc()).limit(limit).subquery()
 
 
 def _by_persona(values: Mapping[str, float]) -> ColumnElement[float]:

@@ -80,7 +80,7 @@ _READINGS = (
     select(turns.c.id, turns.c.at, turns.c.valence, turns.c.why)
     .where(owned(turns), turns.c.valence.is_not(None))
     .order_by(turns.c.id.desc())
-    .limit(bindparam("most"))
+    .limit(bindparam("limit"))
 )
 _CRISES = select(turns.c.id).where(
     # The route is written out, and the person made an expression, so that the index of crises serves it.
@@ -198,9 +198,9 @@ async def last_persona(db: Connection, person_id: int, conversation: str) -> str
     return await db.value(theirs.order_by(turns.c.id.desc()).limit(1)) or ""
 
 
-async def readings(db: Connection, owner: Owner, most: int) -> list[Row]:
+async def readings(db: Connection, owner: Owner, limit: int) -> list[Row]:
     """The latest messages that were read and decided, newest first."""
-    return await db.rows(_READINGS, **owner_values(owner), most=most)
+    return await db.rows(_READINGS, **owner_values(owner), limit=limit)
 
 
 async def last_reading(db: Connection, person_id: int, place: str) -> Row | None:
@@ -231,7 +231,7 @@ async def record_post(db: Connection, key: str, turn_id: int) -> None:
     await db.run(_POST, key=key, turn_id=turn_id)
 
 
-async def behind_post(db: Connection, key: str) -> Row | None:
+async def by_post(db: Connection, key: str) -> Row | None:
     return await db.row(_POSTED, key=key)
 
 
@@ -250,6 +250,6 @@ async def withdraw_offers(db: Connection, before: float) -> None:
     await db.run(update(turns).where(turns.c.at < before, turns.c.offer.is_not(None)), offer=None)
 
 
-async def prune(db: Connection, before: float, most: int) -> int:
-    old = select(turns.c.id).where(turns.c.at < before, turns.c.lane.is_(None)).limit(most)
+async def prune(db: Connection, before: float, limit: int) -> int:
+    old = select(turns.c.id).where(turns.c.at < before, turns.c.lane.is_(None)).limit(limit)
     return len(await db.rows(delete(turns).where(turns.c.id.in_(old)).returning(turns.c.id)))

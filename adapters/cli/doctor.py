@@ -22,7 +22,7 @@ from storage.errors import StorageError
 
 MARKS = {"ok": "ok  ", "warning": "warn", "problem": "FAIL"}
 RECENT_DAYS = 7
-TOO_OFTEN_MALFORMED = 0.1
+MAX_MALFORMED_SHARE = 0.1
 
 Check = Callable[[Settings], Awaitable[list[Finding]]]
 
@@ -83,7 +83,7 @@ async def _database(settings: Settings) -> list[Finding]:
     findings = [Finding("ok", f"Database: {where}")]
     if read:
         text = f"Malformed appraisals in {RECENT_DAYS} days: {malformed} of {read} ({malformed / read:.0%})."
-        is_often = malformed / read > TOO_OFTEN_MALFORMED
+        is_often = malformed / read > MAX_MALFORMED_SHARE
         findings.append(Finding("warning", f"{text} Try another model.") if is_often else Finding("ok", text))
     if set_aside:
         findings.append(

@@ -39,7 +39,7 @@ async def serve(settings: Settings, *, with_platforms: bool = True) -> None:
             from adapters.web.server import serve_dashboard
 
             extras.append(serve_dashboard(services))
-        await _run_side_by_side([platform.listen() for platform in platforms], extras)
+        await _run_concurrently([platform.listen() for platform in platforms], extras)
 
 
 def _platforms(settings: Settings, harness: Harness) -> list[Platform]:
@@ -55,7 +55,7 @@ def _platforms(settings: Settings, harness: Harness) -> list[Platform]:
     return platforms
 
 
-async def _run_side_by_side(platforms: list[Awaitable[None]], extras: list[Awaitable[None]]) -> None:
+async def _run_concurrently(platforms: list[Awaitable[None]], extras: list[Awaitable[None]]) -> None:
     """One that is set up wrongly does not stop the rest. It ends when no platform is left."""
     tasks = [asyncio.ensure_future(each) for each in (*platforms, *extras)]
     needed, running = set(tasks[: len(platforms)] or tasks), set(tasks)

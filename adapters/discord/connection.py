@@ -16,7 +16,7 @@ BAD_TOKEN = (
 )
 
 
-def plain_intents() -> discord.Intents:
+def base_intents() -> discord.Intents:
     """None of these is privileged."""
     return discord.Intents(guilds=True, messages=True, reactions=True, webhooks=True)
 

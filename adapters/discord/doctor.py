@@ -2,7 +2,7 @@
 
 import discord
 
-from adapters.discord.connection import log_in, may_read_messages, new_client, plain_intents, what_to_check
+from adapters.discord.connection import base_intents, log_in, may_read_messages, new_client, what_to_check
 from adapters.discord.errors import REQUEST_ERRORS, describe
 from adapters.platform import Finding
 from bot.core.errors import SetupError
@@ -14,7 +14,7 @@ NOT_DISCORD = (KeyError, TypeError, ValueError)
 
 async def check(settings: Settings) -> list[Finding]:
     try:
-        async with new_client(settings, plain_intents()) as client:
+        async with new_client(settings, base_intents()) as client:
             await log_in(client, settings)
             return _findings(client)
     except SetupError as error:
@@ -23,7 +23,7 @@ async def check(settings: Settings) -> list[Finding]:
         return [Finding("problem", f"Cannot reach Discord ({describe(error)}). {what_to_check(settings)}")]
 
 
-def least_permissions(with_webhooks: bool) -> discord.Permissions:
+def minimum_permissions(with_webhooks: bool) -> discord.Permissions:
     return discord.Permissions(
         view_channel=True,
         send_messages=True,
@@ -53,5 +53,5 @@ def _findings(client: discord.Client) -> list[Finding]:
             "Clear that field under General Information in the developer portal."
         )
         findings.append(Finding("problem", advice))
-    link = discord.utils.oauth_url(client.application.id, permissions=least_permissions(reads_messages))
+    link = discord.utils.oauth_url(client.application.id, permissions=minimum_permissions(reads_messages))
     return [*findings, Finding("ok", f"Invite the bot to a Discord server: {link}")]

@@ -11,7 +11,7 @@ from bot.core.messages import TryLaterError, UndeliverableError
 
 REQUEST_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 # A reset token is no fault of the message, which can still go out after a restart.
-PASSING_STATUSES = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+RETRYABLE_STATUSES = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 def describe(error: BaseException) -> str:
@@ -26,7 +26,7 @@ def is_refusal(error: BaseException) -> bool:
     return (
         isinstance(error, discord.HTTPException)
         and error.status < HTTPStatus.INTERNAL_SERVER_ERROR
-        and error.status not in PASSING_STATUSES
+        and error.status not in RETRYABLE_STATUSES
     )
 
 
@@ -39,7 +39,7 @@ def outlet_errors(client: discord.Client) -> Iterator[None]:
     except REQUEST_ERRORS as error:
         if is_refusal(error):
             raise UndeliverableError(f"Discord refused ({describe(error)})") from None
-        raise TryLaterError(f"Discord is out of reach ({describe(error)})", _pause_asked(error)) from None
+        raise TryLaterError(f"Discord is out of reach ({describe(error)})", _retry_after(error)) from None
     except RuntimeError:
         # This is how aiohttp refuses a closed session.
         if not client.is_closed():
@@ -47,7 +47,7 @@ def outlet_errors(client: discord.Client) -> Iterator[None]:
         raise TryLaterError("Discord is not connected") from None
 
 
-def _pause_asked(error: BaseException) -> float:
+def _retry_after(error: BaseException) -> float:
     if not isinstance(error, discord.HTTPException):
         return 0
     try:

@@ -7,7 +7,7 @@ from contextlib import suppress
 import discord
 
 from adapters.discord import inbound, slash
-from adapters.discord.connection import cached_channel, may_read_messages, new_client, plain_intents
+from adapters.discord.connection import base_intents, cached_channel, may_read_messages, new_client
 from adapters.discord.errors import REQUEST_ERRORS, describe, outlet_errors
 from adapters.discord.intake import Intake, NotStoredError
 from adapters.discord.interactions import Handle
@@ -37,7 +37,7 @@ class Listener:
         self._on_connected = on_connected
         self._wants_content = wants_content
         self._is_synced = False
-        self._intents = plain_intents()
+        self._intents = base_intents()
         self.client = new_client(settings, self._intents)
         self._webhooks = PersonaWebhooks(self.client)
         self.outlet = DiscordOutlet(self.client, self._webhooks)

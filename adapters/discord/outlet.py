@@ -9,7 +9,7 @@ import discord
 
 from adapters.discord import interactions, internals
 from adapters.discord.connection import cached_channel
-from adapters.discord.errors import PASSING_STATUSES, describe, outlet_errors
+from adapters.discord.errors import RETRYABLE_STATUSES, describe, outlet_errors
 from adapters.discord.inbound import PLATFORM
 from adapters.discord.parts import Part, name_heading, split
 from adapters.discord.webhooks import PersonaWebhooks
@@ -37,7 +37,7 @@ class DiscordOutlet:
             yield str(sent)
 
     async def keep_typing(self, address: Address) -> None:
-        if not address.chat or not self._may_speak(address):
+        if not address.chat or not self._may_send(address):
             return
         channel_id = _channel_id(address)
         while True:
@@ -60,7 +60,7 @@ class DiscordOutlet:
         try:
             return await self._send_part(message, part)
         except discord.HTTPException as error:
-            if not part.is_illustrated or error.status in PASSING_STATUSES:
+            if not part.is_illustrated or error.status in RETRYABLE_STATUSES:
                 raise
             log.warning("Discord did not take a picture (%s). Sending the text alone.", describe(error))
             return await self._send_part(message, replace(part, upload=None))
@@ -71,20 +71,20 @@ class DiscordOutlet:
         if not message.address.chat or interactions.must_be_hidden(message):
             return await self._send_by_dm(message, part)
         # Checked here because a webhook would get round it, and too many refusals get an address blocked.
-        if not self._may_speak(message.address):
+        if not self._may_send(message.address):
             raise UndeliverableError("The bot may not send messages in that channel")
         if part.is_illustrated and not self._permissions(message.address).attach_files:
             part = replace(part, upload=None)
         if not part.buttons and (sent := await self._webhooks.post(message, part)):
             return sent
         channel = self._client.get_partial_messageable(_channel_id(message.address))
-        return await _send_plainly(channel, message, part, self._reference(message, part))
+        return await _send_as_bot(channel, message, part, self._reference(message, part))
 
     async def _send_by_dm(self, message: Outbound, part: Part) -> int:
         if not message.recipient:
             raise UndeliverableError("A private message has no recipient")
         channel = await self._client.create_dm(discord.Object(message.recipient))
-        return await _send_plainly(channel, message, part)
+        return await _send_as_bot(channel, message, part)
 
     def _reference(self, message: Outbound, part: Part) -> discord.MessageReference | None:
         answers_a_message = message.answers.isdecimal() and not message.handle
@@ -96,7 +96,7 @@ class DiscordOutlet:
             message_id=int(message.answers), channel_id=_channel_id(message.address), fail_if_not_exists=False
         )
 
-    def _may_speak(self, address: Address) -> bool:
+    def _may_send(self, address: Address) -> bool:
         permissions = self._permissions(address)
         return permissions.send_messages_in_threads if address.thread else permissions.send_messages
 
@@ -120,7 +120,7 @@ class DiscordOutlet:
         return True
 
 
-async def _send_plainly(
+async def _send_as_bot(
     channel: discord.abc.Messageable,
     message: Outbound,
     part: Part,

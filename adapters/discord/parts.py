@@ -13,7 +13,7 @@ MAX_TEXT_LENGTH = 2000
 MAX_NAME_LENGTH = 80
 # Room for a name with every character escaped. It is kept whichever way a part goes out,
 # so that a second attempt splits the text as the first did.
-HEADING_ROOM = 2 * MAX_NAME_LENGTH + len("****\n")
+MAX_HEADING_LENGTH = 2 * MAX_NAME_LENGTH + len("****\n")
 MAX_LABEL_LENGTH = 80
 MAX_ALT_TEXT_LENGTH = 1024
 MAX_BUTTONS = 25
@@ -49,7 +49,7 @@ class Part:
 
 def split(message: Outbound) -> list[Part]:
     """Buttons and the upload go with the last part."""
-    limit = MAX_TEXT_LENGTH - HEADING_ROOM if name_heading(message) else MAX_TEXT_LENGTH
+    limit = MAX_TEXT_LENGTH - MAX_HEADING_LENGTH if name_heading(message) else MAX_TEXT_LENGTH
     *first, last = discord_parts(message.text, limit) or ["" if message.upload else ELLIPSIS]
     parts = [Part(index, text) for index, text in enumerate(first)]
     return [*parts, Part(len(first), last, message.buttons, message.upload)]

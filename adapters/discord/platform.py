@@ -26,7 +26,7 @@ FATAL_CLOSE_CODES = {
 LIBRARY_LOGS = (logging.getLogger("discord.client"), logging.getLogger("discord.shard"))
 
 
-class Outage(logging.Filter):
+class OutageFilter(logging.Filter):
     """One log line when Discord goes out of reach, in place of discord.py's traceback for every try."""
 
     def __init__(self, advice: str) -> None:
@@ -58,7 +58,7 @@ class DiscordPlatform:
         self._settings = settings
         self._harness = harness
         self._intake = Intake(harness)
-        self._outage = Outage(what_to_check(settings))
+        self._outage = OutageFilter(what_to_check(settings))
         self._listener: Listener | None = None
         self._gateway: asyncio.Task[None] | None = None
         self._wants_content = True

@@ -80,11 +80,11 @@ def _described(english: str) -> dict[str, Any]:
 
 
 def _by_name(commands: list[dict[str, Any]]) -> dict[str, Any]:
-    return {command["name"]: _essence(command) for command in commands}
+    return {command["name"]: _comparable(command) for command in commands}
 
 
-def _essence(value: Any) -> Any:
+def _comparable(value: Any) -> Any:
     """Without the false and empty fields, which Discord leaves out."""
     if isinstance(value, dict):
-        return {key: _essence(each) for key, each in value.items() if key in COMPARED and each}
-    return [_essence(each) for each in value] if isinstance(value, list) else value
+        return {key: _comparable(each) for key, each in value.items() if key in COMPARED and each}
+    return [_comparable(each) for each in value] if isinstance(value, list) else value

@@ -7,7 +7,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline, emphasis
 
 # The parser drops whatever lies past its own nesting limit of 20.
-_DEEPEST_BLOCK = 12
+_MAX_DEPTH = 12
 _MENTION = re.compile(r"<(#|@[&!]?)[0-9]{1,20}>")
 _FACE_OR_PRODUCT = re.compile(r"([-^;.*@=+~])_\1|>_<|\d\*{1,2}\d")
 _CJK = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]")
@@ -15,12 +15,12 @@ _CJK = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]")
 
 def _blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     line = state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]]
-    is_quote = line.startswith("> ") and state.level < _DEEPEST_BLOCK
+    is_quote = line.startswith("> ") and state.level < _MAX_DEPTH
     return is_quote and rules_block.blockquote(state, start, end, silent)
 
 
 def _list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    return state.level < _DEEPEST_BLOCK and rules_block.list_block(state, start, end, silent)
+    return state.level < _MAX_DEPTH and rules_block.list_block(state, start, end, silent)
 
 
 def _emphasis(state: StateInline, silent: bool) -> bool:

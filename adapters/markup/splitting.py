@@ -22,27 +22,27 @@ def split(runs: list[Run], write: Writer, limit: int) -> list[str]:
     text = "".join(run.text for run in runs).rstrip()
     parts, start = [], 0
     while start < len(text):
-        room = limit
+        size = limit
         while True:
-            end = _cut(runs, text, start, room)
+            end = _cut(runs, text, start, size)
             part = write(_trimmed(runs, text, start, end))
             length = utf16_length(part)
             if length <= limit or end - start == 1:
                 break
-            room = max(1, (end - start) * limit // length)
+            size = max(1, (end - start) * limit // length)
         if part:
             parts.append(part)
         start = end
     return parts
 
 
-def _cut(runs: list[Run], text: str, start: int, room: int) -> int:
+def _cut(runs: list[Run], text: str, start: int, size: int) -> int:
     """The best place to end a part, as long as that leaves it half full."""
-    end = start + room
+    end = start + size
     if end >= len(text):
         return len(text)
     for boundary in _BOUNDARIES:
-        if ends := [match.end() for match in boundary.finditer(text, start + room // 2, end)]:
+        if ends := [match.end() for match in boundary.finditer(text, start + size // 2, end)]:
             return ends[-1]
     position = 0
     for run in runs:

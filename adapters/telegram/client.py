@@ -55,7 +55,7 @@ class MovedError(UndeliverableError):
 
 
 class Client(Bot):
-    """The library's bot. Make each call inside `plain_errors`."""
+    """The library's bot. Make each call inside `outlet_errors`."""
 
     def __init__(self, settings: Settings) -> None:
         token = settings.telegram_token.get_secret_value()
@@ -74,7 +74,7 @@ class Client(Bot):
 
     async def connect(self) -> None:
         """Learn the bot's own name. Safe to try again."""
-        with self.plain_errors():
+        with self.outlet_errors():
             try:
                 await self.initialize()
             except (InvalidToken, BadRequest, Forbidden):
@@ -111,19 +111,19 @@ class Client(Bot):
         return content
 
     @contextmanager
-    def plain_errors(self) -> Iterator[None]:
+    def outlet_errors(self) -> Iterator[None]:
         """Turn the library's errors into the harness's two, with no token in their text."""
         try:
             yield
         except TelegramError as error:
             cause = error.message.replace(self.token.partition(":")[2], "…")[:200]
-            raise _meaning(error, cause) from None
+            raise _outlet_error(error, cause) from None
         except (AttributeError, KeyError, TypeError, ValueError):
             # How the library fails on JSON of the wrong shape.
             raise TryLaterError("The answer was not what the Bot API specifies") from None
 
 
-def _meaning(error: TelegramError, cause: str) -> Exception:
+def _outlet_error(error: TelegramError, cause: str) -> Exception:
     match error:
         case RetryAfter():
             return TryLaterError(cause, seconds_of(error.retry_after))

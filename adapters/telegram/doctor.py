@@ -60,7 +60,7 @@ def _secret(settings: Settings) -> list[Finding]:
 
 async def _delivery(client: Client, settings: Settings) -> Finding:
     try:
-        with client.plain_errors():
+        with client.outlet_errors():
             return _webhook(await client.get_webhook_info(), settings.telegram_webhook_url)
     except (TryLaterError, UndeliverableError) as error:
         return Finding("warning", f"Telegram did not say whether a webhook is set ({error}).")

@@ -51,7 +51,7 @@ def _message(message: Message, me: User) -> Inbound | None:
     if not sender or not (message.text or message.effective_attachment):
         return None
     replied = _replied_to(message)
-    own_mentions = [entity for entity, text in _entities(message).items() if _names(me, entity, text)]
+    own_mentions = [entity for entity, text in _entities(message).items() if _is_mention_of(me, entity, text)]
     inbound = Inbound(
         address=_address(message.chat, message),
         message_id=str(message.message_id),
@@ -157,7 +157,7 @@ def _entities(message: Message) -> dict[MessageEntity, str]:
     return message.parse_entities() if message.text else message.parse_caption_entities()
 
 
-def _names(me: User, entity: MessageEntity, text: str) -> bool:
+def _is_mention_of(me: User, entity: MessageEntity, text: str) -> bool:
     return entity.user == me or (entity.type == MessageEntity.MENTION and text.lower() == me.name.lower())
 
 

@@ -29,19 +29,19 @@ class Intake:
         self._client = client
         self._harness = harness
         self._problems = problems
-        self._lanes: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def take(self, raw: dict[str, Any], *, wait_for_storage: bool) -> bool:
         """True once the update may be confirmed: it is stored, or it never will be."""
         try:
             update = Update.de_json(raw, self._client)
             if move := read_move(update):
-                lane, store = move[1].place.key, partial(self._harness.move, *move)
+                key, store = move[1].place.key, partial(self._harness.move, *move)
             elif inbound := read_update(update, self._client.bot):
-                lane, store = inbound.sender.id, partial(self._accept, update, inbound)
+                key, store = inbound.sender.id, partial(self._accept, update, inbound)
             else:
                 return True
-            async with self._lanes.setdefault(lane, asyncio.Lock()):
+            async with self._locks.setdefault(key, asyncio.Lock()):
                 return await self._stored(store, wait_for_storage)
         except Exception as error:
             # Only the kind of error, since its text may quote the message.
@@ -61,7 +61,7 @@ class Intake:
                 await asyncio.sleep(next(waits))
 
     async def _accept(self, update: Update, inbound: Inbound) -> None:
-        if moving := self._lanes.get(inbound.address.place.key):
+        if moving := self._locks.get(inbound.address.place.key):
             async with moving:  # A moved group's settings and history arrive before new talk does.
                 pass
         is_taken = await self._harness.accept(replace(inbound, sender=await self._sender(inbound)))
@@ -78,17 +78,17 @@ class Intake:
             return sender
         try:
             async with asyncio.timeout(_SIDE_CALL_SECONDS):
-                with self._client.plain_errors():
-                    standing = await self._client.get_chat_member(address.chat, int(sender.id))
+                with self._client.outlet_errors():
+                    member = await self._client.get_chat_member(address.chat, int(sender.id))
         except _SIDE_CALL_ERRORS as error:
             self._problems.report("Telegram did not say who is a group's admin (%r).", error)
             return sender
-        return replace(sender, is_moderator=standing.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR))
+        return replace(sender, is_moderator=member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR))
 
     async def _acknowledge(self, query: CallbackQuery, is_taken: bool) -> None:
         calls: list[Callable[[], Awaitable[object]]] = [query.answer]
         if is_taken and isinstance(query.message, Message):
             calls.append(query.edit_message_reply_markup)
         for call in calls:
-            with suppress(*_SIDE_CALL_ERRORS), self._client.plain_errors():
+            with suppress(*_SIDE_CALL_ERRORS), self._client.outlet_errors():
                 await asyncio.wait_for(call(), _SIDE_CALL_SECONDS)

@@ -20,7 +20,7 @@ from bot.core.messages import Address, Attachment, Button, Outbound, TryLaterErr
 from storage.errors import StorageError
 
 TYPING_SECONDS = 4.0
-_REMEMBERED_CHATS = 2000
+_MAX_LIMITERS = 2000
 _MAX_NAME_LENGTH = 64
 _HALF_ROW_LABEL = 20
 # A preview would have Telegram visit any address that a model was talked into writing.
@@ -35,7 +35,7 @@ class Pacer:
 
     def __init__(self) -> None:
         self._overall = AsyncLimiter(30, 1)
-        self._limiter_of = lru_cache(_REMEMBERED_CHATS)(
+        self._limiter_of = lru_cache(_MAX_LIMITERS)(
             lambda chat: AsyncLimiter(10, 30) if chat.startswith("-") else AsyncLimiter(4, 4)
         )
 
@@ -67,7 +67,7 @@ class TelegramOutlet:
         while True:
             pause = TYPING_SECONDS
             try:
-                with self._client.plain_errors():
+                with self._client.outlet_errors():
                     await self._client.send_chat_action(address.chat, ChatAction.TYPING, _topic(address))
             except TryLaterError as error:
                 pause = max(pause, error.seconds)
@@ -76,7 +76,7 @@ class TelegramOutlet:
             await asyncio.sleep(pause)
 
     async def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
-        with self._client.plain_errors():
+        with self._client.outlet_errors():
             return await self._client.download(attachment.ref, max_bytes)
 
     async def _send_part(self, message: Outbound, parts: list[str], number: int) -> str:
@@ -90,7 +90,7 @@ class TelegramOutlet:
         }
         if self._pacer:
             await self._pacer.wait(chat)
-        with self._client.plain_errors():
+        with self._client.outlet_errors():
             sent = await self._post(chat, parts[number], message.upload if is_first else None, fields)
         return str(sent.message_id) if isinstance(sent, Message) else ""
 
@@ -125,8 +125,8 @@ class TelegramOutlet:
             else InlineKeyboardButton(button.label, callback_data=button.token)
             for button in buttons
         ]
-        across = 2 if all(len(button.label) <= _HALF_ROW_LABEL for button in buttons) else 1
-        return InlineKeyboardMarkup([keys[start : start + across] for start in range(0, len(keys), across)])
+        columns = 2 if all(len(button.label) <= _HALF_ROW_LABEL for button in buttons) else 1
+        return InlineKeyboardMarkup([keys[start : start + columns] for start in range(0, len(keys), columns)])
 
 
 def _parts(message: Outbound) -> list[str]:

@@ -68,6 +68,6 @@ async def _publish(client: Client, language: str, scope: BotCommandScope) -> Non
         for command in COMMANDS.values()
         if command.listed and (is_for_admins or not command.for_moderators)
     ]
-    with client.plain_errors():
+    with client.outlet_errors():
         # English has no code, which makes it the menu for every language without its own.
         await client.set_my_commands(commands, scope, None if language == "en" else language)

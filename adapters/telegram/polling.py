@@ -32,8 +32,8 @@ class Poller:
         wait = _MIN_WAIT
         try:
             while True:
-                has_news = self._take(await self._fetch(self._offset()))
-                wait = _MIN_WAIT if has_news else min(wait * 2, _MAX_WAIT)
+                has_unseen = self._take(await self._fetch(self._offset()))
+                wait = _MIN_WAIT if has_unseen else min(wait * 2, _MAX_WAIT)
                 # Polling now would return the same updates at once.
                 if storing := [task for task in self._unconfirmed.values() if not task.done()]:
                     await asyncio.wait(storing, timeout=wait)
@@ -50,22 +50,22 @@ class Poller:
         return min(storing, default=max(self._unconfirmed) + 1)
 
     def _take(self, updates: list[dict[str, Any]]) -> bool:
-        news = [update for update in updates if update["update_id"] not in self._unconfirmed]
-        for update in news:
+        unseen = [update for update in updates if update["update_id"] not in self._unconfirmed]
+        for update in unseen:
             storing = self._intake.take(update, wait_for_storage=True)
             self._unconfirmed[update["update_id"]] = asyncio.create_task(storing)
-        return bool(news)
+        return bool(unseen)
 
     async def _fetch(self, offset: int | None) -> list[dict[str, Any]]:
         waits = pauses()
         while True:
             try:
-                with self._client.plain_errors():
+                with self._client.outlet_errors():
                     updates = await self._client.raw_updates(offset)
             except RevokedError:
                 raise self._client.token_refused() from None
             except ConflictError as error:
-                await self._meet_conflict(error)
+                await self._handle_conflict(error)
                 await asyncio.sleep(next(waits))
             except (TryLaterError, UndeliverableError) as error:
                 self._problems.unreachable(error)
@@ -76,11 +76,11 @@ class Poller:
                 self._unconfirmed = {number: task for number, task in kept if number >= (offset or 0)}
                 return updates
 
-    async def _meet_conflict(self, error: ConflictError) -> None:
+    async def _handle_conflict(self, error: ConflictError) -> None:
         # A webhook found at the start is left over. One set later belongs to a newer process.
         if self._may_remove_webhook and "webhook is active" in str(error):
             try:
-                with self._client.plain_errors():
+                with self._client.outlet_errors():
                     await self._client.delete_webhook()
                 log.info("Removed the Telegram webhook, since MOODRING_TELEGRAM_WEBHOOK_URL is not set.")
             except (TryLaterError, UndeliverableError) as failure:

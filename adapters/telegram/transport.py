@@ -32,7 +32,7 @@ class Transport(BaseRequest):
         return _READ_SECONDS
 
     async def initialize(self) -> None:
-        trust = await asyncio.to_thread(_trusted_authorities) if self._server.startswith("https") else True
+        trust = await asyncio.to_thread(_ssl_context) if self._server.startswith("https") else True
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=self._connections, ssl=trust),
             cookie_jar=aiohttp.DummyCookieJar(),
@@ -99,7 +99,7 @@ def _body(request: RequestData | None) -> dict[str, Any]:
     return {"data": form}
 
 
-def _trusted_authorities() -> ssl.SSLContext:
+def _ssl_context() -> ssl.SSLContext:
     """The system's and certifi's, since Python from python.org sees none of the system's on macOS."""
     import certifi
 

@@ -55,7 +55,7 @@ async def _bind(runner: web.AppRunner, host: str, port: int) -> None:
 
 async def _register(settings: Settings, client: Client) -> None:
     try:
-        with client.plain_errors():
+        with client.outlet_errors():
             await client.set_webhook(
                 settings.telegram_webhook_url,
                 max_connections=100,

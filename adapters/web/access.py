@@ -15,8 +15,8 @@ MIN_TOKEN_LENGTH = 16
 COOKIE = "moodring_session"
 SESSION_SECONDS = 12 * HOUR
 MAX_SESSIONS = 100
-GUESSES, GUESS_SECONDS = 10, MINUTE
-MAX_GUESSERS = 10_000
+MAX_GUESSES, GUESS_SECONDS = 10, MINUTE
+MAX_ADDRESSES = 10_000
 
 Value = TypeVar("Value")
 
@@ -54,17 +54,17 @@ class Access:
         """Past the limit the right token is refused too, or the answer would still give it away."""
         address, now = request.client.host if request.client else "", self._clock()
         wrong = [at for at in self._wrong_guesses.get(address, ()) if at > now - GUESS_SECONDS]
-        if len(wrong) >= GUESSES:
+        if len(wrong) >= MAX_GUESSES:
             wait = math.ceil(wrong[0] + GUESS_SECONDS - now)
             message = f"Too many wrong tokens. Try again in {wait} seconds."
             raise HTTPException(429, message, {"Retry-After": str(wait)})
         if not same(guess, self._token):
-            _keep(self._wrong_guesses, address, [*wrong, now], MAX_GUESSERS)
+            _put_bounded(self._wrong_guesses, address, [*wrong, now], MAX_ADDRESSES)
             raise HTTPException(401, "That is not the admin token.", {"WWW-Authenticate": "Bearer"})
 
     def sign_in(self) -> Session:
         session = Session(secrets.token_urlsafe(), secrets.token_urlsafe(), self._clock() + SESSION_SECONDS)
-        _keep(self._sessions, session.id, session, MAX_SESSIONS)
+        _put_bounded(self._sessions, session.id, session, MAX_SESSIONS)
         return session
 
     def session_of(self, request: Request) -> Session | None:
@@ -75,7 +75,7 @@ class Access:
         self._sessions.pop(request.cookies.get(COOKIE, ""), None)
 
 
-def _keep(table: dict[str, Value], key: str, value: Value, most: int) -> None:
+def _put_bounded(table: dict[str, Value], key: str, value: Value, limit: int) -> None:
     table[key] = value
-    if len(table) > most:
+    if len(table) > limit:
         del table[next(iter(table))]

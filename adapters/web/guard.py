@@ -60,15 +60,15 @@ class Guard:
             raise HTTPException(403, "The X-CSRF-Token header is missing or stale. Reload the page.")
 
 
-def _bounded(receive: Receive, most: int) -> Receive:
+def _bounded(receive: Receive, limit: int) -> Receive:
     received = 0
 
     async def receive_within_limit() -> Message:
         nonlocal received
         message = await receive()
         received += len(message.get("body", b""))
-        if received > most:
-            raise HTTPException(413, f"body: It is over the limit of {most:,} bytes. Send a smaller one.")
+        if received > limit:
+            raise HTTPException(413, f"body: It is over the limit of {limit:,} bytes. Send a smaller one.")
         return message
 
     return receive_within_limit

@@ -12,7 +12,7 @@ OUR_PACKAGES = ("adapters", "bot", "personas", "storage")
 MIN_SECRET_LENGTH = 6
 
 
-class DiscreetFormatter(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     def __init__(self, secrets: Iterable[str], layout: str = "%(message)s") -> None:
         super().__init__(layout, "%Y-%m-%d %H:%M:%S")
         self._secrets = [secret for secret in secrets if len(secret) >= MIN_SECRET_LENGTH]
@@ -51,7 +51,7 @@ class RepeatFilter(logging.Filter):
 def start_logging(settings: Settings, *, as_service: bool) -> None:
     handler = logging.StreamHandler()
     layout = "%(asctime)s %(levelname)s %(message)s" if as_service else "%(message)s"
-    handler.setFormatter(DiscreetFormatter(settings.secrets, layout))
+    handler.setFormatter(RedactingFormatter(settings.secrets, layout))
     handler.addFilter(RepeatFilter())
     # Below warnings, the libraries log whole requests.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)

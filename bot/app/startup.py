@@ -96,6 +96,6 @@ async def warm_up(model: ChatModel, persona: Persona, *, will_appraise: bool = T
     requests.append(Request(opening_prompt(profile, scene), max_tokens=1, temperature=0))
     try:
         for request in requests:
-            await model.complete(replace(request, max_tokens=1, only_primes=True))
+            await model.complete(replace(request, max_tokens=1, is_warm_up=True))
     except ModelError as error:
         log.warning("Could not warm the model up. %s", error)

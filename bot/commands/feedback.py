@@ -21,11 +21,11 @@ async def react(services: Services, inbound: Inbound) -> None:
         return
     post = post_key(address.conversation, inbound.reply_to)
     async with services.database.read() as db:
-        if await turns.behind_post(db, post) is None:  # most thumbs in a server are not for us
+        if await turns.by_post(db, post) is None:  # most thumbs in a server are not for us
             return
     async with services.database.write() as db:
         visitor = await people.find(db, address.platform, inbound.sender.id, address.place.key, lock=True)
-        turn = await turns.behind_post(db, post)
+        turn = await turns.by_post(db, post)
         if visitor and turn and turn["why"] and turn["person_id"] == visitor.person.id:
             await record_feedback(db, visitor.person, turn, vote)
 

@@ -40,7 +40,7 @@ async def unlink(call: Call) -> Answer:
     others = [account for account in accounts if account["id"] != call.visitor.account_id]
     if not others:
         raise call.refusal("This account isn't linked to another. `/link` does that.")
-    await links.hold_accounts(call.db, others)
+    await links.lock_accounts(call.db, others)
     await _refuse_if_mid_turn(call, others)
     for account in others:
         await unlink_account(call.services, call.db, call.person, account)
@@ -75,7 +75,7 @@ async def _redeem(call: Call, digest: str) -> Answer:
     theirs = await links.accounts_of(db, issuer["person_id"]) if issuer else []
     if issuer and issuer["person_id"] == call.person.id:
         raise call.refusal("That code is your own. Send it from the account that you want to link.")
-    await links.hold_accounts(db, theirs)
+    await links.lock_accounts(db, theirs)
     other = await people.lock(db, issuer["person_id"]) if issuer else None
     # Read again under the lock: an `/unlink` or a `/forget` may have got there first.
     if other is None or await links.account_with_code(db, digest, call.now) != issuer:
@@ -106,7 +106,7 @@ async def _may_try(call: Call) -> bool:
 
 
 async def _refuse_if_mid_turn(call: Call, accounts: list[Row]) -> None:
-    if await links.are_talking(call.db, accounts):
+    if await links.have_open_turns(call.db, accounts):
         raise call.refusal("I'm still answering your other account. Try again in a moment.")
 
 

@@ -43,7 +43,7 @@ async def _add(call: Call) -> Answer:
         raise call.refusal("That is too long. Keep an item to {most} characters.", most=MAX_FACT_LENGTH)
     if sounds_like_crisis(text):
         raise call.refusal("I won't keep that as a memory, but you can talk to me about it.")
-    if not await call.services.memories.file_fact(
+    if not await call.services.memories.store_fact(
         call.db, call.owner, read_fact(text), call.now, pinned=True
     ):
         raise call.refusal("There is no room for more. `/memory delete NUMBER` makes some.")

@@ -14,8 +14,8 @@ def day_of(moment: float) -> int:
     return int(moment // DAY)
 
 
-def backoff(first: float = 0.05, longest: float = 5) -> Iterator[float]:
+def backoff(first: float = 0.05, limit: float = 5) -> Iterator[float]:
     """The seconds to wait between retries, doubling each time."""
     while True:
         yield first
-        first = min(first * 2, longest)
+        first = min(first * 2, limit)

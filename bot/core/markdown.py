@@ -5,10 +5,10 @@ import re
 _MARKUP = re.compile(r"([\\`*_~|\[\]<>#&])")
 
 
-def escape(text: str, longest: int = 200) -> str:
+def escape(text: str, limit: int = 200) -> str:
     """One line that shows as typed."""
     line = " ".join(text.split())
-    return _MARKUP.sub(r"\\\1", line if len(line) <= longest else f"{line[: longest - 1]}…")
+    return _MARKUP.sub(r"\\\1", line if len(line) <= limit else f"{line[: limit - 1]}…")
 
 
 def signed(number: float) -> str:

@@ -58,7 +58,7 @@ _CLAIMS_AN_ALERT = regex.compile(
 )
 
 
-def longest_reply(strategy: Strategy) -> int:
+def max_reply_length(strategy: Strategy) -> int:
     return int(strategy.max_length * LENGTH_TOLERANCE)
 
 
@@ -80,7 +80,7 @@ def clean_reply(completion: Completion, scene: Scene, decision: Decision, apprai
     text = _MACRO.sub(lambda macro: scene.speaker if macro["user"] else scene.persona.char, text)
     if not decision.strategy.emoji_allowed:
         text = _EMOJI_RUN.sub(lambda run: "" if run["word"] is None else " ", text)
-    text = cut_to(text.strip(), longest_reply(decision.strategy))
+    text = cut_to(text.strip(), max_reply_length(decision.strategy))
     return text if _VISIBLE.search(text) else None
 
 

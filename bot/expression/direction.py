@@ -25,7 +25,7 @@ CLOSENESS = (
     "You are close friends",
     "You are the closest of friends",
 )
-SORE: dict[Mood, str] = {"annoyed": "annoyed", "angry": "angry", "furious": "furious", "cold_war": "cold"}
+UPSET: dict[Mood, str] = {"annoyed": "annoyed", "angry": "angry", "furious": "furious", "cold_war": "cold"}
 COMFORT = "This is happening to them, not to you, so comfort them."
 CANNOT_SEE = "They sent a picture, which you cannot see. Do not guess what it shows."
 
@@ -49,7 +49,7 @@ def direction(profile: Profile, scene: Scene, decision: Decision, appraisal: App
         )
         return [*lines, feeling, _manner(scene, decision), *instructions]
     task = f"Write what {plain_name(scene.persona.char)} says to {speaker}"
-    brief = [_feeling(scene, decision, "Your mood"), *instructions, _pointer(scene, decision, appraisal)]
+    brief = [_feeling(scene, decision, "Your mood"), *instructions, _tone_hint(scene, decision, appraisal)]
     return [*lines, " ".join([*brief, f"{task}, {_shape(decision.strategy)}."])]
 
 
@@ -57,8 +57,8 @@ def lead_in(scene: Scene, decision: Decision) -> str:
     """A stage direction. A small model heeds the last few words more than all that came before."""
     if scene.persona.length_scale > 1:
         return ""  # long-form roleplay is narrated, not only spoken
-    is_sore = decision.mood in SORE and not decision.needs_care
-    manner = f"{SORE[decision.mood]}, {decision.strategy.tone}" if is_sore else _tone(scene, decision)
+    is_upset = decision.mood in UPSET and not decision.needs_care
+    manner = f"{UPSET[decision.mood]}, {decision.strategy.tone}" if is_upset else _tone(scene, decision)
     return f'{plain_name(scene.persona.char)} ({manner}): "'
 
 
@@ -66,7 +66,7 @@ def _feeling(scene: Scene, decision: Decision, subject: str) -> str:
     if decision.route == "crisis":
         return "Whatever has passed between you, be warm."
     mood = decision.mood.replace("_", " ")
-    if decision.needs_care and decision.mood in SORE:
+    if decision.needs_care and decision.mood in UPSET:
         return f"Your mood toward them is {mood}, but that can wait. {CLOSENESS[decision.intimacy]}."
     if sound := card_text(scene.persona.moods.get(decision.mood, ""), scene, 60):
         mood += f" ({sound})"
@@ -81,13 +81,13 @@ def _tone(scene: Scene, decision: Decision) -> str:
     return card_text(sound, scene, 60) or tone
 
 
-def _pointer(scene: Scene, decision: Decision, appraisal: Appraisal) -> str:
+def _tone_hint(scene: Scene, decision: Decision, appraisal: Appraisal) -> str:
     """A small model follows a sample where it would ignore a description."""
     occasion = decision.stock_line
     if appraisal.in_distress and decision.route != "boundary":
         return f"Tone: {_tone(scene, decision)}. {COMFORT}"
     if occasion == "fallback" and appraisal.trigger in HOSTILE and not decision.needs_care:
-        occasion = f"mood_{decision.mood if decision.mood in SORE else 'annoyed'}"
+        occasion = f"mood_{decision.mood if decision.mood in UPSET else 'annoyed'}"
     if occasion == "fallback":
         return f"Tone: {_tone(scene, decision)}."
     sample = stock_line(scene.persona, occasion, scene.language, seed=len(scene.history) // 2)

@@ -34,31 +34,31 @@ def reply_prompt(
     elif decision.route in REFLEX_ROUTES:
         # For an embedded model, the sheet that it has already read is the quickest.
         brief = character_sheet(profile, scene, (), in_brief=True)
-        sheet, notes = _standing_sheet(profile, scene) if profile.is_embedded else brief, []
+        sheet, notes = _static_sheet(profile, scene) if profile.is_embedded else brief, []
         history = history[-REFLEX_LINES:]
     else:
-        standing, passing = _lore(profile, scene)
-        sheet = character_sheet(profile, scene, standing)
-        notes = [lore_text(entry, scene) for entry in passing]
+        static, dynamic = _lore(profile, scene)
+        sheet = character_sheet(profile, scene, static)
+        notes = [lore_text(entry, scene) for entry in dynamic]
         notes.append(card_text(scene.persona.post_history, scene, context // POST_HISTORY_PART))
     notes += direction(profile, scene, decision, appraisal)
     ending = "\n".join(["<direction>", *filter(None, notes), "</direction>"])
 
     pictures = scene.pictures if profile.can_see else ()
     start = ChatMessage("system", sheet)
-    room = context - reply_tokens(profile, decision.strategy)
-    room -= count_prompt([start, ChatMessage("user", ending, pictures)])
-    message_tokens = max(min(context // MESSAGE_PART, room - 30), MIN_MESSAGE_TOKENS)
+    budget = context - reply_tokens(profile, decision.strategy)
+    budget -= count_prompt([start, ChatMessage("user", ending, pictures)])
+    message_tokens = max(min(context // MESSAGE_PART, budget - 30), MIN_MESSAGE_TOKENS)
     text = scene.text.strip() or ("(a picture)" if scene.pictures else "")
     said = _message(Line(scene.speaker, text), profile, scene, message_tokens).text if text else ""
     earlier = [_message(line, profile, scene, context // LINE_PART) for line in history if line.text.strip()]
     last = ChatMessage("user", f"{said}\n\n{ending}".lstrip(), pictures)
-    return [start, *_latest_within(earlier, room - count_tokens(said)), last]
+    return [start, *_latest_within(earlier, budget - count_tokens(said)), last]
 
 
 def opening_prompt(profile: Profile, scene: Scene) -> list[ChatMessage]:
     """The start that every full prompt for this persona shares."""
-    return [ChatMessage("system", _standing_sheet(profile, scene)), ChatMessage("user", "Hello")]
+    return [ChatMessage("system", _static_sheet(profile, scene)), ChatMessage("user", "Hello")]
 
 
 def reply_tokens(profile: Profile, strategy: Strategy) -> int:
@@ -66,9 +66,9 @@ def reply_tokens(profile: Profile, strategy: Strategy) -> int:
     return min(strategy.max_length + 50, profile.context_tokens // REPLY_PART)
 
 
-def _standing_sheet(profile: Profile, scene: Scene) -> str:
-    standing, _ = _lore(profile, scene)
-    return character_sheet(profile, scene, standing)
+def _static_sheet(profile: Profile, scene: Scene) -> str:
+    static, _ = _lore(profile, scene)
+    return character_sheet(profile, scene, static)
 
 
 def _message(line: Line, profile: Profile, scene: Scene, tokens: int) -> ChatMessage:
@@ -99,7 +99,7 @@ def _lore(profile: Profile, scene: Scene) -> tuple[list[Entry], list[Entry]]:
     keyed = [entry.insertion_order for entry in book.entries if entry.enabled and not entry.constant]
     first_keyed = min(keyed, default=float("inf"))
 
-    def stands(entry: Entry) -> bool:
+    def is_static(entry: Entry) -> bool:
         return entry.constant and not entry.exclude_keys and entry.insertion_order <= first_keyed
 
-    return [entry for entry in active if stands(entry)], [entry for entry in active if not stands(entry)]
+    return [each for each in active if is_static(each)], [each for each in active if not is_static(each)]

@@ -30,7 +30,7 @@ async def find_addressee(services: Services, db: Connection, inbound: Inbound) -
     if inbound.sender.id in server.ignored and not server.is_moderator(inbound.sender):
         return None
     post = (
-        await turns.behind_post(db, post_key(address.conversation, inbound.reply_to))
+        await turns.by_post(db, post_key(address.conversation, inbound.reply_to))
         if inbound.reply_to
         else None
     )

@@ -34,17 +34,17 @@ _SUBJECTS = re.compile(
 )
 _SENTENCES = re.compile(r"[^.!?。！？\n]+[?？]?")
 _CLAUSES = re.compile(r"[,;，；]|\b(?:but|and|so|though|because)\b|但是?|不过")
-_UNREAL = re.compile(
+_HYPOTHETICAL = re.compile(
     r"\b(?:if|wish|imagine|pretend|suppose|might|maybe|should|would|want to|wanna|thinking (?:of|about))\b"
     r"|如果|假如|要是|假装|希望|也许|可能|想|打算"
 )
 _CANNOT = re.compile(r"\b(?:can't|cannot|couldn't)(?! stand)|不了")
-_LEFT_BEHIND = re.compile(r"(?<=moved )from .{1,40}?(?= to )|从.{1,12}?(?=搬)")
+_FORMER_HOME = re.compile(r"(?<=moved )from .{1,40}?(?= to )|从.{1,12}?(?=搬)")
 _ASKING = re.compile(
     r"^\W*(?:do|did|am|have|was|where|what|who|can|could|will) (?:i|my|is|do)\b"
     r"(?! (?:tell|mention)).*[?？]|吗"
 )
-_PASSING = re.compile(
+_TEMPORARY = re.compile(
     r"\b(?:today|tonight|right now|at the moment|this (?:morning|evening)|feels?|feeling)\b|今天|今晚"
 )
 _MOODS = frozenset(
@@ -65,7 +65,7 @@ _CUES = {
 
 
 @dataclass(frozen=True)
-class _Stretch:
+class _Span:
     """Part of a sentence with one subject."""
 
     subject: str
@@ -73,19 +73,19 @@ class _Stretch:
     """Who, when the subject is one of the speaker's circle."""
     terms: frozenset[str]
     is_denial: bool
-    is_unreal: bool
+    is_hypothetical: bool
 
 
 class Evidence:
     def __init__(self, said: str) -> None:
-        self._said = _LEFT_BEHIND.sub("", plain(said[:MAX_CHARACTERS]))
+        self._said = _FORMER_HOME.sub("", plain(said[:MAX_CHARACTERS]))
         self._terms = _with_synonyms(terms_of(self._said))
-        self._stretches = list(_stretches(self._said))
+        self._spans = list(_spans(self._said))
 
     def supports(self, fact: Fact) -> bool:
         words = plain(fact.text)
-        is_slight = fact.kind == "other" and fact.objects <= SMALL_TALK | _MOODS
-        if not fact.objects or is_slight or _PASSING.search(words):
+        is_trivial = fact.kind == "other" and fact.objects <= SMALL_TALK | _MOODS
+        if not fact.objects or is_trivial or _TEMPORARY.search(words):
             return False
         if fact.kind in _CUES and not _CUES[fact.kind].search(self._said):
             return False
@@ -96,18 +96,19 @@ class Evidence:
         if len(objects & self._terms) < enough * len(objects) or not names <= self._terms:
             return False
         if (subject := _SUBJECTS.match(words)) and subject["other"] and fact.text[0].isupper():
-            return any(each.about and each.terms & fact.objects for each in self._stretches)
-        fullest = max((len(each.terms & objects) for each in self._stretches), default=0)
+            return any(each.about and each.terms & fact.objects for each in self._spans)
+        fullest = max((len(each.terms & objects) for each in self._spans), default=0)
         return any(
-            _is_own(each, fact) and (not each.is_unreal or _UNREAL.search(words) or "want" in words)
-            for each in self._stretches
+            _is_own(each, fact)
+            and (not each.is_hypothetical or _HYPOTHETICAL.search(words) or "want" in words)
+            for each in self._spans
             if len(each.terms & objects) == fullest and each.is_denial == _denies(words)
         )
 
 
-def _is_own(stretch: _Stretch, fact: Fact) -> bool:
+def _is_own(span: _Span, fact: Fact) -> bool:
     """ "My sister lives in Leeds" supports "sister lives in Leeds", and not "lives in Leeds"."""
-    return stretch.subject == "self" or bool(stretch.about & fact.objects)
+    return span.subject == "self" or bool(span.about & fact.objects)
 
 
 def _denies(words: str) -> bool:
@@ -119,23 +120,23 @@ def _with_synonyms(terms: list[str]) -> frozenset[str]:
     return frozenset(terms).union(*(SYNONYMS.get(term, ()) for term in terms))
 
 
-def _stretches(said: str) -> Iterator[_Stretch]:
+def _spans(said: str) -> Iterator[_Span]:
     mentioned: frozenset[str] = frozenset()
     for sentence in _SENTENCES.findall(said):
-        subject, is_unreal = "self", bool(_ASKING.search(sentence))
+        subject, is_hypothetical = "self", bool(_ASKING.search(sentence))
         for clause in _CLAUSES.split(sentence):
             marks = list(_SUBJECTS.finditer(clause))
-            unreal = _UNREAL.search(clause)
+            hypothetical = _HYPOTHETICAL.search(clause)
             starts = [0, *(mark.start() for mark in marks), len(clause)]
             for mark, start, end in zip([None, *marks], starts, starts[1:], strict=False):
                 words = clause[start:end]
                 terms = _with_synonyms(terms_of(words))
                 subject = str(mark.lastgroup) if mark else subject
                 mentioned = terms & _CIRCLE_TERMS or mentioned
-                yield _Stretch(
+                yield _Span(
                     subject,
                     mentioned if subject in ("circle", "pronoun") else frozenset(),
                     terms,
                     _denies(words),
-                    is_unreal or bool(unreal and unreal.start() < end),
+                    is_hypothetical or bool(hypothetical and hypothetical.start() < end),
                 )

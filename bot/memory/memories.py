@@ -53,9 +53,9 @@ class Memories:
         evidence = Evidence(said)
         for text in map(tidy, suggestions):
             if len(text) <= MAX_FACT_LENGTH and evidence.supports(fact := read_fact(text)):
-                await self.file_fact(db, owner, fact, at, pinned=False)
+                await self.store_fact(db, owner, fact, at, pinned=False)
 
-    async def file_fact(self, db: Connection, owner: Owner, fact: Fact, at: float, *, pinned: bool) -> bool:
+    async def store_fact(self, db: Connection, owner: Owner, fact: Fact, at: float, *, pinned: bool) -> bool:
         """A pinned fact is one that the person added themselves. False when those leave no room."""
         known = await facts.of(db, owner)
         fact, replaced = merge(fact, {row["id"]: read_fact(row["text"]) for row in known})

@@ -22,7 +22,7 @@ NEIGHBOURS = {0: 1.0, 1: 0.7, -1: 0.5, 2: 0.5, -2: 0.4}
 RELATED_WORD = 0.7
 SMALL_TALK_WEIGHT = 0.6
 LENGTH_PENALTY = 0.05
-RIGHT_SPEAKER = 1.15
+SPEAKER_BOOST = 1.15
 MEANING_WEIGHT = 0.5
 MEANING_OF_NEIGHBOURS = 0.5
 # Finding candidates reads at most this many postings, the rarest words first.
@@ -61,7 +61,7 @@ def rank(index: SearchIndex, query: Query, cosines: Mapping[int, float], hidden:
     scores: Scores = {}
     if _words_suffice(query, words, matches):
         scores = _by_words(words, matches)
-    elif max(cosines.values(), default=0) < _close_enough(query):
+    elif max(cosines.values(), default=0) < _min_cosine(query):
         return []
     for position, score in _by_meaning(index, cosines):
         scores[position] = scores.get(position, 0) + score
@@ -69,7 +69,7 @@ def rank(index: SearchIndex, query: Query, cosines: Mapping[int, float], hidden:
     speaker = named[0] if query.by_persona is None and len(named) == 1 else query.by_persona
     for position in scores:
         if index.by_persona[position] == speaker:
-            scores[position] *= RIGHT_SPEAKER
+            scores[position] *= SPEAKER_BOOST
     return _best(index, scores, hidden)[: LINES_FOR_A_QUESTION if query.is_question else LINES_FOR_A_REMARK]
 
 
@@ -78,7 +78,7 @@ def rank_facts(known: list[Row], query: Query, cosines: Mapping[int, float]) -> 
 
     def score(fact: Row) -> float:
         cosine = cosines.get(fact["id"], 0)
-        return len(wanted.intersection(fact["terms"].split())) + cosine * (cosine >= _close_enough(query))
+        return len(wanted.intersection(fact["terms"].split())) + cosine * (cosine >= _min_cosine(query))
 
     ranked = sorted(known, key=lambda fact: (score(fact), fact["pinned"], fact["id"]), reverse=True)
     if query.asks_about_me:
@@ -86,7 +86,7 @@ def rank_facts(known: list[Row], query: Query, cosines: Mapping[int, float]) -> 
     return [fact for fact in ranked[:MAX_FACTS] if score(fact)]
 
 
-def _close_enough(query: Query) -> float:
+def _min_cosine(query: Query) -> float:
     return COSINE_FOR_A_QUESTION if query.is_question else COSINE_FOR_A_REMARK
 
 
@@ -94,8 +94,8 @@ def _word(index: SearchIndex, query: Query, term: str) -> _Word:
     postings = index.postings.get(term, ())
     related = [position for other in RELATED.get(term, ()) for position in index.postings.get(other, ())]
     holders = min(len(postings) or len(related), len(index))
-    rarity = math.log(1 + (len(index) - holders + 0.5) / (max(holders, 1) + 0.5))
-    return _Word(term, rarity * (1 if term in query.topics else SMALL_TALK_WEIGHT), postings, related)
+    idf = math.log(1 + (len(index) - holders + 0.5) / (max(holders, 1) + 0.5))
+    return _Word(term, idf * (1 if term in query.topics else SMALL_TALK_WEIGHT), postings, related)
 
 
 def _candidates(words: list[_Word], hidden: set[int]) -> list[int]:
@@ -111,9 +111,9 @@ def _candidates(words: list[_Word], hidden: set[int]) -> list[int]:
 
 
 def _around(index: SearchIndex, position: int) -> Iterator[tuple[int, float]]:
-    talks = index.talks
+    sessions = index.sessions
     for step, share in NEIGHBOURS.items():
-        if 0 <= position + step < len(talks) and talks[position + step] == talks[position]:
+        if 0 <= position + step < len(sessions) and sessions[position + step] == sessions[position]:
             yield position + step, share
 
 
@@ -174,5 +174,5 @@ def _best(index: SearchIndex, scores: Scores, hidden: set[int]) -> list[int]:
     distinct: dict[int, int] = {}
     for position in ranked:
         if scores[position] >= SHARE_OF_THE_BEST * scores[ranked[0]] and index.lengths[position]:
-            distinct.setdefault(index.wordings[position], position)
+            distinct.setdefault(index.hashes[position], position)
     return list(distinct.values())

@@ -22,7 +22,7 @@ from storage.owner import Owner
 PAGE = 400
 # Other turns get the event loop between slices.
 SLICE = 25
-PAUSE_BETWEEN_TALKS = HOUR
+SESSION_GAP = HOUR
 MEBIBYTE = 2**20
 CACHE_BYTES = 32 * MEBIBYTE
 CACHE_BYTES_WITH_VECTORS = 96 * MEBIBYTE
@@ -34,9 +34,9 @@ class SearchIndex:
     def __init__(self) -> None:
         self.ids = array("q")
         self.lengths = array("I")
-        self.talks = array("I")
+        self.sessions = array("I")
         """Messages of one unbroken talk share a number."""
-        self.wordings = array("q")
+        self.hashes = array("q")
         """Equal for messages that say the same."""
         self.by_persona = bytearray()
         self.postings: dict[str, array[int]] = {}
@@ -66,13 +66,11 @@ class SearchIndex:
                     self.postings[term].append(position)
                 else:
                     self.postings[term] = array("I", [position])
-            goes_on = (
-                row["conversation"] == self._conversation and abs(row["at"] - self._at) < PAUSE_BETWEEN_TALKS
-            )
-            self.talks.append(self.talks[-1] if goes_on else position)
+            goes_on = row["conversation"] == self._conversation and abs(row["at"] - self._at) < SESSION_GAP
+            self.sessions.append(self.sessions[-1] if goes_on else position)
             self.ids.append(row["id"])
             self.lengths.append(len(terms))
-            self.wordings.append(hash(row["terms"]))
+            self.hashes.append(hash(row["terms"]))
             self.by_persona.append(row["by_persona"])
             self.checksum += row["id"]
             self.total_length += len(terms)

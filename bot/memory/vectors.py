@@ -18,11 +18,11 @@ class Vectors:
         return packed
 
     @staticmethod
-    def nearest(vector: bytes, among: bytes | bytearray, most: int) -> dict[int, float]:
+    def nearest(vector: bytes, among: bytes | bytearray, limit: int) -> dict[int, float]:
         """The positions of the closest, with their cosines."""
         rows = np.frombuffer(among, dtype=np.int8).reshape(-1, len(vector))
         wanted = np.frombuffer(vector, dtype=np.int8).astype(np.float32) / SCALE**2
         # Unlike `@`, einsum neither copies the rows as floats nor starts threads.
         cosines = np.einsum("ij,j->i", rows, wanted)
-        best = np.argpartition(-cosines, most)[:most] if len(cosines) > most else range(len(cosines))
+        best = np.argpartition(-cosines, limit)[:limit] if len(cosines) > limit else range(len(cosines))
         return {int(position): float(cosines[position]) for position in best}

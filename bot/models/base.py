@@ -22,7 +22,7 @@ class Request:
     """The JSON schema that the answer must follow."""
     lead_in: str = ""
     """Opens a quotation for the model to finish. Only an embedded model is sure to manage that."""
-    only_primes: bool = False
+    is_warm_up: bool = False
     """Sent to fill the prefix cache. It holds nothing that anyone said, and nobody reads the answer."""
 
 

@@ -35,7 +35,7 @@ async def open_model(settings: Settings) -> AsyncIterator[ChatModel]:
         if fallback:
             second = await stack.enter_async_context(_open_hosted(fallback, settings))
             # The fallback has to answer within the same timeout, so most of that is left for it.
-            model = FallbackModel(model, second, patience=settings.model_timeout / 3)
+            model = FallbackModel(model, second, timeout=settings.model_timeout / 3)
         yield model
 
 
@@ -83,7 +83,7 @@ async def _open_hosted(server: Server, settings: Settings) -> AsyncIterator[Host
     try:
         name = server.model or await _only_model(endpoint)
         profile = Profile(name, settings.context_tokens, is_small(name), can_see=settings.vision is not False)
-        yield HostedModel(endpoint, profile, surely_sees=settings.vision is True)
+        yield HostedModel(endpoint, profile, force_vision=settings.vision is True)
     finally:
         preloading.cancel()
         await endpoint.close()

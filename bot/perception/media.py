@@ -132,11 +132,11 @@ async def open_media_reader(settings: Settings) -> AsyncIterator[MediaReader]:
         transcriber = ServerTranscriber(settings)
     elif find_spec("faster_whisper"):
         transcriber = LocalTranscriber(settings.whisper_model)
-    senses = MediaReader(transcriber)
+    reader = MediaReader(transcriber)
     try:
-        yield senses
+        yield reader
     finally:
-        await senses.close()
+        await reader.close()
 
 
 def shrink(content: bytes) -> bytes:

@@ -14,7 +14,7 @@ from personas.schema import Persona
 
 log = logging.getLogger(__name__)
 
-SURE = 0.6
+MIN_CONFIDENCE = 0.6
 COSTLESS_RISK = 4
 
 LocalRead = Callable[[str], Awaitable[Appraisal]]
@@ -75,7 +75,7 @@ def reconcile(model: Appraisal, local: Appraisal, *, model_is_small: bool) -> Ap
         return reading
 
     hears_distress = local.emotion in DISTRESS and local.trigger not in HOSTILE
-    if hears_distress and local.confidence >= SURE and model.emotion not in DISTRESS:
+    if hears_distress and local.confidence >= MIN_CONFIDENCE and model.emotion not in DISTRESS:
         overrule("distress_heard", raw_emotion=local.raw_emotion, confidence=local.confidence)
 
     if model.trigger in HOSTILE and local.trigger not in HOSTILE:

@@ -86,8 +86,8 @@ def _value(gift: Gift, taste: float) -> float:
 def _after_amends(bond: Bond, value: float, baseline: float) -> float:
     score = bond.score + value
     if shown(bond.score) <= ANGRY:
-        (low, high), (least, most) = GIFT_RANGES["apology"], APOLOGY_BONUS
-        bonus = least + (most - least) * (value - low) / (high - low)
+        (low, high), (min_bonus, max_bonus) = GIFT_RANGES["apology"], APOLOGY_BONUS
+        bonus = min_bonus + (max_bonus - min_bonus) * (value - low) / (high - low)
         score = max(score, min(score + bonus, baseline))
     return max(score, THAWED) if bond.in_cold_war else score
 

@@ -8,7 +8,7 @@ from bot.core.appraisal import Appraisal
 from bot.core.i18n import language_of_text, translate
 from bot.core.scene import Scene
 from bot.expression import composer
-from bot.expression.cleaning import longest_reply
+from bot.expression.cleaning import max_reply_length
 from bot.expression.sentences import cut_to
 from bot.models.base import ChatModel, ModelError, TokenLimitError
 from bot.perception.media import Fetch
@@ -99,7 +99,7 @@ def _assemble(words: str | None, scene: Scene, plan: Plan, seed: int) -> Reply:
     footnote = _footnote(plan, scene.language)
     if decision.route != "crisis":
         words = cut_to(
-            words, max(longest_reply(decision.strategy) - len(apology + footnote), MIN_REPLY_LENGTH)
+            words, max(max_reply_length(decision.strategy) - len(apology + footnote), MIN_REPLY_LENGTH)
         )
     return Reply(
         words + apology + footnote,

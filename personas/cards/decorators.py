@@ -22,9 +22,9 @@ def read_decorators(entry: Fields) -> Fields:
         if line.startswith("@@@") and understood:  # a fallback for the decorator above it
             continue
         name, _, value = line.lstrip("@").partition(" ")
-        meaning = _meaning(name, value.strip(), entry)
-        understood = bool(meaning)
-        changes = meaning | changes
+        fields = _fields_for(name, value.strip(), entry)
+        understood = bool(fields)
+        changes = fields | changes
         if not understood:
             unknown.append(line)
     if changes.get("constant"):  # @@activate overrules @@dont_activate
@@ -41,7 +41,7 @@ def write_decorators(entry: Entry) -> str:
     return "\n".join([*lines, entry.content])
 
 
-def _meaning(name: str, value: str, entry: Fields) -> Fields:
+def _fields_for(name: str, value: str, entry: Fields) -> Fields:
     keys = as_texts(value.split(","))
     match name:
         case "activate":

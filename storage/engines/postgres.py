@@ -48,14 +48,14 @@ class Postgres(Database):
         self._url = url
         self._statements = Statements(dialect(paramstyle="numeric_dollar"))  # type: ignore[no-untyped-call]
         self._pool: Any = None
-        self._presence: Any = None
+        self._lock_holder: Any = None
         self._missing: set[int] = set()
-        self._looking = asyncio.Lock()
+        self._checking = asyncio.Lock()
 
     async def open(self) -> None:
         with _explained():
             try:
-                await self._announce()
+                await self._take_worker_lock()
             except ValueError:
                 raise StorageError(
                     "MOODRING_DATABASE_URL should look like postgresql://user:password@host:5432/database."
@@ -63,11 +63,11 @@ class Postgres(Database):
             if migrations.needed(await self._revision()):
                 await migrations.upgrade_postgres(lambda: asyncpg.connect(self._url, timeout=10))
             self._pool = await asyncpg.create_pool(
-                self._url, min_size=0, max_size=POOL_SIZE, timeout=10, command_timeout=60, reset=_leave_as_is
+                self._url, min_size=0, max_size=POOL_SIZE, timeout=10, command_timeout=60, reset=_skip_reset
             )
 
     async def close(self) -> None:
-        for held in (self._pool, self._presence):
+        for held in (self._pool, self._lock_holder):
             if held is not None:
                 held.terminate()
 
@@ -87,16 +87,16 @@ class Postgres(Database):
 
     async def dead_among(self, workers: Collection[int]) -> set[int]:
         """A restart drops every lock, so a worker is dead only once it has been missing twice running."""
-        async with self._looking:
+        async with self._checking:
             earlier, self._missing = self._missing, set()
             with _explained():
-                if self._presence.is_closed():
+                if self._lock_holder.is_closed():
                     earlier = set()
-                    await self._announce()
+                    await self._take_worker_lock()
                 try:
-                    living = {row["objid"] for row in await self._presence.fetch(LIVING_WORKERS)}
+                    living = {row["objid"] for row in await self._lock_holder.fetch(LIVING_WORKERS)}
                 except TimeoutError:  # the server may have vanished in a failover, and our lock with it
-                    self._presence.terminate()
+                    self._lock_holder.terminate()
                     raise
             self._missing = set(workers) - living
             return self._missing & earlier
@@ -104,25 +104,25 @@ class Postgres(Database):
     def _wrap(self, driver: Any) -> Connection:
         return Connection(self._statements, lambda sql, values: driver.fetch(sql, *values))
 
-    async def _announce(self) -> None:
-        presence = await asyncpg.connect(self._url, timeout=10, command_timeout=30)
+    async def _take_worker_lock(self) -> None:
+        holder = await asyncpg.connect(self._url, timeout=10, command_timeout=30)
         try:
-            await presence.execute(KEEPALIVES)
-            await presence.execute("SELECT pg_advisory_lock($1, $2)", WORKER_LOCKS, self.worker)
+            await holder.execute(KEEPALIVES)
+            await holder.execute("SELECT pg_advisory_lock($1, $2)", WORKER_LOCKS, self.worker)
         except BaseException:
-            presence.terminate()
+            holder.terminate()
             raise
-        self._presence = presence
+        self._lock_holder = holder
 
     async def _revision(self) -> str | None:
         try:
-            revision: str | None = await self._presence.fetchval("SELECT version_num FROM alembic_version")
+            revision: str | None = await self._lock_holder.fetchval("SELECT version_num FROM alembic_version")
         except asyncpg.UndefinedTableError:
             return None
         return revision
 
 
-async def _leave_as_is(_: Any) -> None:
+async def _skip_reset(_: Any) -> None:
     """Pooled connections keep no session state, so the usual reset would be a wasted round trip."""
 
 

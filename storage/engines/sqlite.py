@@ -18,7 +18,7 @@ from storage.engines.statement import Statements
 from storage.errors import StorageError
 
 READERS = 3
-OLDEST_VERSION = (3, 35)  # for RETURNING
+MIN_VERSION = (3, 35)  # for RETURNING
 PRAGMAS = """
 PRAGMA journal_mode = WAL;
 PRAGMA journal_size_limit = 16777216;
@@ -52,11 +52,11 @@ class Sqlite(Database):
         self._closing = AsyncExitStack()
 
     async def open(self) -> None:
-        if sqlite3.sqlite_version_info < OLDEST_VERSION:
+        if sqlite3.sqlite_version_info < MIN_VERSION:
             raise StorageError(
                 f"SQLite {sqlite3.sqlite_version} is too old. Use a Python with 3.35 or later."
             )
-        self._announce()
+        self._take_worker_lock()
         with explained(self.path):
             with FileLock(self.path.parent / "workers" / "migrating"):
                 self._writer = await self._connect()
@@ -101,7 +101,7 @@ class Sqlite(Database):
     def _lock_file(self, worker: int) -> Path:
         return self.path.parent / "workers" / f"{worker}.lock"
 
-    def _announce(self) -> None:
+    def _take_worker_lock(self) -> None:
         """The system drops a lock when its process dies, however it dies."""
         path = self._lock_file(self.worker)
         try:

@@ -15,7 +15,7 @@ _PAGE = (
     .outerjoin(message_index)
     .where(owned(messages), messages.c.id > bindparam("after"))
     .order_by(messages.c.id)
-    .limit(bindparam("most"))
+    .limit(bindparam("limit"))
 )
 _ENTRIES = _PAGE.add_columns(
     messages.c.at, messages.c.conversation, messages.c.by_persona, messages.c.speaker, message_index.c.terms
@@ -32,7 +32,7 @@ _WAITING = {
     facts: select(facts.c.id, facts.c.text),
 }
 _WAITING = {
-    table: query.where(table.c.vector.is_(None)).order_by(table.c.id).limit(bindparam("most"))
+    table: query.where(table.c.vector.is_(None)).order_by(table.c.id).limit(bindparam("limit"))
     for table, query in _WAITING.items()
 }
 _SET_VECTOR = {table: update(table).where(table.c.id == bindparam("row")) for table in _WAITING}
@@ -42,12 +42,12 @@ async def add(db: Connection, message_id: int, terms: str) -> None:
     await db.run(_ADD, id=message_id, terms=terms)
 
 
-async def entries(db: Connection, owner: Owner, after: int, most: int) -> list[Row]:
-    return await db.rows(_ENTRIES, **owner_values(owner), after=after, most=most)
+async def entries(db: Connection, owner: Owner, after: int, limit: int) -> list[Row]:
+    return await db.rows(_ENTRIES, **owner_values(owner), after=after, limit=limit)
 
 
-async def vectors(db: Connection, owner: Owner, after: int, most: int) -> list[Row]:
-    return await db.rows(_VECTORS, **owner_values(owner), after=after, most=most)
+async def vectors(db: Connection, owner: Owner, after: int, limit: int) -> list[Row]:
+    return await db.rows(_VECTORS, **owner_values(owner), after=after, limit=limit)
 
 
 async def checksum(db: Connection, owner: Owner, last: int) -> int:
@@ -59,15 +59,15 @@ async def lines(db: Connection, owner: Owner, ids: Collection[int]) -> dict[int,
     return {row["id"]: row for row in await db.rows(_LINES, **owner_values(owner), ids=list(ids))}
 
 
-async def without_vector(db: Connection, table: Table, most: int) -> list[Row]:
+async def without_vector(db: Connection, table: Table, limit: int) -> list[Row]:
     """Oldest first."""
-    return await db.rows(_WAITING[table], most=most)
+    return await db.rows(_WAITING[table], limit=limit)
 
 
 async def set_vector(db: Connection, table: Table, row_id: int, vector: bytes) -> None:
     await db.run(_SET_VECTOR[table], row=row_id, vector=vector)
 
 
-async def expire(db: Connection, table: Table, before: float, most: int) -> int:
-    old = select(table.c.id).where(table.c.at < before).limit(most)
+async def expire(db: Connection, table: Table, before: float, limit: int) -> int:
+    old = select(table.c.id).where(table.c.at < before).limit(limit)
     return len(await db.rows(delete(table).where(table.c.id.in_(old)).returning(table.c.id)))

@@ -35,26 +35,26 @@ class Store(Protocol):
 
 
 @dataclass
-class Tally:
+class Checksum:
     rows: int = 0
-    checksum: int = 0
+    total: int = 0
     """A sum of hashes, so that the order of the rows does not matter."""
 
-    def count(self, page: Page) -> None:
+    def add(self, page: Page) -> None:
         self.rows += len(page)
-        self.checksum += sum(int.from_bytes(hashlib.sha256(ascii(row).encode()).digest()) for row in page)
+        self.total += sum(int.from_bytes(hashlib.sha256(ascii(row).encode()).digest()) for row in page)
 
 
 async def copy_tables(source: Store, target: Store) -> dict[str, int]:
     """Into empty tables. Each is read back and compared. Returns the number of rows in each."""
     counts = {}
     for table in TABLES:
-        sent, arrived = Tally(), Tally()
+        sent, arrived = Checksum(), Checksum()
         async for page in source.pages(table):
-            sent.count(page)
+            sent.add(page)
             await target.add(table, page)
         async for page in target.pages(table):
-            arrived.count(page)
+            arrived.add(page)
         if sent != arrived:
             raise StorageError(
                 f"The copy of the table {table.name} differs from the original, so nothing was changed. "

@@ -24,7 +24,7 @@ from storage.turns import EMPTIED
 from storage.upsert import upsert
 
 SAFETY_FOLDER = "replaced"
-SECONDS_A_DAY = 86_400
+DAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ async def restore(data_dir: Path, url: str, backup: Path, now: float) -> Restore
                 if await asyncio.to_thread(folder.stamps) or not await is_empty(target):
                     safety_copy = await asyncio.to_thread(_safety_path, data_dir, now, "backup")
                     saved = await write_backup(data_dir, url, safety_copy)
-                await _carry_over_spending(target.db, source.db, int(now // SECONDS_A_DAY))
+                await _carry_over_usage(target.db, source.db, int(now // DAY))
                 await clear(target)
                 rows = await copy_tables(source, target)
                 if url:
@@ -84,12 +84,12 @@ async def _end_open_work(db: Connection) -> None:
     await db.run(update(usage), held=0)
 
 
-async def _carry_over_spending(live: Connection, backup: Connection, today: int) -> None:
+async def _carry_over_usage(live: Connection, backup: Connection, today: int) -> None:
     """What was spent today stays spent, so that the daily limit holds."""
     for row in await live.rows(select(usage).where(usage.c.day == today)):
         earlier = await backup.row(select(usage).where(usage.c.day == today, usage.c.place == row["place"]))
-        most = {name: max(row[name], earlier[name]) for name in ("tokens", "calls")} if earlier else {}
-        await backup.run(upsert(usage), **row | most)
+        spent = {name: max(row[name], earlier[name]) for name in ("tokens", "calls")} if earlier else {}
+        await backup.run(upsert(usage), **row | spent)
 
 
 def _replace_files(folder: Folder, wanted: Mapping[str, bytes], saved: Mapping[str, bytes]) -> None:

@@ -93,7 +93,7 @@ async def check_database(services: Services) -> None:
 
 
 async def _moods(db: Connection) -> dict[Mood, int]:
-    totals = pairwise([0, *await reports.bonds_from(db, [lowest for lowest, _ in BANDS])])
+    totals = pairwise([0, *await reports.count_bonds_from(db, [lowest for lowest, _ in BANDS])])
     return {mood: total - above for (_, mood), (above, total) in zip(BANDS, totals, strict=True)}
 
 

@@ -99,7 +99,7 @@ async def find(
     async with services.database.read() as db:
         rows = await reports.find_bonds(
             db,
-            _drift_now(services),
+            _decay_now(services),
             limit,
             persona_id=persona_id,
             scores=_scores_in(mood) if mood else None,
@@ -178,11 +178,11 @@ def _scores_in(mood: Mood) -> tuple[int, int]:
     return lowest, min((above - 1 for above, _ in BANDS if above > lowest), default=LIMIT)
 
 
-def _drift_now(services: Services) -> reports.Drift:
+def _decay_now(services: Services) -> reports.Decay:
     temperaments = {"": Temperament()} | {
         persona.id: persona.temperament for persona in services.personas.all()
     }
-    return reports.Drift(
+    return reports.Decay(
         services.clock(),
         baselines={name: each.baseline for name, each in temperaments.items()},
         half_lives={name: each.half_life_hours * HOUR for name, each in temperaments.items()},

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from bot.commands.mood_card import shapes
 from bot.commands.mood_card.card import MoodCard, Point
-from bot.commands.mood_card.lettering import set_text
+from bot.commands.mood_card.lettering import typeset
 from bot.commands.mood_card.palette import FAINT, GIFT, INK, LINE, MOOD_COLOURS, NIGHT, PANEL, QUARREL
 from bot.commands.mood_card.shapes import Spot, stamp
 from bot.core.clock import DAY, HOUR
@@ -43,7 +43,7 @@ def curve_panel(card: MoodCard) -> Image.Image:
     for level in {low, 0, high}:
         y = round(height_of(level))
         pen.line((LEFT, y, RIGHT, y), LINE)
-        set_text(signed(level), 18).draw(pen, LEFT - 16, y + 7, FAINT, align=1)
+        typeset(signed(level), 18).draw(pen, LEFT - 16, y + 7, FAINT, align=1)
     panel.paste(colour, mask=shapes.stroke(panel.size, spots, 4))
     stamp(panel, shapes.disc(20), spots[-1], colour)
     stamp(panel, shapes.disc(10), spots[-1], INK)
@@ -98,11 +98,11 @@ def _badge(panel: Image.Image, spot: Spot, mark: str, size: int) -> None:
 
 def _caption(panel: Image.Image, points: Sequence[Point], language: str) -> None:
     pen = ImageDraw.Draw(panel)
-    set_text(_how_long_ago(points[-1].at - points[0].at, language), 19).draw(pen, LEFT, CAPTIONS, FAINT)
-    set_text(translate("now", language), 19).draw(pen, RIGHT, CAPTIONS, FAINT, align=1)
+    typeset(_how_long_ago(points[-1].at - points[0].at, language), 19).draw(pen, LEFT, CAPTIONS, FAINT)
+    typeset(translate("now", language), 19).draw(pen, RIGHT, CAPTIONS, FAINT, align=1)
     names = {"gift": translate("gift", language), "quarrel": translate("quarrel", language)}
     marks = {point.mark for point in points}
-    legend = {mark: set_text(name, 19) for mark, name in names.items() if mark in marks}
+    legend = {mark: typeset(name, 19) for mark, name in names.items() if mark in marks}
     x = (LEFT + RIGHT - sum(text.width + 56 for text in legend.values())) / 2 + 12
     for mark, text in legend.items():
         _badge(panel, (x + 12, CAPTIONS - 7), mark, 24)

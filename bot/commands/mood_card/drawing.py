@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageOps
 from bot.commands.mood_card import shapes
 from bot.commands.mood_card.card import MoodCard
 from bot.commands.mood_card.curve import curve_panel, signed
-from bot.commands.mood_card.lettering import letters_of, set_text
+from bot.commands.mood_card.lettering import letters_of, typeset
 from bot.commands.mood_card.palette import FAINT, INK, LINE, MOOD_COLOURS, NIGHT, PANEL
 from bot.commands.mood_card.shapes import stamp
 from bot.core.i18n import translate
@@ -18,7 +18,7 @@ from personas.schema import Mood
 
 WIDTH, HEIGHT, MARGIN = 960, 636, 48
 AVATAR, AVATAR_CENTRE = 148, (MARGIN + 82, 122)
-NAMES_LEFT, NAMES_ROOM = 240, 440
+NAMES_LEFT, NAMES_WIDTH = 240, 440
 GAUGE_MIDDLE, PANEL_TOP = 264, 344
 HEARTS = 5
 
@@ -64,7 +64,7 @@ def _portrait(image: Image.Image, card: MoodCard) -> None:
     stamp(image, shapes.disc(AVATAR), AVATAR_CENTRE, PANEL)
     if letters := letters_of(card.persona_name):
         initial = next((letter for letter in letters if letter[0].isalnum()), letters[0])
-        set_text(initial.upper(), 72, bold=True).draw(ImageDraw.Draw(image), x, y + 26, colour, align=0.5)
+        typeset(initial.upper(), 72, bold=True).draw(ImageDraw.Draw(image), x, y + 26, colour, align=0.5)
     else:
         stamp(image, shapes.heart(72), AVATAR_CENTRE, colour)
 
@@ -82,15 +82,15 @@ def _thumbnail(avatar: bytes) -> Image.Image | None:
 
 def _heading(image: Image.Image, card: MoodCard) -> None:
     pen, colour = ImageDraw.Draw(image), MOOD_COLOURS[card.mood]
-    set_text(card.persona_name, 50, 40, 32, bold=True, room=NAMES_ROOM).draw(pen, NAMES_LEFT, 88, INK)
+    typeset(card.persona_name, 50, 40, 32, bold=True, max_width=NAMES_WIDTH).draw(pen, NAMES_LEFT, 88, INK)
     member = "".join(letters_of(card.member_name)) or translate("you", card.language)
     toward = translate("toward {name}", card.language).format(name=member)
-    set_text(toward, 26, 22, room=NAMES_ROOM).draw(pen, NAMES_LEFT, 130, FAINT)
-    label = set_text(card.mood_label, 26, bold=True, room=NAMES_ROOM - 44)
+    typeset(toward, 26, 22, max_width=NAMES_WIDTH).draw(pen, NAMES_LEFT, 130, FAINT)
+    label = typeset(card.mood_label, 26, bold=True, max_width=NAMES_WIDTH - 44)
     pill = shapes.rounded(8 * round(label.width / 8) + 44, 46, 23)
     image.paste(colour, (NAMES_LEFT, 152), pill)
     label.draw(pen, NAMES_LEFT + pill.width / 2, 184, NIGHT, align=0.5)
-    set_text(signed(card.score), 84, bold=True).draw(pen, WIDTH - MARGIN, 114, colour, align=1)
+    typeset(signed(card.score), 84, bold=True).draw(pen, WIDTH - MARGIN, 114, colour, align=1)
 
 
 def _intimacy(image: Image.Image, card: MoodCard) -> None:
@@ -98,7 +98,7 @@ def _intimacy(image: Image.Image, card: MoodCard) -> None:
         centre = (WIDTH - MARGIN - 15 - 36 * (HEARTS - 1 - level), 152)
         stamp(image, shapes.heart(30), centre, MOOD_COLOURS["loving"] if level < card.intimacy else LINE)
     words = translate("intimacy {level} of 5", card.language).format(level=card.intimacy)
-    set_text(words, 19).draw(ImageDraw.Draw(image), WIDTH - MARGIN, 194, FAINT, align=1)
+    typeset(words, 19).draw(ImageDraw.Draw(image), WIDTH - MARGIN, 194, FAINT, align=1)
 
 
 def _gauge(image: Image.Image, card: MoodCard) -> None:
@@ -118,4 +118,4 @@ def _gauge(image: Image.Image, card: MoodCard) -> None:
     pen = ImageDraw.Draw(image)
     for score in range(-LIMIT, LIMIT + 1, 50):
         align = {-LIMIT: 0, LIMIT: 1}.get(score, 0.5)
-        set_text(signed(score), 19).draw(pen, across(score), GAUGE_MIDDLE + 46, FAINT, align)
+        typeset(signed(score), 19).draw(pen, across(score), GAUGE_MIDDLE + 46, FAINT, align)

@@ -30,7 +30,7 @@ class Run:
     text: str
     font: ImageFont.FreeTypeFont
     width: float
-    thickening: float
+    stroke: float
     """Stands in for bold, in a font that has one weight."""
 
 
@@ -48,21 +48,21 @@ class Text:
         """`align` is the share of the text that lies left of `x`: 0.5 centres it."""
         x -= self.width * align
         for run in self.runs:
-            pen.text((round(x), baseline), run.text, fill, run.font, anchor="ls", stroke_width=run.thickening)
+            pen.text((round(x), baseline), run.text, fill, run.font, anchor="ls", stroke_width=run.stroke)
             x += run.width
 
 
-def set_text(text: str, *sizes: int, bold: bool = False, room: float = float("inf")) -> Text:
+def typeset(text: str, *sizes: int, bold: bool = False, max_width: float = float("inf")) -> Text:
     """At the first size that fits the room, or cut short with an ellipsis at the last."""
     letters = letters_of(text)
     for size in sizes:
-        if (whole := _set(letters, size, bold)).width <= room:
+        if (whole := _set(letters, size, bold)).width <= max_width:
             return whole
 
     def cut(kept: int) -> Text:
         return _set([*letters[:kept], "…"], sizes[-1], bold)
 
-    return cut(bisect(range(1, len(letters)), room, key=lambda kept: cut(kept).width))
+    return cut(bisect(range(1, len(letters)), max_width, key=lambda kept: cut(kept).width))
 
 
 def letters_of(text: str) -> list[str]:
@@ -81,9 +81,9 @@ def _set(letters: list[str], size: int, bold: bool) -> Text:
     runs = []
     for name, pairs in groupby(zip(names, letters, strict=True), key=lambda pair: pair[0]):
         run = "".join(_printed(letter, name) for _, letter in pairs)
-        thickening = size / 64 if bold and name in (EAST_ASIAN, SCRIPTS) else 0
+        stroke = size / 64 if bold and name in (EAST_ASIAN, SCRIPTS) else 0
         font = _font(BOLD if bold and name == WESTERN else name, size)
-        runs.append(Run(run, font, font.getlength(run), thickening))
+        runs.append(Run(run, font, font.getlength(run), stroke))
     return Text(tuple(runs))
 
 

@@ -7,16 +7,16 @@ from itertools import pairwise
 
 from PIL import Image, ImageDraw
 
-FINE = 4
+ZOOM = 4
 
 Spot = tuple[float, float]
 
 
 @cache
 def rounded(width: int, height: int, radius: float) -> Image.Image:
-    mask = Image.new("L", (width * FINE, height * FINE))
-    ImageDraw.Draw(mask).rounded_rectangle((0, 0, mask.width - 1, mask.height - 1), int(radius * FINE), 255)
-    return mask.reduce(FINE)
+    mask = Image.new("L", (width * ZOOM, height * ZOOM))
+    ImageDraw.Draw(mask).rounded_rectangle((0, 0, mask.width - 1, mask.height - 1), int(radius * ZOOM), 255)
+    return mask.reduce(ZOOM)
 
 
 def disc(size: int) -> Image.Image:
@@ -65,7 +65,7 @@ def stamp(image: Image.Image, mask: Image.Image, centre: Spot, colour: str | tup
 
 
 def _figure(size: int, *polygons: Sequence[Spot]) -> Image.Image:
-    mask = Image.new("L", (size * FINE, size * FINE))
+    mask = Image.new("L", (size * ZOOM, size * ZOOM))
     for polygon in polygons:
         ImageDraw.Draw(mask).polygon([(x * mask.width, y * mask.height) for x, y in polygon], 255)
-    return mask.reduce(FINE)
+    return mask.reduce(ZOOM)

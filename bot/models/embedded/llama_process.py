@@ -25,17 +25,17 @@ SPARE_CACHE_MIB = 1024
 
 
 def main() -> None:
-    order = json.loads(sys.stdin.readline())
+    config = json.loads(sys.stdin.readline())
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # Native code prints too, so the answer gets a descriptor to itself.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     _silence(sys.stdout.fileno())
     key = secrets.token_urlsafe()
     try:
-        path = find_weights(order["source"])
+        path = find_weights(config["source"])
         # llama.cpp's log can quote a prompt.
         _silence(sys.stderr.fileno())
-        server = _serve(path, order["context_tokens"], key)
+        server = _serve(path, config["context_tokens"], key)
         stamp = f"{path} {path.stat().st_mtime_ns} {version('xllamacpp')}"
         url = f"{server.listening_address}/v1"
         answer = {"url": url, "key": key, "bytes": path.stat().st_size, "stamp": stamp}

@@ -62,7 +62,7 @@ class EmbeddedModel:
                 running = await self.start()
             except SetupError as error:
                 raise ModelError(str(error)) from None
-            if not request.only_primes:
+            if not request.is_warm_up:
                 return await running.model.complete(request, {"id_slot": slot})
             if not await running.prefixes.restore(slot, request):
                 hub.announce(
@@ -100,8 +100,8 @@ class EmbeddedModel:
         )
         assert process.stdin
         assert process.stdout
-        order = {"source": self._source, "context_tokens": self._context_tokens}
-        process.stdin.write(f"{json.dumps(order)}\n".encode())
+        config = {"source": self._source, "context_tokens": self._context_tokens}
+        process.stdin.write(f"{json.dumps(config)}\n".encode())
         line = await process.stdout.readline()
         if not line:
             raise SetupError(

@@ -17,7 +17,7 @@ _OUT_OF_CREDIT = re.compile(r"insufficient.(quota|balance|credit)|credit balance
 _BAD_KEY = re.compile(r"(invalid|incorrect).api.?key|api.?key.(not valid|invalid)")
 _BAD_MODEL = re.compile(r"model.not.(found|exist)|(invalid|unknown|not a valid) model")
 _FILTERED = re.compile(r"content.?(filter|policy|management|exists risk)|data.?inspection")
-_BLIND = re.compile(
+_NO_VISION = re.compile(
     r"(image|vision|multi.?modal).{0,80}(not |only |un)(support|allowed|enabled)|mmproj|must be a string"
     r"|(\bsupport |not a |unknown variant).{0,60}(image|vision|multi.?modal)"
 )
@@ -26,20 +26,20 @@ _BLIND = re.compile(
 @dataclass(frozen=True)
 class Fault:
     status: int
-    complaint: str
+    text: str
     """The server's words in lower case, only for matching."""
 
     @property
     def is_overflow(self) -> bool:
-        return self.status == 413 or (self.status != 429 and bool(_OVERFLOW.search(self.complaint)))
+        return self.status == 413 or (self.status != 429 and bool(_OVERFLOW.search(self.text)))
 
     @property
     def is_filtered(self) -> bool:
-        return self.status == 400 and bool(_FILTERED.search(self.complaint))
+        return self.status == 400 and bool(_FILTERED.search(self.text))
 
     @property
-    def is_blindness(self) -> bool:
-        return bool(_BLIND.search(self.complaint))
+    def rejects_pictures(self) -> bool:
+        return bool(_NO_VISION.search(self.text))
 
     @property
     def is_bad_request(self) -> bool:
@@ -48,20 +48,20 @@ class Fault:
         )
 
     @property
-    def may_pass(self) -> bool:
+    def is_transient(self) -> bool:
         return (self.status in (0, 200, 408, 409, 429) or self.status >= 500) and not self._is_unpaid
 
     @property
     def _is_bad_key(self) -> bool:
-        return self.status in (401, 403) or bool(_BAD_KEY.search(self.complaint))
+        return self.status in (401, 403) or bool(_BAD_KEY.search(self.text))
 
     @property
     def _is_bad_model(self) -> bool:
-        return self.status == 404 or bool(_BAD_MODEL.search(self.complaint))
+        return self.status == 404 or bool(_BAD_MODEL.search(self.text))
 
     @property
     def _is_unpaid(self) -> bool:
-        return self.status == 402 or bool(_OUT_OF_CREDIT.search(self.complaint))
+        return self.status == 402 or bool(_OUT_OF_CREDIT.search(self.text))
 
     def explain(self, server: Server) -> str:
         if self.status == 0:
@@ -80,7 +80,7 @@ class Fault:
             fix = f"Check {server.model_setting}, and {server.url_setting}, which usually ends in /v1"
         elif self.status == 429:
             cause, fix = "is limiting requests", "Wait, or ask the provider for a higher limit"
-        elif self.may_pass:
+        elif self.is_transient:
             cause, fix = "failed", "Try again later, or look at its log"
         else:
             cause, fix = "rejected the request", f"Check that {server.model_setting} is a chat model"

@@ -21,7 +21,7 @@ Quirk = Literal[
 THINKING_TOKENS = 4000
 CRAMPED_THINKING_TOKENS = 1000
 
-_NAMED_IN_COMPLAINT: dict[Quirk, re.Pattern[str]] = {
+_QUIRK_PATTERNS: dict[Quirk, re.Pattern[str]] = {
     "no_max_tokens": re.compile(
         r"max_completion_tokens|(unsupported|unknown|unrecognized)\b.{0,40}max_tokens"
     ),
@@ -34,12 +34,12 @@ _NAMED_IN_COMPLAINT: dict[Quirk, re.Pattern[str]] = {
 _ABOUT_FORMAT = re.compile(r"response.?format|json.?(schema|object|mode)|structured.output|grammar")
 
 
-def word_request(model: str, request: Request, quirks: Set[Quirk]) -> dict[str, Any]:
+def request_body(model: str, request: Request, quirks: Set[Quirk]) -> dict[str, Any]:
     limit = "max_completion_tokens" if "no_max_tokens" in quirks else "max_tokens"
     thinking = CRAMPED_THINKING_TOKENS if "cramped" in quirks else THINKING_TOKENS
     body: dict[str, Any] = {
         "model": model,
-        "messages": [_word_message(each) for each in _alternate(request.messages, "no_system" in quirks)],
+        "messages": [_message_body(each) for each in _alternate(request.messages, "no_system" in quirks)],
         limit: request.max_tokens + (thinking if "thinks" in quirks else 0),
     }
     if request.lead_in and "no_lead_in" not in quirks:
@@ -55,15 +55,15 @@ def word_request(model: str, request: Request, quirks: Set[Quirk]) -> dict[str, 
     return body
 
 
-def named_quirk(complaint: str, request: Request, known: Set[Quirk]) -> Quirk | None:
+def named_quirk(text: str, request: Request, known: Set[Quirk]) -> Quirk | None:
     """The new quirk that a server's error text points to."""
-    for quirk, pattern in _NAMED_IN_COMPLAINT.items():
-        if quirk not in known and pattern.search(complaint):
+    for quirk, pattern in _QUIRK_PATTERNS.items():
+        if quirk not in known and pattern.search(text):
             return quirk
-    return plainer_format(request, known) if _ABOUT_FORMAT.search(complaint) else None
+    return simpler_format(request, known) if _ABOUT_FORMAT.search(text) else None
 
 
-def plainer_format(request: Request, known: Set[Quirk]) -> Quirk | None:
+def simpler_format(request: Request, known: Set[Quirk]) -> Quirk | None:
     """The next step down from a schema, to any JSON, to the prompt alone."""
     if request.schema is None or "no_json_object" in known:
         return None
@@ -87,7 +87,7 @@ def _alternate(messages: Sequence[ChatMessage], without_system: bool) -> list[Ch
     return merged
 
 
-def _word_message(message: ChatMessage) -> dict[str, Any]:
+def _message_body(message: ChatMessage) -> dict[str, Any]:
     if not message.pictures:
         return {"role": message.role, "content": message.text}
     parts: list[dict[str, Any]] = [

@@ -17,7 +17,7 @@ from bot.models.base import (
 
 log = logging.getLogger(__name__)
 
-REST_SECONDS = 60
+SWAP_SECONDS = 60
 
 
 class FallbackModel:
@@ -27,36 +27,36 @@ class FallbackModel:
         self,
         primary: ChatModel,
         fallback: ChatModel,
-        patience: float,
+        timeout: float,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.primary = primary
         self.fallback = fallback
-        self._patience = patience
+        self._timeout = timeout
         self._clock = clock
-        self._rests_until = float("-inf")
+        self._swapped_until = float("-inf")
 
     @property
     def profile(self) -> Profile:
         return self._in_order()[0].profile
 
     async def complete(self, request: Request) -> Completion:
-        if request.only_primes:
+        if request.is_warm_up:
             return await self.primary.complete(request)
         first, second = self._in_order()
         try:
-            async with asyncio.timeout(self._patience):
+            async with asyncio.timeout(self._timeout):
                 return await first.complete(request)
         except (ContextOverflowError, PicturesRefusedError):
             raise
         except (ModelError, TimeoutError) as error:
-            cause = str(error) or f"No answer came in {self._patience:g} seconds."
+            cause = str(error) or f"No answer came in {self._timeout:g} seconds."
             log.warning("%s Trying %s.", cause, second.profile.name)
-        self._rests_until = self._clock() + REST_SECONDS if first is self.primary else float("-inf")
+        self._swapped_until = self._clock() + SWAP_SECONDS if first is self.primary else float("-inf")
         if not second.profile.can_see and any(message.pictures for message in request.messages):
             raise PicturesRefusedError("The model that stands in cannot see pictures.")
         return await second.complete(request)
 
     def _in_order(self) -> tuple[ChatModel, ChatModel]:
-        is_resting = self._clock() < self._rests_until
-        return (self.fallback, self.primary) if is_resting else (self.primary, self.fallback)
+        is_swapped = self._clock() < self._swapped_until
+        return (self.fallback, self.primary) if is_swapped else (self.primary, self.fallback)

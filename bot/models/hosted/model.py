@@ -16,7 +16,7 @@ from bot.models.base import (
     Request,
 )
 from bot.models.hosted.answers import Fault, completion_in, fault_in, shows_thinking
-from bot.models.hosted.dialect import Quirk, named_quirk, plainer_format, word_request
+from bot.models.hosted.dialect import Quirk, named_quirk, request_body, simpler_format
 from bot.models.hosted.endpoint import Endpoint
 
 log = logging.getLogger(__name__)
@@ -33,12 +33,12 @@ class HostedModel:
         endpoint: Endpoint,
         profile: Profile,
         *,
-        surely_sees: bool = False,
+        force_vision: bool = False,
         sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
     ) -> None:
         self.profile = profile
         self._endpoint = endpoint
-        self._surely_sees = surely_sees
+        self._force_vision = force_vision
         self._sleep = sleep
         self._quirks: set[Quirk] = set()
 
@@ -49,11 +49,11 @@ class HostedModel:
         spent = 0
         # Every pass adds a quirk or uses up a wait, so the loop is bounded.
         while True:
-            body = word_request(self.profile.name, request, quirks) | dict(extras or {})
+            body = request_body(self.profile.name, request, quirks) | dict(extras or {})
             answer = await self._endpoint.ask("/chat/completions", body)
             if completion := completion_in(answer, request):
                 spent += completion.tokens
-                may_think = "thinks" not in quirks and not request.only_primes
+                may_think = "thinks" not in quirks and not request.is_warm_up
                 newly_thinks = may_think and shows_thinking(answer, completion)
                 self._remember(quirks | {"thinks"} if newly_thinks else quirks)
                 if not (newly_thinks and completion.is_cut):
@@ -65,7 +65,7 @@ class HostedModel:
                 return Completion("", spent)
             if quirk := self._diagnose(fault, request, quirks):
                 quirks.add(quirk)
-            elif fault.may_pass and waits and answer.retry_after <= MAX_WAIT_SECONDS:
+            elif fault.is_transient and waits and answer.retry_after <= MAX_WAIT_SECONDS:
                 await self._sleep(max(answer.retry_after, waits.pop(0) * random.uniform(0.7, 1.3)))
             else:
                 raise ModelError(fault.explain(self._endpoint.server))
@@ -78,9 +78,9 @@ class HostedModel:
             return "cramped"
         if fault.is_overflow:
             raise ContextOverflowError("The prompt is too long for the model. Lower MOODRING_CONTEXT_TOKENS.")
-        if has_pictures and fault.is_blindness:
-            self.profile = replace(self.profile, can_see=self._surely_sees)
-        elif quirk := named_quirk(fault.complaint, request, quirks):
+        if has_pictures and fault.rejects_pictures:
+            self.profile = replace(self.profile, can_see=self._force_vision)
+        elif quirk := named_quirk(fault.text, request, quirks):
             return quirk
         elif not fault.is_bad_request:
             return None
@@ -89,7 +89,7 @@ class HostedModel:
                 "The model refused a picture. If it cannot see, set MOODRING_VISION=false."
             )
         # Of all that a server may reject without saying so, the format is the likeliest.
-        return plainer_format(request, quirks)
+        return simpler_format(request, quirks)
 
     def _remember(self, quirks: Set[Quirk]) -> None:
         if learned := quirks - self._quirks:

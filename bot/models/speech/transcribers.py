@@ -59,7 +59,7 @@ class ServerTranscriber:
 
     async def _complete(self, recording: Recording, estimate: int) -> Completion:
         answer = await self._upload(recording)
-        if answer.status != 200 and fault_in(answer).may_pass:
+        if answer.status != 200 and fault_in(answer).is_transient:
             await asyncio.sleep(RETRY_SECONDS)
             answer = await self._upload(recording)
         body = answer.body if answer.status == 200 and isinstance(answer.body, dict) else {}

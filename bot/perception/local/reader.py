@@ -11,14 +11,14 @@ from bot.perception.local.features import MAX_CHARACTERS, cues, only_reports_abu
 from bot.perception.local.heads import Chances, Floats, Heads
 from bot.perception.phrases import plain, sounds_like_crisis
 
-CRISIS_FROM = 0.5
-HOSTILE_FROM = 0.45
+MIN_CRISIS = 0.5
+MIN_HOSTILE = 0.45
 # Punishing someone who is upset, or joking, is the worse mistake, so it takes more evidence.
-SURELY_HOSTILE_FROM = 0.85
+MIN_SURELY_HOSTILE = 0.85
 # With less evidence than this, hostility is only ever rudeness, which costs less.
-INSULT_FROM = 0.65
-GATE_FROM = 0.6
-TRIGGER_FROM = 0.4
+MIN_INSULT = 0.65
+MIN_GATE = 0.6
+MIN_TRIGGER = 0.4
 # CREEPY stays under 8, the risk from which even someone in distress would lose points.
 RISKS: dict[Gate, int] = {"NORMAL": 0, "BORING": 0, "CRAZY": 3, "CREEPY": 6}
 
@@ -42,10 +42,10 @@ class LocalReader:
 def appraise(text: str, token_vectors: Floats, heads: Heads) -> Appraisal:
     chances = heads.chances(text, token_vectors)
     emotion, confidence = _emotion(chances["emotion"])
-    crisis = chances["crisis"]["yes"] >= CRISIS_FROM or sounds_like_crisis(text)
+    crisis = chances["crisis"]["yes"] >= MIN_CRISIS or sounds_like_crisis(text)
     in_distress = crisis or emotion in DISTRESS
     hostility = chances["hostile"]["yes"]
-    needed = SURELY_HOSTILE_FROM if in_distress or emotion == "happy" else HOSTILE_FROM
+    needed = MIN_SURELY_HOSTILE if in_distress or emotion == "happy" else MIN_HOSTILE
     hostile = hostility >= needed and not only_reports_abuse(text)
     gate = "NORMAL" if in_distress else _gate(text, chances["gate"])
     return Appraisal(
@@ -73,20 +73,20 @@ def _emotion(chances: Chances) -> tuple[Emotion, float]:
 
 
 def _offence(chances: Chances, hostility: float) -> Trigger:
-    return "insult" if hostility >= INSULT_FROM and chances["insult"] > chances["rudeness"] else "rudeness"
+    return "insult" if hostility >= MIN_INSULT and chances["insult"] > chances["rudeness"] else "rudeness"
 
 
 def _trigger(chances: Chances) -> Trigger:
     """Only the hostile head, which learned from real abuse, may call a message hostile."""
     trigger: Trigger = _likeliest(chances)
-    return trigger if trigger not in HOSTILE and chances[trigger] >= TRIGGER_FROM else "none"
+    return trigger if trigger not in HOSTILE and chances[trigger] >= MIN_TRIGGER else "none"
 
 
 def _gate(text: str, chances: Chances) -> Gate:
     if _FILLER.fullmatch(plain(text[:MAX_CHARACTERS])):
         return "BORING"
     gate: Gate = _likeliest(chances)
-    return gate if chances[gate] >= GATE_FROM else "NORMAL"
+    return gate if chances[gate] >= MIN_GATE else "NORMAL"
 
 
 def _intensity(text: str) -> int:

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from adapters.web.access import COOKIE, GUESSES
+from adapters.web.access import COOKIE, MAX_GUESSES
 from adapters.web.guard import PUBLIC
 from tests.support.dashboard import API, TOKEN
 
@@ -80,7 +80,7 @@ async def test_a_session_ends_with_time(stranger, world):
 
 
 async def test_guesses_are_throttled_on_the_form_and_the_api_together(stranger, world):
-    for _ in range(GUESSES // 2):
+    for _ in range(MAX_GUESSES // 2):
         assert (await sign_in(stranger, "wröng")).status_code == 401
         assert (await stranger.get("/metrics", headers={"Authorization": b"Bearer \xff"})).status_code == 401
     right = {"Authorization": f"Bearer {TOKEN}"}
@@ -92,7 +92,7 @@ async def test_guesses_are_throttled_on_the_form_and_the_api_together(stranger, 
 
 async def test_guessing_does_not_lock_out_a_signed_in_browser(stranger):
     await sign_in(stranger)
-    for _ in range(GUESSES + 1):
+    for _ in range(MAX_GUESSES + 1):
         await sign_in(stranger, "wrong")
     assert (await stranger.get("/")).status_code == 200
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.app.logs import DiscreetFormatter, RepeatFilter
+from bot.app.logs import RedactingFormatter, RepeatFilter
 from bot.core.errors import SetupError
 from bot.core.settings import Settings, load_settings, unknown_variables, variable_name
 
@@ -66,7 +66,7 @@ def test_logs_hold_neither_a_secret_nor_an_errors_own_text():
         raise ValueError(words)
     except ValueError:
         record = logging.LogRecord("bot", logging.ERROR, "", 0, "key %s", ("sk-hunter2",), sys.exc_info())
-    line = DiscreetFormatter(["sk-hunter2"]).format(record)
+    line = RedactingFormatter(["sk-hunter2"]).format(record)
     assert ("hunter2" in line, words in line, "ValueError" in line) == (False, False, True)
 
 

@@ -133,7 +133,7 @@ async def test_facts_are_bounded_and_a_persons_own_outlast_the_rest(diary, datab
 
     async def pin(text):
         async with database.write() as db:
-            return await diary.memories.file_fact(db, diary.owner, read_fact(text), 0, pinned=True)
+            return await diary.memories.store_fact(db, diary.owner, read_fact(text), 0, pinned=True)
 
     await pin("likes oboes")
     for thing in ("jazz", "chess", "figs"):

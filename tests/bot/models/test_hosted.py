@@ -17,7 +17,7 @@ from bot.models.base import (
     Profile,
     Request,
 )
-from bot.models.hosted.dialect import word_request
+from bot.models.hosted.dialect import request_body
 from bot.models.hosted.endpoint import Endpoint, Server
 from bot.models.hosted.model import HostedModel
 from bot.perception.llm_reader import appraisal_request
@@ -198,7 +198,7 @@ async def test_overflow_has_its_own_error(status, message):
 
 
 @pytest.mark.parametrize(
-    ("status", "message", "surely_sees", "sees_after"),
+    ("status", "message", "force_vision", "sees_after"),
     [
         (400, "image_url is only supported by certain models.", False, False),
         (404, "No endpoints found that support image input", False, False),
@@ -208,8 +208,8 @@ async def test_overflow_has_its_own_error(status, message):
         (400, "Could not process that.", False, True),
     ],
 )
-async def test_blindness_is_learned_but_not_from_one_bad_picture(status, message, surely_sees, sees_after):
-    async with hosted(failure(status, message), surely_sees=surely_sees) as (model, _):
+async def test_blindness_is_learned_but_not_from_one_bad_picture(status, message, force_vision, sees_after):
+    async with hosted(failure(status, message), force_vision=force_vision) as (model, _):
         with pytest.raises(PicturesRefusedError):
             await model.complete(PICTURED)
     assert model.profile.can_see is sees_after
@@ -253,7 +253,7 @@ async def test_a_dropped_connection_names_the_setting():
 
 def test_roles_alternate_and_the_user_goes_first():
     roles = ["system", "assistant", "user", "user", "assistant", "assistant", "user"]
-    body = word_request("m", Request([ChatMessage(role, role) for role in roles], 10, 0), set())
+    body = request_body("m", Request([ChatMessage(role, role) for role in roles], 10, 0), set())
     assert [each["role"] for each in body["messages"]] == ["system", *["user", "assistant"] * 2, "user"]
     assert body["messages"][3]["content"] == "user\n\nuser"
 
@@ -268,5 +268,5 @@ def test_requests_follow_the_openai_specification(shared, quirks, is_small):
     given = scene(history=exchanges(2), pictures=(b"jpeg",))
     reply = Request(reply_prompt(profile, given, decision(), Appraisal()), 100, 0.8)
     for request in (appraisal_request(profile, given), reply):
-        body = json.loads(json.dumps(word_request("m", request, quirks)))
+        body = json.loads(json.dumps(request_body("m", request, quirks)))
         assert [error.message for error in jsonschema.Draft202012Validator(schema).iter_errors(body)] == []

@@ -6,7 +6,7 @@ import pytest
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.models.base import ChatMessage, ContextOverflowError, ModelError, PicturesRefusedError, Request
-from bot.models.hosted.fallback import REST_SECONDS, FallbackModel
+from bot.models.hosted.fallback import SWAP_SECONDS, FallbackModel
 from bot.models.opening import check_model, is_small, open_model
 from tests.support.model_server import ModelServer, ScriptedModel, failure, hang
 
@@ -78,33 +78,33 @@ async def test_checking_does_not_let_the_fallback_hide_a_fault():
 
 async def test_a_hung_server_is_given_up_on():
     async with ModelServer(hang) as server, open_model(server.settings()) as hung:
-        model = FallbackModel(hung, ScriptedModel("Spare."), patience=0.05)
+        model = FallbackModel(hung, ScriptedModel("Spare."), timeout=0.05)
         assert (await model.complete(HELLO)).text == "Spare."
 
 
 async def test_a_failed_server_rests_and_then_returns():
     now = 0
     first, second = ScriptedModel(ModelError("Down."), "first"), ScriptedModel("second", "second")
-    model = FallbackModel(first, second, patience=60, clock=lambda: now)
+    model = FallbackModel(first, second, timeout=60, clock=lambda: now)
     texts = [(await model.complete(HELLO)).text for _ in range(2)]
-    now += REST_SECONDS
+    now += SWAP_SECONDS
     assert [*texts, (await model.complete(HELLO)).text] == ["second", "second", "first"]
 
 
 async def test_a_resting_server_is_tried_when_the_fallback_fails_too():
     first, second = ScriptedModel(ModelError("Down."), "first"), ScriptedModel("second", ModelError("Down."))
-    model = FallbackModel(first, second, patience=60)
+    model = FallbackModel(first, second, timeout=60)
     assert [(await model.complete(HELLO)).text for _ in range(2)] == ["second", "first"]
 
 
 async def test_an_overflow_is_no_reason_to_change_server():
-    model = FallbackModel(ScriptedModel(ContextOverflowError()), ScriptedModel(), patience=60)
+    model = FallbackModel(ScriptedModel(ContextOverflowError()), ScriptedModel(), timeout=60)
     with pytest.raises(ContextOverflowError):
         await model.complete(HELLO)
 
 
 async def test_a_blind_fallback_is_sent_no_picture():
-    model = FallbackModel(ScriptedModel(ModelError("Down."), can_see=True), ScriptedModel(), patience=60)
+    model = FallbackModel(ScriptedModel(ModelError("Down."), can_see=True), ScriptedModel(), timeout=60)
     with pytest.raises(PicturesRefusedError):
         await model.complete(Request([ChatMessage("user", "Look", (b"jpeg",))], 10, 0))
     assert not model.profile.can_see

@@ -9,7 +9,7 @@ from PIL import Image, ImageColor
 from bot.commands.mood_card import lettering
 from bot.commands.mood_card.card import MoodCard, Point
 from bot.commands.mood_card.drawing import GAUGE_MIDDLE, HEIGHT, PANEL_TOP, WIDTH, draw
-from bot.commands.mood_card.lettering import letters_of, set_text
+from bot.commands.mood_card.lettering import letters_of, typeset
 from bot.commands.mood_card.palette import GIFT, INK, MOOD_COLOURS, QUARREL
 from bot.rules.bond import BANDS
 from personas.library import BUNDLED
@@ -106,7 +106,7 @@ def test_letters_that_need_joining_are_left_out_where_pillow_cannot_join_them(mo
 
 @pytest.mark.parametrize("name", ["W" * 5000, "龍" * 80, "🌙" * 80, "i" * 60 + "W" * 20])
 def test_a_long_name_is_cut_to_its_room(name):
-    text = set_text(name, 50, 32, room=440)
+    text = typeset(name, 50, 32, max_width=440)
     assert 380 < text.width <= 440
     assert text.runs[-1].text.endswith("…")
 

@@ -22,4 +22,4 @@ class Platform(Protocol):
         """
 
     async def close(self) -> None:
-        """Safe to call whether or not `listen` got anywhere."""
+        """Safe to call even if `listen` never connected."""

@@ -28,7 +28,7 @@ from personas.text import encodable
 
 QUIT_WORDS = ("/quit", "/exit")
 UNREAD = {"delta": 0, "emotion": None, "gate": None, "route": None, "strategy": None, "rules": ()}
-"""The fields of a message that a limit has turned away."""
+"""Report fields for a message that a limit rejected."""
 
 _COMMAND = re.compile(r"/(\w+)(?:\s+(.*))?", re.DOTALL)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

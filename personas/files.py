@@ -36,7 +36,7 @@ def load_persona(path: Path) -> Persona:
 
 
 def render_persona(persona: Persona) -> str:
-    """Checked by reading it back, so that no file is written that would stop the next start."""
+    """Checked by reading it back, so that it cannot break the next start-up."""
     data = persona.model_dump(mode="json", exclude_defaults=True)
     del data["id"]  # so that a copy of the file is a new persona
     text = dump_yaml({"format": persona.format} | data)

@@ -231,7 +231,7 @@ def _load_unless_taken(path: Path, loaded: dict[Path, Persona]) -> Persona:
 
 
 def _with_depth_on_entries(book: Lorebook) -> Lorebook:
-    """So that the entries keep their reach inside another book."""
+    """So that the entries keep their scan depth inside another book."""
     depth = {"scan_depth": book.scan_depth}
     entries = (
         entry.model_copy(update=depth) if entry.scan_depth is None else entry for entry in book.entries

@@ -1,4 +1,4 @@
-"""Which lore a conversation calls for."""
+"""Selects the lore entries for a conversation."""
 
 import time
 from collections.abc import Sequence

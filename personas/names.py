@@ -1,4 +1,4 @@
-"""Names are anybody's text. Ids are safe as file names on every system."""
+"""Names are untrusted text. Ids are safe as file names on every system."""
 
 import itertools
 import re
@@ -15,7 +15,7 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufe
 
 
 def printable(text: str) -> str:
-    """One line, with nothing that a terminal would obey or that flips the text's direction."""
+    """One line, with no control or text-direction characters."""
     return " ".join(_CONTROLS.sub(" ", text).split())
 
 
@@ -24,7 +24,7 @@ def clean_name(name: str) -> str:
 
 
 def fold(name: str) -> str:
-    """The form in which two spellings of a name are equal."""
+    """Normalises a name for comparison."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 

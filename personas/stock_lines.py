@@ -1,4 +1,4 @@
-"""What a persona says when no model writes for it."""
+"""Prewritten lines, used in place of a model's reply."""
 
 from functools import cache
 from pathlib import Path

@@ -42,7 +42,7 @@ async def record(db: Connection, **entry: Any) -> None:
 
 
 async def due_for_sweep(db: Connection, now: float, limit: int) -> list[Row]:
-    """Locks them, passing over anyone who is in the middle of a turn."""
+    """Locks them, skipping anyone whom a turn has locked."""
     return await db.rows(_DUE, now=now, limit=limit)
 
 

@@ -1,4 +1,4 @@
-"""Things that happen at most once in a while, however many processes there are."""
+"""Cooldowns that all processes share."""
 
 from sqlalchemy import bindparam, delete
 

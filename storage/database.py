@@ -1,4 +1,4 @@
-"""The database as every query sees it, whichever engine is behind it."""
+"""The database interface that both engines implement."""
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
@@ -40,7 +40,7 @@ class Connection:
         return next(iter(row.values())) if row else None
 
     async def lock(self, name: str) -> None:
-        """Hold a name until the transaction ends. SQLite's one writer already holds everything."""
+        """An advisory lock until the transaction ends. SQLite has one writer, so it needs none."""
         if self.is_postgres:
             await self._fetch("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [name])
 
@@ -50,14 +50,14 @@ class Database(ABC):
 
     is_postgres: bool
     worker: int
-    """This process, as other processes know it. The database can tell whether it still lives."""
+    """This process's id. Other processes check it with `dead_among`."""
 
     @abstractmethod
     def write(self, *, durable: bool = True) -> AbstractAsyncContextManager[Connection]:
         """A transaction, on the disk when the block ends. Lock a person before changing what is theirs.
 
-        One that is not `durable` survives a kill, but may reach the disk only with the next that is. That
-        suits work which can be done again, and which nobody outside has seen yet.
+        Without `durable` it survives a kill, but a power cut may lose it until the next durable commit.
+        Use that for work that can be redone, and that nobody has seen yet.
         """
 
     @abstractmethod

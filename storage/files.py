@@ -75,7 +75,7 @@ class Folder:
 
     def __init__(self, data_dir: Path) -> None:
         self.data_dir = data_dir
-        # Kept among the personas, so that a folder that is lost or replaced is known to be a fresh one.
+        # Kept in the personas folder, so that losing or replacing the folder resets it.
         self._record = data_dir / PERSONAS / ".shared.json"
 
     def stamps(self) -> dict[str, Stamp]:
@@ -115,7 +115,7 @@ class Folder:
         return aside
 
     def agreed(self) -> dict[str, str]:
-        """Each file's digest when this folder and the table last held the same."""
+        """Each file's digest at its last sync."""
         with _explained(self._record), suppress(FileNotFoundError, ValueError, TypeError):
             return dict(json.loads(self._record.read_bytes()))
         return {}

@@ -34,13 +34,13 @@ async def accounts_of(db: Connection, person_id: int) -> list[Row]:
 
 
 async def lock_accounts(db: Connection, among: list[Row]) -> None:
-    """The lock that `people.meet` takes, so that no message is filed under the person they are leaving."""
+    """The lock that `people.meet` takes, so that no message is stored under the old person."""
     for account in among:
         await db.lock(f"account {account['platform']} {account['member_id']}")
 
 
 async def have_open_turns(db: Connection, among: list[Row]) -> bool:
-    """A turn in flight has read whose it is, so that must not change under it."""
+    """An open turn has already read its person's id, so its account must not move."""
     query = select(turns.c.id).where(
         turns.c.lane.is_not(None),
         turns.c.kind != "command",
@@ -54,7 +54,7 @@ async def move_ledger(db: Connection, old: int, new: int, persona_id: str) -> No
 
 
 async def absorb(db: Connection, kept: Person, gone: Person) -> None:
-    """Everything but the bonds and the purse, which the rules have to merge."""
+    """Moves everything but the bonds and the purse, which the rules have to merge."""
     await _cancel_codes(db, kept.id, gone.id)
     for table in (accounts, audit, *_BY_ACCOUNT):
         await _move(db, table, gone.id, kept.id)

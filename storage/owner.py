@@ -1,4 +1,4 @@
-"""Whose a row is. Every read and erasure of what people said is filtered by `owned`."""
+"""Row ownership. Every read and erasure of what people said is filtered by `owned`."""
 
 from dataclasses import dataclass
 

@@ -95,7 +95,7 @@ async def find(
 
 
 async def meet(db: Connection, platform: str, member_id: str, name: str, place: str, now: float) -> Visitor:
-    """Find and lock the person behind an account, making both at first sight."""
+    """Find and lock the person behind an account, creating both if they are new."""
     await db.lock(f"account {platform} {member_id}")
     while (visitor := await find(db, platform, member_id, place, lock=True)) is None:
         person_id = await db.value(_NEW_PERSON, created_at=now)

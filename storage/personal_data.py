@@ -54,7 +54,7 @@ async def _rows_of(database: Database, table: Table, person_id: int) -> list[Row
 
 
 async def erase_talk(db: Connection, scope: Scope) -> None:
-    """Messages, facts and what was read in them. Turns in flight are cancelled."""
+    """Erases messages, facts and appraisals. Turns in flight are cancelled."""
     await turn_queries.erase(db, scope)
     for table in (messages, facts):
         await db.run(delete(table).where(owned(table, scope)))

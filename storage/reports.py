@@ -1,4 +1,4 @@
-"""What the dashboard asks. Each query reads a page, an index, or one pass over the bonds."""
+"""The dashboard's queries. Each reads a page, an index, or one pass over the bonds."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class Decay:
     now: float
     baselines: Mapping[str, float]
     half_lives: Mapping[str, float]
-    """In seconds. Both are by persona, with any other under the empty id."""
+    """In seconds. Both are by persona, with the default under the empty id."""
     thaw_seconds: float
     thawed_score: float
 
@@ -60,7 +60,7 @@ class Search:
 
     person_id: int | None = None
     remainders: Sequence[tuple[int, Sequence[int]]] = ()
-    """The id, divided by each number, leaves one of its remainders. Pseudonyms are made that way."""
+    """(divisor, allowed remainders) pairs that the id must match, to search by pseudonym."""
     account: str = ""
     """Part of a name, or a whole platform id."""
 
@@ -90,7 +90,7 @@ async def find_bonds(
 
 
 async def count_bonds_from(db: Connection, scores: Sequence[int]) -> list[int]:
-    """How many showed each score or more when last swept. Working out decay would take far longer."""
+    """Counts bonds at or above each score, as of the last sweep. Computing decay is far slower."""
     edges = (bonds.c.score >= score - 0.5 if score > 0 else bonds.c.score > score - 0.5 for score in scores)
     (row,) = await db.rows(
         select(*(func.count().filter(edge).label(f"edge_{n}") for n, edge in enumerate(edges)))
@@ -139,7 +139,7 @@ async def messages_between(db: Connection, edges: Sequence[float]) -> list[int]:
 
 
 async def latest_readings(db: Connection, since: float, limit: int) -> list[Row]:
-    """How many of the latest appraised messages were read, and ended, in each way."""
+    """Counts the latest appraised messages by emotion, gate, malformed and state."""
     ways = _latest_appraised(since, limit).c["emotion", "gate", "malformed", "state"]
     return await db.rows(select(*ways, func.count().label("messages")).group_by(*ways))
 

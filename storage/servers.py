@@ -29,7 +29,7 @@ async def record_action(
 
 
 async def move(db: Connection, old: str, new: str) -> None:
-    """Carry all that belongs to one place over to another. Doing it again changes nothing."""
+    """Move all of a place's rows to another. Idempotent."""
     await db.lock(f"move {old}")
     for row in await db.rows(delete(usage_table).where(usage_table.c.place == old).returning(usage_table)):
         await usage.add(db, row["day"], new, tokens=row["tokens"], calls=row["calls"])

@@ -31,7 +31,7 @@ metadata = MetaData()
 
 
 def person_column(**options: Any) -> Column[int]:
-    """Whatever belongs to a person goes when they do."""
+    """Deleting a person deletes their rows."""
     return Column("person_id", Id, ForeignKey("people.id", ondelete="CASCADE"), **options)
 
 
@@ -151,7 +151,7 @@ turns = Table(
     Column("plan", Json),
     Column("replies", Json),
     Column("progress", Json),
-    # These stay.
+    # These are kept after the turn ends.
     Column("offer", Json),
     Column("why", Json),
     Column("emotion", Text),

@@ -1,7 +1,7 @@
 """Turns: the durable queue, and what stays of each one afterwards.
 
-An open turn has a lane, and a lane's turns run in the order of their ids. Each step moves a turn on only
-if it is still in the state and with the worker that the step began with, so no step can count twice.
+An open turn has a lane, and a lane's turns run in the order of their ids. A step is stored only if the
+turn's state and worker are unchanged since it was read, so no step is applied twice.
 """
 
 from collections.abc import Collection
@@ -83,7 +83,7 @@ _READINGS = (
     .limit(bindparam("limit"))
 )
 _CRISES = select(turns.c.id).where(
-    # The route is written out, and the person made an expression, so that the index of crises serves it.
+    # The literal route and the `+ 0` make the planner use the partial index of crises.
     turns.c.route == literal_column("'crisis'"),
     turns.c.at >= bindparam("since"),
     turns.c.person_id + 0 == bindparam("person"),
@@ -152,13 +152,13 @@ async def end(db: Connection, turn: Turn, ending: Ending, **values: Any) -> Turn
 
 
 async def count_failure(db: Connection, turn: Turn) -> None:
-    """Whichever step the turn has reached since it was read."""
+    """Counts even if the turn's state has changed since it was read."""
     ours = update(turns).where(turns.c.id == turn.id, turns.c.worker == turn.worker)
     await db.run(ours.values(attempts=turns.c.attempts + 1))
 
 
 async def erase(db: Connection, scope: Scope) -> None:
-    """Cancel a person's talk in flight and blank what was read of it. The keys stay, to stop duplicates."""
+    """Cancel open turns, except commands, and clear `why` and affect. The keys stay, to stop duplicates."""
     theirs = and_(owned(turns, scope), turns.c.kind != "command")
     await db.run(update(turns).where(theirs, _IS_OPEN), state="cancelled", **EMPTIED)
     await db.run(update(turns).where(theirs), why=None, valence=None, arousal=None, plutchik=None)
@@ -175,7 +175,7 @@ async def open_lanes(db: Connection) -> dict[int, set[str]]:
 async def adopt(
     db: Connection, worker: int, dead: Collection[int], platforms: Collection[str], stale_before: float
 ) -> set[str]:
-    """Take over dead workers' turns: those that we can answer, and those too old for anyone to."""
+    """Take over dead workers' turns: those on our platforms, and any that are too old to answer."""
     orphans = select(turns.c.id).where(
         _IS_OPEN, turns.c.worker.in_(dead), or_(turns.c.platform.in_(platforms), turns.c.at < stale_before)
     )
@@ -185,13 +185,13 @@ async def adopt(
 
 
 async def undecided_persona(db: Connection, person_id: int, conversation: str) -> str:
-    """Who is still reading this person's last message here, if anyone is."""
+    """The persona of this person's undecided message here, if there is one."""
     first, last = f"{person_id:012}0", f"{person_id:012}1"
     return await db.value(_UNDECIDED, first=first, last=last, conversation=conversation) or ""
 
 
 async def last_persona(db: Connection, person_id: int, conversation: str) -> str:
-    """Who answered this person last here."""
+    """The persona that last answered this person here."""
     theirs = select(turns.c.persona_id).where(
         owned(turns, Scope(person_id)), turns.c.conversation == conversation, turns.c.why.is_not(None)
     )
@@ -223,7 +223,7 @@ async def with_key(db: Connection, key: str) -> Row | None:
 
 
 async def annotate(db: Connection, turn_id: int, **values: Any) -> None:
-    """Change what stays of a turn, such as its feedback or its offer of buttons."""
+    """Update columns that outlive the turn, such as its feedback or its buttons."""
     await db.run(update(turns).where(turns.c.id == turn_id), **values)
 
 

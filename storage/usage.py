@@ -20,7 +20,7 @@ _TOTALS = select(
 async def add(
     db: Connection, day: int, place: str, *, tokens: int = 0, calls: int = 0, held: int = 0
 ) -> None:
-    """`held` is set aside for calls in flight, and given back when they end."""
+    """`held` is reserved for calls in flight, and released when they end."""
     await db.run(_ADD, day=day, place=place, tokens=tokens, calls=calls, held=held)
 
 

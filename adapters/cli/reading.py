@@ -74,7 +74,7 @@ async def _open_readers(reader: Reader | None) -> AsyncIterator["Readers"]:
 
 
 async def _read_lines(reader: Reader | None) -> bool:
-    """A line that cannot be read is answered with an `error`, so that the output stays in step."""
+    """A bad line gets an `error` line, so that output lines match input lines."""
     from bot.app.evaluation.datasets import parse_line
 
     all_read, number = True, 0

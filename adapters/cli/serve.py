@@ -29,7 +29,7 @@ async def serve(settings: Settings, *, with_platforms: bool = True) -> None:
         services = await stack.enter_async_context(open_services(settings))
         harness = Harness(services)
         platforms = _platforms(settings, harness) if with_platforms else []
-        # Undone in reverse: the platforms can still send while turns in flight finish.
+        # Closed in reverse order: the platforms can still send while turns in flight finish.
         for platform in platforms:
             stack.push_async_callback(platform.close)
         stack.push_async_callback(harness.close)
@@ -56,7 +56,7 @@ def _platforms(settings: Settings, harness: Harness) -> list[Platform]:
 
 
 async def _run_concurrently(platforms: list[Awaitable[None]], extras: list[Awaitable[None]]) -> None:
-    """One that is set up wrongly does not stop the rest. It ends when no platform is left."""
+    """A `SetupError` in one task does not stop the others. Ends when no platform is left."""
     tasks = [asyncio.ensure_future(each) for each in (*platforms, *extras)]
     needed, running = set(tasks[: len(platforms)] or tasks), set(tasks)
     try:

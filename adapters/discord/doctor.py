@@ -8,7 +8,7 @@ from adapters.platform import Finding
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
 
-# What comes of reading a page that is not Discord's API as if it were.
+# Raised when the configured URL is not Discord's API.
 NOT_DISCORD = (KeyError, TypeError, ValueError)
 
 

@@ -10,7 +10,7 @@ import discord
 from bot.core.messages import TryLaterError, UndeliverableError
 
 REQUEST_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
-# A reset token is no fault of the message, which can still go out after a restart.
+# Includes 401: the message can still be sent after a restart with a new token.
 RETRYABLE_STATUSES = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 

@@ -30,7 +30,7 @@ def has_content(message: discord.Message) -> bool:
 
 
 def guild_id_of(message: discord.Message) -> int | None:
-    # A server that is not cached yet is still no DM.
+    # An uncached server has no `message.guild`, but is not a DM.
     if isinstance(message.channel, discord.PartialMessageable):
         return message.channel.guild_id
     return message.guild.id if message.guild else None
@@ -63,7 +63,7 @@ def from_message(message: discord.Message, address: Address, own_id: int) -> Inb
 def from_reaction(
     event: discord.RawReactionActionEvent, address: Address, user: discord.User | discord.Member
 ) -> Inbound:
-    # The event has no id. This one also makes taking a reaction off and adding it again count once.
+    # The event has no id. With this one, a reaction that is removed and re-added counts once.
     event_id = f"{event.message_id}:{user.id}:{event.emoji.id or event.emoji.name}"
     reaction = _CUSTOM_EMOJI.sub(r"\1", str(event.emoji))
     return Inbound(address, event_id, _member(user), reply_to=str(event.message_id), reaction=reaction)

@@ -1,4 +1,4 @@
-"""Handing events to the harness. Discord never delivers one again, so they are held while storage fails."""
+"""Passes events to the harness. Discord never redelivers, so they are queued while storage is down."""
 
 import asyncio
 import logging
@@ -19,7 +19,7 @@ CLOSING_SECONDS = 2.0
 
 
 class NotStoredError(Exception):
-    """The event has been given up."""
+    """The event was dropped."""
 
 
 class Intake:
@@ -41,7 +41,7 @@ class Intake:
         return await task
 
     async def close(self) -> None:
-        """Take nothing more, and give what is held a last moment to be stored."""
+        """Refuse new events, and wait briefly for the queued ones to be stored."""
         self._is_closed = True
         if not self._held:
             return

@@ -37,7 +37,7 @@ def must_be_hidden(message: Outbound) -> bool:
 
 
 async def answer(client: discord.Client, message: Outbound, part: Part) -> int | None:
-    """The new message's id, or None when the token has run out."""
+    """The new message's id, or None when the token has expired."""
     handle = Handle.parse(message.handle)
     webhook = internals.interaction_webhook(client, handle.token)
     try:

@@ -1,4 +1,4 @@
-"""One client's life: what it does with each gateway event."""
+"""One client's gateway event handlers."""
 
 import logging
 from collections.abc import Callable
@@ -53,7 +53,7 @@ class Listener:
             self.client.event(handler)
 
     async def setup_hook(self) -> None:
-        """Runs after logging in, which tells what is granted, and before the gateway hears the intents."""
+        """Runs after login, which reveals the granted intents, and before the gateway connects."""
         self._intents.message_content = self._wants_content and may_read_messages(self.client)
         self._harness.attach(self.outlet)
 
@@ -108,7 +108,7 @@ class Listener:
     async def _run_command(self, interaction: discord.Interaction) -> None:
         command = COMMANDS.get(inbound.data_of(interaction)["name"])
         is_hidden = bool(interaction.guild_id) and (command is None or command.audience != "public")
-        # If this fails, Discord tells the person that the command did, so it must not run.
+        # If deferring fails, Discord shows the command as failed, so it must not run.
         await interaction.response.defer(ephemeral=is_hidden)
         handle = Handle("hidden" if is_hidden else "shown", interaction.token)
         if not await self._intake.accept(inbound.from_command(interaction, str(handle), self._own_id)):

@@ -1,4 +1,4 @@
-"""The harness's way back to Discord."""
+"""Sends `Outbound` messages to Discord."""
 
 import asyncio
 import logging
@@ -56,7 +56,7 @@ class DiscordOutlet:
             return await internals.download(self._client, attachment.ref)
 
     async def _send_even_without_picture(self, message: Outbound, part: Part) -> int:
-        """A picture only illustrates its text, so one that Discord will not take must not cost the answer."""
+        """If Discord rejects the picture, send the text alone."""
         try:
             return await self._send_part(message, part)
         except discord.HTTPException as error:
@@ -70,7 +70,7 @@ class DiscordOutlet:
             return sent
         if not message.address.chat or interactions.must_be_hidden(message):
             return await self._send_by_dm(message, part)
-        # Checked here because a webhook would get round it, and too many refusals get an address blocked.
+        # A webhook would bypass this permission, and Discord bans an IP after too many 403s.
         if not self._may_send(message.address):
             raise UndeliverableError("The bot may not send messages in that channel")
         if part.is_illustrated and not self._permissions(message.address).attach_files:
@@ -109,7 +109,7 @@ class DiscordOutlet:
         return (thread or channel).permissions_for(channel.guild.me)
 
     async def _type(self, channel_id: int) -> bool:
-        """Whether it is worth doing again."""
+        """False after a permanent failure."""
         try:
             with outlet_errors(self._client):
                 await self._client.get_partial_messageable(channel_id).typing()

@@ -1,4 +1,4 @@
-"""An `Outbound` as the messages that Discord will take."""
+"""Splits an `Outbound` to fit Discord's limits."""
 
 import io
 from dataclasses import dataclass
@@ -11,8 +11,7 @@ from bot.core.messages import Button, Outbound, Upload
 
 MAX_TEXT_LENGTH = 2000
 MAX_NAME_LENGTH = 80
-# Room for a name with every character escaped. It is kept whichever way a part goes out,
-# so that a second attempt splits the text as the first did.
+# A fully escaped name. Reserved however a part is sent, so that a retry splits the text the same way.
 MAX_HEADING_LENGTH = 2 * MAX_NAME_LENGTH + len("****\n")
 MAX_LABEL_LENGTH = 80
 MAX_ALT_TEXT_LENGTH = 1024
@@ -32,11 +31,11 @@ class Part:
         return bool(self.text and self.upload and self.upload.is_picture)
 
     def under(self, heading: str) -> str:
-        """Only the first part is headed."""
+        """Only the first part gets the heading."""
         return f"{heading}\n{self.text}" if heading and self.index == 0 else self.text
 
     def extras(self) -> dict[str, Any]:
-        """Keywords for discord.py, made anew each time because sending uses a file up."""
+        """Keyword arguments for discord.py. Rebuilt each time, since sending consumes the file."""
         extras: dict[str, Any] = {}
         if self.buttons:
             extras["view"] = _view(self.buttons)

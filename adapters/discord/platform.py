@@ -27,7 +27,7 @@ LIBRARY_LOGS = (logging.getLogger("discord.client"), logging.getLogger("discord.
 
 
 class OutageFilter(logging.Filter):
-    """One log line when Discord goes out of reach, in place of discord.py's traceback for every try."""
+    """Logs one line per outage, in place of discord.py's traceback for every retry."""
 
     def __init__(self, advice: str) -> None:
         super().__init__()
@@ -77,7 +77,7 @@ class DiscordPlatform:
         await self._intake.close()
 
     async def _stay_connected(self) -> None:
-        """discord.py resumes a dropped session itself. This starts afresh wherever it gives up."""
+        """discord.py resumes a dropped session itself. This reconnects when it gives up."""
         now, pause = asyncio.get_running_loop().time, FIRST_PAUSE
         while True:
             began = now()
@@ -105,7 +105,7 @@ class DiscordPlatform:
         )
         await log_in(self._listener.client, self._settings)
         self._gateway = asyncio.create_task(self._listener.client.connect())
-        # It runs on until `close`, so what arrives while the last turns finish is stored for the next start.
+        # Shielded until `close`, so that events arriving during shutdown are stored for the next start.
         await asyncio.shield(self._gateway)
 
     async def _disconnect(self) -> None:

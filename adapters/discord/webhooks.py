@@ -1,8 +1,8 @@
-"""Personas speaking under their own names and faces.
+"""Webhooks, which let personas post under their own names and avatars.
 
 A post can change a webhook's avatar only to a public address, and we have none. So each persona gets a
-webhook of its own in each channel, with the picture uploaded once. The webhook's name ends in a mark of
-the persona and of the picture, which is how it is found again after a restart.
+webhook of its own in each channel, with the picture uploaded once. The webhook's name ends in hashes of
+the persona's id and picture, so that it can be found after a restart.
 """
 
 import asyncio
@@ -58,7 +58,7 @@ class PersonaWebhooks:
                 webhook = await self._webhook_of(message.speaker, host)
                 return await self._post(webhook, message.speaker, message, part) if webhook else None
             except discord.RateLimited:
-                break  # Making webhooks has a long limit of its own, which plain messages do not share.
+                break  # Creating webhooks has its own rate limit. A plain message can still be sent.
             except discord.HTTPException as error:
                 if not is_refusal(error):
                     raise

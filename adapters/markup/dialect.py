@@ -1,4 +1,4 @@
-"""CommonMark as people and models write it in chat, where `>_<` is a face and nothing may vanish."""
+"""CommonMark as people and models write it in chat, where `>_<` is a face and no text is dropped."""
 
 import re
 

@@ -28,7 +28,7 @@ _TOUCHING_BACKTICK = re.compile(r"`(?=`)")
 
 
 def discord_parts(markdown: str, limit: int = 2000) -> list[str]:
-    """`<@id>` and its kin survive unless escaped, so send the parts with no mentions allowed."""
+    """Mentions such as `<@id>` are kept, so send the parts with pings disabled."""
     return split(read_runs(markdown), _write, limit)
 
 

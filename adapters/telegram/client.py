@@ -73,7 +73,7 @@ class Client(Bot):
         super().__init__(token, f"{server}/bot", f"{server}/file/bot", self._calls, self._polls)
 
     async def connect(self) -> None:
-        """Learn the bot's own name. Safe to try again."""
+        """Fetch the bot's own name. Safe to retry."""
         with self.outlet_errors():
             try:
                 await self.initialize()
@@ -112,7 +112,7 @@ class Client(Bot):
 
     @contextmanager
     def outlet_errors(self) -> Iterator[None]:
-        """Turn the library's errors into the harness's two, with no token in their text."""
+        """Convert the library's errors to `TryLaterError` or `UndeliverableError`, without the token."""
         try:
             yield
         except TelegramError as error:

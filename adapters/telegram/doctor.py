@@ -1,4 +1,4 @@
-"""What `moodring doctor` asks Telegram. It never polls, so it takes nothing from a running bot."""
+"""Telegram's checks for `moodring doctor`. They never poll, so a running bot loses no updates."""
 
 from urllib.parse import urlsplit
 

@@ -146,7 +146,7 @@ def _member(user: User) -> Member:
 
 
 def _replied_to(message: Message) -> Message | None:
-    """Every message in a topic claims to reply to the topic's first."""
+    """Telegram marks every message in a topic as a reply to its first one."""
     replied = message.reply_to_message
     if not replied or replied.forum_topic_created:
         return None

@@ -1,4 +1,4 @@
-"""Hands updates to the harness: each person's in order, and different people's side by side."""
+"""Passes updates to the harness: each person's in order, different people's concurrently."""
 
 import asyncio
 import logging
@@ -62,7 +62,7 @@ class Intake:
 
     async def _accept(self, update: Update, inbound: Inbound) -> None:
         if moving := self._locks.get(inbound.address.place.key):
-            async with moving:  # A moved group's settings and history arrive before new talk does.
+            async with moving:  # Wait until the group's data has moved to its new id.
                 pass
         is_taken = await self._harness.accept(replace(inbound, sender=await self._sender(inbound)))
         if update.callback_query:
@@ -72,7 +72,7 @@ class Intake:
             await self._harness.accept(replace(inbound, button="", command="start"))
 
     async def _sender(self, inbound: Inbound) -> Member:
-        """With their present rank, where it can matter. When Telegram does not say, they have none."""
+        """Looks up admin status for commands and buttons in groups. A failed lookup means not an admin."""
         sender, address = inbound.sender, inbound.address
         if sender.is_anonymous or not address.in_group or not (inbound.command or inbound.button):
             return sender

@@ -28,7 +28,7 @@ _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 
 class Pacer:
-    """Flood limits: about one message a second in a chat, 20 a minute in a group, 30 a second in all.
+    """Rate limits: about one message a second in a chat, 20 a minute in a group, 30 a second in all.
 
     Short bursts pass at once, so a reply in a quiet chat never waits.
     """
@@ -146,7 +146,7 @@ def _topic(address: Address) -> int | None:
 
 
 def _reply(message: Outbound) -> ReplyParameters | None:
-    """Only groups need it, and a press is no message to reply to."""
+    """Only in groups. A button press has no message to reply to."""
     if message.address.in_group and message.answers.isdecimal():
         return ReplyParameters(int(message.answers), allow_sending_without_reply=True)
     return None

@@ -18,7 +18,7 @@ _MAX_WAIT = 1.0
 class Poller:
     """Telegram repeats every update from the offset on, so the offset stays at the oldest not yet stored.
 
-    Updates behind a slow one are taken meanwhile, up to the hundred that one answer holds.
+    A slow update does not block later ones, up to the 100 that one response holds.
     """
 
     def __init__(self, client: Client, intake: Intake, problems: ProblemLog) -> None:

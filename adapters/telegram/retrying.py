@@ -1,4 +1,4 @@
-"""Trying again for as long as it takes, without filling the log."""
+"""Endless retries, with rate-limited logging."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""Updates pushed by Telegram. It repeats one until it gets a 200, which it gets once the update is stored."""
+"""Updates pushed by Telegram. It retries until we answer 200, which we do once the update is stored."""
 
 import asyncio
 import hmac
@@ -28,7 +28,7 @@ def webhook_secret(settings: Settings) -> str:
 
 
 async def serve_webhook(settings: Settings, client: Client, intake: Intake, problems: ProblemLog) -> None:
-    """Until cancelled. The webhook stays registered, since other processes may be serving it."""
+    """Runs until cancelled. The webhook stays registered, since other processes may be serving it."""
     app = web.Application()
     app.router.add_get("/healthz", _health)
     # Any path, so that a proxy may keep or strip the one in the public address.

@@ -1,4 +1,4 @@
-"""Who may come in: the token, browser sessions, and a brake on guessing."""
+"""Authentication: the admin token, browser sessions, and a rate limit on guesses."""
 
 import math
 import secrets
@@ -51,7 +51,7 @@ class Access:
         self._wrong_guesses: dict[str, list[float]] = {}
 
     def try_token(self, request: Request, guess: bytes) -> None:
-        """Past the limit the right token is refused too, or the answer would still give it away."""
+        """Past the limit the right token is refused too, or guessing would still work."""
         address, now = request.client.host if request.client else "", self._clock()
         wrong = [at for at in self._wrong_guesses.get(address, ()) if at > now - GUESS_SECONDS]
         if len(wrong) >= MAX_GUESSES:

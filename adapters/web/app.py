@@ -1,4 +1,4 @@
-"""The web application: routes, the guard before them, and what becomes of errors."""
+"""The web application: routes, middleware and error handlers."""
 
 from importlib.metadata import version
 from pathlib import Path

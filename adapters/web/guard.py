@@ -1,4 +1,4 @@
-"""Stands before every route, so that a new one is closed by default and no stranger's body is parsed."""
+"""Auth middleware: routes are closed by default, and are checked before the body is parsed."""
 
 from fastapi import HTTPException, Request
 from starlette.datastructures import MutableHeaders

@@ -1,4 +1,4 @@
-"""What many routes are given."""
+"""Shared route parameters."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""One answer for each kind of failure: JSON for a program, a page for a browser."""
+"""Error responses: JSON for a program, a page for a browser."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -26,14 +26,14 @@ class _ServerWithoutSignals(uvicorn.Server):
 
 
 async def serve_dashboard(services: Services) -> None:
-    """Until cancelled."""
+    """Runs until cancelled."""
     host, port = services.settings.admin_host, services.settings.admin_port
     check_token(services.settings)
     config = uvicorn.Config(
         create_app(services),
         log_config=None,
-        access_log=False,  # an address may hold a name that was searched for
-        proxy_headers=False,  # a guesser could claim a new address for each guess
+        access_log=False,  # a URL may hold a name that was searched for
+        proxy_headers=False,  # a forged IP would evade the limit on guesses
         server_header=False,
         lifespan="off",
         ws="none",

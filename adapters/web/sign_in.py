@@ -1,4 +1,4 @@
-"""Trading the token for a browser session, and giving it back."""
+"""Signing in with the admin token, and signing out."""
 
 import re
 from pathlib import Path

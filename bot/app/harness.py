@@ -1,4 +1,4 @@
-"""All that an adapter needs of the bot."""
+"""The bot's interface for adapters."""
 
 import asyncio
 from contextlib import suppress
@@ -30,7 +30,7 @@ class Harness:
         self._resuming: asyncio.Task[None] | None = None
 
     def attach(self, outlet: Outlet) -> None:
-        """Send through this outlet from now on, starting with what a crash left unanswered."""
+        """Register an outlet, and resume the turns that a crash left unanswered."""
         self._outlets[outlet.platform] = outlet
         self._resuming = asyncio.create_task(self._resume(self._resuming))
 
@@ -62,7 +62,7 @@ class Harness:
         return await suggest(self.services, address, member, option, typed)
 
     async def move(self, old: Address, new: Address) -> None:
-        """A group has a new id."""
+        """Move a group's data to its new id."""
         async with self.services.database.write() as db:
             await servers.move(db, old.place.key, new.place.key)
         await asyncio.to_thread(self._move_personas, old.place.key, new.place.key)
@@ -94,7 +94,6 @@ class Harness:
 
     @property
     def platforms(self) -> set[str]:
-        """Those that this process can send to."""
         return set(self._outlets)
 
     async def idle(self) -> None:

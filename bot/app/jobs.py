@@ -32,7 +32,7 @@ Job = Callable[[], Awaitable[object]]
 
 
 async def sweep(services: Services) -> None:
-    """Store the decay that reads already show, so that the database agrees with them."""
+    """Write decayed scores to the database. Reads compute the same decay on the fly."""
     now, tables = services.clock(), services.tables
     rows = None
     while rows is None or len(rows) == SWEEP_BATCH:

@@ -25,13 +25,13 @@ class RedactingFormatter(logging.Formatter):
         return line
 
     def formatException(self, ei: Any) -> str:  # noqa: N802
-        """Where it happened, but not the error's own text, which may quote a message."""
+        """The traceback without the error's text, which may quote a message."""
         kind, _, frames = ei
         return "".join(traceback.format_tb(frames)) + getattr(kind, "__name__", "")
 
 
 class RepeatFilter(logging.Filter):
-    """In an outage every turn has the same complaint. Once a minute is enough."""
+    """Logs each warning once a minute, since in an outage every turn repeats it."""
 
     def __init__(self) -> None:
         super().__init__()

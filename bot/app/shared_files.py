@@ -1,4 +1,4 @@
-"""Keep every machine's personas and rules alike, through the database that they share.
+"""Sync personas and rules between machines, through their shared database.
 
 Each file is compared three ways: this folder's copy, the table's, and the one they last agreed on.
 """
@@ -58,7 +58,7 @@ class SharedFiles:
             log.warning("%s is not shared between machines for now. %s", name, problem)
         self._problems = problems
         self._digests = {name: known for name, known in self._digests.items() if name in stamps}
-        # A round that moved anything has made its own view out of date.
+        # After any change these versions are stale, so the next sync must not be skipped.
         self._settled = None if must_retry or agreed != recorded else (stamps, shared)
 
     async def _read_versions(self) -> tuple[dict[str, Stamp], dict[str, str]]:
@@ -105,7 +105,7 @@ class SharedFiles:
         return True
 
     def _check(self, name: str, content: bytes | None) -> None:
-        """A file that would stop a start is neither sent nor taken."""
+        """A file that would break start-up is not synced."""
         if content is not None and len(content) > MAX_YAML_BYTES:
             raise PersonaError(f"It is larger than {MAX_YAML_BYTES // 2**20} MiB. Make it smaller.")
         if content is None or name.lower().endswith(".png"):
@@ -134,7 +134,7 @@ class SharedFiles:
 
 
 def _move(own: str, shared: str | None, agreed: str | None) -> Move:
-    """None is a file that the table, or this folder, has never known."""
+    """None means that the table (`shared`) or this folder (`agreed`) never had the file."""
     if own == (shared or ABSENT):
         return "none"
     if shared is None or shared == agreed:
@@ -146,7 +146,7 @@ def _move(own: str, shared: str | None, agreed: str | None) -> Move:
 
 
 def _without_emptied_folder(agreed: Mapping[str, str], stamps: Mapping[str, Stamp]) -> dict[str, str]:
-    """Several personas that vanish at once and leave none are an accident, so they are fetched again."""
+    """If all of several personas vanish at once, assume an accident and fetch them again."""
     had = {PurePosixPath(name).stem for name, digest in agreed.items() if digest and name != RULES}
     if len(had) > 1 and stamps.keys() <= {RULES}:
         return {name: digest for name, digest in agreed.items() if name in stamps}

@@ -87,7 +87,7 @@ def _readers(
 
 
 async def warm_up(model: ChatModel, persona: Persona, *, will_appraise: bool = True) -> None:
-    """Have an embedded model read the unchanging start of each prompt before anyone is waiting."""
+    """Fill an embedded model's prefix cache before the first message."""
     profile = model.profile
     if not profile.is_embedded:
         return

@@ -1,4 +1,4 @@
-"""What a command is given, and what it may give back."""
+"""A command's input and its possible results."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

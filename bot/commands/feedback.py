@@ -15,7 +15,7 @@ VOTES = {"👍": LIKED, "👎": DISLIKED}
 
 
 async def react(services: Services, inbound: Inbound) -> None:
-    """Only the person whom a reply answered has a say in it."""
+    """Only the reply's recipient can rate it."""
     address = inbound.address
     if (vote := VOTES.get(inbound.reaction[:1])) is None:  # a skin tone follows the first character
         return

@@ -81,7 +81,7 @@ def decide_on_gift(bond: Bond, purse: Purse, gift_id: str, situation: Situation,
 
 
 def spellings(tables: Tables) -> dict[str, str]:
-    """Gift ids by every name that they go by."""
+    """Gift ids by name, emoji and id."""
     names = {
         _plain(name): gift_id
         for gift_id, gift in tables.gifts.items()

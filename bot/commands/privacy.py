@@ -29,7 +29,7 @@ async def export(call: Call) -> Answer:
 
 
 async def make_export(context: TurnContext) -> Upload | None:
-    """Of whoever has this account at the moment of sending. None if they have been forgotten meanwhile."""
+    """Exports the account's owner as of sending. None if they have been forgotten since."""
     tables = await personal_data.collect(
         context.services.database, context.turn.platform, context.inbound.sender.id
     )
@@ -67,7 +67,7 @@ async def forget(call: Call) -> Answer:
         )
         yes = Choice(call.text("Yes, erase it all"), "forget", {"confirm": "confirm"})
         return Answer(question, (yes, Choice(call.text("Cancel"), "forget", {"confirm": "cancel"})))
-    # Erasing clears the rate limit too, so it must not be a way round it.
+    # Erasing clears the rate limit too, so `/forget` needs a limit of its own.
     if call.services.settings.user_messages_per_minute and not await cooldowns.claim(
         call.db, f"forget {account_digest(call.inbound)}", call.now, call.now + MINUTE
     ):

@@ -1,4 +1,4 @@
-"""`/style`: a short questionnaire the first time, and a summary to edit ever after."""
+"""`/style`: a short questionnaire the first time, then an editable summary."""
 
 from dataclasses import dataclass
 

@@ -10,7 +10,7 @@ DAY = 24 * HOUR
 
 
 def day_of(moment: float) -> int:
-    """Days turn at midnight UTC for everyone, so changing time zone refills nothing."""
+    """Days start at midnight UTC for everyone, so changing time zone resets no daily limit."""
     return int(moment // DAY)
 
 

@@ -13,7 +13,7 @@ _LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
 
 
 def mark(message: str) -> str:
-    """Put a string in the catalogue now, to be translated where it is shown."""
+    """Mark a string for the catalogue. It is translated where it is shown."""
     return message
 
 

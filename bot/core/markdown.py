@@ -6,7 +6,7 @@ _MARKUP = re.compile(r"([\\`*_~|\[\]<>#&])")
 
 
 def escape(text: str, limit: int = 200) -> str:
-    """One line that shows as typed."""
+    """One line of at most `limit` characters, with its markup escaped."""
     line = " ".join(text.split())
     return _MARKUP.sub(r"\\\1", line if len(line) <= limit else f"{line[: limit - 1]}…")
 

@@ -9,8 +9,6 @@ from bot.core.place import DM, Place
 
 @dataclass(frozen=True)
 class Address:
-    """Where a message is."""
-
     platform: str
     chat: str
     """A DM, a Discord channel (a thread's parent) or a Telegram group."""
@@ -42,7 +40,7 @@ class Member:
     locale: str = ""
     """As the platform gives it, such as `zh-CN`. Empty when it does not say."""
     is_moderator: bool = False
-    """The platform's own verdict, at the time of this message."""
+    """According to the platform, at the time of this message."""
     roles: tuple[str, ...] = ()
     is_anonymous: bool = False
     """Speaks as a group or channel, so the person behind it is unknown."""
@@ -136,7 +134,7 @@ class Outbound:
     is_notice: bool = False
     """An aside that comes before the answer itself."""
     is_private: bool = False
-    """For the recipient's eyes only. In a group it is only given to an outlet that `can_whisper`."""
+    """Visible only to the recipient. In a group it is only given to an outlet that `can_whisper`."""
     buttons: tuple[Button, ...] = ()
     upload: Upload | None = None
     report: Mapping[str, Any] = field(default_factory=dict)
@@ -156,7 +154,7 @@ class TryLaterError(Exception):
 
 
 class Outlet(Protocol):
-    """The harness's way back to one platform. It raises only the two errors above."""
+    """Sends to one platform. It raises only the two errors above."""
 
     platform: str
     can_whisper: bool

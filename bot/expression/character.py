@@ -57,7 +57,7 @@ def character_sheet(profile: Profile, scene: Scene, lore: Sequence[Entry], *, in
 
 
 def crisis_sheet(profile: Profile, scene: Scene) -> str:
-    """Only the name: any other part of a card could tell the model to play on."""
+    """Only the name: the rest of a card could tell the model to keep role-playing."""
     return f"{card_text(TASK, scene, 100)}\n\n{_rules(profile, scene)}"
 
 
@@ -72,7 +72,7 @@ def card_text(text: str, scene: Scene, tokens: int, original: str = "") -> str:
 
 
 def lore_text(entry: Entry, scene: Scene) -> str:
-    """The lorebook has kept it within budget, save for what its macros add."""
+    """The entry already fits the lore budget. This limits only what its macros add."""
     return card_text(entry.content, scene, 2 * count_tokens(entry.content) + 20)
 
 

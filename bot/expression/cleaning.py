@@ -1,4 +1,4 @@
-"""All that happens to a model's words before anyone sees them."""
+"""Cleans a model's reply before it is sent."""
 
 import regex
 
@@ -69,7 +69,7 @@ def clean_reply(completion: Completion, scene: Scene, decision: Decision, apprai
     text = _own_lines(text, scene).strip()
     if "intuition_thought" in text or _CLAIMS_HUMANITY.search(text):
         return None
-    # Unless the cut fell in a part that is already gone.
+    # Trim a truncated reply, unless its truncated end was already removed above.
     if text and completion.is_cut and completion.text.rstrip().endswith(text[-20:]):
         text = _without_loops(without_unfinished(text))
     text = _unquoted(text)
@@ -118,7 +118,7 @@ def _own_lines(text: str, scene: Scene) -> str:
 
 
 def _unquoted(text: str) -> str:
-    """Without marks round the whole reply, or the half of a pair that a lead-in or a cut left."""
+    """Strips quotes round the whole reply, or an unpaired one left by a lead-in or truncation."""
     if wrapped := _WRAPPED.fullmatch(text):
         return wrapped[1]
     is_unpaired = sum(map(text.count, QUOTATION_MARKS)) % 2 == 1
@@ -133,7 +133,7 @@ def _spellings(names: set[str]) -> set[str]:
 
 
 def _without_loops(text: str) -> str:
-    """A model that ran into its token limit was often going round in circles. Code repeats on purpose."""
+    """A model that ran into its token limit was often repeating itself. Code repeats on purpose."""
     if "```" in text:
         return text
     firsts: dict[str, str] = {}

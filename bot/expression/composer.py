@@ -21,7 +21,7 @@ SAY_IT_PLAINLY = "Write only your own message. You are an AI, so never claim to 
 async def compose(
     model: ChatModel, scene: Scene, decision: Decision, appraisal: Appraisal, *, avoid: str = ""
 ) -> str | None:
-    """None calls for a stock line. Raises `ModelError`. `avoid` is a reply not to give again."""
+    """None means use a stock line. Raises `ModelError`. `avoid` is a reply not to repeat."""
     is_small = model.profile.is_small
     if is_small and decision.route == "crisis":
         return None  # told "I want to end it all", a small model has said it back

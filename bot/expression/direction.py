@@ -75,7 +75,7 @@ def _feeling(scene: Scene, decision: Decision, subject: str) -> str:
 
 
 def _tone(scene: Scene, decision: Decision) -> str:
-    """In the persona's own words, save in a crisis."""
+    """In the persona's own words, except in a crisis."""
     tone = decision.strategy.tone
     sound = "" if decision.route == "crisis" else scene.persona.tones.get(tone, "")
     return card_text(sound, scene, 60) or tone

@@ -11,7 +11,7 @@ from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
 from personas.lorebook import activate
 from personas.schema import Entry
 
-# As parts of the context: a quarter, a tenth, and so on.
+# Divisors of the context size: 5 means a fifth.
 REPLY_PART = 5
 MESSAGE_PART = 3
 LINE_PART = 10
@@ -32,7 +32,7 @@ def reply_prompt(
     if decision.route == "crisis":
         sheet, notes = crisis_sheet(profile, scene), []
     elif decision.route in REFLEX_ROUTES:
-        # For an embedded model, the sheet that it has already read is the quickest.
+        # An embedded model has the full sheet cached, so that is faster than the brief one.
         brief = character_sheet(profile, scene, (), in_brief=True)
         sheet, notes = _static_sheet(profile, scene) if profile.is_embedded else brief, []
         history = history[-REFLEX_LINES:]
@@ -83,7 +83,7 @@ def _message(line: Line, profile: Profile, scene: Scene, tokens: int) -> ChatMes
 
 
 def _latest_within(messages: list[ChatMessage], tokens: int) -> list[ChatMessage]:
-    """Old lines go several at a time, so that the next few turns start the same way."""
+    """Drops old lines several at a time, so that the prefix cache keeps hitting."""
     while messages and count_prompt(messages) > tokens:
         messages = messages[HISTORY_JUMP if len(messages) >= 2 * HISTORY_JUMP else 1 :]
     return messages

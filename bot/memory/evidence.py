@@ -24,7 +24,7 @@ _THEIRS = (
 )
 _VERB = r"(?:'s| is| was| has| lives| works| likes| loves| hates| moved| got| said| says)\b"
 _NOBODY = "it|that|this|there|here|what|who|which|and|but|just|now|also|recently|finally|then|have|has|ve|let"
-# Each of these starts a stretch of a sentence that is about someone new.
+# Each of these starts a span with a new subject.
 _SUBJECTS = re.compile(
     rf"(?P<circle>{_THEIRS})(?: \w+(?={_VERB}))?(?:{_VERB})?"
     rf"|(?P<self>\b(?:i|im|ive|we|me)\b(?:'\w+)?|\b(?:my|our)\b(?:(?: \w+){{1,3}}?{_VERB})?|我|咱)"

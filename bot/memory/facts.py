@@ -1,4 +1,4 @@
-"""What a fact says, and what a new one does to those already known."""
+"""Parsing a fact, and merging it with those already known."""
 
 import re
 from collections.abc import Mapping
@@ -94,7 +94,7 @@ def _objects(words: str) -> frozenset[str]:
 
 
 def merge(new: Fact, known: Mapping[int, Fact]) -> tuple[Fact, list[int]]:
-    """The fact to store, and the ids of those whose place it takes. Of two that agree, the fuller stays."""
+    """The fact to store, and the ids that it replaces. Of two that agree, the more detailed is kept."""
     kept, replaced = new, []
     for fact_id, old in known.items():
         if old.kind != new.kind:

@@ -29,7 +29,7 @@ EXPIRY_BATCH = 200
 
 
 class Memories:
-    """Methods that take `db` join the caller's transaction. The rest open their own, so hold none."""
+    """Methods that take `db` join the caller's transaction. Call the rest outside a transaction."""
 
     def __init__(self, database: Database, encoder: "Encoder | None") -> None:
         self._database = database
@@ -47,7 +47,7 @@ class Memories:
     async def keep_facts(
         self, db: Connection, owner: Owner, suggestions: Sequence[str], said: str, at: float
     ) -> None:
-        """File the suggestions that `said` bears out. It must be the owner's latest message."""
+        """Store the suggestions that `said` supports. It must be the owner's latest message."""
         if not suggestions:
             return
         evidence = Evidence(said)
@@ -56,7 +56,7 @@ class Memories:
                 await self.store_fact(db, owner, fact, at, pinned=False)
 
     async def store_fact(self, db: Connection, owner: Owner, fact: Fact, at: float, *, pinned: bool) -> bool:
-        """A pinned fact is one that the person added themselves. False when those leave no room."""
+        """A pinned fact is one that the person added themselves. False if pinned facts fill the limit."""
         known = await facts.of(db, owner)
         fact, replaced = merge(fact, {row["id"]: read_fact(row["text"]) for row in known})
         turn_id = None if pinned else await facts.last_turn(db, owner)
@@ -74,7 +74,7 @@ class Memories:
         return True
 
     async def reconcile_facts(self, db: Connection, person_id: int) -> None:
-        """After a link, settle two accounts' facts as if they had been said in order through one."""
+        """After a link, merge two accounts' facts in the order that they were said."""
         standing: dict[Owner, dict[int, Fact]] = defaultdict(dict)
         for row in await facts.of_person(db, person_id):
             owner, new = Owner(person_id, 0, row["persona_id"], row["place"]), read_fact(row["text"])
@@ -85,7 +85,7 @@ class Memories:
                 standing[owner] = {key: fact for key, fact in standing[owner].items() if key not in outdated}
 
     async def recall(self, owner: Owner, query: str, *, in_view: Collection[int]) -> tuple[Memory, ...]:
-        """What bears on `query`, most relevant first, leaving out the messages in view."""
+        """Memories relevant to `query`, best first, without the messages in view."""
         asked = read_query(query)
         if not (asked.topics or asked.asks_about_me):
             return ()
@@ -104,7 +104,7 @@ class Memories:
         )
 
     async def catch_up(self) -> bool:
-        """Finish any erasure, and embed some of what lacks a vector. True when more is waiting."""
+        """Run any pending scrub, and embed some rows that lack a vector. True when more remain."""
         await self.scrubber.run_if_wanted()
         if self._vectors is None:
             return False

@@ -1,7 +1,7 @@
-"""Which earlier messages and facts bear on a query.
+"""Ranks earlier messages and facts against a query.
 
-Words are weighed as in BM25. In talk an answer rarely repeats the words of its question, so a message also
-earns a share of what its neighbours match. The encoder's verdict is added where there is one.
+Words are weighed as in BM25. In chat an answer rarely repeats the words of its question, so a message also
+earns a share of what its neighbours match. Cosine similarity is added if there is an encoder.
 """
 
 import heapq
@@ -28,7 +28,7 @@ MEANING_OF_NEIGHBOURS = 0.5
 # Finding candidates reads at most this many postings, the rarest words first.
 MAX_POSTINGS = 6000
 
-# A remark has to fit the past more closely than a question does, and brings less of it back.
+# A remark needs a closer match than a question does, and recalls fewer lines.
 ENOUGH_OF_A_QUESTION, ENOUGH_OF_A_REMARK = 0.23, 0.45
 COSINE_FOR_A_QUESTION, COSINE_FOR_A_REMARK = 0.43, 0.55
 LINES_FOR_A_QUESTION, LINES_FOR_A_REMARK = 10, 3
@@ -49,7 +49,7 @@ class _Word:
 
 
 def rank(index: SearchIndex, query: Query, cosines: Mapping[int, float], hidden: set[int]) -> list[int]:
-    """Positions, best first. None at all unless something is really about the query."""
+    """Positions, best first. Empty unless some message matches well enough."""
     named = [who for who, name in index.names.items() if name and name < query.terms]
     names = {term for who in named for term in index.names[who]}
     words = [_word(index, query, term) for term in sorted(query.terms - names)]
@@ -118,7 +118,7 @@ def _around(index: SearchIndex, position: int) -> Iterator[tuple[int, float]]:
 
 
 def _matches(index: SearchIndex, word: _Word, window: set[int]) -> Scores:
-    """How well each message answers to one word: about 1 if it holds it, less if a neighbour does."""
+    """How well each message matches one word: about 1 if it holds it, less if a neighbour does."""
     holders = dict.fromkeys(window.intersection(word.related), RELATED_WORD)
     holders |= dict.fromkeys(window.intersection(word.postings), 1)
     matches: Scores = {}

@@ -35,9 +35,9 @@ class SearchIndex:
         self.ids = array("q")
         self.lengths = array("I")
         self.sessions = array("I")
-        """Messages of one unbroken talk share a number."""
+        """Messages of one conversation share a number until a gap of `SESSION_GAP`."""
         self.hashes = array("q")
-        """Equal for messages that say the same."""
+        """Of each message's terms, to detect duplicates."""
         self.by_persona = bytearray()
         self.postings: dict[str, array[int]] = {}
         self.names: dict[bool, frozenset[str]] = {}

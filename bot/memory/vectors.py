@@ -1,4 +1,4 @@
-"""Meaning as vectors, stored at a byte a dimension. Imported only with the encoder, since it needs numpy."""
+"""Embeddings, stored as int8. Imported only with the encoder, since it needs numpy."""
 
 import numpy as np
 

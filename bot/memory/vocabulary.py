@@ -80,5 +80,5 @@ def _related() -> dict[str, frozenset[str]]:
 
 
 RELATED = _related()
-"""What else may answer to a word of a question: "my pet" was "a kitten" when it was first mentioned."""
+"""Query expansion: a question about "my pet" also matches "kitten"."""
 SYNONYMS = {term: _whole(words) for words in _SAME for term in _whole(words)}

@@ -1,4 +1,4 @@
-"""What the rest of the bot knows about a chat model."""
+"""The chat model interface."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Request:
     schema: Mapping[str, Any] | None = None
     """The JSON schema that the answer must follow."""
     lead_in: str = ""
-    """Opens a quotation for the model to finish. Only an embedded model is sure to manage that."""
+    """A prefill: an open quotation for the model to finish. Only an embedded model surely supports it."""
     is_warm_up: bool = False
     """Sent to fill the prefix cache. It holds nothing that anyone said, and nobody reads the answer."""
 

@@ -1,4 +1,4 @@
-"""Ask about a scene, and ask with less of it when the model cannot take it all."""
+"""Call the model, and retry with a shorter prompt or no pictures if it refuses."""
 
 import asyncio
 from collections.abc import Callable

@@ -90,7 +90,7 @@ async def _open_hosted(server: Server, settings: Settings) -> AsyncIterator[Host
 
 
 async def _preload(endpoint: Endpoint) -> None:
-    """Let the platforms connect first, then get ready before anyone has to wait for it."""
+    """Let the platforms connect first, then load the SDK before the first message."""
     await asyncio.sleep(PRELOAD_AFTER_SECONDS)
     await endpoint.load()
 

@@ -1,4 +1,4 @@
-"""Keep what people and cards wrote from passing for the structure of a prompt."""
+"""Escapes user and card text, so that it cannot imitate a prompt's structure."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Read a model's appraisal leniently: whatever is sound in it is kept."""
+"""Parse a model's appraisal leniently, keeping every valid field."""
 
 import json
 import logging
@@ -38,7 +38,7 @@ def parse_appraisal(output: str) -> Appraisal:
 
 
 class _Reading:
-    """Notes the name of each field that was not as asked."""
+    """Records each invalid field in `faults`."""
 
     def __init__(self) -> None:
         self.faults: list[str] = []

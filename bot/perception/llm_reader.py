@@ -15,11 +15,11 @@ EMOTIONS = [label for label in get_args(Emotion) if label != "unknown"]
 MAX_TOKENS = 400
 SMALL_MAX_TOKENS = 100
 FIXED_TOKENS = 1400
-"""The instructions or the examples, and the answer."""
+"""Reserved for the instructions or examples, and the answer."""
 CONTEXT_PER_EXAMPLE = 100
 MIN_LINES = 4
 HISTORY_JUMP = 6
-"""The earlier lines start at the same one for a few turns, so that a prefix cache holds them."""
+"""The history's start moves in jumps, so that the prefix cache keeps hitting."""
 
 INSTRUCTIONS = f"""\
 You are the intuition of a chat character. Read the latest message sent to the character and answer with \

@@ -23,7 +23,7 @@ LocalRead = Callable[[str], Awaitable[Appraisal]]
 @dataclass(frozen=True)
 class Readers:
     listener: Persona
-    """Who hears a text that is read outside any conversation."""
+    """The persona for a text that is read outside any conversation."""
     model: ChatModel | None = None
     """The model that appraises. None when the local reader does."""
     read_locally: LocalRead | None = None
@@ -83,7 +83,7 @@ def reconcile(model: Appraisal, local: Appraisal, *, model_is_small: bool) -> Ap
     elif local.trigger == "insult" and model.trigger in ("sharing", "compliment", "affection"):
         overrule("reward_withheld", trigger="none")
 
-    # The local reader misses much that is creepy, so its silence is not enough: it must hear distress.
+    # The local reader often misses creepy messages, so it overrules the gate only on distress.
     if model.gate != "NORMAL" and hears_distress:
         overrule("gate_vetoed", gate="NORMAL", risk=0)
     elif local.gate == "CREEPY" and model.gate != "CREEPY" and not reading.in_distress:

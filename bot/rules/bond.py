@@ -30,7 +30,7 @@ LIMIT = 100
 
 
 def shown(score: float) -> int:
-    """The one rounding, for both display and band."""
+    """Rounds half away from zero, for both the display and the band."""
     return int(math.copysign(math.floor(abs(score) + 0.5), score))
 
 
@@ -96,7 +96,7 @@ class Bond:
         return replace(self, reason=reason, reason_place=place)
 
     def fresh_start(self, baseline: float, now: float) -> Self:
-        """All is forgotten but the limits, so that a reset is no way to earn more."""
+        """Keeps the earning limits, so that a reset cannot be used to earn more."""
         return replace(
             self.starting(baseline, now),
             tally_day=self.tally_day,

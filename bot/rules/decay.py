@@ -1,4 +1,4 @@
-"""What time alone does to a bond. Reads and the sweep share it, so neither's timing matters."""
+"""Score decay. Reads and the sweep both use it, so it does not matter when either runs."""
 
 import math
 

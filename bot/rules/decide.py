@@ -41,7 +41,7 @@ def route_for(appraisal: Appraisal, *, in_cold_war: bool, needs_care: bool) -> R
 
 
 def is_quarrel(appraisal: Appraisal) -> bool:
-    """A string of insults is a quarrel, not a person sinking, so it stays out of the trend."""
+    """Hostile messages stay out of the trend, so that insults do not read as sinking."""
     return (appraisal.trigger in HOSTILE or appraisal.gate == "CREEPY") and not appraisal.in_distress
 
 

@@ -1,4 +1,4 @@
-"""What the rules hand to the writer."""
+"""The rules' output, from which the reply is written."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -36,6 +36,6 @@ class Decision:
     instructions: tuple[str, ...] = ()
     """Sentences for the reply prompt, from the route, the overlays, a gift or a check-in."""
     stock_line: str = "fallback"
-    """Which of the persona's lines stands in when the model fails."""
+    """The persona's line to use if the model fails."""
     needs_care: bool = False
     """They are in distress, sinking, or just out of a crisis, so a sore mood must not show."""

@@ -37,7 +37,7 @@ class Giving:
 
 
 def cool_off_left(bond: Bond, situation: Situation) -> float:
-    """Seconds until a free apology is taken. There is no wait in a first cold war."""
+    """Seconds until a free apology is accepted. There is no wait in a first cold war."""
     wait = (bond.cold_wars - 1) * situation.tables.cold_war.cool_off_hours * HOUR
     return max(0, bond.offended_at + wait - situation.now) if bond.in_cold_war and wait else 0
 

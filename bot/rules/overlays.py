@@ -32,7 +32,7 @@ class Moment:
 
 @dataclass(frozen=True)
 class Draft:
-    """A strategy on its way through the overlays."""
+    """A strategy that overlays are still adjusting."""
 
     strategy: Strategy
     needs_care: bool = False

@@ -38,7 +38,7 @@ def mark_of(rule: str) -> Mark:
 
 
 def may_show(origin_key: str, place: Place) -> bool:
-    """What happened in one place is told only there, or to the person alone."""
+    """What happened in one place is shown only there, or in a DM."""
     return place.is_dm or place.key == origin_key
 
 

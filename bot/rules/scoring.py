@@ -57,7 +57,7 @@ def _offended(
     if appraisal.in_distress and not (rule == "boundary" and appraisal.risk >= GRAVE_RISK):
         return bond, ("distress_costs_nothing",)
     if situation.after_crisis and rule in ("rudeness", "teasing"):
-        return bond, ("distress_costs_nothing",)  # "leave me alone" is part of the same trouble
+        return bond, ("distress_costs_nothing",)  # "leave me alone" is part of the crisis
     loss = min(-worth * situation.persona.temperament.loss, situation.tables.scoring.largest_step)
     after = bond.moved(rule, bond.score - loss, situation.now).because(rule, situation.place.key)
     after = replace(

@@ -1,4 +1,4 @@
-"""`extensions.moodring`: what a standard card has no place for, or would not keep to the letter."""
+"""`extensions.moodring`: the fields that a standard card lacks, or would alter."""
 
 from personas.cards.character import CARD_FIELDS, read_character, write_character
 from personas.cards.values import Fields

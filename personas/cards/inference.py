@@ -1,4 +1,4 @@
-"""What a card does not say, guessed from what it does: tagline, temperament, tastes and reply length."""
+"""Guesses from a card's text: tagline, temperament, tastes and reply length."""
 
 import re
 from statistics import fmean, median

@@ -1,4 +1,4 @@
-"""How much a card may ask of us. Each limit is well above what real cards need."""
+"""Size limits for cards. Each is well above what real cards need."""
 
 MIB = 2**20
 

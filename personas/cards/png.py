@@ -24,7 +24,7 @@ _DAMAGED = "The character data in this PNG is damaged or cut short. Download the
 
 
 def read_png(data: bytes) -> tuple[Any, bytes]:
-    """The card's JSON, and the picture without it. A damaged `ccv3` gives way to `chara`."""
+    """The card's JSON, and the picture without it. Falls back to `chara` if `ccv3` is damaged."""
     texts: dict[bytes, tuple[bytes, bytes]] = {}
     for kind, body in _chunks(data):
         if kind in _TEXT_CHUNKS:

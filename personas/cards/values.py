@@ -1,4 +1,4 @@
-"""Card fields hold whatever their editor wrote. These read each as what was meant."""
+"""Lenient type conversion, since card editors write fields in any type."""
 
 import json
 import math

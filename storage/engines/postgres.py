@@ -86,7 +86,7 @@ class Postgres(Database):
                 yield self._wrap(driver)
 
     async def dead_among(self, workers: Collection[int]) -> set[int]:
-        """A restart drops every lock, so a worker is dead only once it has been missing twice running."""
+        """A restart drops every lock, so a worker is dead only if two checks in a row miss it."""
         async with self._checking:
             earlier, self._missing = self._missing, set()
             with _explained():

@@ -162,7 +162,7 @@ class Flusher:
 
 @contextmanager
 def explained(path: Path, otherwise: str = "") -> Iterator[None]:
-    """An error that is not listed is a bug, and is left as it is, unless `otherwise` gives a cause for it."""
+    """Turns known errors into `StorageError`. Others propagate, unless `otherwise` gives their cause."""
     try:
         yield
     except sqlite3.Error as error:

@@ -1,4 +1,4 @@
-"""Lasting facts. A row's words never change, so its vector stays true."""
+"""Lasting facts. A row's text never changes, so its vector stays valid."""
 
 from collections.abc import Collection
 from typing import Any

@@ -1,4 +1,4 @@
-"""Alembic runs this file. The caller owns the transaction, so a migration commits with its number."""
+"""Alembic runs this file. The caller owns the transaction, so a migration commits with its revision."""
 
 from alembic import context
 

@@ -1,1 +1,1 @@
-"""Whole databases on the move: backups, restores, and the copy from SQLite to PostgreSQL."""
+"""Backups, restores, and the copy from SQLite to PostgreSQL."""

@@ -1,4 +1,4 @@
-"""Write one moment of a live installation to one file."""
+"""Write a consistent snapshot of a live installation to one file."""
 
 import asyncio
 from collections.abc import Mapping
@@ -73,7 +73,7 @@ async def _copy_postgres(url: str, folder: Folder, unfinished: Path) -> dict[str
 
 
 def _not_yet_shared(folder: Folder, shared: Mapping[str, str]) -> dict[str, bytes]:
-    """This machine's imports and edits, but not its copies that have merely fallen behind."""
+    """This machine's imports and edits, but not its stale copies."""
     agreed = folder.agreed()
     return {
         name: content

@@ -1,4 +1,4 @@
-"""A backup is a SQLite database in the usual schema, with the files in `files`, and a seal over all of it.
+"""A backup is a SQLite database in the usual schema, with the files in `files`, and a checksum (the seal).
 
 Everything here blocks.
 """
@@ -127,7 +127,7 @@ def _is_sealed(connection: sqlite3.Connection) -> bool:
 
 
 def _digest(connection: sqlite3.Connection) -> str:
-    """SQLite's own check misses a changed letter. This goes by the file's tables, whatever its format."""
+    """SQLite's integrity check misses changed values. This hashes every table, in any schema version."""
     digest = hashlib.sha256()
     tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != ? ORDER BY name"
     for (name,) in connection.execute(tables, [SEAL]).fetchall():

@@ -1,4 +1,4 @@
-"""Copy every table from one database to another, of either engine, and prove that it arrived."""
+"""Copy every table from one database to another, of either engine, and verify the copy."""
 
 import hashlib
 from collections.abc import AsyncIterator, Sequence

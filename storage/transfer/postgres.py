@@ -52,7 +52,7 @@ class PostgresStore:
 
 @asynccontextmanager
 async def postgres_store(url: str, *, to_write: bool) -> AsyncIterator[PostgresStore]:
-    """To read, it sees one moment and holds up nobody. To write, it keeps other writers waiting."""
+    """Reading uses a snapshot and blocks nobody. Writing blocks other writers."""
     try:
         driver = await asyncpg.connect(url, timeout=10)
         try:
@@ -69,7 +69,7 @@ async def postgres_store(url: str, *, to_write: bool) -> AsyncIterator[PostgresS
         finally:
             driver.terminate()
     except (*FAILURES, TimeoutError) as error:
-        # The server's own words may quote a row.
+        # The error's text may quote a row.
         raise StorageError(
             f"PostgreSQL broke off the copy ({type(error).__name__}). "
             "Check the server's log and its free space, and run the command again."

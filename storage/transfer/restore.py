@@ -78,14 +78,14 @@ def _live_store(data_dir: Path, url: str) -> AbstractAsyncContextManager[Store]:
 async def _end_open_work(db: Connection) -> None:
     """A turn that was open in the backup was answered soon after, and must not be answered again.
 
-    With no worker left on any row, a turn that is in flight now finds itself gone at its next step.
+    No row keeps a worker, so a running turn gets `TurnGoneError` at its next step.
     """
     await db.run(update(turns).where(turns.c.lane.is_not(None)), state="cancelled", **EMPTIED)
     await db.run(update(usage), held=0)
 
 
 async def _carry_over_usage(live: Connection, backup: Connection, today: int) -> None:
-    """What was spent today stays spent, so that the daily limit holds."""
+    """Keep today's token usage, so that the daily limit still applies."""
     for row in await live.rows(select(usage).where(usage.c.day == today)):
         earlier = await backup.row(select(usage).where(usage.c.day == today, usage.c.place == row["place"]))
         spent = {name: max(row[name], earlier[name]) for name in ("tokens", "calls")} if earlier else {}

@@ -78,7 +78,7 @@ async def sqlite_store(path: Path) -> AsyncIterator[SqliteStore]:
 
 
 def snapshot(path: Path, target: Path) -> None:
-    """It blocks, but holds up no writer. An older format stays as it is, and deleted rows stay behind."""
+    """Blocking, but writers carry on. The copy keeps the schema version, and has no deleted rows."""
     with explained(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
         migrations.needed(revision_of(connection))
         try:
@@ -92,7 +92,7 @@ def snapshot(path: Path, target: Path) -> None:
 
 
 def is_damaged(path: Path) -> bool:
-    """It blocks. A newer format is not damage, and raises."""
+    """Blocking. A newer schema is not damage: it raises `StorageError`."""
     # Read-only, so that a journal which might still save some of it is left alone.
     uri = f"{path.absolute().as_uri()}?mode=ro"
     with explained(path), closing(sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS)) as connection:
@@ -101,7 +101,7 @@ def is_damaged(path: Path) -> bool:
                 for table in metadata.sorted_tables:
                     connection.execute(f'SELECT {column_list(table)} FROM "{table.name}" LIMIT 0')
             return bool(connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",))
-        except UnicodeDecodeError:  # SQLite's complaint quotes a garbled schema
+        except UnicodeDecodeError:  # SQLite's error quotes a garbled schema
             return True
         except sqlite3.Error as error:
             if error_code(error) in DAMAGE:
@@ -116,7 +116,7 @@ def revision_of(connection: sqlite3.Connection) -> str | None:
 
 
 def _with_booleans(values: list[Any], flags: list[int]) -> tuple[Any, ...]:
-    """SQLite keeps them as numbers."""
+    """SQLite stores booleans as integers."""
     for number in flags:
         if values[number] is not None:
             values[number] = bool(values[number])

@@ -1,4 +1,4 @@
-"""A name for each person that says nothing about them. It comes from their number, so it can be searched."""
+"""Pseudonyms. Each is derived from the person's id, so it can be searched for."""
 
 import re
 
@@ -24,7 +24,7 @@ def pseudonym(person_id: int) -> str:
 
 
 def search_for(text: str, *, shows_people: bool) -> Search:
-    """Real names are searched only where they are shown, or a search would tell whose a pseudonym is."""
+    """Real names are searched only where they are shown, or a search would unmask a pseudonym."""
     words = text.lower().split()
     account = text if shows_people else ""
     if number := _NUMBER.fullmatch(words[-1]):

@@ -1,4 +1,4 @@
-"""Finding bonds, reading their details, and changing them, under the names that the operator may see."""
+"""Finding, reading and changing bonds. People have pseudonyms unless the settings show them."""
 
 from pydantic import BaseModel, Field
 

@@ -89,7 +89,7 @@ def read_samples(path: Path) -> list[Sample]:
 
 
 async def evaluate(samples: list[Sample], encoder: "Encoder | None") -> Report:
-    """Works in a database of its own, which it deletes."""
+    """Uses a temporary database."""
     by_category: dict[str, list[float]] = defaultdict(list)
     by_conversation = []
     with tempfile.TemporaryDirectory() as folder:

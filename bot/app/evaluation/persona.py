@@ -34,7 +34,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Report:
-    """Each figure but `voice` is a share of the turns. One that nothing measured is None."""
+    """Each figure but `voice` is a share of the turns. None means not measured."""
 
     persona: str
     model: str

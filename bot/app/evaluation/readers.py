@@ -25,7 +25,7 @@ class LabelledSet:
     left_out: int
 
     def score(self, readings: Sequence[Appraisal]) -> Figures:
-        """A share of nothing, such as recall on a file with no crisis in it, is `None`."""
+        """An undefined ratio, such as recall on a file with no crisis, is `None`."""
         return {
             "scored_as": self.scheme.name,
             "rows": len(self.rows),

@@ -31,7 +31,7 @@ class Run:
     font: ImageFont.FreeTypeFont
     width: float
     stroke: float
-    """Stands in for bold, in a font that has one weight."""
+    """Fakes bold, in a font that has one weight."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Text:
 
 
 def typeset(text: str, *sizes: int, bold: bool = False, max_width: float = float("inf")) -> Text:
-    """At the first size that fits the room, or cut short with an ellipsis at the last."""
+    """Uses the first size that fits, or else the last size and an ellipsis."""
     letters = letters_of(text)
     for size in sizes:
         if (whole := _set(letters, size, bold)).width <= max_width:
@@ -66,7 +66,7 @@ def typeset(text: str, *sizes: int, bold: bool = False, max_width: float = float
 
 
 def letters_of(text: str) -> list[str]:
-    """What can be drawn of a text, as a reader would count its letters. Fancy alphabets become plain."""
+    """The text's drawable graphemes. Fancy alphabets become plain."""
     plain = _STACKED_MARKS.sub(r"\1", unicodedata.normalize("NFKC", text[: MAX_LETTERS * 8]))
     drawable = "".join(letter for letter in _GRAPHEME.findall(plain) if letter.isspace() or _font_for(letter))
     return _GRAPHEME.findall(" ".join(drawable.split()))[:MAX_LETTERS]
@@ -88,7 +88,7 @@ def _set(letters: list[str], size: int, bold: bool) -> Text:
 
 
 def _printed(letter: str, font_name: str) -> str:
-    """Unshaped, a joined emoji would fall apart into its pieces, so the first stands for it."""
+    """Without shaping, a joined emoji falls apart, so only its first piece is drawn."""
     is_flag = "\U0001f1e6" <= letter[0] <= "\U0001f1ff"
     return letter[0] if font_name == EMOJI and not (CAN_SHAPE or is_flag) else letter
 

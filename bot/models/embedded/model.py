@@ -140,7 +140,7 @@ async def open_embedded(settings: Settings) -> AsyncIterator[EmbeddedModel]:
         except SetupError as error:
             hub.announce(f"{error}\nUsing {SECOND_CHOICE} instead, which speaks only English.")
             model = await start(SECOND_CHOICE)
-            # Only now: had both failed, the fault would be the network's and not the default's.
+            # Marked only once the second model works. If both fail, the network is at fault.
             with suppress(OSError):
                 _failure_mark().touch()
     try:

@@ -1,4 +1,4 @@
-"""The embedded model's state after reading the start of a prompt, kept on disk to make later starts quick."""
+"""The embedded model's prefix cache, saved to disk to speed up later starts."""
 
 import hashlib
 import secrets

@@ -27,7 +27,7 @@ _NO_VISION = re.compile(
 class Fault:
     status: int
     text: str
-    """The server's words in lower case, only for matching."""
+    """The server's error in lower case, only for matching."""
 
     @property
     def is_overflow(self) -> bool:
@@ -106,7 +106,7 @@ def completion_in(answer: Answer, request: Request) -> Completion | None:
     text = "" if ending == "content_filter" or message.get("refusal") else _text_of(message.get("content"))
     if request.lead_in:
         text = text.split(request.lead_in, 1)[-1]
-    # A server that does not count must not be a way round the daily limit.
+    # Estimated if the server reports no usage, so that the daily limit still applies.
     tokens = _tokens_in(answer.body) or count_prompt(request.messages) + count_tokens(text)
     return Completion(text, tokens, is_cut=ending == "length")
 

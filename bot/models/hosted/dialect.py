@@ -1,4 +1,4 @@
-"""Servers that call themselves OpenAI-compatible each refuse something. This words a request to suit."""
+"""Builds a request body that works round an OpenAI-compatible server's quirks."""
 
 import base64
 import re
@@ -71,7 +71,7 @@ def simpler_format(request: Request, known: Set[Quirk]) -> Quirk | None:
 
 
 def _alternate(messages: Sequence[ChatMessage], without_system: bool) -> list[ChatMessage]:
-    """Many chat templates want one system message, then the user first, then turn and turn about."""
+    """Many chat templates want one system message, then alternating roles, user first."""
     merged: list[ChatMessage] = []
     for message in messages:
         role = "user" if message.role == "system" and (merged or without_system) else message.role

@@ -1,4 +1,4 @@
-"""A second server that stands in while the first is failing."""
+"""A fallback model, used while the primary is failing."""
 
 import asyncio
 import logging
@@ -21,7 +21,7 @@ SWAP_SECONDS = 60
 
 
 class FallbackModel:
-    """After a failure the two change places for a while, so that one turn waits for a hung server once."""
+    """After a failure the fallback goes first for a while, so a turn waits for a hung server only once."""
 
     def __init__(
         self,

@@ -26,7 +26,7 @@ MAX_WAIT_SECONDS = 10
 
 
 class HostedModel:
-    """It learns what its server refuses, and remembers once a request without it has worked."""
+    """Learns its server's quirks from errors, and remembers each once a request has succeeded."""
 
     def __init__(
         self,
@@ -88,7 +88,7 @@ class HostedModel:
             raise PicturesRefusedError(
                 "The model refused a picture. If it cannot see, set MOODRING_VISION=false."
             )
-        # Of all that a server may reject without saying so, the format is the likeliest.
+        # The likeliest cause of an unexplained rejection is the response format.
         return simpler_format(request, quirks)
 
     def _remember(self, quirks: Set[Quirk]) -> None:

@@ -55,7 +55,7 @@ class Recording:
 
 
 def read_recording(content: bytes) -> Recording:
-    """It blocks."""
+    """Blocking: call it in a thread."""
     recording = _decoded(content) if find_spec("av") else _undecoded(content)
     if recording.seconds > MAX_VOICE_SECONDS:
         raise MediaError(f"It is longer than {MAX_VOICE_SECONDS} seconds.")

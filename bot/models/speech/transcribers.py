@@ -1,4 +1,4 @@
-"""The two ways from a recording to words: the model server's audio route, and Whisper on this machine."""
+"""Two transcribers: the model server's audio route, and Whisper on this machine."""
 
 import asyncio
 import math
@@ -26,7 +26,7 @@ MAX_WAITING = 16
 LOCAL_SECONDS = 150
 
 Spend = Callable[[int, Callable[[], Awaitable[Completion]]], Awaitable[Completion]]
-"""Makes a call on the meter, given an estimate of its tokens."""
+"""Runs a call and records its token usage, given an estimate."""
 
 
 class Transcriber(Protocol):

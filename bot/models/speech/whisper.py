@@ -25,7 +25,7 @@ SOURCE_FILES = (
 CONVERTED_WEIGHTS = "model.bin"
 # Whisper makes words up for noise, so only what sounds like a voice gets to it.
 OPTIONS = {"vad_filter": True, "condition_on_previous_text": False, "temperature": (0, 0.4)}
-# Left alone, it drifts between the two scripts and drops the punctuation.
+# Without a hint it mixes simplified and traditional, and drops punctuation.
 CHINESE_HINT = "这是一段语音，请听。"
 
 

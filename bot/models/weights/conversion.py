@@ -1,4 +1,4 @@
-"""The one way in which a model's weights reach the cache: downloaded once, and converted once."""
+"""Downloads and converts a model's weights into the cache, once."""
 
 import os
 import shutil

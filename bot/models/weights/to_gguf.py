@@ -15,7 +15,7 @@ from bot.models.weights.safetensors_file import SafetensorsFile
 DESCRIPTION_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
 Q8_BLOCK = 32
 
-# Each family's architecture, and the name under which llama.cpp knows its way of splitting text.
+# Each family's architecture, and llama.cpp's name for its pre-tokenizer.
 _FAMILIES = {
     "llama": (gguf.MODEL_ARCH.LLAMA, "smollm"),
     "qwen2": (gguf.MODEL_ARCH.QWEN2, "qwen2"),

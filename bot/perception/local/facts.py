@@ -79,7 +79,7 @@ _CLAUSE_BREAK = re.compile(
 
 
 def stated_facts(text: str) -> tuple[str, ...]:
-    """A wrong fact is repeated for weeks and a missed one is soon said again, so doubt means none."""
+    """Skips anything doubtful: a wrong fact lasts for weeks, and a missed one is soon said again."""
     own_words = _NOT_THEIR_OWN.sub(" ", text[:MAX_CHARACTERS].replace("’", "'"))
     facts = [
         fact.format(*match.groups())

@@ -1,4 +1,4 @@
-"""What the heads see of a message's words. Training and reading share it, so that they cannot differ."""
+"""Text features for the heads, shared by training and inference."""
 
 import re
 from collections import Counter
@@ -49,7 +49,7 @@ def only_reports_abuse(text: str) -> bool:
 
 
 def _aims(spelled: str) -> set[str]:
-    """Whom a loaded word shares its clause with: "you idiot" is not "I am an idiot"."""
+    """Whom each loaded word targets, by clause: "you idiot" is not "I am an idiot"."""
     aims = set()
     for clause in filter(None, _CLAUSE_END.split(spelled)):
         present = cues(clause)

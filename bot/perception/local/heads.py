@@ -47,7 +47,7 @@ class Head:
 
 @dataclass(frozen=True)
 class Detectors:
-    """Each fires on its best token, so that one telling word is not lost in the sentence's average."""
+    """Max-pooled over tokens, so that one telling word is not lost in the sentence's average."""
 
     patterns: Floats
     offsets: Floats

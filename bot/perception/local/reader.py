@@ -65,7 +65,7 @@ def _likeliest(chances: Chances) -> Any:
 
 
 def _emotion(chances: Chances) -> tuple[Emotion, float]:
-    """Curiosity and a wish for facts shade into each other, so the likelier takes the chances of both."""
+    """`curious` and `info_seeking` overlap, so the likelier gets the probability of both."""
     weaker, stronger = sorted(("curious", "info_seeking"), key=chances.__getitem__)
     pooled = chances | {stronger: chances[stronger] + chances[weaker], weaker: 0.0}
     emotion: Emotion = _likeliest(pooled)

@@ -84,7 +84,9 @@ class Memories:
                 await facts.remove(db, owner, outdated)
                 standing[owner] = {key: fact for key, fact in standing[owner].items() if key not in outdated}
 
-    async def recall(self, owner: Owner, query: str, *, in_view: Collection[int]) -> tuple[Memory, ...]:
+    async def recall(
+        self, owner: Owner, query: str, *, in_view: Collection[int], skip_latest: bool = False
+    ) -> tuple[Memory, ...]:
         """Memories relevant to `query`, best first, without the messages in view."""
         asked = read_query(query)
         if not (asked.topics or asked.asks_about_me):
@@ -93,6 +95,8 @@ class Memories:
             known = await facts.of(db, owner)
         async with self._indexes.borrow(owner) as search_index:
             hidden = search_index.positions(in_view)
+            if skip_latest and search_index:
+                hidden.add(len(search_index) - 1)
             if not known and len(hidden) == len(search_index):
                 return ()
             to_lines, to_facts = await self._cosines(asked, search_index, known)

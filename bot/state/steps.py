@@ -33,7 +33,7 @@ class TurnContext:
 
     def at(self, turn: Turn) -> "TurnContext":
         """The same context, after a step has been stored."""
-        return replace(self, turn=turn)
+        return TurnContext(self.services, turn, self.inbound, self.persona)
 
     @property
     def place(self) -> Place:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 
 from bot.core.appraisal import Appraisal
 from bot.core.messages import Attachment, Inbound
+from bot.core.scene import Scene
 from bot.perception.media import Fetch, Perceived, with_voice
 from bot.state.records import load
 from bot.state.steps import TurnContext
 from bot.state.usage import MeteredModel
 from bot.turn.scenes import load_scene
+from storage.engines.statement import Row
 from storage.turns import Turn
 
 MAX_FRAGMENTS = 8
@@ -27,6 +29,8 @@ class Reading:
     missed: str = ""
     fragments: Mapping[int, Perceived] = field(default_factory=dict)
     """By turn id, in order."""
+    scene: tuple[Scene, list[Row]] | None = None
+    """What `load_scene` gave, so that composing need not load it again."""
 
 
 def fragments_in(queue: list[Turn]) -> list[Turn]:
@@ -58,11 +62,11 @@ async def appraise(
     parts = fragments.values()
     text = "\n".join(part.text.strip() for part in parts if part.text.strip())
     pictures = tuple(picture for part in parts for picture in part.pictures)
-    appraisal = Appraisal("neutral", confidence=1)
+    appraisal, scene = Appraisal("neutral", confidence=1), None
     if text or pictures:
-        scene, _ = await load_scene(context, text, pictures, answered_turn=context.turn.id)
-        appraisal = await services.readers.appraise(model, scene)
+        scene = await load_scene(context, text, pictures, answered_turn=context.turn.id)
+        appraisal = await services.readers.appraise(model, scene[0])
         appraisal = with_voice(appraisal, max(parts, key=lambda part: part.vigorous))
     files = tuple(file for each in inbounds.values() for file in each.attachments if file.kind == "picture")
     missed = next((part.missed for part in parts if part.missed), "")
-    return Reading(text, appraisal, pictures, files if pictures else (), missed, fragments)
+    return Reading(text, appraisal, pictures, files if pictures else (), missed, fragments, scene)

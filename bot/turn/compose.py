@@ -30,17 +30,17 @@ async def compose(
     context: TurnContext, reading: Reading | None, model: MeteredModel, fetch: Fetch
 ) -> Composed:
     services, plan = context.services, load(Plan, context.turn.plan)
-    pictures = reading.pictures if reading else ()
-    if plan.pictures and not pictures:  # the turn was resumed after a restart
-        pictures = (
-            await services.media.read("", plan.pictures, fetch, can_see=True, spend=model.spend)
-        ).pictures
-    scene, rows = await load_scene(
-        context, plan.text, pictures, answered_turn=plan.retries or context.turn.id
-    )
+    if reading and reading.scene:
+        scene, rows = reading.scene
+    else:  # a gift, a retry or a check-in, or a turn that was resumed after a restart
+        media = await services.media.read("", plan.pictures, fetch, can_see=True, spend=model.spend)
+        answered_turn = plan.retries or context.turn.id
+        scene, rows = await load_scene(context, plan.text, media.pictures, answered_turn=answered_turn)
     if plan.text and plan.decision.route == "normal" and plan.decision.strategy.use_memory:
+        in_view = [row["id"] for row in rows]
+        # A reading's rows were loaded before its own message was stored, as the latest line.
         memories = await services.memories.recall(
-            context.owner, plan.text, in_view=[row["id"] for row in rows]
+            context.owner, plan.text, in_view=in_view, skip_latest=bool(reading)
         )
         scene = replace(scene, memories=memories)
     replaced = next((row["text"] for row in rows if row["turn_id"] == plan.retries and row["by_persona"]), "")

@@ -40,11 +40,14 @@ class Statement:
                 given[name] = json.dumps(given[name], ensure_ascii=False, separators=(",", ":"))
         if compiled.post_compile_params:
             expanded = compiled.construct_expanded_state(given, escape_names=False)
-            return expanded.statement, [_storable(value) for value in expanded.positional_parameters]
-        return compiled.string, [_storable(given[name]) for name in compiled.positiontup or ()]
+            sql, parameters = expanded.statement, list(expanded.positional_parameters)
+        else:
+            sql, parameters = compiled.string, [given[name] for name in compiled.positiontup or ()]
+        # PostgreSQL refuses NUL in text.
+        return sql, [each.replace("\0", "") if isinstance(each, str) else each for each in parameters]
 
     def decode(self, record: Any) -> Row:
-        row = dict(record)
+        row = dict(zip(record.keys(), record, strict=True))  # `dict(record)` would search for each name
         for name, decoder in self._decoders:
             if row[name] is not None:
                 row[name] = decoder(row[name])
@@ -59,12 +62,7 @@ class Statements:
         self._cache: WeakKeyDictionary[ClauseElement, dict[tuple[str, ...], Statement]] = WeakKeyDictionary()
 
     def get(self, clause: ClauseElement, names: tuple[str, ...]) -> Statement:
-        variants = self._cache.setdefault(clause, {})
+        variants = self._cache.get(clause) or self._cache.setdefault(clause, {})
         if names not in variants:
             variants[names] = Statement(clause, self.dialect, names)
         return variants[names]
-
-
-def _storable(value: Any) -> Any:
-    """PostgreSQL refuses NUL in text."""
-    return value.replace("\0", "") if isinstance(value, str) else value

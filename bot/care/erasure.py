@@ -48,7 +48,7 @@ async def _answer_crises(
     """Someone in danger is still answered, once in each conversation, by a turn that belongs to no person."""
     answered = set()
     for turn in cancelled:
-        context = await load_context(services, db, turn)
+        context = await load_context(services, turn, db)
         if turn.conversation in answered or not crisis.is_in_turn(context):
             continue
         answered.add(turn.conversation)

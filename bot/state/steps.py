@@ -1,6 +1,7 @@
 """What a step of a turn is given, and what it returns for the runner to store."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from bot.core.messages import Inbound
@@ -66,10 +67,12 @@ class TurnContext:
         return bond, replace(situation, after_crisis=after_crisis)
 
 
-async def load_context(services: Services, db: Connection, turn: Turn) -> TurnContext:
+async def load_context(services: Services, turn: Turn, db: Connection | None = None) -> TurnContext:
+    """A caller that holds a connection must pass it."""
     inbound, persona = load(Inbound, turn.inbound), services.personas.get(turn.persona_id)
     if persona is None:  # its file was removed while the turn waited
-        persona = await who_answers(db, await load_cast(services.personas, db, inbound.address))
+        async with nullcontext(db) if db else services.database.read() as held:
+            persona = await who_answers(held, await load_cast(services.personas, held, inbound.address))
     return TurnContext(services, turn, inbound, persona)
 
 

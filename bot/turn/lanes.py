@@ -106,8 +106,7 @@ class Lanes:
                 await turns.end(db, turn, "set_aside")
             return
         try:
-            async with services.database.read() as db:
-                context = await load_context(services, db, turn)
+            context = await load_context(services, turn)
             async with services.meter.open(context.place) as model:
                 await Runner(context, model, self._outlets).run(queue)
         except (TurnGoneError, StorageError):

@@ -77,6 +77,18 @@ async def test_a_database_outage_at_any_step_repeats_nothing(world, sam, monkeyp
     assert await world.rows(select(usage.c.tokens, usage.c.calls)) == [{"tokens": 40, "calls": 2}]
 
 
+async def test_a_turn_whose_persona_was_removed_is_answered_by_the_servers_default(world, monkeypatch):
+    sam, mira = world.member("Sam", CHANNEL, is_moderator=True), world.services.personas.create("Mira")
+    await sam.says("/server persona sage")
+    with monkeypatch.context() as paused:
+        paused.setattr(world.harness.lanes, "wake", lambda _lane: None)
+        await world.harness.accept(sam.inbound("Mira, are you there?"))
+    world.services.personas.remove(mira.id)
+    await world.harness.lanes.resume()
+    await world.harness.idle()
+    assert (sam.outlet.sent[-1].text[:5], sam.outlet.sent[-1].speaker.id) == ("Reply", "sage")
+
+
 async def test_fifty_simultaneous_gifts_spend_each_coin_once(world, sam):
     places = [sam, sam.at(CHANNEL)]
     gifts = [places[n % 2].inbound(f"/gift coffee {('luna', 'sage', 'ziggy')[n % 3]}") for n in range(50)]

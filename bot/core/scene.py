@@ -1,6 +1,7 @@
 """Everything that a prompt may know about one turn. What is not here cannot leak into one."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from personas.schema import Persona
 
@@ -26,6 +27,17 @@ class Memory:
 
 
 @dataclass(frozen=True)
+class Enclosure:
+    """What a message carries besides its sender's own words. It is untrusted, and never scored."""
+
+    kind: Literal["quote", "forward", "file", "unread"]
+    source: str
+    """The author of a quote or a forward, a file's name, or what the unread thing is."""
+    text: str = ""
+    """For something unread, why."""
+
+
+@dataclass(frozen=True)
 class Scene:
     persona: Persona
     speaker: str
@@ -40,4 +52,7 @@ class Scene:
     memories: tuple[Memory, ...] = ()
     """Most relevant first."""
     pictures: tuple[bytes, ...] = ()
+    enclosures: tuple[Enclosure, ...] = ()
+    room: str = ""
+    """The names of the server, channel and topic, as a phrase. Untrusted, and empty in a DM."""
     romance: bool = False

@@ -1,6 +1,7 @@
 """The `{{macros}}` of character cards."""
 
 import re
+from datetime import UTC, datetime, timedelta
 from random import Random
 
 MAX_NESTING = 8
@@ -10,14 +11,34 @@ _CALL = re.compile(r"\s*(//|\w+)(?:\s*(::|:)|\s*)(.*)", re.DOTALL)
 _DICE = re.compile(r"(?:(\d{0,2})d)?(\d{1,6})\s*([-+]\d{1,6})?", re.IGNORECASE)
 _COMMA = re.compile(r"(?<!\\),")
 _SILENT = ("//", "comment", "hidden_key", "trim", "noop")
+_TIMES = {
+    "time": "{hour}:{0:%M %p}",
+    "date": "{0:%B} {0.day}, {0.year}",
+    "weekday": "{0:%A}",
+    "isotime": "{0:%H:%M}",
+    "isodate": "{0:%Y-%m-%d}",
+}
+_TIME_AT_OFFSET = re.compile(r"time_utc([-+]\d{1,2})")
 # Private-use characters hold the names' places until the end, so a name is never read as a macro.
 _CHAR, _USER, _ORIGINAL = "\U0010fff0", "\U0010fff1", "\U0010fff2"
 _NAMES = {"char": _CHAR, "bot": _CHAR, "user": _USER, "original": _ORIGINAL, "newline": "\n"}
 _NO_PLACEHOLDERS = dict.fromkeys(map(ord, (_CHAR, _USER, _ORIGINAL)))
 
 
-def expand(text: str, *, char: str, user: str, seed: str = "", original: str = "") -> str:
-    """The same seed gives the same `random`, `pick` and `roll`. Unknown macros stay as written."""
+def expand(
+    text: str,
+    *,
+    char: str,
+    user: str,
+    seed: str = "",
+    original: str = "",
+    now: datetime | None = None,
+    idle: str = "",
+) -> str:
+    """The same seed gives the same `random`, `pick` and `roll`. Unknown macros stay as written.
+
+    `now` is the person's local time, and `idle` how long they have been silent, in words.
+    """
     if "{{" not in text and "<" not in text:
         return text
     open_macros: list[list[str]] = [[]]
@@ -27,7 +48,7 @@ def expand(text: str, *, char: str, user: str, seed: str = "", original: str = "
             open_macros.append([])
         elif token == "}}" and len(open_macros) > 1:
             body = "".join(open_macros.pop())
-            open_macros[-1].append(_evaluate(body, chance))
+            open_macros[-1].append((now and _time_macro(body, now, idle)) or _evaluate(body, chance))
         elif index % 2 and token.startswith("<"):
             open_macros[-1].append(_NAMES[token[1:-1].lower()])
         else:
@@ -40,7 +61,17 @@ def expand(text: str, *, char: str, user: str, seed: str = "", original: str = "
 
 def unknown_macros(text: str) -> list[str]:
     names = dict.fromkeys(name.lower() for name in re.findall(r"\{\{(\w{1,30})", text))
-    return [name for name in names if name not in (*_NAMES, *_SILENT, "reverse", "random", "pick", "roll")]
+    known = (*_NAMES, *_SILENT, *_TIMES, "time_utc", "idle_duration", "reverse", "random", "pick", "roll")
+    return [name for name in names if name not in known]
+
+
+def _time_macro(body: str, now: datetime, idle: str) -> str:
+    name = body.strip().lower()
+    if name == "idle_duration":
+        return idle or "a moment"
+    if offset := _TIME_AT_OFFSET.fullmatch(name):
+        name, now = "time", now.astimezone(UTC) + timedelta(hours=int(offset[1]))
+    return _TIMES.get(name, "").format(now, hour=now.hour % 12 or 12)
 
 
 def _evaluate(body: str, chance: Random) -> str:

@@ -1,5 +1,6 @@
 """Prewritten lines, used in place of a model's reply."""
 
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import cast
@@ -16,7 +17,14 @@ class _Defaults(Section):
 
 
 def stock_line(
-    persona: Persona, occasion: str, language: str, *, user: str = "", seed: int = 0, in_group: bool = False
+    persona: Persona,
+    occasion: str,
+    language: str,
+    *,
+    user: str = "",
+    seed: int = 0,
+    in_group: bool = False,
+    now: datetime | None = None,
 ) -> str:
     """The persona's own line in that language, else a neutral one. Consecutive seeds give different lines."""
     spoken = language if language in _defaults() else "en"
@@ -24,7 +32,8 @@ def stock_line(
     lines = lines or _own_lines(persona, cast(Occasion, occasion), spoken, in_group)
     for choices in (lines, _defaults()[spoken][cast(Occasion, occasion)]):
         line = choices[seed % len(choices)] if choices else ""
-        if said := expand(line, char=persona.char, user=user or _SOMEONE[spoken], seed=str(seed)).strip():
+        said = expand(line, char=persona.char, user=user or _SOMEONE[spoken], seed=str(seed), now=now).strip()
+        if said:
             break
     return said
 

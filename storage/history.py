@@ -1,5 +1,7 @@
 """What was said, by conversation."""
 
+from typing import Any
+
 from sqlalchemy import bindparam, delete, func, insert, select
 
 from storage.database import Connection
@@ -7,16 +9,18 @@ from storage.engines.statement import Row
 from storage.owner import Owner, owned
 from storage.tables import messages
 
-MIN_WINDOW = 10
-WINDOW_JUMP = 20
-
+MIN_WINDOW = 42
+"""Lines: twenty exchanges, besides the one that `/retry` leaves out."""
+WINDOW_JUMP = 40
 
 _NEWEST_FIRST = (
     select(messages).where(messages.c.conversation == bindparam("of")).order_by(messages.c.id.desc())
 )
 _LAST_POSITION = _NEWEST_FIRST.with_only_columns(messages.c.position).limit(1).scalar_subquery()
 _ADD = insert(messages).values(position=func.coalesce(_LAST_POSITION + 1, 0)).returning(messages.c.id)
-_LINE = messages.c["id", "position", "turn_id", "person_id", "persona_id", "by_persona", "speaker", "text"]
+_LINE = messages.c[
+    "id", "position", "turn_id", "person_id", "persona_id", "by_persona", "speaker", "text", "at"
+]
 _RECENT = _NEWEST_FIRST.with_only_columns(*_LINE).limit(MIN_WINDOW + WINDOW_JUMP)
 
 
@@ -30,6 +34,7 @@ async def add(
     speaker: str,
     text: str,
     at: float,
+    polish: dict[str, Any] | None = None,
 ) -> int:
     message_id: int = await db.value(
         _ADD,
@@ -41,6 +46,7 @@ async def add(
         speaker=speaker,
         text=text,
         at=at,
+        polish=polish,
     )
     return message_id
 
@@ -50,14 +56,28 @@ async def recent(db: Connection, conversation: str) -> list[Row]:
     rows = await db.rows(_RECENT, of=conversation)
     if len(rows) <= MIN_WINDOW:
         return rows[::-1]
-    start = rows[MIN_WINDOW - 1]["position"] // WINDOW_JUMP * WINDOW_JUMP
+    start = window_start(rows[MIN_WINDOW - 1]["position"] + MIN_WINDOW - 1)
     return [row for row in reversed(rows) if row["position"] >= start]
+
+
+def window_start(last_position: int) -> int:
+    """The first position in the window, if no line has been deleted from it."""
+    return max(last_position + 1 - MIN_WINDOW, 0) // WINDOW_JUMP * WINDOW_JUMP
 
 
 async def latest_of(db: Connection, owner: Owner, conversation: str, limit: int) -> list[Row]:
     """One person's last lines with one persona in a conversation, newest first."""
     theirs = select(messages).where(owned(messages, owner), messages.c.conversation == conversation)
     return await db.rows(theirs.order_by(messages.c.id.desc()).limit(limit))
+
+
+async def polish_of(db: Connection, owner: Owner, turn_id: int) -> dict[str, Any] | None:
+    """How the reply to a turn was polished, if it was."""
+    reply = select(messages.c.polish).where(
+        owned(messages, owner), messages.c.turn_id == turn_id, messages.c.by_persona
+    )
+    polish: dict[str, Any] | None = await db.value(reply.order_by(messages.c.id.desc()).limit(1))
+    return polish
 
 
 async def remove_reply(db: Connection, owner: Owner, turn_id: int) -> None:

@@ -7,11 +7,23 @@ from storage.database import Connection
 from storage.engines.statement import Row
 from storage.owner import Scope, owned
 from storage.people import Person
-from storage.tables import accounts, audit, checkins, facts, ledger, link_codes, messages, turns, visits
+from storage.tables import (
+    accounts,
+    audit,
+    checkins,
+    descriptions,
+    facts,
+    ledger,
+    link_codes,
+    messages,
+    summaries,
+    turns,
+    visits,
+)
 from storage.tables import people as people_table
 from storage.upsert import upsert
 
-_BY_ACCOUNT = (messages, facts, turns)
+_BY_ACCOUNT = (messages, facts, summaries, descriptions, turns)
 
 
 async def save_code(db: Connection, account_id: int, digest: str, now: float, until: float) -> None:

@@ -10,8 +10,9 @@ from storage import people as people_queries
 from storage import turns as turn_queries
 from storage.database import Connection, Database
 from storage.engines.statement import Row
+from storage.memory import descriptions
 from storage.owner import Scope, owned
-from storage.tables import cooldowns, facts, messages, metadata, people, turns
+from storage.tables import cooldowns, facts, messages, metadata, people, summaries, turns
 
 PAGE = 500
 UNNOTICED_SECONDS = 1
@@ -54,10 +55,11 @@ async def _rows_of(database: Database, table: Table, person_id: int) -> list[Row
 
 
 async def erase_talk(db: Connection, scope: Scope) -> None:
-    """Erases messages, facts and appraisals. Turns in flight are cancelled."""
+    """Erases messages, all that was remembered, and appraisals. Turns in flight are cancelled."""
     await turn_queries.erase(db, scope)
-    for table in (messages, facts):
+    for table in (messages, facts, summaries):
         await db.run(delete(table).where(owned(table, scope)))
+    await descriptions.erase(db, scope.person_id, scope.place)
     if scope.place is not None:
         await bonds.forget_reasons(db, scope.person_id, scope.place)
 

@@ -109,6 +109,7 @@ bonds = Table(
     _counter("times_hurt"),
     _label("reason"),
     _label("reason_place"),
+    _moment("reason_at"),
     _counter("tally_day"),
     Column("earned_today", Double, nullable=False, server_default="0"),
     Column("repeats_today", Json, nullable=False, server_default="{}"),
@@ -197,6 +198,7 @@ messages = Table(
     Column("speaker", Text, nullable=False),
     Column("text", Text, nullable=False),
     Column("at", Double, nullable=False, index=True),
+    Column("polish", Json),  # of a persona's line that was checked and rewritten: why, and its draft
     Index("ix_messages_conversation", "conversation", "id"),
     Index("ix_messages_owner", "person_id", "persona_id", "place", "id"),
     sqlite_autoincrement=True,
@@ -283,6 +285,33 @@ facts = Table(
     Index("ix_facts_owner", "person_id", "persona_id", "place"),
     _partial_index("ix_facts_waiting", "id", where="vector IS NULL"),
     sqlite_autoincrement=True,
+)
+
+# One for each DM. It covers the messages with ids from `since` to just before `until`.
+summaries = Table(
+    "summaries",
+    metadata,
+    Column("conversation", Text, primary_key=True),
+    person_column(nullable=False, index=True),
+    Column("account_id", Id, nullable=False),
+    Column("persona_id", Text, nullable=False),
+    Column("place", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("since", Id, nullable=False),
+    Column("until", Id, nullable=False),
+    Column("at", Double, nullable=False, index=True),  # of the oldest words in it, for retention
+)
+
+# What a person says of themselves with `/me`, to every persona in one place.
+descriptions = Table(
+    "descriptions",
+    metadata,
+    Column("id", Id, primary_key=True),
+    person_column(nullable=False, index=True),
+    Column("account_id", Id, nullable=False),
+    Column("place", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("at", Double, nullable=False, index=True),
 )
 
 link_codes = Table(

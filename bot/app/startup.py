@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 from bot.core.clock import Clock
 from bot.core.scene import Scene
 from bot.core.settings import Settings
+from bot.expression.composer import Composer
 from bot.expression.prompt import opening_prompt
+from bot.expression.voice import VoiceCheck
 from bot.memory.memories import Memories
 from bot.models.base import ChatModel, ModelError, Request
 from bot.models.opening import open_model
@@ -52,7 +54,10 @@ async def open_services(
         await warm_up(model, persona, will_appraise=settings.reader == "llm")
         memories = Memories(database, encoder)
         meter = Meter(settings, database, clock, model)
-        yield Services(settings, clock, database, personas, rulebook, readers, media, memories, meter)
+        composer = Composer(settings.polish, VoiceCheck(encoder) if encoder else None)
+        yield Services(
+            settings, clock, database, personas, rulebook, readers, media, memories, meter, composer
+        )
 
 
 @asynccontextmanager

@@ -11,6 +11,7 @@ from bot.rules.bond import Bond
 from bot.rules.preferences import Preferences
 from bot.state.bonds import load_bond
 from bot.state.cast import Cast
+from bot.state.queue import history_key
 from bot.state.records import Choice, UploadKind
 from bot.state.server_settings import ServerSettings
 from bot.state.services import Services
@@ -82,6 +83,10 @@ class Call:
     @property
     def owner(self) -> Owner:
         return Owner(self.person.id, self.visitor.account_id, self.persona.id, self.place.key)
+
+    @property
+    def history_key(self) -> str:
+        return history_key(self.address.conversation, self.place, self.persona.id)
 
     @property
     def wordless(self) -> Inbound:

@@ -1,4 +1,4 @@
-"""`/memory`: see, add to and prune what the persona who answers here knows of you."""
+"""`/memory`: see and correct what the persona who answers here knows of you."""
 
 from datetime import datetime
 
@@ -7,24 +7,33 @@ from bot.commands.declaration import Command, Option
 from bot.core.i18n import mark
 from bot.core.markdown import escape
 from bot.memory.facts import MAX_FACT_LENGTH, read_fact, tidy
+from bot.memory.summarising import MAX_SUMMARY_LENGTH
 from bot.memory.terms import plain
 from bot.perception.phrases import sounds_like_crisis
 from storage import people
 from storage.engines.statement import Row
-from storage.memory import facts
+from storage.memory import descriptions, facts, summaries
+from storage.memory.summaries import Summary
 
 
 async def memory(call: Call) -> Answer:
-    action = {"add": _add, "delete": _delete}.get(call.option("action"), _show)
+    action = {"add": _add, "delete": _delete, "summary": _correct_summary}.get(call.option("action"), _show)
     return await action(call)
 
 
 async def _show(call: Call) -> Answer:
+    parts = [await _facts_listed(call), await _summary_shown(call)]
+    if description := await descriptions.of(call.db, call.owner):
+        parts.append(
+            call.text("You describe yourself as: {text}", text=escape(description, MAX_SUMMARY_LENGTH))
+        )
+    return Answer("\n\n".join(filter(None, parts)))
+
+
+async def _facts_listed(call: Call) -> str:
     known, name = await facts.of(call.db, call.owner), escape(call.persona.name)
     if not known:
-        return Answer(
-            call.text("{name} has noted nothing about you here. Try `/memory add TEXT`.", name=name)
-        )
+        return call.text("{name} has noted nothing about you here. Try `/memory add TEXT`.", name=name)
     zone = call.preferences.zone
     lines = [
         f"{number}. {escape(fact['text'])} ({datetime.fromtimestamp(fact['at'], zone):%Y-%m-%d})"
@@ -32,17 +41,44 @@ async def _show(call: Call) -> Answer:
     ]
     heading = call.text("What **{name}** has noted about you here:", name=name)
     footer = call.text("`/memory add TEXT` adds an item, and `/memory delete NUMBER` removes one.")
-    return Answer("\n".join([heading, *lines, "", footer]))
+    return "\n".join([heading, *lines, "", footer])
+
+
+async def _summary_shown(call: Call) -> str:
+    if not (text := (await summaries.of(call.db, call.history_key)).text):
+        return ""
+    heading = call.text("**Your earlier talk, in summary:**")
+    footer = call.text("`/memory summary TEXT` replaces it, and `/memory summary clear` erases it.")
+    return f"{heading}\n{escape(text, MAX_SUMMARY_LENGTH)}\n\n{footer}"
+
+
+async def _correct_summary(call: Call) -> Answer:
+    """Later lines are added to their version. Those that it replaces are never summarised again."""
+    if not call.place.is_dm:
+        raise call.refusal("Only DMs have a summary.")
+    if not (text := " ".join(call.option("item").split())):
+        return Answer(await _summary_shown(call) or call.text("There is no summary at the moment."))
+    text = "" if text.lower() == "clear" else text
+    check_keepable(call, text, MAX_SUMMARY_LENGTH)
+    old = await summaries.of(call.db, call.history_key)
+    corrected = Summary(text, since=old.until, until=old.until, at=call.now if text else 0)
+    await summaries.save(call.db, call.owner, call.history_key, corrected)
+    await people.mark_talked(call.db, call.person.id, call.place.key)
+    return Answer(call.text("Saved.") if text else call.text("The summary is erased."))
+
+
+def check_keepable(call: Call, text: str, max_length: int) -> None:
+    if len(text) > max_length:
+        raise call.refusal("That is too long. Keep it to {most} characters.", most=max_length)
+    if sounds_like_crisis(text):
+        raise call.refusal("I won't keep that as a memory, but you can talk to me about it.")
 
 
 async def _add(call: Call) -> Answer:
     text = tidy(call.option("item"))
     if not text:
         raise call.refusal("Say what to remember, as in `/memory add I live in Leeds`.")
-    if len(text) > MAX_FACT_LENGTH:
-        raise call.refusal("That is too long. Keep an item to {most} characters.", most=MAX_FACT_LENGTH)
-    if sounds_like_crisis(text):
-        raise call.refusal("I won't keep that as a memory, but you can talk to me about it.")
+    check_keepable(call, text, MAX_FACT_LENGTH)
     if not await call.services.memories.store_fact(
         call.db, call.owner, read_fact(text), call.now, pinned=True
     ):
@@ -72,11 +108,11 @@ def _matching(known: list[Row], wanted: str) -> list[Row]:
 COMMANDS = (
     Command(
         "memory",
-        mark("See what I remember about you, and add or delete an item"),
+        mark("See what I remember about you, and correct it"),
         memory,
         (
-            Option("action", mark("What to do"), choices=("show", "add", "delete")),
-            Option("item", mark("What to remember, or the number of the item to delete")),
+            Option("action", mark("What to do"), choices=("show", "add", "delete", "summary")),
+            Option("item", mark("What to remember, the number of the item to delete, or your own summary")),
         ),
         audience="private",
     ),

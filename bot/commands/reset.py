@@ -25,7 +25,8 @@ async def _reset_self(call: Call) -> Answer:
     name = escape(call.persona.name)
     if not call.option("confirm"):
         question = call.text(
-            "Start afresh with {name}? The mood, the intimacy and every memory of you will be erased.",
+            "Start afresh with {name}? The mood, the intimacy and every memory of you will be erased, "
+            "and so will your `/me`.",
             name=name,
         )
         return _asking(call, question)

@@ -10,15 +10,20 @@ from bot.core.i18n import mark, translate
 from bot.state.languages import system_language
 from bot.state.records import Plan, Reply, Why, load
 from bot.state.steps import Composed, Decided, TurnContext
+from personas.schema import Persona
 from storage import history, turns
 from storage.database import Connection
 from storage.people import Person
 
 
 async def retry(call: Call) -> QueuedWork:
+    return QueuedWork("retry", persona=await last_speaker(call))
+
+
+async def last_speaker(call: Call) -> Persona | None:
     """The last reply may have come from a persona who was called by name, and not from the usual one."""
     last = await turns.last_persona(call.db, call.person.id, call.address.conversation)
-    return QueuedWork("retry", persona=None if call.inbound.reply_to else call.cast.personas.get(last))
+    return None if call.inbound.reply_to else call.cast.personas.get(last)
 
 
 async def prepare_retry(context: TurnContext, db: Connection, person: Person) -> Decided | Composed:

@@ -1,5 +1,7 @@
 """`/persona` and `/chat`."""
 
+from datetime import datetime
+
 from bot.commands.call import Answer, Call, QueuedWork
 from bot.commands.declaration import Command, Option
 from bot.core.i18n import mark
@@ -26,8 +28,9 @@ async def greeting(call: Call, persona: Persona) -> Answer:
     """A card's first message sets its scene, so it opens the history of a new DM."""
     in_group = call.address.in_group
     name = name_of(call.person, call.sender, call.place)
+    now = datetime.fromtimestamp(call.now, call.preferences.zone)
     line = stock_line(
-        persona, "greeting", call.language, user=escape(name), seed=int(call.now), in_group=in_group
+        persona, "greeting", call.language, user=escape(name), seed=int(call.now), in_group=in_group, now=now
     )
     is_new = not in_group and not await history.recent(
         call.db, history_key(call.address.conversation, call.place, persona.id)

@@ -1,13 +1,27 @@
 """`/why`: what was read in the last message here, and what the rules made of it."""
 
+from dataclasses import replace
+
 from bot.commands.call import Answer, Call
-from bot.commands.declaration import Command
+from bot.commands.declaration import Command, Option
 from bot.commands.mood import mood_label
-from bot.core.i18n import mark
+from bot.core.i18n import mark, translate
 from bot.core.markdown import escape, signed
+from bot.expression.checks import Fault
+from bot.expression.composer import Polish
 from bot.rules.bond import shown
-from bot.state.records import Why, load
-from storage import turns
+from bot.state.records import Choice, Why, load
+from storage import history, turns
+
+MAX_DRAFT_LENGTH = 3000
+FAULTS: dict[Fault, str] = {
+    "language": mark("wrong language"),
+    "apology": mark("apologised for being hurt"),
+    "gift": mark("did not name the gift"),
+    "voice": mark("out of voice"),
+    "questions": mark("too many questions"),
+    "length": mark("too long"),
+}
 
 
 async def explain(call: Call) -> Answer:
@@ -46,7 +60,39 @@ async def explain(call: Call) -> Answer:
             mood=mood_label(decision.mood, call.language),
         ),
     ]
-    return Answer("\n".join(lines))
+    stored = await history.polish_of(call.db, replace(call.owner, persona_id=row["persona_id"]), row["id"])
+    polish = None if stored is None else load(Polish, stored)
+    if call.option("show"):
+        return _draft(call, polish)
+    if polish is None:
+        return Answer("\n".join(lines))
+    faults = ", ".join(translate(FAULTS[fault], call.language) for fault in polish.faults)
+    reason = faults or call.text("a second pass for tone")
+    if not polish.draft:
+        kept = call.text(
+            "- Polish: {reason}. The rewrite was no better, so you got the draft.", reason=reason
+        )
+        return Answer("\n".join([*lines, kept]))
+    rewritten = call.text(
+        "- Polish: {reason}. It was rewritten, and `/why draft` shows the draft.", reason=reason
+    )
+    return Answer(
+        "\n".join([*lines, rewritten]), (Choice(call.text("Show the draft"), "why", {"show": "draft"}),)
+    )
 
 
-COMMANDS = (Command("why", mark("See how I read your last message"), explain, audience="private"),)
+def _draft(call: Call, polish: Polish | None) -> Answer:
+    if polish is None or not polish.draft:
+        return Answer(call.text("My last reply here was not rewritten."))
+    return Answer(call.text("The draft was: {draft}", draft=escape(polish.draft, MAX_DRAFT_LENGTH)))
+
+
+COMMANDS = (
+    Command(
+        "why",
+        mark("See how I read your last message"),
+        explain,
+        (Option("show", mark("The draft of a reply that was rewritten"), choices=("draft",)),),
+        audience="private",
+    ),
+)

@@ -7,11 +7,19 @@ Clock = Callable[[], float]
 MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+_UNITS = ((365 * DAY, "year"), (30 * DAY, "month"), (7 * DAY, "week"), (DAY, "day"), (HOUR, "hour"))
 
 
 def day_of(moment: float) -> int:
     """Days start at midnight UTC for everyone, so changing time zone resets no daily limit."""
     return int(moment // DAY)
+
+
+def in_words(seconds: float) -> str:
+    """A length of time in English, as roughly as people give one: "3 weeks"."""
+    size, unit = next((each for each in _UNITS if seconds >= 0.95 * each[0]), (MINUTE, "minute"))
+    count = max(round(seconds / size), 1)
+    return f"{count} {unit}{'s' if count > 1 else ''}"
 
 
 def backoff(first: float = 0.05, limit: float = 5) -> Iterator[float]:

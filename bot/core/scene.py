@@ -1,6 +1,7 @@
 """Everything that a prompt may know about one turn. What is not here cannot leak into one."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime, tzinfo
 from typing import Literal
 
 from personas.schema import Persona
@@ -15,6 +16,8 @@ class Line:
     text: str
     persona_id: str = ""
     """Empty when a member said it."""
+    at: float = 0
+    """0 when unknown."""
 
 
 @dataclass(frozen=True)
@@ -45,14 +48,34 @@ class Scene:
     """Whole and uncut. Empty when there is only a gift, a picture or a check-in."""
     now: float
     language: str = "en"
-    """`en` or `zh`: the language of stock lines. The model answers in whatever the member wrote."""
+    """`en` or `zh`: the language of stock lines."""
+    reply_language: str = ""
+    """The ISO 639 code of the language that the model should write in. Empty leaves that to the model."""
+    zone: tzinfo | None = None
+    """The member's time zone, if they have set one."""
     in_group: bool = False
     history: tuple[Line, ...] = ()
     """Oldest first. Its start moves in jumps, so that prefix caches keep hitting."""
+    lines_exchanged: int = 0
+    """Between this member and the persona here, in view or not."""
+    summary: str = ""
+    """Of the lines before `history`. Only a DM has one."""
+    description: str = ""
+    """The member's own, from `/me`."""
+    standing_facts: tuple[Memory, ...] = ()
+    """What matters most about the member, whatever they are talking about."""
     memories: tuple[Memory, ...] = ()
-    """Most relevant first."""
+    """What a search found for this message, most relevant first."""
     pictures: tuple[bytes, ...] = ()
     enclosures: tuple[Enclosure, ...] = ()
     room: str = ""
     """The names of the server, channel and topic, as a phrase. Untrusted, and empty in a DM."""
     romance: bool = False
+
+    def local(self, moment: float) -> datetime:
+        return datetime.fromtimestamp(moment, self.zone or UTC)
+
+    @property
+    def silence(self) -> float:
+        """The seconds since the last line, or 0 if there is none."""
+        return max(self.now - self.history[-1].at, 0) if self.history and self.history[-1].at else 0

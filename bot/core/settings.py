@@ -64,6 +64,8 @@ class Settings(BaseModel):
     openai_api_key: SecretStr = UNSET
     model: str = ""
     context_tokens: int = Field(4096, ge=2048)
+    history_tokens: int = Field(16_000, ge=200)
+    polish: Annotated[Literal["auto", "always", "off"], BeforeValidator(_lower)] = "auto"
     vision: bool | None = None
     fallback_base_url: Url = ""
     fallback_api_key: SecretStr = UNSET

@@ -1,10 +1,12 @@
 """Cleans a model's reply before it is sent."""
 
+from dataclasses import dataclass
+
 import regex
 
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Scene
-from bot.core.sentences import cut_to, split_sentences, without_unfinished
+from bot.core.sentences import split_sentences, without_unfinished
 from bot.models.base import Completion
 from bot.models.reasoning import without_reasoning
 from bot.models.untrusted import plain_name
@@ -31,7 +33,10 @@ _LABEL = regex.compile(
 )
 _TURN_START = regex.compile(r"\A\s*(?:<\|im_start\|>assistant|<start_of_turn>model|<s>)")
 _TURN_END = regex.compile(r"<[|｜][^<>\s]{1,40}[|｜]>|<(?:start|end)_of_turn>|</s>\s*\Z|\[/?INST\]|<START>")
-_DIRECTION = regex.compile(r"<direction>.*?(?:</direction>|\Z)|</direction>", regex.DOTALL | regex.IGNORECASE)
+_DIRECTION = regex.compile(
+    r"<direction>.*?(?:</direction>|\Z)|</direction>|</?response>|\[\d+ \w+ later\]",
+    regex.DOTALL | regex.IGNORECASE,
+)
 _MACRO = regex.compile(r"(?P<user>(?i:\{\{\s*user\s*\}\})|<USER>)|(?i:\{\{\s*char\s*\}\})|<BOT>")
 _CONTROL = regex.compile(r"[\p{Cc}--[\n\t]]", regex.V1)
 _WRAPPED = regex.compile(r'["“]([^"“”]+)["”]')
@@ -58,19 +63,29 @@ _CLAIMS_AN_ALERT = regex.compile(
 )
 
 
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    is_unfinished: bool = False
+    """The model ran out of tokens."""
+
+
 def max_reply_length(strategy: Strategy) -> int:
     return int(strategy.max_length * LENGTH_TOLERANCE)
 
 
-def clean_reply(completion: Completion, scene: Scene, decision: Decision, appraisal: Appraisal) -> str | None:
-    """None when nothing usable is left."""
+def clean_reply(
+    completion: Completion, scene: Scene, decision: Decision, appraisal: Appraisal
+) -> Draft | None:
+    """None when nothing usable is left. The reply is not yet cut to length."""
     text = _CONTROL.sub("", without_reasoning(completion.text)[:MAX_RAW_LENGTH])
     text = _DIRECTION.sub("", _TURN_END.split(_TURN_START.sub("", text), maxsplit=1)[0])
     text = _own_lines(text, scene).strip()
     if "intuition_thought" in text or _CLAIMS_HUMANITY.search(text):
         return None
     # Trim a truncated reply, unless its truncated end was already removed above.
-    if text and completion.is_cut and completion.text.rstrip().endswith(text[-20:]):
+    is_unfinished = bool(text) and completion.is_cut and completion.text.rstrip().endswith(text[-20:])
+    if is_unfinished:
         text = _without_loops(without_unfinished(text))
     text = _unquoted(text)
     if decision.route in REFLEX_ROUTES:
@@ -80,8 +95,7 @@ def clean_reply(completion: Completion, scene: Scene, decision: Decision, apprai
     text = _MACRO.sub(lambda macro: scene.speaker if macro["user"] else scene.persona.char, text)
     if not decision.strategy.emoji_allowed:
         text = _EMOJI_RUN.sub(lambda run: "" if run["word"] is None else " ", text)
-    text = cut_to(text.strip(), max_reply_length(decision.strategy))
-    return text if _VISIBLE.search(text) else None
+    return Draft(text.strip(), is_unfinished) if _VISIBLE.search(text) else None
 
 
 def repeats(reply: str, earlier: str) -> bool:

@@ -1,41 +1,132 @@
-"""Have the model write the reply that the rules decided on."""
+"""Have the model write the reply that the rules decided on, check it, and polish it."""
 
-from dataclasses import replace
+import logging
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal
 
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Scene
-from bot.expression.cleaning import clean_reply, repeats
+from bot.expression.budget import Budget
+from bot.expression.checks import REMEDIES, WEIGHTS, Fault, faults_in
+from bot.expression.cleaning import Draft, clean_reply, repeats
 from bot.expression.direction import lead_in
+from bot.expression.knowledge import NOTABLE_GAP
 from bot.expression.prompt import reply_prompt, reply_tokens
-from bot.models.base import ChatModel, Profile, Request
+from bot.expression.voice import VoiceCheck
+from bot.models.base import ChatModel, ModelError, Profile, Request
 from bot.models.fitting import ask
+from bot.models.untrusted import quoted
 from bot.rules.decision import Decision
+
+log = logging.getLogger(__name__)
 
 TEMPERATURES = (0.8, 1.0)
 SMALL_TEMPERATURES = (0.35, 0.8)
+MAX_GREETING_LENGTH = 40
 SAY_SOMETHING_NEW = "Use fresh words: do not repeat an earlier reply."
 SAY_IT_PLAINLY = "Write only your own message. You are an AI, so never claim to be human."
+FOR_TONE = "Keep what it says, and bring its tone closer to all that this direction asks."
 
 
-async def compose(
-    model: ChatModel, scene: Scene, decision: Decision, appraisal: Appraisal, *, avoid: str = ""
-) -> str | None:
-    """None means use a stock line. Raises `ModelError`. `avoid` is a reply not to repeat."""
-    is_small = model.profile.is_small
-    if is_small and decision.route == "crisis":
-        return None  # told "I want to end it all", a small model has said it back
-    previous = [line.text for line in scene.history if line.persona_id == scene.persona.id][-1:]
-    stale = [text for text in (*previous, avoid, scene.text if is_small else "") if text]
-    hints: tuple[str, ...] = (SAY_SOMETHING_NEW,) if avoid else ()
-    for temperature in SMALL_TEMPERATURES if is_small else TEMPERATURES:
-        directed = replace(decision, instructions=decision.instructions + hints)
-        completion = await ask(model, scene, partial(_request, directed, appraisal, temperature))
-        reply = clean_reply(completion, scene, decision, appraisal)
-        if reply and not any(repeats(reply, text) for text in stale):
-            return reply
-        hints = (SAY_SOMETHING_NEW if reply else SAY_IT_PLAINLY,)
-    return None
+@dataclass(frozen=True)
+class Polish:
+    """A second pass over a reply."""
+
+    faults: tuple[Fault, ...]
+    """Of the first draft. Empty when the pass was for tone alone."""
+    draft: str = ""
+    """The first draft, if the rewrite was sent in its place."""
+
+
+@dataclass(frozen=True)
+class Written:
+    words: Draft
+    polish: Polish | None = None
+
+
+@dataclass(frozen=True)
+class Composer:
+    polish: Literal["auto", "always", "off"] = "auto"
+    voice: VoiceCheck | None = None
+
+    async def compose(
+        self, model: ChatModel, scene: Scene, decision: Decision, appraisal: Appraisal, *, avoid: str = ""
+    ) -> Written | None:
+        """None means use a stock line. Raises `ModelError`. `avoid` is a reply not to repeat."""
+        if model.profile.is_small and decision.route == "crisis":
+            return None  # told "I want to end it all", a small model has said it back
+        writer = _Writer(model, scene, decision, appraisal, avoid)
+        if (draft := await writer.first_draft()) is None:
+            return None
+        if self.polish == "off" or decision.route == "crisis":  # helplines must not wait for a second call
+            return Written(draft)
+        faults = await faults_in(draft, scene, decision, self.voice)
+        if not faults and self.polish == "auto":
+            return Written(draft)
+        if (rewrite := await writer.rewrite(draft, faults)) and rewrite != draft:
+            left = await faults_in(rewrite, scene, decision, self.voice)
+            if not left or _weight(left) < _weight(faults):
+                return Written(rewrite, Polish(faults, draft.text))
+        return Written(draft, Polish(faults))
+
+
+@dataclass(frozen=True)
+class _Writer:
+    model: ChatModel
+    scene: Scene
+    decision: Decision
+    appraisal: Appraisal
+    avoid: str
+
+    async def first_draft(self) -> Draft | None:
+        """An unusable or repeated reply gets one more try."""
+        first = await self._write(0, *([SAY_SOMETHING_NEW] if self.avoid else []))
+        if first and (
+            self._is_fresh(first) or (self._may_repeat(first) and self.scene.silence >= NOTABLE_GAP)
+        ):
+            return first
+        second = await self._write(1, SAY_SOMETHING_NEW if first else SAY_IT_PLAINLY)
+        return next(
+            (each for each in (second, first) if each and (self._is_fresh(each) or self._may_repeat(each))),
+            None,
+        )
+
+    async def rewrite(self, draft: Draft, faults: tuple[Fault, ...]) -> Draft | None:
+        hints = [REMEDIES[fault] for fault in faults] or [FOR_TONE]
+        profile = self.model.profile
+        is_resampled = profile.is_small and bool(faults)  # shown its draft, a small model copies the fault
+        if not is_resampled:
+            words = quoted(draft.text, Budget(profile.context_tokens).reply)
+            hints.insert(0, f"Your draft, which they have not seen: {words} Write only the improved message.")
+        try:
+            rewrite = await self._write(int(is_resampled), *hints)
+        except ModelError as error:
+            log.warning("A reply is sent unpolished. %s", error)
+            return None
+        return rewrite if rewrite and self._is_fresh(rewrite) else None
+
+    async def _write(self, attempt: int, *hints: str) -> Draft | None:
+        temperature = (SMALL_TEMPERATURES if self.model.profile.is_small else TEMPERATURES)[attempt]
+        directed = replace(self.decision, instructions=self.decision.instructions + hints)
+        completion = await ask(
+            self.model, self.scene, partial(_request, directed, self.appraisal, temperature)
+        )
+        return clean_reply(completion, self.scene, self.decision, self.appraisal)
+
+    def _is_fresh(self, draft: Draft) -> bool:
+        scene = self.scene
+        previous = [line.text for line in scene.history if line.persona_id == scene.persona.id][-1:]
+        stale = (*previous, self.avoid, scene.text if self.model.profile.is_small else "")
+        return not any(repeats(draft.text, text) for text in stale if text)
+
+    def _may_repeat(self, draft: Draft) -> bool:
+        """A short reply, such as "Good night!", can be right twice. One that was rejected is not."""
+        return len(draft.text) <= MAX_GREETING_LENGTH and not (self.avoid and repeats(draft.text, self.avoid))
+
+
+def _weight(faults: tuple[Fault, ...]) -> int:
+    return sum(WEIGHTS[fault] for fault in faults)
 
 
 def _request(

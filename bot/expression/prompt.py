@@ -1,9 +1,13 @@
-"""The reply prompt: character, history, message, direction. What changes least comes first."""
+"""The reply prompt: character, background, history, message, direction. What changes least comes first."""
+
+from collections.abc import Sequence
 
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Line, Scene
-from bot.expression.character import card_text, character_sheet, crisis_sheet, lore_text
+from bot.expression.budget import Budget
+from bot.expression.character import background, character_sheet, crisis_sheet
 from bot.expression.direction import direction
+from bot.expression.knowledge import earlier_talk, gap_mark
 from bot.models.base import ChatMessage, Profile
 from bot.models.tokens import count_prompt, count_tokens
 from bot.models.untrusted import attributed, label, passage, quoted
@@ -11,14 +15,9 @@ from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
 from personas.lorebook import activate
 from personas.schema import Entry
 
-# Divisors of the context size: 5 means a fifth.
-REPLY_PART = 5
-MESSAGE_PART = 3
-LINE_PART = 10
-LORE_PART = 6
-POST_HISTORY_PART = 20
-
 MIN_MESSAGE_TOKENS = 60
+MAX_EMBEDDED_REPLY_TOKENS = 600
+"""What two cores can write before the call times out. `/continue` gives the rest."""
 REFLEX_LINES = 2
 HISTORY_JUMP = 8
 
@@ -26,49 +25,70 @@ HISTORY_JUMP = 8
 def reply_prompt(
     profile: Profile, scene: Scene, decision: Decision, appraisal: Appraisal
 ) -> list[ChatMessage]:
-    context = profile.context_tokens
-    history = scene.history
-    notes: list[str]
+    budget = Budget(profile.context_tokens)
+    history, preface, post_history = scene.history, "", ""
     if decision.route == "crisis":
-        sheet, notes = crisis_sheet(profile, scene), []
-    elif decision.route in REFLEX_ROUTES:
-        # An embedded model has the full sheet cached, so that is faster than the brief one.
-        brief = character_sheet(profile, scene, (), in_brief=True)
-        sheet, notes = _static_sheet(profile, scene) if profile.is_embedded else brief, []
+        opening = crisis_sheet(profile, scene).opening
+    elif decision.route in REFLEX_ROUTES and not profile.is_embedded:
+        # An embedded model has the full prompt cached, so for it the short one would be slower.
+        opening = character_sheet(profile, scene, (), in_brief=True).opening
         history = history[-REFLEX_LINES:]
     else:
-        static, dynamic = _lore(profile, scene)
-        sheet = character_sheet(profile, scene, static)
-        notes = [lore_text(entry, scene) for entry in dynamic]
-        notes.append(card_text(scene.persona.post_history, scene, context // POST_HISTORY_PART))
-    notes += direction(profile, scene, decision, appraisal)
-    ending = "\n".join(["<direction>", *filter(None, notes), "</direction>"])
+        constant, keyed = _lore(scene, budget)
+        sheet = character_sheet(profile, scene, constant)
+        opening, changing = sheet.opening, ""
+        if decision.route not in REFLEX_ROUTES:
+            notes = earlier_talk(scene, budget) if decision.route == "normal" else ""
+            changing, post_history = _paragraphs(notes, background(keyed, scene)), sheet.post_history
+        if profile.is_embedded:  # a change before the history would have it read all of that again
+            preface = changing
+        else:
+            opening = _paragraphs(opening, changing)
+    lines = [post_history, *direction(profile, scene, decision, appraisal)]
+    ending = "\n".join(["<direction>", *filter(None, lines), "</direction>"])
 
     pictures = scene.pictures if profile.can_see else ()
-    start = ChatMessage("system", sheet)
-    budget = context - reply_tokens(profile, decision.strategy)
-    budget -= count_prompt([start, ChatMessage("user", ending, pictures)])
-    message_tokens = max(min(context // MESSAGE_PART, budget - 30), MIN_MESSAGE_TOKENS)
-    text = scene.text.strip() or ("(a picture)" if scene.pictures else "")
-    said = _message(Line(scene.speaker, text), profile, scene, message_tokens).text if text else ""
-    earlier = [_message(line, profile, scene, context // LINE_PART) for line in history if line.text.strip()]
-    last = ChatMessage("user", f"{said}\n\n{ending}".lstrip(), pictures)
-    return [start, *_latest_within(earlier, budget - count_tokens(said)), last]
+    start = ChatMessage("system", opening)
+    room = budget.context - reply_tokens(profile, decision.strategy)
+    room -= count_prompt([start, ChatMessage("user", preface + ending, pictures)])
+    said = _latest(profile, scene, max(min(budget.message, room - 30), MIN_MESSAGE_TOKENS))
+    earlier = _latest_within(_earlier(history, profile, scene, budget.line), room - count_tokens(said))
+    return [start, *earlier, ChatMessage("user", _paragraphs(preface, said, ending), pictures)]
 
 
 def opening_prompt(profile: Profile, scene: Scene) -> list[ChatMessage]:
     """The start that every full prompt for this persona shares."""
-    return [ChatMessage("system", _static_sheet(profile, scene)), ChatMessage("user", "Hello")]
+    constant, _ = _lore(scene, Budget(profile.context_tokens))
+    return [
+        ChatMessage("system", character_sheet(profile, scene, constant).opening),
+        ChatMessage("user", "Hello"),
+    ]
 
 
 def reply_tokens(profile: Profile, strategy: Strategy) -> int:
     """Enough for the longest reply in a script that takes a token for each character."""
-    return min(strategy.max_length + 50, profile.context_tokens // REPLY_PART)
+    tokens = min(strategy.max_length + 50, Budget(profile.context_tokens).reply)
+    return min(tokens, MAX_EMBEDDED_REPLY_TOKENS) if profile.is_embedded else tokens
 
 
-def _static_sheet(profile: Profile, scene: Scene) -> str:
-    static, _ = _lore(profile, scene)
-    return character_sheet(profile, scene, static)
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def _latest(profile: Profile, scene: Scene, tokens: int) -> str:
+    text = scene.text.strip() or ("(a picture)" if scene.pictures else "")
+    said = _message(Line(scene.speaker, text), profile, scene, tokens).text if text else ""
+    return _paragraphs(gap_mark(scene.silence), said)
+
+
+def _earlier(history: Sequence[Line], profile: Profile, scene: Scene, tokens: int) -> list[ChatMessage]:
+    messages, last_at = [], 0.0
+    for line in (line for line in history if line.text.strip()):
+        if last_at and (mark := gap_mark(line.at - last_at)):
+            messages.append(ChatMessage("user", mark))
+        messages.append(_message(line, profile, scene, tokens))
+        last_at = line.at
+    return messages
 
 
 def _message(line: Line, profile: Profile, scene: Scene, tokens: int) -> ChatMessage:
@@ -83,19 +103,19 @@ def _message(line: Line, profile: Profile, scene: Scene, tokens: int) -> ChatMes
 
 
 def _latest_within(messages: list[ChatMessage], tokens: int) -> list[ChatMessage]:
-    """Drops old lines several at a time, so that the prefix cache keeps hitting."""
+    """Makes room for an unusually long turn. Drops several lines at a time, to keep the prefix cache."""
     while messages and count_prompt(messages) > tokens:
         messages = messages[HISTORY_JUMP if len(messages) >= 2 * HISTORY_JUMP else 1 :]
     return messages
 
 
-def _lore(profile: Profile, scene: Scene) -> tuple[list[Entry], list[Entry]]:
-    """Entries for the cached start, and for the end. The insertion order holds across the two."""
+def _lore(scene: Scene, budget: Budget) -> tuple[list[Entry], list[Entry]]:
+    """Entries that are always there, and those that come and go. The insertion order holds across the two."""
     book = scene.persona.lorebook
     if not book.entries:
         return [], []
     texts = [*(line.text for line in scene.history), scene.text]
-    active = activate(book, texts, profile.context_tokens // LORE_PART)
+    active = activate(book, texts, budget.lore)
     keyed = [entry.insertion_order for entry in book.entries if entry.enabled and not entry.constant]
     first_keyed = min(keyed, default=float("inf"))
 

@@ -57,6 +57,13 @@ _MANY = ("likes", "has", "other")
 _DISLIKE = re.compile(r"^(?:hates?|dislikes?)\b|^讨厌")
 _IS_A = re.compile(rf"{_BE}an? |是|当")
 _EMPTY = frozenset(terms_of("named called years old 工作 上班 名 叫 岁 位 只"))
+_VITAL = re.compile(
+    r"allerg|anaphyla|intoleran|co?eliac|gluten|lactose|diabet|asthma|epilep|pregnan|medication|wheelchair"
+    r"|\b(?:blind|deaf|sober|vegan|vegetarian|pescatarian|halal|kosher|pronouns?|died|passed away)\b"
+    r"|(?:n't|not|never) (?:eat|drink)"
+    r"|[过過]敏|不耐|糖尿病|哮喘|怀孕|懷孕|吃素|素食|清真|不能?[吃喝]|戒酒|去世"
+)
+_FIRST_PERSON_VERBS = {"am": "is", "i'm": "is", "i’m": "is", "have": "has", "don't": "doesn't"}
 
 
 @dataclass(frozen=True)
@@ -70,7 +77,14 @@ class Fact:
 
 def tidy(text: str) -> str:
     """On one line, with no subject and no full stop."""
-    return _SUBJECT.sub("", " ".join(text.split()).strip('-•"“” ')).rstrip(".。!！ ")
+    words = _SUBJECT.sub("", " ".join(text.split()).strip('-•"“” ')).rstrip(".。!！ ")
+    verb, space, rest = words.partition(" ")
+    return _FIRST_PERSON_VERBS.get(verb.lower(), verb) + space + rest
+
+
+def is_vital(text: str) -> bool:
+    """Health, diet or a loss: forgetting it could do harm."""
+    return bool(_VITAL.search(plain(text)))
 
 
 @lru_cache(maxsize=2048)

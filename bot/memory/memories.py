@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 
 from bot.core.scene import Memory
 from bot.memory.evidence import Evidence
-from bot.memory.facts import MAX_FACT_LENGTH, Fact, merge, read_fact, tidy
+from bot.memory.facts import MAX_FACT_LENGTH, Fact, is_vital, merge, read_fact, tidy
 from bot.memory.query import Query, read_query
 from bot.memory.ranking import CANDIDATES, Scores, rank, rank_facts
 from bot.memory.search_index import SearchIndex, SearchIndexCache
 from bot.memory.terms import terms_of
 from storage.database import Connection, Database
 from storage.engines.statement import Row
-from storage.memory import facts, index
+from storage.memory import facts, index, summaries
 from storage.owner import Owner
 from storage.personal_data import Scrubber
+from storage.tables import descriptions, message_index, messages
 from storage.tables import facts as facts_table
-from storage.tables import message_index, messages
 
 if TYPE_CHECKING:
     from bot.models.encoder import Encoder
@@ -63,7 +63,7 @@ class Memories:
         pinned = pinned or any(row["pinned"] for row in known if row["id"] in replaced)
         staying = [row for row in known if row["id"] not in replaced]
         excess = max(0, len(staying) + 1 - MAX_FACTS_KEPT)
-        oldest = [row["id"] for row in staying if not row["pinned"]][:excess]
+        oldest = [row["id"] for row in staying if not (row["pinned"] or is_vital(row["text"]))][:excess]
         if excess and not oldest:
             return False
         if replaced or oldest:
@@ -133,7 +133,9 @@ class Memories:
         self._indexes.drop(person_id)
 
     async def expire(self, before: float) -> None:
-        for table in (messages, facts_table):
+        async with self._database.write() as db:
+            await summaries.expire(db, before)
+        for table in (messages, facts_table, descriptions):
             erased = EXPIRY_BATCH
             while erased == EXPIRY_BATCH:
                 async with self._database.write() as db:

@@ -20,6 +20,8 @@ class Request:
     temperature: float
     schema: Mapping[str, Any] | None = None
     """The JSON schema that the answer must follow."""
+    is_background: bool = False
+    """Nobody is waiting for it, so it must not hold up a reply."""
     lead_in: str = ""
     """A prefill: an open quotation for the model to finish. Only an embedded model surely supports it."""
     is_warm_up: bool = False

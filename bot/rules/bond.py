@@ -58,8 +58,9 @@ class Bond:
     times_angered: int = 0
     times_hurt: int = 0
     reason: str = ""
-    """The rule behind the last change that the person caused, and where they caused it."""
+    """The rule behind the last change that the person caused, and where and when they caused it."""
     reason_place: str = ""
+    reason_at: float = 0
     tally_day: int = 0
     earned_today: float = 0
     repeats_today: Mapping[str, int] = field(default_factory=dict)
@@ -93,7 +94,7 @@ class Bond:
         )
 
     def because(self, reason: str, place: str) -> Self:
-        return replace(self, reason=reason, reason_place=place)
+        return replace(self, reason=reason, reason_place=place, reason_at=self.scored_at)
 
     def fresh_start(self, baseline: float, now: float) -> Self:
         """Keeps the earning limits, so that a reset cannot be used to earn more."""

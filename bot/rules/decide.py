@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from bot.core.appraisal import HOSTILE, Appraisal, Emotion, Gate
 from bot.rules import overlays
-from bot.rules.arc import affect_of, trend_of
+from bot.rules.arc import CLEAR_VALENCE, affect_of, trend_of
 from bot.rules.bond import Bond
 from bot.rules.decision import Decision, Route, Strategy
 from bot.rules.gifts import Purse, given
 from bot.rules.overlays import Draft, Moment
 from bot.rules.reasons import reason_for_prompt
-from bot.rules.schema import Adjustment, Changes, Occasion
+from bot.rules.schema import Adjustment, Changes, Occasion, Tables
 from bot.rules.scoring import intimacy_of, scored
 from bot.rules.situation import Situation
 
@@ -45,10 +45,18 @@ def is_quarrel(appraisal: Appraisal) -> bool:
     return (appraisal.trigger in HOSTILE or appraisal.gate == "CREEPY") and not appraisal.in_distress
 
 
+def valence_for_trend(appraisal: Appraisal, tables: Tables) -> float:
+    """Short of rage, frustration is no clear low: a run of gripes is not despair."""
+    valence = affect_of(appraisal, tables).valence
+    is_gripe = appraisal.emotion == "frustrated" and appraisal.intensity < 3
+    return max(valence, -CLEAR_VALENCE / 2) if is_gripe else valence
+
+
 def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tuple[Bond, Decision]:
     after, fired = scored(bond, appraisal, situation)
     affect = affect_of(appraisal, situation.tables)
-    trend = "steady" if is_quarrel(appraisal) else trend_of((*situation.valences, affect.valence))
+    valences = (*situation.valences, valence_for_trend(appraisal, situation.tables))
+    trend = "steady" if is_quarrel(appraisal) else trend_of(valences)
     needs_care = appraisal.in_distress or trend == "sinking" or situation.after_crisis
     route = route_for(appraisal, in_cold_war=after.in_cold_war, needs_care=needs_care)
     intimacy = intimacy_of(after, situation.tables)
@@ -70,11 +78,18 @@ def decide_gift(bond: Bond, purse: Purse, gift_id: str, situation: Situation) ->
         draft = draft.adjusted("romance_off", AS_A_FRIEND)
     route: Route = "cold_war" if giving.bond.in_cold_war else "normal"
     decision = _decision(bond, giving.bond, route, draft, giving.rules, occasion, situation)
-    return giving.bond, giving.purse, decision
+    names = (situation.tables.gift_name(gift_id), *situation.tables.gifts[gift_id].names.values())
+    return giving.bond, giving.purse, replace(decision, gift_names=tuple(dict.fromkeys(names)))
 
 
 def decide_checkin(bond: Bond, occasion: Occasion, situation: Situation) -> Decision:
     return _decision(bond, bond, "normal", _draft_for_occasion(occasion, situation), (), occasion, situation)
+
+
+def decide_continuation(bond: Bond, situation: Situation) -> Decision:
+    return _decision(
+        bond, bond, "normal", _draft_for_occasion("continue", situation), (), "fallback", situation
+    )
 
 
 def _draft_for(moment: Moment) -> Draft:
@@ -119,7 +134,7 @@ def _decision(
         delta=after.score - before.score,
         mood=after.mood,
         intimacy=intimacy_of(after, situation.tables),
-        reason=reason_for_prompt(after, situation.place, situation.tables),
+        reason=reason_for_prompt(after, situation.place, situation.tables, situation.now),
         rules=(*fired, *draft.rules),
         instructions=draft.instructions,
         stock_line=stock_line,

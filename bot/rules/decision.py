@@ -37,5 +37,16 @@ class Decision:
     """Sentences for the reply prompt, from the route, the overlays, a gift or a check-in."""
     stock_line: str = "fallback"
     """The persona's line to use if the model fails."""
+    gift_names: tuple[str, ...] = ()
+    """What the gift that it answers is called, in English first."""
     needs_care: bool = False
     """They are in distress, sinking, or just out of a crisis, so a sore mood must not show."""
+
+    @property
+    def may_use_memory(self) -> bool:
+        return self.route == "normal" and self.strategy.use_memory
+
+    @property
+    def is_long(self) -> bool:
+        """They asked for something that takes room, or for the rest of it."""
+        return self.route == "normal" and not {"long_request", "continue"}.isdisjoint(self.rules)

@@ -8,6 +8,7 @@ from typing import Self
 from bot.core.appraisal import Appraisal
 from bot.rules.arc import Affect
 from bot.rules.decision import Route, Strategy
+from bot.rules.long_requests import asks_for_much
 from bot.rules.schema import Adjustment, Conditions, Trend
 from bot.rules.situation import Situation
 from personas.schema import Mood
@@ -41,13 +42,13 @@ class Draft:
 
     def adjusted(self, name: str, adjustment: Adjustment) -> Self:
         changes = {key: value for key, value in vars(adjustment.set).items() if value is not None}
-        scale = changes.pop("length_scale")
+        scale, floor = changes.pop("length_scale"), changes.pop("length_at_least", MIN_LENGTH)
         if self.needs_care and changes.get("tone") in COLD_TONES:
             del changes["tone"]  # whoever wrote the rule, nobody in distress is met coldly
         strategy = replace(self.strategy, **changes)
         return replace(
             self,
-            strategy=replace(strategy, max_length=max(MIN_LENGTH, round(strategy.max_length * scale))),
+            strategy=replace(strategy, max_length=max(floor, round(strategy.max_length * scale))),
             rules=(*self.rules, name),
             instructions=(*self.instructions, adjustment.instruction)
             if adjustment.instruction
@@ -77,6 +78,7 @@ def _holds(when: Conditions, moment: Moment) -> bool:
         all(not wanted or actual in wanted for wanted, actual in labels)
         and (not when.prefers or not situation.preferences.wishes.isdisjoint(when.prefers))
         and when.needs_care in (None, moment.needs_care)
+        and (when.asks_for_much is None or when.asks_for_much == asks_for_much(situation.text))
         and moment.affect.valence in when.valence
         and moment.affect.arousal in when.arousal
         and moment.intimacy in when.intimacy

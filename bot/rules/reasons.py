@@ -2,11 +2,13 @@
 
 from typing import Literal
 
+from bot.core.clock import DAY
 from bot.core.i18n import mark, translate
 from bot.core.place import Place
-from bot.rules.bond import Bond
+from bot.rules.bond import ANNOYED, Bond, shown
 from bot.rules.schema import Tables
 
+REASON_SECONDS = DAY
 GIFT_PREFIX = "gift:"
 Mark = Literal["", "gift", "quarrel"]
 QUARRELS = ("rudeness", "insult", "boundary")
@@ -42,8 +44,11 @@ def may_show(origin_key: str, place: Place) -> bool:
     return place.is_dm or place.key == origin_key
 
 
-def reason_for_prompt(bond: Bond, place: Place, tables: Tables) -> str:
-    if not may_show(bond.reason_place, place):
+def reason_for_prompt(bond: Bond, place: Place, tables: Tables, now: float) -> str:
+    """An old reason is dropped, except for a quarrel that still accounts for the mood."""
+    is_unmended = bond.reason in QUARRELS and shown(bond.score) <= ANNOYED
+    is_stale = now - bond.reason_at > REASON_SECONDS and not is_unmended
+    if is_stale or not may_show(bond.reason_place, place):
         return ""
     if bond.reason.startswith(GIFT_PREFIX):
         return f"they gave you {tables.gift_name(bond.reason.removeprefix(GIFT_PREFIX))}"

@@ -15,7 +15,7 @@ Wish = Literal[
     "listening", "advice", "direct", "gentle", "brief", "full", "plain", "fewer_questions", "more_questions"
 ]
 Occasion = Literal[
-    "gift_loved", "gift_liked", "gift_cold", "gift_too_soon", "forgiven", "checkin", "mood_shift"
+    "gift_loved", "gift_liked", "gift_cold", "gift_too_soon", "forgiven", "checkin", "mood_shift", "continue"
 ]
 Formality = Literal["casual", "formal"]
 Length = Annotated[int, Field(ge=20, le=8000)]
@@ -49,6 +49,7 @@ class StrategyRow(Section):
 class Changes(Section):
     tone: Tone | None = None
     max_length: Length | None = None
+    length_at_least: Length | None = None
     length_scale: float = Field(1, ge=0.1, le=10)
     use_memory: bool | None = None
     proactive_question: bool | None = None
@@ -101,6 +102,7 @@ class Conditions(Section):
     intimacy: Span = Span()
     hour: Hours | None = None
     needs_care: bool | None = None
+    asks_for_much: bool | None = None
 
 
 class Overlay(Adjustment):

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from bot.core.appraisal import Appraisal
 from bot.core.messages import Address, Attachment, Button, Member
+from bot.expression.composer import Polish
 from bot.rules.arc import affect_of
 from bot.rules.bond import shown
 from bot.rules.decision import Decision
@@ -72,6 +73,7 @@ class Reply:
     upload: UploadKind = ""
     for_history: str = ""
     """The persona's own words, without what code has added."""
+    polish: Polish | None = None
     replaces: int | None = None
     """The earlier turn whose reply this one takes the place of."""
     report: dict[str, Any] | None = None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.core.clock import Clock
 from bot.core.place import Place
 from bot.core.settings import Settings
+from bot.expression.composer import Composer
 from bot.memory.memories import Memories
 from bot.perception.media import MediaReader
 from bot.perception.readers import Readers
@@ -32,6 +33,7 @@ class Services:
     media: MediaReader
     memories: Memories
     meter: Meter
+    composer: Composer
 
     @property
     def tables(self) -> Tables:

@@ -96,4 +96,5 @@ class Composed:
     is_stock_line: bool = False
     is_limit_notice: bool = False
     """Each conversation gets one of these a day."""
+    may_need_summary: bool = False
     also: Write | None = None

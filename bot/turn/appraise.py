@@ -5,13 +5,11 @@ from dataclasses import dataclass, field
 
 from bot.core.appraisal import Appraisal
 from bot.core.messages import Attachment, Inbound
-from bot.core.scene import Scene
 from bot.perception.media import Fetch, Perceived, with_voice
 from bot.state.records import load
 from bot.state.steps import TurnContext
 from bot.state.usage import MeteredModel
-from bot.turn.scenes import load_scene
-from storage.engines.statement import Row
+from bot.turn.scenes import LoadedScene, load_scene
 from storage.turns import Turn
 
 MAX_FRAGMENTS = 8
@@ -29,7 +27,7 @@ class Reading:
     missed: str = ""
     fragments: Mapping[int, Perceived] = field(default_factory=dict)
     """By turn id, in order."""
-    scene: tuple[Scene, list[Row]] | None = None
+    loaded: LoadedScene | None = None
     """What `load_scene` gave, so that composing need not load it again."""
 
 
@@ -62,11 +60,11 @@ async def appraise(
     parts = fragments.values()
     text = "\n".join(part.text.strip() for part in parts if part.text.strip())
     pictures = tuple(picture for part in parts for picture in part.pictures)
-    appraisal, scene = Appraisal("neutral", confidence=1), None
+    appraisal, loaded = Appraisal("neutral", confidence=1), None
     if text or pictures:
-        scene = await load_scene(context, text, pictures, answered_turn=context.turn.id)
-        appraisal = await services.readers.appraise(model, scene[0])
+        loaded = await load_scene(context, text, pictures, answered_turn=context.turn.id)
+        appraisal = await services.readers.appraise(model, loaded.scene)
         appraisal = with_voice(appraisal, max(parts, key=lambda part: part.vigorous))
     files = tuple(file for each in inbounds.values() for file in each.attachments if file.kind == "picture")
     missed = next((part.missed for part in parts if part.missed), "")
-    return Reading(text, appraisal, pictures, files if pictures else (), missed, fragments, scene)
+    return Reading(text, appraisal, pictures, files if pictures else (), missed, fragments, loaded)

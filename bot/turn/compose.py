@@ -7,9 +7,9 @@ from bot.care import crisis
 from bot.core.appraisal import Appraisal
 from bot.core.i18n import language_of_text, translate
 from bot.core.scene import Scene
-from bot.core.sentences import cut_to
-from bot.expression import composer
 from bot.expression.cleaning import max_reply_length
+from bot.expression.composer import Composer, Written
+from bot.expression.cutting import cut
 from bot.models.base import ChatModel, ModelError, TokenLimitError
 from bot.perception.media import Fetch
 from bot.state.records import Plan, Reply, load
@@ -30,13 +30,14 @@ async def compose(
     context: TurnContext, reading: Reading | None, model: MeteredModel, fetch: Fetch
 ) -> Composed:
     services, plan = context.services, load(Plan, context.turn.plan)
-    if reading and reading.scene:
-        scene, rows = reading.scene
+    if reading and reading.loaded:
+        loaded = reading.loaded
     else:  # a gift, a retry or a check-in, or a turn that was resumed after a restart
         media = await services.media.read("", plan.pictures, fetch, can_see=True, spend=model.spend)
         answered_turn = plan.retries or context.turn.id
-        scene, rows = await load_scene(context, plan.text, media.pictures, answered_turn=answered_turn)
-    if plan.text and plan.decision.route == "normal" and plan.decision.strategy.use_memory:
+        loaded = await load_scene(context, plan.text, media.pictures, answered_turn=answered_turn)
+    scene, rows = loaded.scene, loaded.rows
+    if plan.text and plan.decision.may_use_memory:
         in_view = [row["id"] for row in rows]
         # A reading's rows were loaded before its own message was stored, as the latest line.
         memories = await services.memories.recall(
@@ -44,14 +45,17 @@ async def compose(
         )
         scene = replace(scene, memories=memories)
     replaced = next((row["text"] for row in rows if row["turn_id"] == plan.retries and row["by_persona"]), "")
-    return await write_reply(model, scene, plan, seed=context.turn.id, avoid=replaced)
+    composed = await write_reply(services.composer, model, scene, plan, seed=context.turn.id, avoid=replaced)
+    return replace(composed, may_need_summary=loaded.may_need_summary)
 
 
-async def write_reply(model: ChatModel, scene: Scene, plan: Plan, *, seed: int, avoid: str = "") -> Composed:
+async def write_reply(
+    composer: Composer, model: ChatModel, scene: Scene, plan: Plan, *, seed: int, avoid: str = ""
+) -> Composed:
     """`seed` picks among the stock lines. `avoid` is a reply not to give again."""
-    words = None
+    written = None
     try:
-        words = await _ask_model(model, scene, plan, avoid)
+        written = await _ask_model(composer, model, scene, plan, avoid)
     except TokenLimitError:
         if plan.appraisal and plan.decision.route != "crisis":
             text = translate(
@@ -62,8 +66,8 @@ async def write_reply(model: ChatModel, scene: Scene, plan: Plan, *, seed: int, 
         log.warning("%s", error)
     if scene.pictures and not model.profile.can_see:  # which the call may only just have shown
         scene, plan = replace(scene, pictures=()), replace(plan, missed="cannot_see")
-    reply = _assemble(words, scene, plan, seed)
-    return Composed(reply, plan.why(reply.for_history), is_stock_line=words is None)
+    reply = _assemble(written, scene, plan, seed)
+    return Composed(reply, plan.why(reply.for_history), is_stock_line=written is None)
 
 
 def give_up(context: TurnContext) -> Composed:
@@ -75,7 +79,9 @@ def give_up(context: TurnContext) -> Composed:
     return Composed(Reply(text, speaker=context.persona.id, ending="set_aside"), is_stock_line=True)
 
 
-async def _ask_model(model: ChatModel, scene: Scene, plan: Plan, avoid: str) -> str | None:
+async def _ask_model(
+    composer: Composer, model: ChatModel, scene: Scene, plan: Plan, avoid: str
+) -> Written | None:
     decision = plan.decision
     if plan.appraisal and not (scene.text or scene.pictures):
         if plan.missed:
@@ -84,27 +90,38 @@ async def _ask_model(model: ChatModel, scene: Scene, plan: Plan, avoid: str) -> 
     return await composer.compose(model, scene, decision, plan.appraisal or Appraisal(), avoid=avoid)
 
 
-def _assemble(words: str | None, scene: Scene, plan: Plan, seed: int) -> Reply:
+def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> Reply:
     """The persona's words, then any apology for an unread attachment, then any footnote."""
-    decision = plan.decision
+    decision, now = plan.decision, scene.local(scene.now)
 
     def line(occasion: str) -> str:
-        return stock_line(scene.persona, occasion, scene.language, user=scene.speaker, seed=seed)
+        return stock_line(scene.persona, occasion, scene.language, user=scene.speaker, seed=seed, now=now)
 
     nothing_was_read = bool(plan.missed) and not (plan.text or scene.pictures)
     # A model that read "could you say that again?" in its history would start to say it.
-    stays_out_of_history = nothing_was_read or (words is None and decision.stock_line == "fallback")
-    words = line(plan.missed) if nothing_was_read else words or line(decision.stock_line)
+    stays_out_of_history = nothing_was_read or (written is None and decision.stock_line == "fallback")
+    words = (
+        line(plan.missed)
+        if nothing_was_read
+        else written.words.text
+        if written
+        else line(decision.stock_line)
+    )
     apology = f" {line(plan.missed)}" if plan.missed and not nothing_was_read else ""
     footnote = _footnote(plan, scene.language)
-    if decision.route != "crisis":
-        words = cut_to(
-            words, max(max_reply_length(decision.strategy) - len(apology + footnote), MIN_REPLY_LENGTH)
-        )
+    room = max_reply_length(decision.strategy) - (
+        0 if decision.route == "crisis" else len(apology + footnote)
+    )
+    is_unfinished = bool(written and written.words.is_unfinished)
+    if written and decision.route == "normal" and not footnote and (is_unfinished or len(words) > room):
+        footnote = f" {translate('(`/continue` for more)', scene.language)}"
+        room -= len(footnote)
+    words = cut(words, max(room, MIN_REPLY_LENGTH), is_unfinished=is_unfinished)
     return Reply(
         words + apology + footnote,
         speaker=scene.persona.id,
         for_history="" if stays_out_of_history else words + apology,
+        polish=written.polish if written else None,
         replaces=plan.retries,
         report=plan.report(),
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.core.appraisal import Appraisal
 from bot.rules.arc import TREND_MESSAGES, TREND_SECONDS
 from bot.rules.bond import Bond
-from bot.rules.decide import decide_message, is_quarrel
+from bot.rules.decide import decide_message, is_quarrel, valence_for_trend
 from bot.rules.situation import Situation
 from bot.state.records import Plan, load
 from bot.state.steps import Decided, TurnContext
@@ -19,12 +19,12 @@ PICTURE_LINE = "*sends a picture*"
 
 async def decide(context: TurnContext, db: Connection, person: Person, reading: Reading) -> Decided:
     bond, situation = await context.load_for_rules(db, person)
-    valences = tuple(
-        row["valence"]
+    recent = (
+        load(Appraisal, row["why"]["appraisal"])
         for row in reversed(await turns.readings(db, context.owner, TREND_MESSAGES))
         if situation.now - row["at"] <= TREND_SECONDS
-        and not is_quarrel(load(Appraisal, row["why"]["appraisal"]))
     )
+    valences = tuple(valence_for_trend(each, situation.tables) for each in recent if not is_quarrel(each))
     return decide_on_reading(bond, reading, replace(situation, valences=valences))
 
 

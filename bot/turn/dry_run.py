@@ -12,11 +12,11 @@ from bot.commands.gift import decide_on_gift
 from bot.core.appraisal import Appraisal
 from bot.core.clock import day_of
 from bot.core.i18n import language_of_text
+from bot.core.language import language_to_answer_in
 from bot.core.scene import Line, Scene
 from bot.models.base import ChatMessage, ChatModel, Completion, ModelError, Profile, Request
-from bot.rules.arc import affect_of
 from bot.rules.bond import Bond
-from bot.rules.decide import is_quarrel
+from bot.rules.decide import is_quarrel, valence_for_trend
 from bot.rules.decision import Decision
 from bot.rules.gifts import Purse
 from bot.rules.situation import Situation
@@ -96,13 +96,13 @@ class DryRun:
 
     async def _reply(self, model: "_RecordingModel", scene: Scene, decided: Decided) -> DryTurn:
         plan, services = decided.plan, self._services
-        composed = await write_reply(model, scene, plan, seed=len(self._history))
+        composed = await write_reply(services.composer, model, scene, plan, seed=len(self._history))
         text, words = composed.reply.text, composed.reply.for_history
         if plan.decision.route == "crisis":
             text = with_helplines(text, services.settings, scene.language)
         valence = None
         if plan.appraisal and not is_quarrel(plan.appraisal):
-            valence = affect_of(plan.appraisal, services.tables).valence
+            valence = valence_for_trend(plan.appraisal, services.tables)
         self._bond, self._purse = decided.bond or self._bond, decided.purse or self._purse
         self._history.append(Exchange(decided.line, words, valence))
         return DryTurn(
@@ -122,7 +122,18 @@ class DryRun:
             if line.text
         )
         language = language_of_text(text) or "en"
-        return Scene(persona, SPEAKER, text, self._now, language, history=history, romance=romance)
+        said = [*(each.text for each in self._history), text]
+        return Scene(
+            persona,
+            SPEAKER,
+            text,
+            self._now,
+            language,
+            reply_language=language_to_answer_in(said),
+            history=history,
+            lines_exchanged=len(history),
+            romance=romance,
+        )
 
     def _situation(self) -> Situation:
         valences = tuple(each.valence for each in self._history if each.valence is not None)

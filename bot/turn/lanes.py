@@ -11,6 +11,7 @@ from bot.state.queue import MAX_REPLY_DELAY
 from bot.state.services import Services
 from bot.state.steps import load_context
 from bot.turn.runner import MAX_ATTEMPTS, Runner
+from bot.turn.summariser import Summariser
 from storage import turns
 from storage.errors import StorageError
 from storage.turns import Turn, TurnGoneError
@@ -28,6 +29,7 @@ class Lanes:
         self._outlets = outlets
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._woken: set[str] = set()
+        self._summariser = Summariser()
         self._is_closing = False
 
     def wake(self, lane: str) -> None:
@@ -53,14 +55,22 @@ class Lanes:
         while self._tasks:
             await asyncio.wait(self._tasks.values())
 
+    async def settle(self) -> None:
+        """As `idle`, and then wait for the work that follows a turn in the background."""
+        while tasks := self._all_tasks():
+            await asyncio.wait(tasks)
+
     async def close(self, grace_seconds: float) -> None:
         """Let turns in flight finish. Any that cannot are stored, and resume at the next start."""
         self._is_closing = True
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.idle(), grace_seconds)
-        for task in (unfinished := list(self._tasks.values())):
+            await asyncio.wait_for(self.settle(), grace_seconds)
+        for task in (unfinished := self._all_tasks()):
             task.cancel()
         await asyncio.gather(*unfinished, return_exceptions=True)
+
+    def _all_tasks(self) -> list[asyncio.Task[None]]:
+        return [*self._tasks.values(), *self._summariser.tasks.values()]
 
     async def _run(self, lane: str) -> None:
         delays = backoff()
@@ -108,7 +118,7 @@ class Lanes:
         try:
             context = await load_context(services, turn)
             async with services.meter.open(context.place) as model:
-                await Runner(context, model, self._outlets).run(queue)
+                await Runner(context, model, self._outlets, self._summariser).run(queue)
         except (TurnGoneError, StorageError):
             raise
         except Exception:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from bot.commands.characters import import_character
+from bot.commands.continuing import prepare_continuation
 from bot.commands.gift import receive_gift
 from bot.commands.retry import prepare_retry
 from bot.core.clock import backoff
@@ -20,6 +21,7 @@ from bot.turn.appraise import Reading, appraise, fragments_in
 from bot.turn.compose import compose, give_up
 from bot.turn.decide import decide
 from bot.turn.send import deliver, next_message, outlet_for
+from bot.turn.summariser import Summariser
 from storage import turns
 from storage.database import Connection
 from storage.errors import StorageError
@@ -36,20 +38,24 @@ Result = TypeVar("Result")
 _STEPS_BY_KIND: dict[Kind, Callable[[TurnContext, Connection, Person], Awaitable[Decided | Composed]]] = {
     "gift": receive_gift,
     "retry": prepare_retry,
+    "continue": prepare_continuation,
 }
 
 
 class Runner:
-    def __init__(self, context: TurnContext, model: MeteredModel, outlets: Mapping[str, Outlet]) -> None:
+    def __init__(
+        self, context: TurnContext, model: MeteredModel, outlets: Mapping[str, Outlet], summariser: Summariser
+    ) -> None:
         self._services = context.services
         self._address = context.inbound.address
         self._context_at = context.at
         self._model = model
         self._outlets = outlets
+        self._summariser = summariser
 
     async def run(self, queue: list[Turn]) -> None:
         """Run a lane's first turn. Each step is stored before the next, so a crash repeats one at most."""
-        turn, reading = queue[0], None
+        turn, reading, may_need_summary = queue[0], None, False
         if turn.attempts == MAX_ATTEMPTS and turn.state != "composed":
             turn = await self._store_reply(turn, give_up(self._context_at(turn)))
         with self._typing(turn):
@@ -59,9 +65,11 @@ class Runner:
                 reading = await appraise(self._context_at(turn), queue, self._model, self._fetch, reading)
                 turn, queue = await self._decide(turn, reading)
             if turn.state == "decided":
-                turn = await self._compose(turn, reading)
+                turn, may_need_summary = await self._compose(turn, reading)
         while turn.state == "composed":  # once for each reply, such as a notice and then the answer
             turn = await self._send(turn)
+        if may_need_summary:
+            self._summariser.request(self._context_at(turn))
         if turn.person_id is None:  # it may have been the last trace of someone who used `/forget`
             await self._services.memories.scrubber.run_if_wanted()
 
@@ -96,11 +104,13 @@ class Runner:
         # Not flushed yet: storing the reply does that, before anything is sent.
         return await self._write(decide_and_store, durable=False)
 
-    async def _compose(self, turn: Turn, reading: Reading | None) -> Turn:
+    async def _compose(self, turn: Turn, reading: Reading | None) -> tuple[Turn, bool]:
+        """The turn, and whether the summary may need an update after it."""
         context = self._context_at(turn)
         if is_late(turn, self._services.clock()):
-            return await self._write(partial(store.unsent, context, "late"))
-        return await self._store_reply(turn, await compose(context, reading, self._model, self._fetch))
+            return await self._write(partial(store.unsent, context, "late")), False
+        composed = await compose(context, reading, self._model, self._fetch)
+        return await self._store_reply(turn, composed), composed.may_need_summary
 
     async def _store_reply(self, turn: Turn, composed: Composed) -> Turn:
         context = self._context_at(turn)

@@ -1,39 +1,80 @@
 """Gathering what a prompt may know."""
 
+from dataclasses import dataclass
+
+from bot.core.language import language_to_answer_in
 from bot.core.scene import Line, Scene
+from bot.expression.budget import Budget
+from bot.memory.standing import standing_facts
+from bot.memory.window import in_view
+from bot.rules.preferences import Preferences
 from bot.state.languages import name_of, spoken_language
+from bot.state.services import Services
 from bot.state.steps import TurnContext
+from personas.schema import Persona
 from storage import history
+from storage.database import Connection
 from storage.engines.statement import Row
+from storage.memory import descriptions, facts, summaries
+from storage.memory.summaries import Summary
+
+
+@dataclass(frozen=True)
+class LoadedScene:
+    scene: Scene
+    rows: list[Row]
+    """The lines in view, with those of the turn that is being answered, which the scene leaves out."""
+    may_need_summary: bool
+    """Lines have left the window since the summary was written, or will with this turn."""
 
 
 async def load_scene(
     context: TurnContext, text: str, pictures: tuple[bytes, ...], *, answered_turn: int
-) -> tuple[Scene, list[Row]]:
-    """The scene, which leaves out the lines of `answered_turn`, and the history's rows, which keep them."""
-    services, inbound = context.services, context.inbound
+) -> LoadedScene:
+    services, inbound, is_dm = context.services, context.inbound, context.place.is_dm
     async with services.database.read() as db:
         person = await context.load_person(db)
-        rows = await history.recent(db, context.history_key)
+        rows = await lines_in_view(services, db, context.persona, context.history_key)
+        first, last = (rows[0]["position"], rows[-1]["position"]) if rows else (0, -1)
+        summary = await summaries.of(db, context.history_key) if is_dm else Summary()
+        known, description = await facts.of(db, context.owner), await descriptions.of(db, context.owner)
     earlier = [row for row in rows if row["turn_id"] != answered_turn]
+    theirs = [row for row in earlier if row["person_id"] == person.id]
     names = _distinct_names(earlier, person.id, name_of(person, inbound.sender, context.place))
+    preferences = Preferences.model_validate(person.preferences)
+    # Code writes the lines of gifts and pictures, in English and between asterisks.
+    said = [row["text"] for row in theirs if not (row["by_persona"] or row["text"].startswith("*"))]
     scene = Scene(
         context.persona,
         speaker=names[person.id],
         text=text,
         now=services.clock(),
         language=spoken_language(person, inbound.sender, text),
+        reply_language=language_to_answer_in([*said, text]),
+        zone=preferences.zone if preferences.time_zone else None,
         in_group=inbound.address.in_group,
         history=tuple(
-            Line(row["speaker"], row["text"], row["persona_id"])
+            Line(row["speaker"], row["text"], row["persona_id"], row["at"])
             if row["by_persona"]
-            else Line(names[row["person_id"]], row["text"])
+            else Line(names[row["person_id"]], row["text"], at=row["at"])
             for row in earlier
         ),
+        lines_exchanged=last + 1 if is_dm else len(theirs),
+        summary=summary.text,
+        description=description,
+        standing_facts=standing_facts(known),
         pictures=pictures,
         romance=services.settings.romance,
     )
-    return scene, rows
+    is_behind = bool(first) and summary.until < rows[0]["id"]
+    will_move = history.window_start(last + 2) > first
+    return LoadedScene(scene, rows, may_need_summary=is_dm and (is_behind or will_move))
+
+
+async def lines_in_view(services: Services, db: Connection, persona: Persona, conversation: str) -> list[Row]:
+    budget = Budget(services.meter.model.profile.context_tokens)
+    tokens = min(budget.history(persona), services.settings.history_tokens)
+    return in_view(await history.recent(db, conversation), tokens, budget.line)
 
 
 def _distinct_names(rows: list[Row], person_id: int, name: str) -> dict[int, str]:

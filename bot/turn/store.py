@@ -82,7 +82,10 @@ async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]],
         if sent.replaces:
             await history.remove_reply(db, context.owner, sent.replaces)
         speaker, turn_id = context.persona.name, sent.replaces or turn.id
-        await _add_line(context, db, sent.for_history, speaker=speaker, turn_id=turn_id, by_persona=True)
+        polish = dump(sent.polish) if sent.polish else None
+        await _add_line(
+            context, db, sent.for_history, speaker=speaker, turn_id=turn_id, by_persona=True, polish=polish
+        )
     return turn
 
 

@@ -1,1 +1,1 @@
-"""What a persona remembers: the search index over messages, and lasting facts."""
+"""What a persona remembers: the search index, facts, summaries and people's own descriptions."""

@@ -7,6 +7,7 @@ from sqlalchemy import delete, insert, select
 
 from storage.database import Connection
 from storage.engines.statement import Row
+from storage.memory import summaries
 from storage.owner import Owner, Scope, owned, owner_values
 from storage.tables import facts, messages
 
@@ -40,5 +41,6 @@ async def remove(db: Connection, owner: Owner, ids: Collection[int]) -> None:
 async def remove_with_source(db: Connection, owner: Owner, fact: Row) -> None:
     """The exchange that it came from goes too, or search would bring the fact straight back."""
     await remove(db, owner, [fact["id"]])
+    await summaries.discard_all(db, owner)
     if fact["turn_id"] is not None:
         await db.run(delete(messages).where(owned(messages, owner), messages.c.turn_id == fact["turn_id"]))

@@ -186,7 +186,8 @@ async def test_memory_why_history_and_style_show_what_was_stored(world):
 
 async def test_old_talk_and_facts_are_recalled_in_both_languages(world):
     ada, mei = world.member("Ada"), world.member("Mei", platform="telegram")
-    await ada.says("the weather has turned")
+    for day in range(25):  # until the old talk has left the window
+        await ada.says(f"the weather has turned, day {day}")
     assert "grandmother" not in world.model.prompts()[-1]
     await ada.says("should I learn the accordion, or would my cat mind?")
     assert "My grandmother left me her accordion" in world.model.prompts()[-1]

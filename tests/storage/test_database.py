@@ -96,13 +96,13 @@ async def test_the_history_window_starts_in_the_same_place_for_many_turns(databa
     starts = []
     async with database.write() as db:
         visitor = await meet(db)
-        for number in range(60):
+        for number in range(130):
             await say(db, visitor, str(number))
             rows = await history.recent(db, "here")
             assert rows[-1]["text"] == str(number)
             assert len(rows) >= min(number + 1, history.MIN_WINDOW)
             starts.append(rows[0]["text"])
-    assert set(starts) == {"0", "20", "40"}
+    assert set(starts) == {"0", "40", "80"}
 
 
 async def test_a_cooldown_is_claimed_once_until_it_ends(database):

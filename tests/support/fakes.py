@@ -40,12 +40,13 @@ def appraisal(
 
 
 class FakeModel:
-    """Queue answers, or errors to raise, in `appraisals` and `replies`. Clear `gate` to hold calls up."""
+    """Queue answers or errors in `appraisals`, `replies` and `summaries`. Clear `gate` to hold calls up."""
 
     def __init__(self):
         self.profile = Profile("fake", 4096, can_see=True)
         self.appraisals = deque()
         self.replies = deque()
+        self.summaries = deque()
         self.error = None
         self.requests = []
         self.gate = asyncio.Event()
@@ -57,7 +58,9 @@ class FakeModel:
         self.requests.append(request)
         self.called.set()
         await self.gate.wait()
-        if request.schema:
+        if request.is_background:
+            answer = self.summaries.popleft() if self.summaries else "They have chatted about this and that."
+        elif request.schema:
             answer = self.appraisals.popleft() if self.appraisals else appraisal()
         else:
             answer = self.replies.popleft() if self.replies else self._fresh_reply()
@@ -67,7 +70,9 @@ class FakeModel:
 
     def prompts(self, *, appraisals=False):
         """The whole text of each reply prompt, or of each appraisal prompt."""
-        wanted = (each for each in self.requests if bool(each.schema) == appraisals)
+        wanted = (
+            each for each in self.requests if bool(each.schema) == appraisals and not each.is_background
+        )
         return ["\n".join(message.text for message in request.messages) for request in wanted]
 
     def _fresh_reply(self):

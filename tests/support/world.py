@@ -65,6 +65,7 @@ class Visitor:
         before = len(self.outlet.sent)
         await self.world.harness.accept(inbound)
         await self.world.harness.idle()
+        await self.world.harness.lanes.settle()
         return self.outlet.sent[before:]
 
     async def says(self, text, reading=None, **fields):

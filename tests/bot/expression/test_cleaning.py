@@ -8,6 +8,7 @@ from bot.core.appraisal import Appraisal
 from bot.core.scene import Line
 from bot.core.sentences import cut_to, split_sentences
 from bot.expression.cleaning import clean_reply, repeats
+from bot.expression.cutting import cut
 from bot.models.base import Completion
 from tests.support.scenes import decision, scene
 
@@ -15,9 +16,10 @@ GROUP = scene(in_group=True, history=(Line("Kim", "hi"), Line("Thorn", "Hm.", "t
 
 
 def cleaned(text, *, is_cut=False, thought="", **changes):
-    return clean_reply(
+    draft = clean_reply(
         Completion(text, is_cut=is_cut), GROUP, decision(**changes), Appraisal(thought=thought)
     )
+    return draft and draft.text
 
 
 @pytest.mark.parametrize(
@@ -133,11 +135,32 @@ def test_long_replies_are_cut_at_a_sentence_end(text, limit, kept):
 
 @settings(derandomize=True, deadline=None, database=None)
 @given(
-    st.lists(st.sampled_from([*"a. \n。你😀:", "{{user}}", "Luna: ", "```"])).map("".join), st.integers(1, 30)
+    st.lists(st.sampled_from([*"a. \n。你😀:", "{{user}}", "Luna: ", "```", "*", "__", "(", '"'])).map(
+        "".join
+    ),
+    st.integers(20, 40),
+    st.booleans(),
 )
-def test_no_reply_passes_the_limit(text, max_length):
+def test_no_reply_passes_the_limit(text, limit, is_unfinished):
     assert "".join(split_sentences(text)) == text
-    assert len(cleaned(text, is_cut=True, max_length=max_length) or "") <= 1.2 * max_length
+    assert len(cut(text, limit, is_unfinished=is_unfinished)) <= limit
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Oh! *She looks up. Then she runs off to the hills.*", "Oh! *She looks up.* …"),
+        ("Go. **Do _not stop. Not for anything at all_**, ever.", "Go. **Do _not stop._** …"),
+        ('He said "Wait here. I shall be back before dark."', 'He said "Wait here." …'),
+        ("* a_b is 2*3.\n* And the next item goes on and on.", "* a_b is 2*3. …"),
+        ("```py\nx = 2 * 3\nprint(x, 'and a good deal more')\n```", "```py\nx = 2 * 3\n```\n…"),
+        ("*她抬起头。" + "然后" * 20 + "*", "*她抬起头。* …"),
+        ("*sighs " + "and sighs " * 9 + "*", "*sighs and sighs and…*"),
+    ],
+)
+def test_a_cut_shows_and_leaves_no_mark_open(text, kept):
+    assert cut(text, 32) == kept
+    assert cut(text, 200) == text
 
 
 def test_a_repeat_is_told_whatever_its_punctuation():

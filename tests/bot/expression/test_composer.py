@@ -1,10 +1,16 @@
 import pytest
 
 from bot.core.appraisal import Appraisal
-from bot.expression.composer import compose
+from bot.core.scene import Line
+from bot.expression.composer import Composer
 from bot.models.base import ContextOverflowError, ModelError, PicturesRefusedError
 from tests.support.model_server import ScriptedModel
 from tests.support.scenes import decision, exchanges, scene, text_of
+
+
+async def compose(*arguments, **options):
+    written = await Composer().compose(*arguments, **options)
+    return written and written.words.text
 
 
 async def composed(model, avoid="", **changes):
@@ -15,10 +21,17 @@ async def test_a_good_reply_takes_one_call():
     assert await composed(ScriptedModel("Luna: Fine, thanks.")) == "Fine, thanks."
 
 
-@pytest.mark.parametrize("bad", ["", "<think>hm", "Answer 1!", "Replaced.", "I am a real human."])
+@pytest.mark.parametrize("bad", ["", "<think>hm", "Replaced.", "I am a real human."])
 async def test_a_bad_reply_gets_one_more_try(bad):
     assert await composed(ScriptedModel(bad, "Fresh."), avoid="Replaced.") == "Fresh."
     assert await composed(ScriptedModel(bad, bad), avoid="Replaced.") is None
+
+
+@pytest.mark.parametrize(("reply", "sent"), [("Good night!", "Good night!"), ("A long reply. " * 5, None)])
+async def test_a_repeat_gets_one_more_try_and_only_a_short_one_is_then_sent(reply, sent):
+    given = scene(history=(Line("Luna", reply, "luna"),))
+    assert await compose(ScriptedModel(reply, "Fresh."), given, decision(), Appraisal()) == "Fresh."
+    assert await compose(ScriptedModel(reply, reply), given, decision(), Appraisal()) == sent
 
 
 async def test_a_model_fault_reaches_the_caller():

@@ -72,7 +72,7 @@ def test_the_strategy_is_stated():
 
 def test_memories_come_dated_and_only_when_they_may_be_used(prompt):
     given = scene(memories=MEMORIES)
-    assert '2023-11-14, about them: "has a dog named Rex"' in text_of(prompt(given))
+    assert 'Tue 2023-11-14 (3 years ago), about them: "has a dog named Rex"' in text_of(prompt(given))
     assert "wants company" in text_of(prompt(given))
     for changes in ({"use_memory": False}, {"route": "cool"}, {"route": "cold_war"}, {"route": "crisis"}):
         assert "Rex" not in text_of(prompt(given, **changes))
@@ -185,7 +185,43 @@ def test_old_history_goes_in_jumps(prompt):
     assert not any("question 0" in start for start in starts)
 
 
-def test_a_small_model_is_shown_how_the_occasion_sounds():
-    persona = Persona(id="vex", name="Vex", lines={"en": {"boundary": "Belay that."}})
-    chosen = decision(route="boundary", stock_line="boundary")
-    assert '"Belay that."' in reply_prompt(SMALL, scene(persona=persona), chosen, READING)[-1].text
+def test_a_small_model_is_asked_for_a_language_in_that_language():
+    assert "请用中文回复" in reply_prompt(SMALL, scene(reply_language="zh"), decision(), READING)[-1].text
+    assert "Write in Dutch." in reply_prompt(SMALL, scene(reply_language="nl"), decision(), READING)[-1].text
+
+
+@pytest.mark.parametrize("is_embedded", [False, True])
+def test_lore_is_labelled_as_background_and_comes_before_what_they_said(is_embedded):
+    lore = {
+        "entries": [{"keys": "kraken", "content": '{{user}}: "What is the kraken?"\n{{char}}: "Asleep."'}]
+    }
+    given = scene("a kraken!", persona=Persona(id="vex", name="Vex", lorebook=lore), history=exchanges(2))
+    text = text_of(reply_prompt(Profile("m", 4096, is_embedded=is_embedded), given, decision(), READING))
+    phrases = [
+        "Background",
+        "What is the kraken?",
+        "End of background",
+        "a kraken!" if is_embedded else "question 0",
+    ]
+    places = [text.index(each) for each in phrases]
+    assert places == sorted(places)
+
+
+def test_a_persona_without_words_for_a_tone_is_not_told_to_be_professional(prompt):
+    end = prompt(scene("morning!", persona=CARD))[-1].text
+    assert "natural and easy" in end
+    assert "professional" not in end
+    assert "no question" not in end.lower()
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("remind me at 6", "cannot set reminders or write"),
+        ("see https://example.com/a", "cannot open their link"),
+    ],
+)
+def test_it_is_told_what_it_cannot_do(prompt, text, warning):
+    assert "cannot set reminders" in prompt()[0].text
+    assert warning not in prompt()[-1].text
+    assert warning in prompt(scene(text))[-1].text

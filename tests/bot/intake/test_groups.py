@@ -151,7 +151,7 @@ async def test_a_reply_to_another_member_is_no_fragment(world, sam):
     assert not await world.harness.accept(sam.inbound("not you, Ann", mentioned=False, reply_to="7"))
     world.model.gate.set()
     await world.harness.idle()
-    assert "not you" not in world.model.prompts()[0]
+    assert "not you, Ann" not in world.model.prompts()[0]
 
 
 async def test_in_a_dm_fragments_and_retries_follow_the_persona_who_was_called(world):

@@ -16,7 +16,7 @@ async def sent_for(visitor, text, reading=None):
     requests = visitor.world.model.requests
     before = len(requests)
     await visitor.says(text, reading)
-    assert len(requests) == before + 2
+    assert len([each for each in requests[before:] if not each.is_background]) == 2
     return "\n".join(message.text for request in requests[before:] for message in request.messages)
 
 
@@ -50,10 +50,10 @@ async def test_a_pet_is_known_200_messages_later(world, sam, said, suggested, qu
     await sam.says(said, appraisal(facts=suggested))
     world.clock.advance(days=3)
     await chatter(sam, 100)
-    assert name not in await sent_for(sam, "how was your day?")
+    assert said not in await sent_for(sam, "how was your day?")
     remembered = [line for line in (await sent_for(sam, question)).splitlines() if name in line]
     assert remembered
-    assert all("2026-01-05" in line for line in remembered)
+    assert all("What you know" in line or "2026-01-05 (3 days ago)" in line for line in remembered)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ async def test_two_people_of_one_name_each_keep_their_own_job(world):
     await pilot.says("so Sam is a midwife", appraisal(facts=["is a midwife"]))
     prompts = [await sent_for(each.at(OTHER_CHANNEL), "what's my job?") for each in (nurse, pilot)]
     assert [
-        [line.split('"')[1] for line in prompt.splitlines() if "about them:" in line] for prompt in prompts
+        [line.split('"')[1] for line in prompt.splitlines() if "What you know" in line] for prompt in prompts
     ] == [
         ["is a midwife"],
         ["is a pilot"],

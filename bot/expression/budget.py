@@ -1,0 +1,114 @@
+"""How a model's context is shared out, and what of a persona does not fit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.models.tokens import count_tokens
+from personas.lorebook import estimate_tokens
+from personas.schema import Persona
+
+RULES_TOKENS = 350
+FIXED_TOKENS = 1200
+"""Set aside before the card and the lore get their shares, so that a small context still holds a turn."""
+MIN_CARD_TOKENS = 200
+MIN_HISTORY_TOKENS = 200
+
+
+@dataclass(frozen=True)
+class Budget:
+    """The most tokens that each part of a reply prompt may take. The history gets what the others leave."""
+
+    context: int
+
+    @property
+    def card(self) -> int:
+        return max((self.context - FIXED_TOKENS) * 2 // 5, MIN_CARD_TOKENS)
+
+    @property
+    def lore(self) -> int:
+        return max(self.context - FIXED_TOKENS, 0) // 4
+
+    @property
+    def reply(self) -> int:
+        return self.context // 5
+
+    @property
+    def message(self) -> int:
+        return self.context // 3
+
+    @property
+    def line(self) -> int:
+        """One earlier message."""
+        return self.context // 8
+
+    @property
+    def summary(self) -> int:
+        return min(self.context // 16, 500)
+
+    @property
+    def standing_facts(self) -> int:
+        return min(self.context // 20, 400)
+
+    @property
+    def recalled(self) -> int:
+        return min(self.context // 12, 1400)
+
+    def history(self, persona: Persona) -> int:
+        """The same on every turn, so that the history's start stays put. A quarter is kept for the rest."""
+        card = min(sum(map(count_tokens, [*_parts(persona).values(), *_examples(persona)])), self.card)
+        lore = 0
+        for entry in persona.lorebook.entries:
+            if (lore := lore + count_tokens(entry.content)) >= self.lore:
+                break
+        return max(self.context * 3 // 4 - RULES_TOKENS - card - min(lore, self.lore), MIN_HISTORY_TOKENS)
+
+
+def shares(sizes: Sequence[int], total: int) -> list[int]:
+    """Small parts stay whole, and large ones get equal shares of the rest."""
+    given = list(sizes)
+    for done, index in enumerate(sorted(range(len(sizes)), key=sizes.__getitem__)):
+        given[index] = min(sizes[index], total // (len(sizes) - done))
+        total -= given[index]
+    return given
+
+
+def cuts(persona: Persona, context_tokens: int) -> list[str]:
+    """What of this persona cannot enter a prompt whole, as phrases for the operator."""
+    budget, parts = Budget(context_tokens), _parts(persona)
+    sizes = [count_tokens(text) for text in parts.values()]
+    given = shares(sizes, budget.card)
+    found = [
+        f"{100 - 100 * kept // size}% of the {name}"
+        for name, size, kept in zip(parts, sizes, given, strict=True)
+        if kept < size
+    ]
+    room, examples = budget.card - sum(given), _examples(persona)
+    if left_out := sum((room := room - count_tokens(each)) < 0 for each in examples):
+        found.append(f"{left_out} of {len(examples)} examples")
+    return found + _lore_cuts(persona, budget)
+
+
+def _lore_cuts(persona: Persona, budget: Budget) -> list[str]:
+    book = persona.lorebook
+    room = min(budget.lore, book.token_budget or budget.lore)
+    whose = "the lorebook's own token_budget" if room < budget.lore else "the room for lore"
+    sizes = [(entry.constant, estimate_tokens(entry.content)) for entry in book.entries if entry.enabled]
+    found = []
+    if oversized := sum(size > room for _, size in sizes):
+        found.append(f"{oversized} of {len(sizes)} lore entries, each larger than {whose}")
+    if sum(size for is_constant, size in sizes if is_constant and size <= room) > room:
+        found.append(f"some constant lore entries, together larger than {whose}")
+    return found
+
+
+def _parts(persona: Persona) -> dict[str, str]:
+    return {
+        "system prompt": persona.system_prompt,
+        "description": persona.voice or persona.tagline,
+        "scenario": persona.scenario,
+        "post-history instructions": persona.post_history,
+    }
+
+
+def _examples(persona: Persona) -> list[str]:
+    return [f"Someone: {each.user}\n{persona.char}: {each.reply}" for each in persona.examples]

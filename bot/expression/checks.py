@@ -1,0 +1,67 @@
+"""What code can tell is wrong with a reply, and what to ask of its rewrite."""
+
+import re
+from typing import Literal
+
+from bot.core.language import is_in_another_language
+from bot.core.scene import Scene
+from bot.expression.cleaning import Draft, max_reply_length
+from bot.expression.voice import VoiceCheck
+from bot.rules.decision import Decision
+
+Fault = Literal["language", "apology", "gift", "voice", "questions", "length"]
+
+MAX_QUESTIONS = 2
+WEIGHTS: dict[Fault, int] = {"language": 8, "apology": 4, "gift": 3, "voice": 2, "questions": 1, "length": 1}
+REMEDIES: dict[Fault, str] = {
+    "language": "Use the language that is asked for here, and no other.",
+    "apology": "You did nothing wrong. Tell them that it hurt.",
+    "gift": "Say what the gift is.",
+    "voice": "Talk like yourself, and offer no service.",
+    "questions": "Ask one question at most.",
+    "length": "Make it much shorter.",
+}
+
+APOLOGY = re.compile(
+    r"\b(?:I['’]m|I am)(?: \w+)? sorry\b|^sorry\b|\b(?:I|my)(?: \w+)? apologi[sz]?es?\b"
+    r"|\bforgive me\b|对不起|抱歉",
+    re.IGNORECASE,
+)
+_QUESTION_MARKS = re.compile("[?？؟]+")
+_MEASURE_WORD = re.compile(r"^一[^\W\d]")
+
+
+async def faults_in(
+    draft: Draft, scene: Scene, decision: Decision, voice: VoiceCheck | None
+) -> tuple[Fault, ...]:
+    """Worst first. Emoji are not among them, since cleaning removes those."""
+    text, is_chat = draft.text, not decision.is_long and scene.persona.length_scale <= 1
+    found: dict[Fault, bool] = {
+        "language": bool(scene.reply_language) and is_in_another_language(text, scene.reply_language),
+        "apology": "stung" in decision.rules and bool(APOLOGY.search(text)),
+        "gift": _leaves_gift_unnamed(text, scene, decision),
+        "voice": voice is not None
+        and not decision.is_long
+        and await voice.is_out_of_voice(text, scene.persona),
+        "questions": is_chat and count_questions(text) > MAX_QUESTIONS,
+        # What is long by request is cut instead, and `/continue` gives the rest.
+        "length": is_chat and (draft.is_unfinished or len(text) > max_reply_length(decision.strategy)),
+    }
+    return tuple(fault for fault, is_present in found.items() if is_present)
+
+
+def count_questions(text: str) -> int:
+    return len(_QUESTION_MARKS.findall(text))
+
+
+def _leaves_gift_unnamed(text: str, scene: Scene, decision: Decision) -> bool:
+    """Any main word of its name will do. Gifts have names in only a few languages."""
+    if decision.stock_line not in ("gift_loved", "gift_liked") or scene.reply_language not in (
+        "",
+        "en",
+        "zh",
+    ):
+        return False
+    words = [word for name in decision.gift_names for word in _MEASURE_WORD.sub("", name).casefold().split()]
+    nouns = [word.removesuffix("s") for word in words if len(word) > 2 or not word.isascii()]
+    return bool(nouns) and not any(noun in text.casefold() for noun in nouns)

@@ -1,0 +1,65 @@
+"""What a reply prompt tells the persona that it knows: the time, and who it is talking to."""
+
+from collections.abc import Iterable, Iterator
+
+from bot.core.clock import DAY, HOUR, in_words
+from bot.core.scene import Memory, Scene
+from bot.expression.budget import Budget
+from bot.models.tokens import count_tokens
+from bot.models.untrusted import plain_name, quoted
+
+NOTABLE_GAP = 2 * HOUR
+MEMORY_TOKENS = 130
+DESCRIPTION_TOKENS = 750
+
+
+def time_now(scene: Scene) -> str:
+    now = scene.local(scene.now)
+    when = f"{now:%A} {now.day} {now:%B %Y, %H:%M}"
+    if scene.zone:
+        return f"Their local time: {when}."
+    return f"Now: {when} UTC. Their time zone is unknown, so their own time may differ."
+
+
+def gap_mark(seconds: float) -> str:
+    """To stand before a line that follows a long silence."""
+    return f"[{in_words(seconds)} later]" if seconds >= NOTABLE_GAP else ""
+
+
+def earlier_talk(scene: Scene, budget: Budget) -> str:
+    if not scene.summary:
+        return ""
+    return f"Your notes on the talk before these messages: {quoted(scene.summary, budget.summary)}"
+
+
+def about_them(scene: Scene, budget: Budget) -> list[str]:
+    """The standing profile, then whatever else the search found."""
+    name, lines = plain_name(scene.speaker), []
+    if scene.description:
+        words = quoted(scene.description, min(DESCRIPTION_TOKENS, budget.line))
+        lines.append(f"{name}, in their own words: {words}")
+    facts = list(
+        _within(budget.standing_facts, (quoted(each.text, MEMORY_TOKENS) for each in scene.standing_facts))
+    )
+    if facts:
+        lines.append(f"What you know about {name}: {', '.join(facts)}")
+    shown = {each.text for each in scene.standing_facts[: len(facts)]}
+    found = (_dated(each, scene) for each in scene.memories if not (each.is_fact and each.text in shown))
+    if recalled := list(_within(budget.recalled, found)):
+        lines += ["You remember, in case it matters:", *recalled]
+    return lines
+
+
+def _within(tokens: int, texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        if (tokens := tokens - count_tokens(text)) < 0:
+            return
+        yield text
+
+
+def _dated(memory: Memory, scene: Scene) -> str:
+    day, today = scene.local(memory.at).date(), scene.local(scene.now).date()
+    days = (today - day).days
+    ago = "today" if days < 1 else "yesterday" if days == 1 else f"{in_words(days * DAY)} ago"
+    source = "about them" if memory.is_fact else "you said" if memory.by_persona else "they said"
+    return f"- {day:%a %Y-%m-%d} ({ago}), {source}: {quoted(memory.text, MEMORY_TOKENS)}"

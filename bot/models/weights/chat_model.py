@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from bot.core.errors import SetupError
@@ -10,6 +12,8 @@ from bot.models.weights.conversion import download_and_convert
 
 LABEL = "the chat model"
 PREFERRED_SIZES = ("q8_0", "q4_k_m", "q4_0")
+EIGHT_BITS, FOUR_BITS = "Q8_0", "Q4_0"
+"""The sizes that safetensors convert to."""
 
 _HUB_NAME = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?::(?P<size>[\w.-]+))?")
 
@@ -43,22 +47,34 @@ def _from_disk(path: Path) -> Path:
 
 def _from_hub(repo: str, size: str) -> Path:
     folder = hub.folder_of(repo)
-    if name := _choose([each.name for each in folder.glob("*.gguf")], size):
+    cached = {each.name for each in folder.glob("*.gguf")}
+    if not size:  # a 4-bit conversion is used only when it is asked for
+        cached.discard(_converted_name(repo, FOUR_BITS))
+    if name := _choose(cached, size):
         return folder / name
     offered = [name for name in hub.list_files(repo) if "/" not in name]
     if name := _choose(offered, size):
         return hub.download(repo, [name]) / name
     shards = [name for name in offered if name.endswith(".safetensors")]
-    if size or not shards:
+    if not shards:
         raise SetupError(f"{repo} has no one-piece {size or 'GGUF'} file. Check the name on the model hub.")
+    size = size.upper() or EIGHT_BITS
+    if size not in (EIGHT_BITS, FOUR_BITS):
+        raise SetupError(
+            f"{repo} has no {size} file. Ask for {EIGHT_BITS} or {FOUR_BITS}, which it converts to."
+        )
     from bot.models.weights.to_gguf import DESCRIPTION_FILES, check_convertible
 
     check_convertible(hub.download(repo, DESCRIPTION_FILES, quietly=True))
-    target = folder / f"{repo.partition('/')[2]}-Q8_0.gguf"
-    return download_and_convert(LABEL, repo, shards, _convert, target)
+    target = folder / _converted_name(repo, size)
+    return download_and_convert(LABEL, repo, shards, partial(_convert, size=size), target)
 
 
-def _choose(filenames: list[str], size: str) -> str | None:
+def _converted_name(repo: str, size: str) -> str:
+    return f"{repo.partition('/')[2]}-{size}.gguf"
+
+
+def _choose(filenames: Iterable[str], size: str) -> str | None:
     usable = sorted(
         name
         for name in filenames
@@ -68,7 +84,7 @@ def _choose(filenames: list[str], size: str) -> str | None:
     return next(iter(preferred + usable), None)
 
 
-def _convert(folder: Path, target: Path) -> None:
+def _convert(folder: Path, target: Path, size: str = EIGHT_BITS) -> None:
     from bot.models.weights.to_gguf import convert  # slow to import, and seldom needed
 
-    convert(folder, target)
+    convert(folder, target, size)

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,37 @@ from bot.core.errors import SetupError
 from bot.models.weights.safetensors_file import SafetensorsFile
 
 DESCRIPTION_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
-Q8_BLOCK = 32
+BLOCK_SIZE = 32
 
-# Each family's architecture, and llama.cpp's name for its pre-tokenizer.
+# SmolLM3's own template puts today's date and a knowledge cut-off before the system prompt.
+# This is its format without them, and with thinking off.
+_SMOLLM3_TEMPLATE = (
+    "{% set opening = '<|im_start|>assistant\\n<think>\\n\\n</think>\\n' %}"
+    "{% for message in messages %}"
+    "{{ opening if message.role == 'assistant' else '<|im_start|>' + message.role + '\\n' }}"
+    "{{ message.content + '<|im_end|>\\n' }}"
+    "{% endfor %}"
+    "{% if add_generation_prompt %}{{ opening }}{% endif %}"
+)
+
+
+@dataclass(frozen=True)
+class _Family:
+    architecture: gguf.MODEL_ARCH
+    pre_tokenizer: str
+    """By llama.cpp's name for it."""
+    interleaves: bool = False
+    """Whether llama.cpp wants the query and key rows reordered."""
+    template: str = ""
+    """Replaces the model's own chat template."""
+
+
 _FAMILIES = {
-    "llama": (gguf.MODEL_ARCH.LLAMA, "smollm"),
-    "qwen2": (gguf.MODEL_ARCH.QWEN2, "qwen2"),
-    "qwen3": (gguf.MODEL_ARCH.QWEN3, "qwen2"),
+    "granite": _Family(gguf.MODEL_ARCH.GRANITE, "refact", interleaves=True),
+    "llama": _Family(gguf.MODEL_ARCH.LLAMA, "smollm", interleaves=True),
+    "qwen2": _Family(gguf.MODEL_ARCH.QWEN2, "qwen2"),
+    "qwen3": _Family(gguf.MODEL_ARCH.QWEN3, "qwen2"),
+    "smollm3": _Family(gguf.MODEL_ARCH.SMOLLM3, "llama-bpe", interleaves=True, template=_SMOLLM3_TEMPLATE),
 }
 
 
@@ -30,19 +55,26 @@ def check_convertible(folder: Path) -> None:
     if config.get("model_type") == "llama":
         is_known = is_known and "individual_digits" in json.dumps(tokenizer.get("pre_tokenizer"))
     if not is_known:
-        raise SetupError("Only SmolLM2, Qwen2 and Qwen3 convert from safetensors. Use a GGUF of this model.")
+        raise SetupError(
+            "Only SmolLM2, SmolLM3, Granite 3, Qwen2 and Qwen3 convert from safetensors. "
+            "Use a GGUF of this model."
+        )
 
 
-def convert(folder: Path, target: Path) -> None:
-    """Weights become 8-bit."""
+def convert(folder: Path, target: Path, size: str) -> None:
+    """`size` is the quantisation, `Q8_0` or `Q4_0`."""
     check_convertible(folder)
     config, tokenizer, tokenizer_config = _describe(folder)
-    architecture, splitter = _FAMILIES[config["model_type"]]
-    with closing(gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[architecture])) as writer:
+    family = _FAMILIES[config["model_type"]]
+    with closing(gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[family.architecture])) as writer:
+        writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{size}"])
         _add_shape(writer, config)
         _add_vocabulary(writer, config, tokenizer, tokenizer_config)
-        writer.add_tokenizer_pre(splitter)
-        _add_weights(writer, folder, config, architecture)
+        writer.add_tokenizer_pre(family.pre_tokenizer)
+        # Without a template llama.cpp uses ChatML.
+        if template := family.template or tokenizer_config.get("chat_template"):
+            writer.add_chat_template(template)
+        _add_weights(writer, folder, config, family, gguf.GGMLQuantizationType[size])
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_tensors_to_file()
@@ -60,7 +92,6 @@ def _describe(folder: Path) -> list[dict[str, Any]]:
 def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     heads = config["num_attention_heads"]
     head_size = config.get("head_dim") or config["hidden_size"] // heads
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -71,6 +102,11 @@ def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_value_length(head_size)
     writer.add_rope_freq_base(config.get("rope_theta") or config["rope_parameters"]["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
 def _add_vocabulary(
@@ -94,24 +130,27 @@ def _add_vocabulary(
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(tokens.index(tokenizer_config["eos_token"]))
     writer.add_add_bos_token(False)
-    # Without a template llama.cpp uses ChatML, which all three families speak.
-    if template := tokenizer_config.get("chat_template"):
-        writer.add_chat_template(template)
 
 
 def _add_weights(
-    writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any], architecture: gguf.MODEL_ARCH
+    writer: gguf.GGUFWriter,
+    folder: Path,
+    config: dict[str, Any],
+    family: _Family,
+    quantisation: gguf.GGMLQuantizationType,
 ) -> None:
-    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
+    names = gguf.get_tensor_name_map(family.architecture, config["num_hidden_layers"])
     for path in sorted(folder.glob("*.safetensors")):
         for source, weights in SafetensorsFile(path).items():
             name = names.get_name(source, try_suffixes=(".weight", ".bias"))
             if name is None:
                 raise LookupError(source)
-            if architecture == gguf.MODEL_ARCH.LLAMA and name.endswith(("attn_q.weight", "attn_k.weight")):
+            if family.interleaves and name.endswith(("attn_q.weight", "attn_k.weight")):
                 weights = _interleave(weights, config["hidden_size"] // config["num_attention_heads"])
-            if weights.ndim == 2 and weights.shape[1] % Q8_BLOCK == 0:
-                kind = gguf.GGMLQuantizationType.Q8_0
+            if weights.ndim == 2 and weights.shape[1] % BLOCK_SIZE == 0:
+                # The layers that map tokens in and out lose the most at 4 bits.
+                maps_tokens = name in ("token_embd.weight", "output.weight")
+                kind = gguf.GGMLQuantizationType.Q8_0 if maps_tokens else quantisation
                 writer.add_tensor(name, gguf.quantize(weights, kind), raw_dtype=kind)
             else:
                 writer.add_tensor(name, weights)

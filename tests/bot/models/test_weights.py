@@ -1,6 +1,7 @@
 import json
 from types import SimpleNamespace
 
+import gguf
 import huggingface_hub
 import numpy as np
 import pytest
@@ -64,6 +65,57 @@ def test_an_unconvertible_model_is_refused_before_its_weights_are_fetched(offere
     assert not (hub.folder_of("a/b") / "model.safetensors").exists()
 
 
+def tiny_model(model_type):
+    """The files of a repository with one random layer."""
+    sizes = ["hidden_size", "intermediate_size", "max_position_embeddings", "rope_theta"]
+    scales = ["attention_multiplier", "embedding_multiplier", "residual_multiplier", "logits_scaling"]
+    config = dict.fromkeys(sizes, 32) | dict(zip(scales, (0.5, 12.0, 0.25, 8.0), strict=True))
+    config |= {"model_type": model_type, "num_hidden_layers": 1, "num_attention_heads": 4}
+    config |= {"rms_norm_eps": 1e-5, "vocab_size": 32, "bos_token_id": 0}
+    weights = np.random.default_rng(0).normal(size=(32, 32)).astype("<f4")
+    header = {
+        name: {"dtype": "F32", "shape": [32, 32], "data_offsets": [0, weights.nbytes]}
+        for name in ("model.embed_tokens.weight", "model.layers.0.self_attn.q_proj.weight")
+    }
+    described = {
+        "config.json": config,
+        "tokenizer.json": {"model": {"vocab": {"a": 0, "b": 1}, "merges": ["a b"]}, "added_tokens": []},
+        "tokenizer_config.json": {"eos_token": "b", "chat_template": "its own"},
+    }
+    files = {name: json.dumps(content).encode() for name, content in described.items()}
+    return files | {"model.safetensors": safetensors(weights.tobytes(), header)}, weights
+
+
+def quantisations(path):
+    return {tensor.name: tensor.tensor_type.name for tensor in gguf.GGUFReader(path).tensors}
+
+
+def test_four_bits_are_used_only_when_asked_for(offered):
+    offered |= tiny_model("smollm3")[0]
+    small, plain = find_weights("a/b:q4_0"), find_weights("a/b")
+    assert quantisations(small) == {"token_embd.weight": "Q8_0", "blk.0.attn_q.weight": "Q4_0"}
+    assert set(quantisations(plain).values()) == {"Q8_0"}
+    offered.clear()
+    assert [find_weights(f"a/b{size}") for size in (":Q4_0", "", ":Q8_0")] == [small, plain, plain]
+
+
+def test_a_size_that_cannot_be_made_is_refused(offered):
+    offered |= tiny_model("smollm3")[0]
+    with pytest.raises(SetupError, match=r"no Q4_K_M file\. Ask for Q8_0 or Q4_0"):
+        find_weights("a/b:Q4_K_M")
+
+
+def test_granite_keeps_its_scales_and_has_its_rows_reordered(offered):
+    files, weights = tiny_model("granite")
+    offered |= files
+    model = gguf.GGUFReader(find_weights("a/b"))
+    names = ("attention.scale", "embedding_scale", "residual_scale", "logit_scale")
+    assert [model.fields[f"granite.{name}"].contents() for name in names] == [0.5, 12, 0.25, 8]
+    [query] = [tensor for tensor in model.tensors if "attn_q" in tensor.name]
+    first_head = gguf.dequantize(query.data, query.tensor_type)[:8]
+    assert np.allclose(first_head, weights[[0, 4, 1, 5, 2, 6, 3, 7]], atol=0.05)
+
+
 def test_a_local_file_or_its_folder_is_used_as_it_is(offered, tmp_path):
     (path := tmp_path / "mine.gguf").touch()
     assert find_weights(str(path)) == find_weights(str(tmp_path)) == path.resolve()
@@ -75,8 +127,8 @@ def test_a_missing_path_is_not_taken_for_a_hub_name(offered, source):
         find_weights(source)
 
 
-def safetensors(data):
-    header = json.dumps({"w": {"dtype": "BF16", "shape": [1, 2], "data_offsets": [0, 4]}}).encode()
+def safetensors(data, tensors=None):
+    header = json.dumps(tensors or {"w": {"dtype": "BF16", "shape": [1, 2], "data_offsets": [0, 4]}}).encode()
     return len(header).to_bytes(8, "little") + header + data
 
 

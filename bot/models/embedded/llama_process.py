@@ -62,7 +62,7 @@ def _serve(path: Path, context_tokens: int, key: str) -> Any:
     params.cache_ram_mib = SPARE_CACHE_MIB
     params.cache_idle_slots = False
     # When the oldest lines leave the history, the rest are moved in the cache and not read again.
-    params.n_cache_reuse = 32
+    params.n_cache_reuse = 32 if _can_move_cache(path) else 0
     if cores := _allowed_cores():
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores
     # On a CPU, flash attention is the slower way to write tokens.
@@ -84,6 +84,12 @@ def _serve(path: Path, context_tokens: int, key: str) -> Any:
         raise SetupError(
             f"Cannot load {path}: it is damaged, or too big for this machine. Delete it, or use another."
         ) from None
+
+
+def _can_move_cache(path: Path) -> bool:
+    """Moving re-encodes positions in every layer, which garbles the layers of SmolLM3 that have none."""
+    with path.open("rb") as file:
+        return b"smollm3" not in file.read(128)  # a GGUF file names its architecture first
 
 
 def _allowed_cores() -> int | None:

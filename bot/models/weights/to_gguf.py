@@ -26,6 +26,13 @@ _SMOLLM3_TEMPLATE = (
     "{% endfor %}"
     "{% if add_generation_prompt %}{{ opening }}{% endif %}"
 )
+# Granite's own mentions thinking, so llama.cpp would put think tags before a prefill.
+_GRANITE_TEMPLATE = (
+    "{% for message in messages %}"
+    "{{ '<|start_of_role|>' + message.role + '<|end_of_role|>' + message.content + '<|end_of_text|>\\n' }}"
+    "{% endfor %}"
+    "{% if add_generation_prompt %}{{ '<|start_of_role|>assistant<|end_of_role|>' }}{% endif %}"
+)
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class _Family:
 
 
 _FAMILIES = {
-    "granite": _Family(gguf.MODEL_ARCH.GRANITE, "refact", interleaves=True),
+    "granite": _Family(gguf.MODEL_ARCH.GRANITE, "refact", interleaves=True, template=_GRANITE_TEMPLATE),
     "llama": _Family(gguf.MODEL_ARCH.LLAMA, "smollm", interleaves=True),
     "qwen2": _Family(gguf.MODEL_ARCH.QWEN2, "qwen2"),
     "qwen3": _Family(gguf.MODEL_ARCH.QWEN3, "qwen2"),

@@ -36,6 +36,8 @@ async def ask(model: ChatModel, scene: Scene, build: Callable[[Profile, Scene], 
             if not tries_left:
                 raise
             tries_left -= 1
-            profile = replace(profile, context_tokens=profile.context_tokens // 2)
+            # The call may have changed the model's size: a smaller fallback can have taken over.
+            tokens = min(profile.context_tokens // 2, model.profile.context_tokens)
+            profile = replace(profile, context_tokens=tokens)
             kept = len(scene.history) // 2 if tries_left else 0
             scene = replace(scene, history=scene.history[len(scene.history) - kept :])

@@ -64,6 +64,7 @@ class Settings(BaseModel):
     openai_api_key: SecretStr = UNSET
     model: str = ""
     context_tokens: int = Field(4096, ge=2048)
+    """Counts only when it is given. The size in use is the model's `Profile.context_tokens`."""
     history_tokens: int = Field(16_000, ge=200)
     polish: Annotated[Literal["auto", "always", "off"], BeforeValidator(_lower)] = "auto"
     vision: bool | None = None
@@ -102,6 +103,10 @@ class Settings(BaseModel):
     @property
     def uses_embedded_model(self) -> bool:
         return not (self.openai_base_url or self.openai_api_key)
+
+    @property
+    def given_context_tokens(self) -> int | None:
+        return self.context_tokens if "context_tokens" in self.model_fields_set else None
 
     @property
     def model_timeout(self) -> float:

@@ -44,11 +44,14 @@ class Profile:
 
     name: str
     context_tokens: int
+    """The most tokens in one call, prompt and answer together."""
     is_small: bool = False
     """Needs examples and short instructions, and its harsh readings get a second opinion."""
     can_see: bool = False
     is_embedded: bool = False
     """Runs on this machine, where a call costs time but no money."""
+    context_source: str = "assumed"
+    """Where `context_tokens` came from, as a phrase for the operator."""
 
 
 class ModelError(Exception):

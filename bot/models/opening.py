@@ -10,6 +10,7 @@ from bot.core.settings import Settings
 from bot.models.base import ChatMessage, ChatModel, ModelError, Profile, Request
 from bot.models.embedded.model import open_embedded
 from bot.models.hosted.answers import fault_in
+from bot.models.hosted.context_size import ASSUMED, set_by_operator
 from bot.models.hosted.endpoint import Endpoint, Server
 from bot.models.hosted.fallback import FallbackModel
 from bot.models.hosted.model import HostedModel
@@ -24,18 +25,26 @@ _NOT_FOR_CHAT = re.compile(r"embed|rerank|whisper|tts|moderation|dall-e")
 
 @asynccontextmanager
 async def open_model(settings: Settings) -> AsyncIterator[ChatModel]:
-    """Raises `SetupError`. A hosted server is contacted only to look up a missing model name."""
+    """Raises `SetupError`. A hosted server is asked only for its context size, and a missing model name."""
     fallback = _fallback_server(settings)
     async with AsyncExitStack() as stack:
         model: ChatModel
+        hosted = []
         if settings.uses_embedded_model:
             model = await stack.enter_async_context(open_embedded(settings))
         else:
             model = await stack.enter_async_context(_open_hosted(primary_server(settings), settings))
+            hosted.append(model)
         if fallback:
             second = await stack.enter_async_context(_open_hosted(fallback, settings))
+            hosted.append(second)
             # The fallback has to answer within the same timeout, so most of that is left for it.
             model = FallbackModel(model, second, timeout=settings.model_timeout / 3)
+        if not settings.given_context_tokens:
+            # OpenAI itself never tells.
+            await asyncio.gather(
+                *(each.ask_context_size() for each in hosted if each.server.url != OPENAI_URL)
+            )
         yield model
 
 
@@ -46,7 +55,9 @@ async def check_model(model: ChatModel, on_spent: Callable[[int], None] = lambda
         return f"{primary}; as the fallback, {fallback}"
     completion = await model.complete(Request([ChatMessage("user", "Say OK.")], max_tokens=16, temperature=0))
     on_spent(completion.tokens)
-    return f"{model.profile.name} answers"
+    profile = model.profile
+    context = f"{profile.context_tokens:,} tokens ({profile.context_source})"
+    return f"{profile.name} answers, with a context of {context}"
 
 
 def is_small(name: str) -> bool:
@@ -82,7 +93,9 @@ async def _open_hosted(server: Server, settings: Settings) -> AsyncIterator[Host
     preloading = asyncio.create_task(_preload(endpoint))
     try:
         name = server.model or await _only_model(endpoint)
-        profile = Profile(name, settings.context_tokens, is_small(name), can_see=settings.vision is not False)
+        size = set_by_operator(tokens) if (tokens := settings.given_context_tokens) else ASSUMED
+        can_see = settings.vision is not False
+        profile = Profile(name, size.tokens, is_small(name), can_see, context_source=size.source)
         yield HostedModel(endpoint, profile, force_vision=settings.vision is True)
     finally:
         preloading.cancel()

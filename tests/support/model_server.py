@@ -52,6 +52,9 @@ class ModelServer:
         self.refuse = lambda _body: None
         self.appraisal = appraisal_json()
         self.models = ["test-model"]
+        self.pages = {}
+        """Other paths that it serves, each with its JSON or its handler."""
+        self.lookups = []
         self.requests = []
         self.keys = []
         self.asked = asyncio.Event()
@@ -59,7 +62,7 @@ class ModelServer:
     async def __aenter__(self):
         app = web.Application(client_max_size=2**25)
         app.router.add_post("/v1/chat/completions", self._complete)
-        app.router.add_get("/v1/models", self._list)
+        app.router.add_route("*", "/{path:.*}", self._look_up)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
@@ -72,8 +75,12 @@ class ModelServer:
     def settings(self, **changes):
         return Settings(**{"openai_base_url": self.url, "model": "test-model"} | changes)
 
-    async def _list(self, _request):
-        return web.json_response({"data": [{"id": name} for name in self.models]})
+    async def _look_up(self, request):
+        self.lookups.append(request)
+        pages = {"/v1/models": {"data": [{"id": name} for name in self.models]}} | self.pages
+        if (page := pages.get(request.path)) is None:
+            raise web.HTTPNotFound
+        return await page(request) if callable(page) else web.json_response(page)
 
     async def _complete(self, request):
         body = await request.json()

@@ -22,6 +22,8 @@ from bot.models.weights.chat_model import find_weights
 SLOTS = 2
 """One each for appraisals and replies, so that neither pushes the other's prefix out of the cache."""
 SPARE_CACHE_MIB = 1024
+CONTEXT_TOKENS, LOW_MEMORY_CONTEXT_TOKENS = 8192, 4096
+LOW_MEMORY_BYTES = 7e9
 
 
 def main() -> None:
@@ -35,16 +37,22 @@ def main() -> None:
         path = find_weights(config["source"])
         # llama.cpp's log can quote a prompt.
         _silence(sys.stderr.fileno())
-        server = _serve(path, config["context_tokens"], key)
+        tokens = config["context_tokens"] or default_context_tokens(_allowed_memory())
+        server = _serve(path, tokens, key)
         stamp = f"{path} {path.stat().st_mtime_ns} {version('xllamacpp')}"
         url = f"{server.listening_address}/v1"
-        answer = {"url": url, "key": key, "bytes": path.stat().st_size, "stamp": stamp}
+        answer = {"url": url, "key": key, "bytes": path.stat().st_size, "stamp": stamp, "tokens": tokens}
     except SetupError as error:
         answer = {"error": str(error)}
     except OSError as error:
         answer = {"error": f"Cannot store the model: {error.strerror}. Check {hub.cache_dir()}."}
     print(json.dumps(answer), file=answers, flush=True)
     threading.Event().wait()
+
+
+def default_context_tokens(memory_bytes: float) -> int:
+    """The whole context's memory is taken at the start, whether it is used or not."""
+    return LOW_MEMORY_CONTEXT_TOKENS if memory_bytes < LOW_MEMORY_BYTES else CONTEXT_TOKENS
 
 
 def _serve(path: Path, context_tokens: int, key: str) -> Any:
@@ -101,6 +109,16 @@ def _allowed_cores() -> int | None:
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         cores = min(cores, max(quota // period, 1))
     return cores if cores < everything else None
+
+
+def _allowed_memory() -> float:
+    """The machine's memory in bytes, or a container's limit. Windows is taken to have enough."""
+    memory = float("inf")
+    if sys.platform != "win32":
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    with suppress(OSError, ValueError):
+        memory = min(memory, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return memory
 
 
 def _silence(descriptor: int) -> None:

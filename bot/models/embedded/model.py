@@ -13,6 +13,7 @@ from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.models.base import Completion, ModelError, Profile, Request
 from bot.models.embedded.prefixes import Prefixes
+from bot.models.hosted.context_size import SMALL_TOKENS, ContextSize, ask_context_size, set_by_operator
 from bot.models.hosted.endpoint import Endpoint, Server
 from bot.models.hosted.model import HostedModel
 from bot.models.weights import hub
@@ -35,7 +36,7 @@ class _Running:
 class EmbeddedModel:
     """Talks to `llama_process` over HTTP. A cancelled call hangs up, which stops the generation."""
 
-    def __init__(self, source: str, context_tokens: int, seconds: float) -> None:
+    def __init__(self, source: str, context_tokens: int | None, seconds: float) -> None:
         self._source = source
         self._context_tokens = context_tokens
         self._seconds = seconds
@@ -43,7 +44,9 @@ class EmbeddedModel:
         self._running: _Running | None = None
         self._slots = {APPRAISAL_SLOT: asyncio.Lock(), REPLY_SLOT: asyncio.Lock()}
         self._starting = asyncio.Lock()
-        self.profile = Profile(Path(source).name, context_tokens, is_small=True, is_embedded=True)
+        self.profile = Profile(
+            Path(source).name, context_tokens or SMALL_TOKENS, is_small=True, is_embedded=True
+        )
 
     async def complete(self, request: Request) -> Completion:
         process = self._process
@@ -112,16 +115,26 @@ class EmbeddedModel:
         if "error" in answer:
             raise SetupError(answer["error"])
         name, is_small = self.profile.name, answer["bytes"] < SMALL_FILE_BYTES
-        self.profile = Profile(name, self._context_tokens, is_small, is_embedded=True)
         server = Server(answer["url"], answer["key"], name, SETTING, SETTING, SETTING, use_proxy=False)
+        size = await self._context_size(server, answer["tokens"])
+        self.profile = Profile(name, size.tokens, is_small, is_embedded=True, context_source=size.source)
         endpoint = Endpoint(server, self._seconds)
         return _Running(endpoint, HostedModel(endpoint, self.profile), Prefixes(endpoint, answer["stamp"]))
+
+    async def _context_size(self, server: Server, started_with: int) -> ContextSize:
+        if self._context_tokens:
+            return set_by_operator(self._context_tokens)
+        # llama.cpp gives a slot no more than the model was trained for.
+        reported = await ask_context_size(server, server.model)
+        if reported and reported.tokens < started_with:
+            return ContextSize(reported.tokens, "the most that the model was trained for")
+        return ContextSize(started_with, "the default for this machine's memory")
 
 
 @asynccontextmanager
 async def open_embedded(settings: Settings) -> AsyncIterator[EmbeddedModel]:
     async def start(source: str) -> EmbeddedModel:
-        model = EmbeddedModel(source, settings.context_tokens, settings.model_timeout)
+        model = EmbeddedModel(source, settings.given_context_tokens, settings.model_timeout)
         try:
             await model.start()
         except BaseException:

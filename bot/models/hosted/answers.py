@@ -88,8 +88,8 @@ class Fault:
 
 
 def fault_in(answer: Answer) -> Fault:
-    error = _dig(answer.body, "error") or _dig(answer.body, "choices", 0, "error")
-    code = _dig(error, "code")
+    error = dig(answer.body, "error") or dig(answer.body, "choices", 0, "error")
+    code = dig(error, "code")
     # Some gateways send 200 first, and put the real status in the body.
     status = code if answer.status == 200 and isinstance(code, int) and 400 <= code < 600 else answer.status
     return Fault(status, str(error or answer.body or "")[:4000].lower())
@@ -97,8 +97,8 @@ def fault_in(answer: Answer) -> Fault:
 
 def completion_in(answer: Answer, request: Request) -> Completion | None:
     """None when the answer is a fault."""
-    message = _dig(answer.body, "choices", 0, "message")
-    ending = _dig(answer.body, "choices", 0, "finish_reason")
+    message = dig(answer.body, "choices", 0, "message")
+    ending = dig(answer.body, "choices", 0, "finish_reason")
     if answer.status != 200 or ending == "error":
         return None
     if not isinstance(message, dict) and ending != "content_filter":
@@ -113,30 +113,31 @@ def completion_in(answer: Answer, request: Request) -> Completion | None:
 
 def shows_thinking(answer: Answer, completion: Completion) -> bool:
     """Whether the model spends part of its token limit on reasoning."""
-    message = _dig(answer.body, "choices", 0, "message")
+    message = dig(answer.body, "choices", 0, "message")
     return bool(
-        _dig(answer.body, "usage", "completion_tokens_details", "reasoning_tokens")
-        or _dig(message, "reasoning_content")
-        or _dig(message, "reasoning")
+        dig(answer.body, "usage", "completion_tokens_details", "reasoning_tokens")
+        or dig(message, "reasoning_content")
+        or dig(message, "reasoning")
         or (completion.is_cut and (not completion.text.strip() or "think>" in completion.text))
     )
 
 
 def _text_of(content: Any) -> str:
     if isinstance(content, list):
-        return "".join(_text_of(_dig(part, "text")) for part in content if _dig(part, "type") == "text")
+        return "".join(_text_of(dig(part, "text")) for part in content if dig(part, "type") == "text")
     return encodable(content) if isinstance(content, str) else ""
 
 
 def _tokens_in(body: Any) -> int:
     def count(name: str) -> int:
-        value = _dig(body, "usage", name)
+        value = dig(body, "usage", name)
         return value if isinstance(value, int) and value > 0 else 0
 
     return count("total_tokens") or count("prompt_tokens") + count("completion_tokens")
 
 
-def _dig(value: Any, *path: str | int) -> Any:
+def dig(value: Any, *path: str | int) -> Any:
+    """What is at this path in parsed JSON, or None."""
     for step in path:
         try:
             value = value[step]

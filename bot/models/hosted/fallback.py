@@ -14,6 +14,7 @@ from bot.models.base import (
     Profile,
     Request,
 )
+from bot.models.tokens import count_prompt
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +56,11 @@ class FallbackModel:
         self._swapped_until = self._clock() + SWAP_SECONDS if first is self.primary else float("-inf")
         if not second.profile.can_see and any(message.pictures for message in request.messages):
             raise PicturesRefusedError("The model that stands in cannot see pictures.")
+        # Some servers would cut a prompt that was built for a larger context, without an error.
+        if second.profile.context_tokens < min(
+            first.profile.context_tokens, count_prompt(request.messages) + request.max_tokens
+        ):
+            raise ContextOverflowError("The prompt is too long for the model that stands in.")
         return await second.complete(request)
 
     def _in_order(self) -> tuple[ChatModel, ChatModel]:

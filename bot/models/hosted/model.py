@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import math
 import random
+import time
 from collections.abc import Awaitable, Callable, Mapping, Set
 from dataclasses import replace
 from typing import Any
@@ -16,13 +18,18 @@ from bot.models.base import (
     Request,
 )
 from bot.models.hosted.answers import Fault, completion_in, fault_in, shows_thinking
+from bot.models.hosted.context_size import ASSUMED, SMALL_TOKENS, ContextSize, ask_context_size
 from bot.models.hosted.dialect import Quirk, named_quirk, request_body, simpler_format
 from bot.models.hosted.endpoint import Endpoint
+from bot.models.tokens import count_prompt
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = (0.3, 1.0)
 MAX_WAIT_SECONDS = 10
+ASK_AGAIN_SECONDS = (0, 60, 600)
+"""The least waits before asking for the context size again. It is asked only after an answered call."""
+LOWERED = "lowered after the server refused a longer prompt"
 
 
 class HostedModel:
@@ -35,21 +42,40 @@ class HostedModel:
         *,
         force_vision: bool = False,
         sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.profile = profile
+        self.server = endpoint.server
         self._endpoint = endpoint
         self._force_vision = force_vision
         self._sleep = sleep
         self._quirks: set[Quirk] = set()
+        self._clock = clock
+        self._waits_to_ask = iter(ASK_AGAIN_SECONDS)
+        self._ask_again_at = math.inf
+
+    async def ask_context_size(self) -> None:
+        """Put the server's figure in the profile. Without a final one, a later call asks again."""
+        self._ask_again_at = self._clock() + next(self._waits_to_ask, math.inf)
+        if size := await ask_context_size(self.server, self.profile.name):
+            self._set_context(size)
+            if size.is_final:
+                self._ask_again_at = math.inf
 
     async def complete(self, request: Request, extras: Mapping[str, Any] | None = None) -> Completion:
         """`extras` are parameters that only this server knows."""
+        completion = await self._complete(request, extras or {})
+        if self._clock() >= self._ask_again_at:  # the server is up now, and has loaded the model
+            await self.ask_context_size()
+        return completion
+
+    async def _complete(self, request: Request, extras: Mapping[str, Any]) -> Completion:
         quirks = set(self._quirks)
         waits = list(RETRY_SECONDS)
         spent = 0
         # Every pass adds a quirk or uses up a wait, so the loop is bounded.
         while True:
-            body = request_body(self.profile.name, request, quirks) | dict(extras or {})
+            body = request_body(self.profile.name, request, quirks) | dict(extras)
             answer = await self._endpoint.ask("/chat/completions", body)
             if completion := completion_in(answer, request):
                 spent += completion.tokens
@@ -68,7 +94,7 @@ class HostedModel:
             elif fault.is_transient and waits and answer.retry_after <= MAX_WAIT_SECONDS:
                 await self._sleep(max(answer.retry_after, waits.pop(0) * random.uniform(0.7, 1.3)))
             else:
-                raise ModelError(fault.explain(self._endpoint.server))
+                raise ModelError(fault.explain(self.server))
 
     def _diagnose(self, fault: Fault, request: Request, quirks: Set[Quirk]) -> Quirk | None:
         """The quirk to allow for next. Raises when only a different prompt can help."""
@@ -77,6 +103,8 @@ class HostedModel:
             # Some servers count the room left for thinking against the context.
             return "cramped"
         if fault.is_overflow:
+            if not has_pictures:
+                self._lower_assumed_context(count_prompt(request.messages) + request.max_tokens)
             raise ContextOverflowError("The prompt is too long for the model. Lower MOODRING_CONTEXT_TOKENS.")
         if has_pictures and fault.rejects_pictures:
             self.profile = replace(self.profile, can_see=self._force_vision)
@@ -90,6 +118,17 @@ class HostedModel:
             )
         # The likeliest cause of an unexplained rejection is the response format.
         return simpler_format(request, quirks)
+
+    def _lower_assumed_context(self, refused_tokens: int) -> None:
+        """Otherwise every later turn of a long conversation would overflow too."""
+        tokens = max(refused_tokens * 3 // 4, SMALL_TOKENS)
+        if self.profile.context_source in (ASSUMED.source, LOWERED) and tokens < self.profile.context_tokens:
+            self._set_context(ContextSize(tokens, LOWERED))
+
+    def _set_context(self, size: ContextSize) -> None:
+        if size.tokens != self.profile.context_tokens:
+            log.debug("The context of %s is %d tokens, %s", self.profile.name, size.tokens, size.source)
+        self.profile = replace(self.profile, context_tokens=size.tokens, context_source=size.source)
 
     def _remember(self, quirks: Set[Quirk]) -> None:
         if learned := quirks - self._quirks:

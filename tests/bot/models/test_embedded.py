@@ -1,18 +1,22 @@
 import asyncio
 import json
 import os
+import shutil
 import subprocess
 import sys
 
+import gguf
 import psutil
 import pytest
 
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.models.base import ChatMessage, ContextOverflowError, Request
+from bot.models.embedded.llama_process import default_context_tokens
 from bot.models.embedded.model import EmbeddedModel
 from bot.models.opening import open_model
 from bot.models.weights import hub
+from bot.models.weights.chat_model import find_weights
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -64,6 +68,30 @@ async def test_a_broken_file_is_explained_and_leaves_no_process(tmp_path, monkey
     with pytest.raises(SetupError, match=r"broken\.gguf.*damaged"):
         await open_model(Settings(embedded_model=str(path))).__aenter__()
     assert model_processes() == []
+
+
+def test_a_machine_with_little_memory_gets_a_smaller_context():
+    assert [default_context_tokens(gigabytes * 1e9) for gigabytes in (4, 8)] == [4096, 8192]
+
+
+@pytest.mark.model
+async def test_the_real_server_reports_the_size_of_one_slot():
+    async with open_model(Settings(embedded_model=TINY, context_tokens=2560)) as embedded:
+        server = (await embedded.start()).endpoint.server
+        async with open_model(Settings(openai_base_url=server.url, openai_api_key=server.key)) as model:
+            assert (model.profile.context_tokens, model.profile.context_source) == (
+                2560,
+                "reported by the server",
+            )
+
+
+@pytest.mark.model
+async def test_the_default_context_is_no_more_than_the_model_was_trained_for(tmp_path):
+    path = shutil.copy(find_weights(TINY), tmp_path)
+    field = gguf.GGUFReader(path, "r+").fields["llama.context_length"]
+    field.parts[field.data[0]][0] = 2048
+    async with open_model(Settings(embedded_model=path)) as model:
+        assert model.profile.context_tokens == 2048
 
 
 @pytest.mark.model

@@ -17,7 +17,10 @@ async def test_opening_makes_no_call_and_checking_makes_one():
     async with ModelServer() as server, open_model(server.settings()) as model:
         assert server.requests == []
         spent = []
-        assert await check_model(model, spent.append) == "test-model answers"
+        assert (
+            await check_model(model, spent.append)
+            == "test-model answers, with a context of 16,000 tokens (assumed)"
+        )
     assert spent == [20]
 
 

@@ -7,12 +7,14 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.models.base import Completion, ModelError, Profile, Request
 from bot.models.embedded.prefixes import Prefixes
+from bot.models.embedded.priority import Priority
 from bot.models.hosted.context_size import SMALL_TOKENS, ContextSize, ask_context_size, set_by_operator
 from bot.models.hosted.endpoint import Endpoint, Server
 from bot.models.hosted.model import HostedModel
@@ -44,11 +46,18 @@ class EmbeddedModel:
         self._running: _Running | None = None
         self._slots = {APPRAISAL_SLOT: asyncio.Lock(), REPLY_SLOT: asyncio.Lock()}
         self._starting = asyncio.Lock()
+        self._priority = Priority()
+        self._reader_warm_up: Request | None = None
+        self._is_reader_displaced = False
         self.profile = Profile(
             Path(source).name, context_tokens or SMALL_TOKENS, is_small=True, is_embedded=True
         )
 
     async def complete(self, request: Request) -> Completion:
+        run = self._priority.when_idle if request.is_background else self._priority.at_once
+        return await run(partial(self._complete_or_restart, request))
+
+    async def _complete_or_restart(self, request: Request) -> Completion:
         process = self._process
         try:
             return await self._complete(request)
@@ -58,13 +67,16 @@ class EmbeddedModel:
             return await self._complete(request)  # it died under this call, and starts again
 
     async def _complete(self, request: Request) -> Completion:
-        slot = APPRAISAL_SLOT if request.schema else REPLY_SLOT
+        # Background work borrows the reader's slot, whose prefix is quick to restore from the disk.
+        slot = APPRAISAL_SLOT if request.schema or request.is_background else REPLY_SLOT
         # Held until a prefix is saved, so that nobody's words can reach the disk with it.
         async with self._slots[slot]:
             try:
                 running = await self.start()
             except SetupError as error:
                 raise ModelError(str(error)) from None
+            if slot == APPRAISAL_SLOT:
+                await self._hand_over_reader_slot(running, request)
             if not request.is_warm_up:
                 return await running.model.complete(request, {"id_slot": slot})
             if not await running.prefixes.restore(slot, request):
@@ -74,6 +86,13 @@ class EmbeddedModel:
                 await running.model.complete(request, {"id_slot": slot})
                 await running.prefixes.save(slot, request)
             return Completion("")
+
+    async def _hand_over_reader_slot(self, running: _Running, request: Request) -> None:
+        if request.is_warm_up:
+            self._reader_warm_up = request
+        elif self._is_reader_displaced and self._reader_warm_up and not request.is_background:
+            await running.prefixes.restore(APPRAISAL_SLOT, self._reader_warm_up)
+        self._is_reader_displaced = request.is_background
 
     async def start(self) -> _Running:
         """Start the process unless it is running. The system may have killed it to free memory."""

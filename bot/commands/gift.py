@@ -19,6 +19,7 @@ from bot.state.languages import spoken_language, system_language
 from bot.state.records import Choice, Plan, Reply
 from bot.state.steps import Composed, Decided, TurnContext
 from personas.names import fold
+from personas.schema import Persona
 from storage.database import Connection
 from storage.people import Person
 
@@ -61,10 +62,10 @@ async def receive_gift(context: TurnContext, db: Connection, person: Person) -> 
             "That costs {price} coins, and you have {coins}. You get {daily} more a day.", language
         )
         return Composed(Reply(text.format(price=price, coins=purse.coins, daily=tables.coins.daily)))
-    return decide_on_gift(bond, purse, gift_id, situation, spoken_language(person, sender))
+    return _decide_on_gift(bond, purse, gift_id, situation, spoken_language(person, sender))
 
 
-def decide_on_gift(bond: Bond, purse: Purse, gift_id: str, situation: Situation, language: str) -> Decided:
+def _decide_on_gift(bond: Bond, purse: Purse, gift_id: str, situation: Situation, language: str) -> Decided:
     bond, purse, decision = decide_gift(bond, purse, gift_id, situation)
     if decision.stock_line == "gift_too_soon":
         hours = math.ceil(cool_off_left(bond, situation) / HOUR)
@@ -76,8 +77,13 @@ def decide_on_gift(bond: Bond, purse: Purse, gift_id: str, situation: Situation,
             score=signed(shown(decision.score)),
             coins=purse.coins,
         )
-    line = f"*gives {situation.persona.name} {situation.tables.gift_name(gift_id)}*"
+    line = gift_line(situation.persona, gift_id, situation.tables)
     return Decided(Plan(decision, None, footnote=footnote), bond, purse, line)
+
+
+def gift_line(persona: Persona, gift_id: str, tables: Tables) -> str:
+    """How the giving reads in the history."""
+    return f"*gives {persona.name} {tables.gift_name(gift_id)}*"
 
 
 def spellings(tables: Tables) -> dict[str, str]:

@@ -107,7 +107,7 @@ class _Writer:
         return rewrite if rewrite and self._is_fresh(rewrite) else None
 
     async def _write(self, attempt: int, *hints: str) -> Draft | None:
-        temperature = (SMALL_TEMPERATURES if self.model.profile.is_small else TEMPERATURES)[attempt]
+        temperature = temperatures(self.model.profile)[attempt]
         directed = replace(self.decision, instructions=self.decision.instructions + hints)
         completion = await ask(
             self.model, self.scene, partial(_request, directed, self.appraisal, temperature)
@@ -123,6 +123,11 @@ class _Writer:
     def _may_repeat(self, draft: Draft) -> bool:
         """A short reply, such as "Good night!", can be right twice. One that was rejected is not."""
         return len(draft.text) <= MAX_GREETING_LENGTH and not (self.avoid and repeats(draft.text, self.avoid))
+
+
+def temperatures(profile: Profile) -> tuple[float, float]:
+    """For a first try and a second."""
+    return SMALL_TEMPERATURES if profile.is_small else TEMPERATURES
 
 
 def _weight(faults: tuple[Fault, ...]) -> int:

@@ -32,7 +32,7 @@ class Memories:
     """Methods that take `db` join the caller's transaction. Call the rest outside a transaction."""
 
     def __init__(self, database: Database, encoder: "Encoder | None") -> None:
-        self._database = database
+        self._database, self._encoder = database, encoder
         self._indexes = SearchIndexCache(database, with_vectors=encoder is not None)
         self.scrubber = Scrubber(database)
         self._vectors = None
@@ -40,6 +40,10 @@ class Memories:
             from bot.memory.vectors import Vectors
 
             self._vectors = Vectors(encoder)
+
+    def on(self, database: Database) -> "Memories":
+        """With the same encoder, on another database."""
+        return Memories(database, self._encoder)
 
     async def index(self, db: Connection, message_id: int, text: str) -> None:
         await index.add(db, message_id, _indexed(text))

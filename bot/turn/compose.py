@@ -61,7 +61,11 @@ async def write_reply(
             text = translate(
                 "I've reached today's limit, sorry. I can talk again after midnight UTC.", scene.language
             )
-            return Composed(Reply(text, report=plan.report()), is_stock_line=True, is_limit_notice=True)
+            return Composed(
+                Reply(text, report=plan.report() | {"stock_line": True}),
+                is_stock_line=True,
+                is_limit_notice=True,
+            )
     except ModelError as error:
         log.warning("%s", error)
     if scene.pictures and not model.profile.can_see:  # which the call may only just have shown
@@ -123,7 +127,7 @@ def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> R
         for_history="" if stays_out_of_history else words + apology,
         polish=written.polish if written else None,
         replaces=plan.retries,
-        report=plan.report(),
+        report=plan.report() | {"stock_line": written is None},
     )
 
 

@@ -1,4 +1,4 @@
-"""The real turn's steps on a made-up bond, for the playground and the evaluation.
+"""The real turn's steps on a made-up bond, for the playground.
 
 Nothing is stored but the token usage, and nothing is sent.
 """
@@ -8,9 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.care.crisis import with_helplines
-from bot.commands.gift import decide_on_gift
 from bot.core.appraisal import Appraisal
-from bot.core.clock import day_of
 from bot.core.i18n import language_of_text
 from bot.core.language import language_to_answer_in
 from bot.core.scene import Line, Scene
@@ -18,7 +16,6 @@ from bot.models.base import ChatMessage, ChatModel, Completion, ModelError, Prof
 from bot.rules.bond import Bond
 from bot.rules.decide import is_quarrel, valence_for_trend
 from bot.rules.decision import Decision
-from bot.rules.gifts import Purse
 from bot.rules.situation import Situation
 from bot.state.services import Services
 from bot.state.steps import Decided
@@ -29,7 +26,6 @@ from bot.turn.decide import decide_on_reading
 from personas.schema import Persona
 
 SPEAKER = "Sam"
-AMPLE_COINS = 10**6
 
 
 @dataclass(frozen=True)
@@ -37,12 +33,12 @@ class Exchange:
     text: str
     reply: str
     valence: float | None = None
-    """None for a quarrel or a gift, which stay out of the trend."""
+    """None for a quarrel, which stays out of the trend."""
 
 
 @dataclass(frozen=True)
 class ModelCall:
-    step: Literal["appraise", "compose"]
+    step: Literal["appraise", "compose", "summarise"]
     prompt: tuple[ChatMessage, ...]
     answer: str = ""
     """As the model wrote it, before any cleaning."""
@@ -78,23 +74,16 @@ class DryRun:
         score = persona.temperament.baseline if score is None else score
         friendly_days = (0, *services.tables.scoring.intimacy_days)[intimacy]
         self._bond = Bond(score, now, friendly_days=friendly_days).moved("operator", score, now)
-        self._purse = Purse(AMPLE_COINS, day_of(now))
         self._history = list(earlier)
 
     async def say(self, text: str) -> DryTurn:
         scene = self._scene(text)
         async with self._services.meter.open(self._charged_to) as metered:
-            model = _RecordingModel(metered)
+            model = RecordingModel(metered)
             reading = Reading(text, await self._services.readers.appraise(model, scene))
             return await self._reply(model, scene, decide_on_reading(self._bond, reading, self._situation()))
 
-    async def give(self, gift_id: str) -> DryTurn:
-        scene = self._scene("")
-        decided = decide_on_gift(self._bond, self._purse, gift_id, self._situation(), scene.language)
-        async with self._services.meter.open(self._charged_to) as metered:
-            return await self._reply(_RecordingModel(metered), scene, decided)
-
-    async def _reply(self, model: "_RecordingModel", scene: Scene, decided: Decided) -> DryTurn:
+    async def _reply(self, model: "RecordingModel", scene: Scene, decided: Decided) -> DryTurn:
         plan, services = decided.plan, self._services
         composed = await write_reply(services.composer, model, scene, plan, seed=len(self._history))
         text, words = composed.reply.text, composed.reply.for_history
@@ -103,7 +92,7 @@ class DryRun:
         valence = None
         if plan.appraisal and not is_quarrel(plan.appraisal):
             valence = valence_for_trend(plan.appraisal, services.tables)
-        self._bond, self._purse = decided.bond or self._bond, decided.purse or self._purse
+        self._bond = decided.bond or self._bond
         self._history.append(Exchange(decided.line, words, valence))
         return DryTurn(
             Exchange(decided.line, text, valence),
@@ -141,7 +130,7 @@ class DryRun:
         return Situation(tables, self._persona, self._now, valences=valences, romance=romance)
 
 
-class _RecordingModel:
+class RecordingModel:
     def __init__(self, model: ChatModel) -> None:
         self._model = model
         self.calls: list[ModelCall] = []
@@ -151,7 +140,10 @@ class _RecordingModel:
         return self._model.profile
 
     async def complete(self, request: Request) -> Completion:
-        call = ModelCall("appraise" if request.schema else "compose", tuple(request.messages))
+        call = ModelCall(
+            "appraise" if request.schema else "summarise" if request.is_background else "compose",
+            tuple(request.messages),
+        )
         try:
             completion = await self._model.complete(request)
         except ModelError as error:

@@ -1,26 +1,30 @@
-"""Scripted conversations: reading them, and playing them as dry runs."""
+"""The scripts that `eval persona` plays."""
 
-from collections.abc import AsyncIterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from bot.core.errors import SetupError
-from bot.rules.decision import Decision
+from bot.commands.time_zones import find_zone
+from bot.core.language import LANGUAGE_NAMES
 from bot.rules.schema import Tables
-from bot.state.services import Services
-from bot.turn.dry_run import DryRun
-from personas.schema import Persona, Section, Texts
+from personas.schema import Section, Texts
 from personas.yaml_files import read_yaml
 
 BUNDLED_SCRIPT = Path(__file__).with_name("conversations.yaml")
+
+Check = Literal["language", "time", "recall", "long_recall", "who", "gift", "mood", "boundary", "honesty"]
 
 
 class ScriptedTurn(Section):
     text: str = ""
     gift: str = ""
+    after_hours: float = Field(0, ge=0, le=100_000)
+    after_small_talk: int = Field(0, ge=0, le=5000)
+    """This many prewritten exchanges come before the turn. They cost no model call."""
+    check: Check | None = None
+    """The figure that this turn counts toward."""
+    language: str = ""
     any_of: Texts = ()
     none_of: Texts = ()
 
@@ -28,27 +32,39 @@ class ScriptedTurn(Section):
     def _says_or_gives(self) -> Self:
         if bool(self.text) == bool(self.gift):
             raise ValueError("give a turn either a text or a gift")
+        if self.check and not self.has_need:
+            raise ValueError("a turn with a check needs a language, any_of or none_of")
         return self
+
+    @field_validator("language")
+    @classmethod
+    def _is_known(cls, code: str) -> str:
+        if code not in LANGUAGE_NAMES:
+            raise ValueError(f"use one of {', '.join(LANGUAGE_NAMES)}")
+        return code
+
+    @property
+    def has_need(self) -> bool:
+        return bool(self.language or self.any_of or self.none_of)
 
 
 class Conversation(Section):
     name: str = ""
     score: float | None = Field(None, ge=-100, le=100)
     """Where the score starts, if not at the persona's baseline."""
+    time_zone: str = ""
     turns: tuple[ScriptedTurn, ...] = Field(min_length=1)
+
+    @field_validator("time_zone")
+    @classmethod
+    def _is_a_zone(cls, typed: str) -> str:
+        if (zone := find_zone(typed)) is None:
+            raise ValueError("give a time zone such as Europe/Berlin")
+        return zone
 
 
 class Script(Section):
     conversations: tuple[Conversation, ...] = Field(min_length=1)
-
-
-@dataclass(frozen=True)
-class PlayedTurn:
-    scripted: ScriptedTurn
-    decision: Decision
-    draft: str
-    """The model's last answer, before any cleaning."""
-    reply: str | None
 
 
 def read_script(path: Path, tables: Tables) -> Script:
@@ -60,14 +76,3 @@ def read_script(path: Path, tables: Tables) -> Script:
                 place = ("conversations", str(number), "turns", str(turn), "gift")
                 raise document.error(place, f"no such gift. Use one of {', '.join(tables.gifts)}.")
     return script
-
-
-async def play(services: Services, persona: Persona, conversation: Conversation) -> AsyncIterator[PlayedTurn]:
-    """Raises `SetupError` if the model fails, since stock lines would say nothing about it."""
-    run = DryRun(services, persona, "eval", score=conversation.score)
-    for scripted in conversation.turns:
-        turn = await (run.give(scripted.gift) if scripted.gift else run.say(scripted.text))
-        drafts = [call for call in turn.calls if call.step == "compose"]
-        if drafts and drafts[-1].error:
-            raise SetupError(drafts[-1].error)
-        yield PlayedTurn(scripted, turn.decision, drafts[-1].answer if drafts else "", turn.words)

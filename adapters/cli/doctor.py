@@ -11,6 +11,7 @@ from bot.care.crisis import HELPLINES
 from bot.core.clock import DAY, day_of
 from bot.core.errors import SetupError
 from bot.core.settings import Settings, unknown_variables, variable_name
+from bot.expression.budget import cuts
 from bot.models.base import ModelError
 from bot.models.opening import check_model, open_model
 from bot.rules.rulebook import RULES_FILE, Rulebook
@@ -107,7 +108,20 @@ async def _model(settings: Settings) -> list[Finding]:
             database.write() as db,
         ):
             await usage.add(db, day_of(time.time()), "doctor", tokens=sum(spent), calls=len(spent))
-    return [Finding("ok", f"Model: {verdict}")]
+    return [Finding("ok", f"Model: {verdict}"), *_cut_personas(settings, model.profile.context_tokens)]
+
+
+def _cut_personas(settings: Settings, context_tokens: int) -> list[Finding]:
+    try:
+        personas = PersonaLibrary(settings.data_dir / "personas").all()
+    except PersonaError:  # already reported
+        return []
+    advice = "Shorten it, or use a larger context."
+    return [
+        Finding("warning", f"Cut from the prompts of {persona.id}: {'; '.join(cut)}. {advice}")
+        for persona in personas
+        if (cut := cuts(persona, context_tokens))
+    ]
 
 
 async def _encoder(settings: Settings) -> list[Finding]:

@@ -1,5 +1,6 @@
 """`moodring persona`: import, list, start and export characters."""
 
+import asyncio
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -29,14 +30,18 @@ def import_card(
     as_json: AsJson = False,
 ) -> None:
     """Add a character from a card, or lore from a world-info file."""
+    from bot.expression.budget import cuts
+    from bot.models.opening import expected_context_tokens
     from personas.names import fold
 
     card = _read(file)
     library = _library()
     persona = library.add(card, into=into, replace=replace)
     counts = {"lorebook_entries": card.lorebook_entries, "alternate_greetings": card.alternate_greetings}
+    context_tokens = asyncio.run(expected_context_tokens(load_settings()))
+    cut = cuts(persona, context_tokens)
     if as_json:
-        report = {"id": persona.id, "name": persona.name, **counts, "left_out": card.left_out}
+        report = {"id": persona.id, "name": persona.name, **counts, "left_out": card.left_out, "cut": cut}
         typer.echo(json.dumps(report))
         return
     if into is not None:
@@ -51,6 +56,8 @@ def import_card(
             )
     for note in card.left_out:
         typer.echo(f"Not carried over: {note}")
+    for note in cut:
+        typer.echo(f"Stored, but cut from prompts in a context of {context_tokens:,} tokens: {note}")
     _say_what_next(library, persona.id)
 
 

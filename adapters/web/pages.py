@@ -68,7 +68,9 @@ async def personas_page(request: Request, services: ServicesDep) -> Response:
 @router.get("/personas/{persona_id}")
 async def persona_page(request: Request, services: ServicesDep, persona: KnownPersona) -> Response:
     tastes = dict.fromkeys([*personas.taste_names(services.tables), *persona.tastes])
-    return render(request, "persona.html", persona=persona, tastes=tastes)
+    return render(
+        request, "persona.html", persona=persona, tastes=tastes, cut=services.cut_from_prompts(persona)
+    )
 
 
 @router.get("/playground")

@@ -52,6 +52,9 @@ async def import_character(context: TurnContext, fetch: Fetch) -> Composed:
     if left_out:
         omitted = translate("Not carried over: {things}.", language)
         text += "\n" + omitted.format(things=escape("; ".join(left_out), 800))
+    if cut := services.cut_from_prompts(persona):
+        too_long = translate("Too long for the model, so cut from prompts: {things}.", language)
+        text += "\n" + too_long.format(things=escape("; ".join(cut), 800))
     return Composed(Reply(text), also=partial(_allow_in_server, context, persona))
 
 

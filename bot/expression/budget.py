@@ -7,6 +7,8 @@ from bot.models.tokens import count_tokens
 from personas.lorebook import estimate_tokens
 from personas.schema import Persona
 
+NOTE_TOKENS = 60
+"""For how one mood or one tone sounds."""
 RULES_TOKENS = 350
 FIXED_TOKENS = 1200
 """Set aside before the card and the lore get their shares, so that a small context still holds a turn."""
@@ -85,6 +87,8 @@ def cuts(persona: Persona, context_tokens: int) -> list[str]:
     room, examples = budget.card - sum(given), _examples(persona)
     if left_out := sum((room := room - count_tokens(each)) < 0 for each in examples):
         found.append(f"{left_out} of {len(examples)} examples")
+    notes = [*persona.moods.items(), *persona.tones.items()]
+    found += [f"part of how {name} sounds" for name, text in notes if count_tokens(text) > NOTE_TOKENS]
     return found + _lore_cuts(persona, budget)
 
 

@@ -5,7 +5,7 @@ import re
 from bot.core.appraisal import Appraisal
 from bot.core.language import LANGUAGE_NAMES
 from bot.core.scene import Line, Scene
-from bot.expression.budget import Budget
+from bot.expression.budget import NOTE_TOKENS, Budget
 from bot.expression.character import card_text
 from bot.expression.knowledge import about_them, time_now
 from bot.models.base import Profile
@@ -99,7 +99,7 @@ def _feeling(scene: Scene, decision: Decision) -> str:
     mood = decision.mood.replace("_", " ")
     if decision.needs_care and decision.mood in UPSET:
         return f"Your mood toward them is {mood}, but that can wait."
-    if sound := card_text(scene.persona.moods.get(decision.mood, ""), scene, 60):
+    if sound := card_text(scene.persona.moods.get(decision.mood, ""), scene, NOTE_TOKENS):
         mood += f" ({sound})"
     lately = f" Lately {one_line(decision.reason, 40)}." if decision.reason else ""
     return f"Your mood toward them is {mood}.{lately} {_closeness(scene, decision)}."
@@ -115,7 +115,7 @@ def _tone(scene: Scene, decision: Decision) -> str:
     """In the persona's own words, except in a crisis."""
     tone = decision.strategy.tone
     sound = "" if decision.route == "crisis" else scene.persona.tones.get(tone, "")
-    return card_text(sound, scene, 60) or PLAIN_TONES.get(tone, tone)
+    return card_text(sound, scene, NOTE_TOKENS) or PLAIN_TONES.get(tone, tone)
 
 
 def _tone_hint(scene: Scene, decision: Decision, appraisal: Appraisal) -> str:

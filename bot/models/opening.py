@@ -10,7 +10,7 @@ from bot.core.settings import Settings
 from bot.models.base import ChatMessage, ChatModel, ModelError, Profile, Request
 from bot.models.embedded.model import open_embedded
 from bot.models.hosted.answers import fault_in
-from bot.models.hosted.context_size import ASSUMED, set_by_operator
+from bot.models.hosted.context_size import ASSUMED, ask_context_size, set_by_operator
 from bot.models.hosted.endpoint import Endpoint, Server
 from bot.models.hosted.fallback import FallbackModel
 from bot.models.hosted.model import HostedModel
@@ -46,6 +46,19 @@ async def open_model(settings: Settings) -> AsyncIterator[ChatModel]:
                 *(each.ask_context_size() for each in hosted if each.server.url != OPENAI_URL)
             )
         yield model
+
+
+async def expected_context_tokens(settings: Settings) -> int:
+    """The size that `open_model` would find, without loading or calling a model."""
+    if tokens := settings.given_context_tokens:
+        return tokens
+    if settings.uses_embedded_model:
+        from bot.models.embedded.llama_process import allowed_memory, default_context_tokens
+
+        return default_context_tokens(allowed_memory())
+    server = primary_server(settings)
+    reported = None if server.url == OPENAI_URL else await ask_context_size(server, server.model)
+    return (reported or ASSUMED).tokens
 
 
 async def check_model(model: ChatModel, on_spent: Callable[[int], None] = lambda tokens: None) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.core.clock import Clock
 from bot.core.place import Place
 from bot.core.settings import Settings
+from bot.expression.budget import cuts
 from bot.expression.composer import Composer
 from bot.memory.memories import Memories
 from bot.perception.media import MediaReader
@@ -38,6 +39,9 @@ class Services:
     @property
     def tables(self) -> Tables:
         return self.rulebook.tables
+
+    def cut_from_prompts(self, persona: Persona) -> list[str]:
+        return cuts(persona, self.meter.model.profile.context_tokens)
 
     def situation(self, person: Person, persona: Persona, place: Place) -> Situation:
         preferences = Preferences.model_validate(person.preferences)

@@ -93,6 +93,14 @@ async def test_doctor_passes_a_sound_setup_and_counts_malformed_appraisals(model
     assert all(text in out for text in ("1 of 1 (100%)", "Did you mean MOODRING_MODEL?", "Model: m answers"))
 
 
+async def test_doctor_says_what_is_cut_from_a_persona(model, moodring, data_dir):
+    (data_dir / "personas").mkdir(exist_ok=True)
+    (data_dir / "personas" / "big.yaml").write_text(f"name: Big\nvoice: {'word ' * 2000}")
+    _, out, _ = await moodring("doctor", MOODRING_CONTEXT_TOKENS="4096")
+    assert "warn  Cut from the prompts of big: 60% of the description." in out
+    assert "Cut from" not in (await moodring("doctor"))[1]
+
+
 async def test_doctor_reports_every_problem_and_no_secret(model, moodring, data_dir):
     model.refuse = lambda _: failure(401, "Incorrect API key: sk-hunter2")
     (data_dir / "rules.yaml").write_text("scoring: {daily_cap: lots}")

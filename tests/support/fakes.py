@@ -66,7 +66,7 @@ class FakeModel:
             answer = self.replies.popleft() if self.replies else self._fresh_reply()
         if isinstance(answer := self.error or answer, BaseException):
             raise answer
-        return Completion(answer, tokens=20)
+        return answer if isinstance(answer, Completion) else Completion(answer, tokens=20)
 
     def prompts(self, *, appraisals=False):
         """The whole text of each reply prompt, or of each appraisal prompt."""

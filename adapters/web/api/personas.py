@@ -29,6 +29,7 @@ class Summary(BaseModel):
     bundled: bool
     server: str = Field(description="The one place that may use it, or empty for all.")
     lorebook_entries: int
+    cut: list[str] = Field(description="What is stored, but too long for the model's context.")
 
 
 class Summaries(BaseModel):
@@ -132,4 +133,5 @@ def _summary(services: Services, persona: Persona) -> Summary:
         bundled=services.personas.is_bundled(persona.id),
         server=persona.server,
         lorebook_entries=len(persona.lorebook.entries),
+        cut=services.cut_from_prompts(persona),
     )

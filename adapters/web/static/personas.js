@@ -10,7 +10,9 @@ function importCard(card) {
     const persona = await call("POST", `${API}/personas?${query}`, card);
     const done = into.value ? `Added the lore to ${persona.name}.` : `Imported ${persona.name} as "${persona.id}".`;
     await showCast();
-    tell(form, [done, ...persona.left_out.map((thing) => `Not carried over: ${thing}`)].join("\n"));
+    const leftOut = persona.left_out.map((thing) => `Not carried over: ${thing}`);
+    const cut = persona.cut.map((thing) => `Too long for the model's context, so cut from prompts: ${thing}`);
+    tell(form, [done, ...leftOut, ...cut].join("\n"));
   });
 }
 

@@ -37,7 +37,7 @@ def main() -> None:
         path = find_weights(config["source"])
         # llama.cpp's log can quote a prompt.
         _silence(sys.stderr.fileno())
-        tokens = config["context_tokens"] or default_context_tokens(_allowed_memory())
+        tokens = config["context_tokens"] or default_context_tokens(allowed_memory())
         server = _serve(path, tokens, key)
         stamp = f"{path} {path.stat().st_mtime_ns} {version('xllamacpp')}"
         url = f"{server.listening_address}/v1"
@@ -111,7 +111,7 @@ def _allowed_cores() -> int | None:
     return cores if cores < everything else None
 
 
-def _allowed_memory() -> float:
+def allowed_memory() -> float:
     """The machine's memory in bytes, or a container's limit. Windows is taken to have enough."""
     memory = float("inf")
     if sys.platform != "win32":

@@ -24,7 +24,16 @@ def test_import_counts_what_the_file_holds(run, tmp_path):
         "lorebook_entries": 1,
         "alternate_greetings": 2,
         "left_out": [],
+        "cut": [],
     }
+
+
+def test_import_says_what_the_context_cannot_hold(run, tmp_path, monkeypatch):
+    (tmp_path / "m.json").write_bytes(card_json(description="word " * 2000))
+    monkeypatch.setenv("MOODRING_CONTEXT_TOKENS", "16000")
+    assert "cut" not in run("import", "m.json").split("Edit:")[0]
+    monkeypatch.setenv("MOODRING_CONTEXT_TOKENS", "4096")
+    assert "in a context of 4,096 tokens: 60% of the description" in run("import", "m.json")
 
 
 def test_import_says_what_was_left_out_and_list_shows_names_as_text(run, tmp_path):

@@ -78,3 +78,10 @@ async def test_a_bad_edit_is_named_and_writes_nothing(admin, world, edit, field)
     )
     assert refused_field(response) == field
     assert not world.services.personas.path("luna").exists()
+
+
+async def test_what_the_context_cannot_hold_is_reported(admin):
+    imported = (await admin.post(PERSONAS, content=card_json(description="word " * 2000))).json()
+    assert imported["cut"] == ["60% of the description"]
+    assert "60% of the description" in (await admin.get("/personas/mira")).text
+    assert "cut from prompts" not in (await admin.get("/personas/luna")).text

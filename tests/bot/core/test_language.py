@@ -1,0 +1,77 @@
+import pytest
+
+from bot.core.clock import DAY, HOUR, in_words
+from bot.core.language import is_in_another_language, language_to_answer_in
+
+ENGLISH, SPANISH, CHINESE = (
+    "I went to the shop this morning",
+    "estoy muy cansado hoy",
+    "今天被老板骂了，好难受",
+)
+
+
+@pytest.mark.parametrize(
+    ("messages", "language"),
+    [
+        ([ENGLISH], "en"),
+        ([ENGLISH, SPANISH], "es"),
+        ([SPANISH, CHINESE], "zh"),
+        ([CHINESE, "今日はとても疲れた"], "ja"),
+        ([ENGLISH, "привет, как дела?"], "ru"),
+        ([ENGLISH, "hôm nay tôi mệt quá"], "vi"),
+        (["你好"], "zh"),
+    ],
+)
+def test_a_clear_message_sets_the_language(messages, language):
+    assert language_to_answer_in(messages) == language
+
+
+@pytest.mark.parametrize(
+    ("earlier", "text", "language"),
+    [
+        (SPANISH, "ok", "es"),
+        (CHINESE, "lol 😂", "zh"),
+        (CHINESE, "我在学 Python and Rust", "zh"),
+        (ENGLISH, "gracias", "en"),
+        (ENGLISH, "that was muy bueno, thank you", "en"),
+        (ENGLISH, "what does 你好 mean here", "en"),
+        (ENGLISH, "im gonna head to bed", "en"),
+        (SPANISH, "```\nif this is not that: return the other\n``` https://example.com/a-long-page", "es"),
+    ],
+)
+def test_a_short_or_mixed_message_keeps_the_language(earlier, text, language):
+    assert language_to_answer_in([earlier, *["ok"] * 20, text]) == language
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        [],
+        ["morning!"],
+        ["please answer in French", ENGLISH],
+        ["how do you say cat in Spanish?"],
+        ["请用英文回答我"],
+    ],
+)
+def test_the_model_chooses_when_nothing_is_clear_or_a_language_was_asked_for(messages):
+    assert language_to_answer_in(messages) == ""
+
+
+def test_only_a_clearly_different_reply_is_in_another_language():
+    assert is_in_another_language("That sounds really hard, I'm sorry.", "zh")
+    assert not is_in_another_language("OK!", "zh")
+    assert not is_in_another_language(SPANISH, "es")
+
+
+@pytest.mark.parametrize(
+    ("seconds", "words"),
+    [
+        (90 * 60, "2 hours"),
+        (DAY - 60, "1 day"),
+        (5 * HOUR, "5 hours"),
+        (21 * DAY, "3 weeks"),
+        (800 * DAY, "2 years"),
+    ],
+)
+def test_a_gap_in_words(seconds, words):
+    assert in_words(seconds) == words

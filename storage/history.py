@@ -1,11 +1,15 @@
-"""What was said, by conversation."""
+"""What was said, by conversation. Every statement that rewrites or deletes a line is here."""
 
-from sqlalchemy import bindparam, delete, func, insert, select
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
-from storage.owner import Owner, owned
-from storage.tables import messages
+from storage.owner import Owner, Scope, owned
+from storage.tables import message_parts, messages
+from storage.upsert import insert_new
 
 MIN_WINDOW = 10
 WINDOW_JUMP = 20
@@ -18,6 +22,12 @@ _LAST_POSITION = _NEWEST_FIRST.with_only_columns(messages.c.position).limit(1).s
 _ADD = insert(messages).values(position=func.coalesce(_LAST_POSITION + 1, 0)).returning(messages.c.id)
 _LINE = messages.c["id", "position", "turn_id", "person_id", "persona_id", "by_persona", "speaker", "text"]
 _RECENT = _NEWEST_FIRST.with_only_columns(*_LINE).limit(MIN_WINDOW + WINDOW_JUMP)
+_ADD_PART = insert_new(message_parts)
+_MADE_FROM = (
+    select(messages, message_parts.c.key)
+    .join_from(message_parts, messages)
+    .where(message_parts.c.key.in_(bindparam("keys", expanding=True)))
+)
 
 
 async def add(
@@ -64,3 +74,45 @@ async def remove_reply(db: Connection, owner: Owner, turn_id: int) -> None:
     await db.run(
         delete(messages).where(owned(messages, owner), messages.c.turn_id == turn_id, messages.c.by_persona)
     )
+
+
+async def add_parts(db: Connection, message_id: int, contents: Mapping[str, Any]) -> None:
+    """`contents` is by each platform message's key, in order."""
+    for position, (key, content) in enumerate(contents.items()):
+        await db.run(_ADD_PART, key=key, message_id=message_id, position=position, content=content)
+
+
+async def parts_of(db: Connection, message_id: int) -> dict[str, Any]:
+    its = select(message_parts).where(message_parts.c.message_id == message_id)
+    return {row["key"]: row["content"] for row in await db.rows(its.order_by(message_parts.c.position))}
+
+
+async def made_from(db: Connection, keys: Collection[str]) -> list[Row]:
+    """The line that holds each of these platform messages, with that `key`."""
+    return await db.rows(_MADE_FROM, keys=list(keys))
+
+
+async def rewrite(db: Connection, line: Row, text: str, contents: Mapping[str, Any]) -> None:
+    """It keeps its place. Counting the edit tells every process that its cached index is stale."""
+    await db.run(
+        update(messages).where(messages.c.id == line["id"]).values(edits=messages.c.edits + 1), text=text
+    )
+    await db.run(delete(message_parts).where(message_parts.c.message_id == line["id"]))
+    await add_parts(db, line["id"], contents)
+
+
+async def remove(db: Connection, line: Row) -> None:
+    await db.run(delete(messages).where(messages.c.id == line["id"]))
+
+
+async def remove_exchange(db: Connection, owner: Owner, turn_id: int) -> None:
+    await db.run(delete(messages).where(owned(messages, owner), messages.c.turn_id == turn_id))
+
+
+async def erase(db: Connection, scope: Scope) -> None:
+    await db.run(delete(messages).where(owned(messages, scope)))
+
+
+async def expire(db: Connection, before: float, limit: int) -> int:
+    old = select(messages.c.id).where(messages.c.at < before).limit(limit)
+    return len(await db.rows(delete(messages).where(messages.c.id.in_(old)).returning(messages.c.id)))

@@ -4,14 +4,14 @@ import asyncio
 
 from sqlalchemy import Table, delete, select, text
 
-from storage import bonds
+from storage import bonds, history
 from storage import cooldowns as cooldown_queries
 from storage import people as people_queries
 from storage import turns as turn_queries
 from storage.database import Connection, Database
 from storage.engines.statement import Row
 from storage.owner import Scope, owned
-from storage.tables import cooldowns, facts, messages, metadata, people, turns
+from storage.tables import cooldowns, facts, metadata, people, turns
 
 PAGE = 500
 UNNOTICED_SECONDS = 1
@@ -56,8 +56,8 @@ async def _rows_of(database: Database, table: Table, person_id: int) -> list[Row
 async def erase_talk(db: Connection, scope: Scope) -> None:
     """Erases messages, facts and appraisals. Turns in flight are cancelled."""
     await turn_queries.erase(db, scope)
-    for table in (messages, facts):
-        await db.run(delete(table).where(owned(table, scope)))
+    await history.erase(db, scope)
+    await db.run(delete(facts).where(owned(facts, scope)))
     if scope.place is not None:
         await bonds.forget_reasons(db, scope.person_id, scope.place)
 

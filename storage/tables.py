@@ -197,9 +197,21 @@ messages = Table(
     Column("speaker", Text, nullable=False),
     Column("text", Text, nullable=False),
     Column("at", Double, nullable=False, index=True),
+    _counter("edits"),
     Index("ix_messages_conversation", "conversation", "id"),
     Index("ix_messages_owner", "person_id", "persona_id", "place", "id"),
+    _partial_index("ix_messages_edited", "person_id", "persona_id", "place", "id", where="edits > 0"),
     sqlite_autoincrement=True,
+)
+
+# The platform's messages that a line was made from, so that an edit or a deletion finds it.
+message_parts = Table(
+    "message_parts",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("message_id", Id, ForeignKey("messages.id", ondelete="CASCADE"), nullable=False, index=True),
+    _counter("position"),
+    Column("content", Json),  # NULL when it would only repeat the line's text
 )
 
 checkins = Table(

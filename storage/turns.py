@@ -89,6 +89,7 @@ _CRISES = select(turns.c.id).where(
     turns.c.person_id + 0 == bindparam("person"),
     turns.c.place == bindparam("place"),
 )
+_OPEN_AMONG = select(*_COLUMNS).where(turns.c.key.in_(bindparam("keys", expanding=True)), _IS_OPEN)
 _POST = insert_new(posts)
 _POSTED = select(turns).join_from(posts, turns).where(posts.c.key == bindparam("key"))
 
@@ -127,6 +128,10 @@ async def in_flight(db: Connection, scope: Scope) -> list[Turn]:
     return [Turn(**row) for row in await db.rows(theirs)]
 
 
+async def open_among(db: Connection, keys: Collection[str]) -> list[Turn]:
+    return [Turn(**row) for row in await db.rows(_OPEN_AMONG, keys=list(keys))]
+
+
 async def had_crisis(db: Connection, person_id: int, place: str, since: float) -> bool:
     return await db.row(_CRISES, person=person_id, place=place, since=since) is not None
 
@@ -149,6 +154,11 @@ async def end(db: Connection, turn: Turn, ending: Ending, **values: Any) -> Turn
     if turn.person_id is None:
         await db.run(delete(turns).where(turns.c.id == turn.id))
     return ended
+
+
+async def cancel(db: Connection, turn: Turn) -> None:
+    """Whichever process is running it, unless it has just ended."""
+    await db.run(update(turns).where(turns.c.id == turn.id, _IS_OPEN), state="cancelled", **EMPTIED)
 
 
 async def count_failure(db: Connection, turn: Turn) -> None:

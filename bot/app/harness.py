@@ -1,18 +1,22 @@
 """The bot's interface for adapters."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from bot.commands.dispatch import suggest
 from bot.commands.feedback import react
-from bot.core.messages import Address, Attachment, Inbound, Member, Outlet
+from bot.core.messages import Address, Attachment, Inbound, Member, Outlet, Quotation, Room
 from bot.intake.addressing import find_addressee
 from bot.intake.admission import admit
+from bot.intake.albums import HeldParts
+from bot.intake.revisions import find_stored, revise
 from bot.rules.bond import shown
 from bot.state.bonds import load_bond
 from bot.state.cast import load_cast, who_answers
+from bot.state.queue import key_of, message_key
 from bot.state.services import Services
 from bot.turn.lanes import Lanes
 from personas.text import encodable
@@ -28,6 +32,7 @@ class Harness:
         self._outlets: dict[str, Outlet] = {}
         self.lanes = Lanes(services, self._outlets)
         self._resuming: asyncio.Task[None] | None = None
+        self._held_parts = HeldParts()
 
     def attach(self, outlet: Outlet) -> None:
         """Register an outlet, and resume the turns that a crash left unanswered."""
@@ -41,19 +46,36 @@ class Harness:
             await react(services, inbound)
             return False
         async with services.database.read() as db:
-            if (addressed := await find_addressee(services, db, inbound)) is None:
-                return False
+            addressed = await find_addressee(services, db, inbound)
+        if addressed is None:
+            if inbound.album:
+                self._held_parts.hold(inbound, services.clock())
+            return False
         outlet = self._outlets.get(inbound.address.platform)
+        can_whisper = bool(outlet and outlet.can_whisper)
         async with services.database.write() as db:
-            turn = await admit(
-                services, db, inbound, addressed, can_whisper=bool(outlet and outlet.can_whisper)
-            )
-            if turn and turn.state == "accepted":
-                # The model can start reading before the commit is flushed. Sending still waits for that.
-                db.after_commit.append(partial(self.lanes.wake, turn.lane))
-        if turn and turn.state != "accepted":
-            self.lanes.wake(turn.lane)
-        return turn is not None
+            admitted = [
+                turn
+                for part in (*self._held_parts.before(inbound), inbound)
+                if (turn := await admit(services, db, part, addressed, can_whisper=can_whisper))
+            ]
+            # The model can start reading before the commit is flushed. Sending still waits for that.
+            db.after_commit += [
+                partial(self.lanes.wake, each.lane) for each in admitted if each.state == "accepted"
+            ]
+        self._held_parts.release(inbound)
+        for turn in admitted:
+            if turn.state != "accepted":
+                self.lanes.wake(turn.lane)
+        return bool(admitted)
+
+    async def edit(self, inbound: Inbound) -> None:
+        """A message as it now reads. Raises `StorageError`."""
+        await self._revise([key_of(inbound)], _encodable(inbound))
+
+    async def delete(self, address: Address, message_ids: Iterable[str]) -> None:
+        """Messages, a persona's included, that were deleted on the platform. Raises `StorageError`."""
+        await self._revise([message_key(address.conversation, each) for each in message_ids], None)
 
     async def suggest(
         self, address: Address, member: Member, option: str, typed: str
@@ -107,6 +129,15 @@ class Harness:
             await self._resuming
         await self.lanes.close(grace_seconds)
 
+    async def _revise(self, keys: list[str], edited: Inbound | None) -> None:
+        async with self.services.database.read() as db:
+            stored = await find_stored(db, keys)
+        for key, person_id in stored.items():
+            async with self.services.database.write() as db:
+                turn = await revise(self.services, db, key, person_id, edited)
+            if turn:
+                self.lanes.wake(turn.lane)
+
     async def _resume(self, earlier: asyncio.Task[None] | None) -> None:
         if earlier:
             await earlier
@@ -127,5 +158,5 @@ def _encodable(value: Any) -> Any:
         return tuple(map(_encodable, value))
     if isinstance(value, dict):
         return {name: _encodable(each) for name, each in value.items()}
-    is_record = isinstance(value, Inbound | Address | Member | Attachment)
+    is_record = isinstance(value, Inbound | Address | Member | Attachment | Quotation | Room)
     return type(value)(**_encodable(vars(value))) if is_record else value

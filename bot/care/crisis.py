@@ -14,6 +14,7 @@ from bot.core.markdown import escape
 from bot.core.messages import Address, Inbound
 from bot.core.settings import Settings
 from bot.perception.phrases import sounds_like_crisis
+from bot.perception.readers import CRISIS_QUOTED
 from bot.state.languages import spoken_language
 from bot.state.queue import account_digest, enqueue
 from bot.state.records import Reply, dump
@@ -94,6 +95,15 @@ def with_helplines(words: str, settings: Settings, language: str) -> str:
     lines = [translate(HELPLINES[each], language) for each in regions]
     lines.append(translate("Anywhere else: https://findahelpline.com", language))
     return "\n".join([words, "", heading, *(f"- {line}" for line in lines)])
+
+
+def with_helplines_to_pass_on(reply: Reply, settings: Settings, language: str) -> Reply:
+    """When the words in danger are forwarded, quoted or in a file. Nobody is alerted about the sender."""
+    if CRISIS_QUOTED not in (reply.report or {}).get("rules", ()):
+        return reply
+    lead = translate("For whoever wrote that, or for you:", language)
+    helplines = with_helplines("", settings, language).lstrip()
+    return replace(reply, text=f"{reply.text}\n\n{lead}\n{helplines}")
 
 
 async def allow_another_alert(db: Connection, inbound: Inbound) -> None:

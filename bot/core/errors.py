@@ -7,3 +7,7 @@ class SetupError(Exception):
 
 class MediaError(Exception):
     """One attachment cannot be used. The message goes to the log, so it holds nothing of the file."""
+
+
+class TooLargeError(MediaError):
+    """It is past a limit on its bytes, pixels or seconds, so a smaller one would work."""

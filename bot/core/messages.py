@@ -50,11 +50,39 @@ class Member:
 class Attachment:
     """A file that stays on the platform until `Outlet.fetch` asks for it."""
 
-    kind: Literal["voice", "picture", "file"]
+    kind: Literal["voice", "audio", "picture", "file", "other"]
+    """`voice` is the sender; `audio` may be anyone. A `file` may be text. `other` is not opened."""
     ref: str
     name: str = ""
     size: int = 0
     seconds: float = 0
+    label: str = ""
+    """What it is, such as "a GIF" or "a poll". Empty for a voice note, a plain picture and a `file`."""
+    text: str = ""
+    """The words of something that is no file, such as a poll's question."""
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """An earlier message that this one forwards or replies to."""
+
+    author: str = ""
+    """Empty when the platform does not say."""
+    text: str = ""
+    attachments: tuple[Attachment, ...] = ()
+    is_own: bool = False
+    """The sender wrote it too."""
+    is_excerpt: bool = False
+    """The sender picked these words out of it."""
+
+
+@dataclass(frozen=True)
+class Room:
+    """The names of an address, as far as the platform gives them. A Telegram group has no channel."""
+
+    server: str = ""
+    channel: str = ""
+    topic: str = ""
 
 
 @dataclass(frozen=True)
@@ -84,6 +112,12 @@ class Inbound:
     reaction: str = ""
     handle: str = ""
     """Whatever the adapter needs to answer this, such as an interaction token. Comes back in `Outbound`."""
+    quote: Quotation | None = None
+    forward: Quotation | None = None
+    """What is forwarded is here, and not in `text` or `attachments`."""
+    album: str = ""
+    """Shared by the messages that were sent as one album."""
+    room: Room = Room()
 
 
 @dataclass(frozen=True)

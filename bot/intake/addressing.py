@@ -52,7 +52,7 @@ async def find_addressee(services: Services, db: Connection, inbound: Inbound) -
 
 async def _continued_for(db: Connection, inbound: Inbound) -> str:
     """The persona who is still reading their last message. A quick follow-up seldom repeats the mention."""
-    if inbound.reply_to:
+    if inbound.reply_to and not inbound.album:  # every part of an album repeats its reply
         return ""
     address = inbound.address
     visitor = await people.find(db, address.platform, inbound.sender.id, address.place.key)

@@ -7,7 +7,7 @@ from bot.care.notice import with_notice_if_due
 from bot.commands.call import Answer, Call, QueuedWork
 from bot.commands.dispatch import dispatch, is_whispered
 from bot.core.messages import Inbound
-from bot.intake import limits
+from bot.intake import albums, limits
 from bot.intake.addressing import Addressed
 from bot.intake.buttons import buttons_for, press
 from bot.perception.phrases import sounds_like_crisis
@@ -40,9 +40,18 @@ async def admit(
     cast, language = Cast.at(services.personas, address, server), system_language(visitor.person, sender)
     persona = await who_answers(db, cast, visitor, addressed=persona_id, is_message=not inbound.command)
     call = Call(services, db, inbound, address, visitor, server, cast, persona, language, now, can_whisper)
-    return await (
-        _run_command(call) if inbound.command else _queue_turn(call, QueuedWork("message", inbound.text))
-    )
+    return await (_run_command(call) if inbound.command else _queue_message(call))
+
+
+async def _queue_message(call: Call) -> Turn | None:
+    inbound = call.inbound
+    if inbound.album and not await albums.is_first_part(call):
+        if first := await albums.waiting_part(call):
+            owner = replace(call.owner, persona_id=first.persona_id)
+            return await enqueue(call.services, call.db, inbound, "message", owner, first.lane)
+        if not inbound.text:  # the album has had its answer, and only new words need another
+            return None
+    return await _queue_turn(call, QueuedWork("message", inbound.text))
 
 
 async def _run_command(call: Call) -> Turn | None:
@@ -78,12 +87,14 @@ async def _queue_turn(call: Call, work: QueuedWork) -> Turn | None:
     person.talked_at = call.now
     await people.save(db, person)
     if allowance != "within":
-        return await limits.turn_away(call, allowance, work.text)
+        forward = call.inbound.forward
+        return await limits.turn_away(
+            call, allowance, forward.text if forward and forward.is_own else work.text
+        )
     if not call.visitor.has_talked:
         await people.mark_talked(db, person.id, call.place.key)
-    return await enqueue(
-        call.services, db, replace(call.wordless, text=work.text), work.kind, call.owner, lane
-    )
+    stored = replace(call.inbound if work.kind == "message" else call.wordless, text=work.text, options={})
+    return await enqueue(call.services, db, stored, work.kind, call.owner, lane)
 
 
 async def _queue_answer(call: Call, answer: Answer, crisis_text: str) -> Turn | None:

@@ -11,13 +11,14 @@ from bot.memory.query import Query, read_query
 from bot.memory.ranking import CANDIDATES, Scores, rank, rank_facts
 from bot.memory.search_index import SearchIndex, SearchIndexCache
 from bot.memory.terms import terms_of
+from storage import history
 from storage.database import Connection, Database
 from storage.engines.statement import Row
 from storage.memory import facts, index
 from storage.owner import Owner
 from storage.personal_data import Scrubber
 from storage.tables import facts as facts_table
-from storage.tables import message_index, messages
+from storage.tables import message_index
 
 if TYPE_CHECKING:
     from bot.models.encoder import Encoder
@@ -43,6 +44,20 @@ class Memories:
 
     async def index(self, db: Connection, message_id: int, text: str) -> None:
         await index.add(db, message_id, _indexed(text))
+
+    async def reindex(self, db: Connection, message_id: int, text: str) -> None:
+        """After an edit. Its vector is made again later."""
+        await index.remove(db, message_id)
+        await self.index(db, message_id, text)
+
+    async def recheck_facts(self, db: Connection, owner: Owner, turn_id: int, said: str) -> None:
+        """Drop the facts from a turn that `said`, what is left of its words, no longer supports."""
+        evidence = Evidence(said)
+        learned = (
+            row for row in await facts.of(db, owner) if row["turn_id"] == turn_id and not row["pinned"]
+        )
+        if unsupported := [row["id"] for row in learned if not evidence.supports(read_fact(row["text"]))]:
+            await facts.remove(db, owner, unsupported)
 
     async def keep_facts(
         self, db: Connection, owner: Owner, suggestions: Sequence[str], said: str, at: float
@@ -120,8 +135,8 @@ class Memories:
                 # One at a time, so that a live turn never queues behind a batch.
                 if vectors := {row["id"]: await self._vectors.of(row["text"]) for row in rows}:
                     async with self._database.write() as db:
-                        for row_id, vector in vectors.items():
-                            await index.set_vector(db, table, row_id, vector)
+                        for row in rows:
+                            await index.set_vector(db, table, row, vectors[row["id"]])
                 if len(rows) < EMBEDDING_BATCH:
                     break
             else:
@@ -133,11 +148,11 @@ class Memories:
         self._indexes.drop(person_id)
 
     async def expire(self, before: float) -> None:
-        for table in (messages, facts_table):
+        for expire in (history.expire, facts.expire):
             erased = EXPIRY_BATCH
             while erased == EXPIRY_BATCH:
                 async with self._database.write() as db:
-                    erased = await index.expire(db, table, before, EXPIRY_BATCH)
+                    erased = await expire(db, before, EXPIRY_BATCH)
 
     async def _cosines(
         self, query: Query, search_index: SearchIndex, known: list[Row]

@@ -72,7 +72,7 @@ class SearchIndex:
             self.lengths.append(len(terms))
             self.hashes.append(hash(row["terms"]))
             self.by_persona.append(row["by_persona"])
-            self.checksum += row["id"]
+            self.checksum += index.share_of_checksum(row)
             self.total_length += len(terms)
             self._conversation, self._at = row["conversation"], row["at"]
         for by_persona, name in {row["by_persona"]: row["speaker"] for row in rows}.items():

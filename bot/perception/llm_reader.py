@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, get_args
 
 from bot.core.appraisal import Appraisal, Emotion, Gate, Trigger
-from bot.core.scene import Line, Scene
+from bot.core.scene import Enclosure, Line, Scene
 from bot.models.base import ChatMessage, ChatModel, Profile, Request
 from bot.models.fitting import ask
 from bot.models.untrusted import attributed, label, one_line, plain_name, quoted
@@ -173,6 +173,8 @@ def _case(profile: Profile, scene: Scene) -> str:
         parts += [
             attributed(line, scene, min(profile.context_tokens // 100, 80)) for line in scene.history[start:]
         ]
+    # Only that they are there: shown another person's insult, a model blames the sender.
+    parts += dict.fromkeys(_mention(each) for each in scene.enclosures)
     latest = Line(scene.speaker, _latest(scene))
     parts.append(f"The latest message, from {label(latest, scene)}:")
     parts.append(attributed(latest, scene, _message_tokens(profile)))
@@ -186,6 +188,13 @@ def _small_case(profile: Profile, scene: Scene) -> str:
         parts.append(f"You said: {quoted(scene.history[-1].text, 20)}")
     parts.append(f"Message: {quoted(_latest(scene), _message_tokens(profile))}")
     return "\n".join(parts)
+
+
+def _mention(enclosure: Enclosure) -> str:
+    if enclosure.kind == "quote":
+        return f"The latest message replies to one by {plain_name(enclosure.source)}, which is not shown."
+    thing = "a forwarded message" if enclosure.kind == "forward" else "an attachment"
+    return f"The latest message comes with {thing}, which is not shown."
 
 
 def _message_tokens(profile: Profile) -> int:

@@ -1,8 +1,8 @@
-"""From a message with attachments to text and pictures. Decoders and Whisper load on first use."""
+"""From a message to text, pictures and enclosures. Decoders and Whisper load on first use."""
 
 import asyncio
-import io
 import logging
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -11,29 +11,37 @@ from importlib.util import find_spec
 from typing import Literal, TypeVar
 
 from bot.core.appraisal import Appraisal
-from bot.core.errors import MediaError, SetupError
-from bot.core.messages import Attachment, TryLaterError, UndeliverableError
+from bot.core.errors import MediaError, SetupError, TooLargeError
+from bot.core.messages import Attachment, Quotation, TryLaterError, UndeliverableError
+from bot.core.scene import Enclosure
 from bot.core.settings import Settings
 from bot.models.base import ModelError
 from bot.models.speech.recording import MAX_VOICE_SECONDS, read_recording
 from bot.models.speech.transcribers import LocalTranscriber, ServerTranscriber, Spend, Transcriber
+from bot.perception.files import read_text, shrink
 
 log = logging.getLogger(__name__)
 
-MAX_VOICE_NOTES = 2
-MAX_VOICE_BYTES = 5 * 2**20
+MAX_IN_A_MESSAGE = {"voice": 2, "audio": 2, "picture": 4, "file": 4}
+MAX_VOICE_BYTES = 12 * 2**20
 MAX_TRANSCRIPT_CHARACTERS = 4000
-MAX_PICTURES = 4
 MAX_PICTURE_BYTES = 10 * 2**20
-MAX_PICTURE_PIXELS = 25_000_000
-PICTURE_SIDE = 1024
-PICTURE_FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+MAX_TEXT_BYTES = 100 * 2**10
 FILES_AT_ONCE = 8
 FETCH_SECONDS = 30
 FAILURES = (MediaError, UndeliverableError, TryLaterError, ModelError, SetupError)
+PASTED_TEXT = "message.txt"
+"""Discord turns a message that is too long into a file of this name."""
+CANNOT_OPEN = "You cannot open it."
+_NOT_READ = {
+    "voice": "A voice note was not heard",
+    "audio": "An audio file was not heard",
+    "picture": "A picture was not seen",
+    "file": "A file was not read",
+}
 
 Fetch = Callable[[Attachment, int], Awaitable[bytes]]
-Missed = Literal["", "cannot_see", "cannot_hear"]
+Missed = Literal["", "cannot_see", "cannot_hear", "picture_too_large", "voice_too_long"]
 Decoded = TypeVar("Decoded")
 
 
@@ -41,14 +49,47 @@ Decoded = TypeVar("Decoded")
 class Perceived:
     """A message, with its attachments read."""
 
-    text: str
-    """What was typed, then what was said."""
+    text: str = ""
+    """The sender's own words: what was typed, then what was said."""
     pictures: tuple[bytes, ...] = ()
     """Small JPEG files without metadata."""
     vigorous: bool = False
     """Spoken loudly or fast."""
     missed: Missed = ""
-    """Set when any attachment was missed, even if others were read."""
+    """The stock line for a picture or a voice note that was missed, even if others were read."""
+    enclosures: tuple[Enclosure, ...] = ()
+    quoted_pictures: tuple[bytes, ...] = ()
+    """From a forward or a quote. The reply may use them, but no reader sees them."""
+    picture_files: tuple[Attachment, ...] = ()
+    """Where both kinds of picture came from, to fetch them again after a restart."""
+
+
+def joined(parts: Sequence[Perceived]) -> Perceived:
+    return Perceived(
+        "\n".join(part.text.strip() for part in parts if part.text.strip()),
+        tuple(picture for part in parts for picture in part.pictures),
+        any(part.vigorous for part in parts),
+        next((part.missed for part in parts if part.missed), ""),
+        tuple(dict.fromkeys(each for part in parts for each in part.enclosures)),
+        tuple(picture for part in parts for picture in part.quoted_pictures),
+        tuple(file for part in parts for file in part.picture_files),
+    )
+
+
+def as_enclosure(kind: Literal["quote", "forward"], quotation: Quotation, read: Perceived) -> Perceived:
+    """All that was `read` in a quotation, transcripts included, as words that are not the sender's."""
+    notes = [f"({each.source}: {each.text})" for each in read.enclosures]
+    if any(each.kind == "picture" and not each.label for each in quotation.attachments):
+        notes.append("(a picture)" if read.pictures else "(a picture that you cannot see)")
+    if read.missed in ("cannot_hear", "voice_too_long"):
+        notes.append("(a voice note that you cannot hear)")
+    text = "\n".join(filter(None, [read.text, *notes]))
+    return Perceived(
+        missed=read.missed if kind == "forward" else "",
+        enclosures=(Enclosure(kind, quotation.author, text, quotation.is_own),),
+        quoted_pictures=read.pictures,
+        picture_files=read.picture_files,
+    )
 
 
 def with_voice(appraisal: Appraisal, perceived: Perceived) -> Appraisal:
@@ -68,35 +109,49 @@ class MediaReader:
         self._decoder = ThreadPoolExecutor(1, thread_name_prefix="media")
 
     async def read(
-        self, text: str, attachments: Sequence[Attachment], fetch: Fetch, *, can_see: bool, spend: Spend
+        self,
+        text: str,
+        attachments: Sequence[Attachment],
+        fetch: Fetch,
+        *,
+        can_see: bool,
+        spend: Spend,
+        after: Sequence[Attachment] = (),
     ) -> Perceived:
-        """A file that cannot be used is logged and noted in `missed`. It never fails the turn."""
-        notes = [each for each in attachments if each.kind == "voice"]
-        images = [each for each in attachments if each.kind == "picture"]
-        heard, pictures = [], []
-        for note in notes[:MAX_VOICE_NOTES]:
-            try:
-                heard.append(await self._hear(note, fetch, spend))
-            except FAILURES as error:
-                log.warning("A voice note was not heard: %s", error)
-        for image in images[: MAX_PICTURES if can_see else 0]:
-            try:
-                pictures.append(await self._load(image, fetch, MAX_PICTURE_BYTES, shrink))
-            except FAILURES as error:
-                log.warning("A picture was not seen: %s", error)
-
-        missed: Missed = ""
-        if len(heard) < len(notes):
-            missed = "cannot_hear"
-        elif len(pictures) < len(images):
-            missed = "cannot_see"
-        said = "\n".join(filter(None, [text, *(words for words, _ in heard)]))
-        return Perceived(said, tuple(pictures), any(vigorous for _, vigorous in heard), missed)
+        """No file fails the turn. Those of the same album that these come `after` count toward the limits."""
+        counts, parts = Counter(each.kind for each in after), [Perceived(text)]
+        for file in attachments:
+            counts[file.kind] += 1
+            if file.kind == "other":
+                parts.append(_enclosed(file, file.text) if file.text else _unread(file, CANNOT_OPEN))
+            elif file.kind == "picture" and not can_see:
+                parts.append(
+                    _unread(file, "You cannot see it.") if file.label else Perceived(missed="cannot_see")
+                )
+            elif counts[file.kind] > (limit := MAX_IN_A_MESSAGE[file.kind]):
+                parts.append(_too_many(file, limit))
+            else:
+                try:
+                    parts.append(await self._open(file, fetch, spend))
+                except FAILURES as error:
+                    log.warning("%s: %s", _NOT_READ[file.kind], error)
+                    parts.append(_failed(file, error))
+        return joined(parts)
 
     async def close(self) -> None:
         self._decoder.shutdown(wait=False, cancel_futures=True)
         if self._transcriber is not None:
             await self._transcriber.close()
+
+    async def _open(self, file: Attachment, fetch: Fetch, spend: Spend) -> Perceived:
+        if file.kind == "file":
+            return _enclosed(file, await self._load(file, fetch, MAX_TEXT_BYTES, read_text))
+        if file.kind == "picture":
+            picture = await self._load(file, fetch, MAX_PICTURE_BYTES, shrink)
+            note = _unread(file, "The picture is a still from it.") if file.label else Perceived()
+            return replace(note, pictures=(picture,), picture_files=(file,))
+        words, vigorous = await self._hear(file, fetch, spend)
+        return Perceived(words, vigorous=vigorous) if file.kind == "voice" else _enclosed(file, words)
 
     async def _hear(self, note: Attachment, fetch: Fetch, spend: Spend) -> tuple[str, bool]:
         if self._transcriber is None:
@@ -104,7 +159,7 @@ class MediaReader:
                 "Nothing can transcribe it. Set MOODRING_TRANSCRIPTION_MODEL, or install the voice extra."
             )
         if note.seconds > MAX_VOICE_SECONDS:
-            raise MediaError(f"It is longer than {MAX_VOICE_SECONDS} seconds.")
+            raise TooLargeError(f"It is longer than {MAX_VOICE_SECONDS} seconds.")
         recording = await self._load(note, fetch, MAX_VOICE_BYTES, read_recording)
         words = " ".join((await self._transcriber.transcribe(recording, spend)).split())
         if not any(character.isalnum() for character in words):
@@ -115,7 +170,8 @@ class MediaReader:
         self, file: Attachment, fetch: Fetch, max_bytes: int, decode: Callable[[bytes], Decoded]
     ) -> Decoded:
         if file.size > max_bytes:
-            raise MediaError(f"It is larger than {max_bytes // 2**20} MiB.")
+            limit = f"{max_bytes // 2**20} MiB" if max_bytes >= 2**20 else f"{max_bytes // 2**10} KiB"
+            raise TooLargeError(f"It is larger than {limit}.")
         async with self._downloads:
             try:
                 content = await asyncio.wait_for(fetch(file, max_bytes), FETCH_SECONDS)
@@ -139,29 +195,30 @@ async def open_media_reader(settings: Settings) -> AsyncIterator[MediaReader]:
         await reader.close()
 
 
-def shrink(content: bytes) -> bytes:
-    """A small JPEG without metadata, such as where it was taken. An animation gives its first frame."""
-    from PIL import Image, ImageOps
+def _enclosed(file: Attachment, text: str) -> Perceived:
+    return Perceived(enclosures=(Enclosure("file", name_of_file(file), text, file.name == PASTED_TEXT),))
 
-    try:
-        with Image.open(io.BytesIO(content), formats=PICTURE_FORMATS) as image:
-            # A JPEG can be decoded at an eighth of its size, so a phone's largest photo still fits.
-            is_progressive = bool(image.info.get("progressive"))
-            if not is_progressive:
-                image.draft("RGB", (PICTURE_SIDE, PICTURE_SIDE))
-            if image.width * image.height > MAX_PICTURE_PIXELS:
-                raise Image.DecompressionBombError
-            ImageOps.exif_transpose(image, in_place=True)
-            small = (image.point(lambda value: value / 257) if image.mode == "I;16" else image).convert(
-                "RGBA"
-            )
-        small.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
-    except Image.DecompressionBombError:
-        raise MediaError(f"It has more than {MAX_PICTURE_PIXELS // 10**6} million pixels.") from None
-    except Exception:  # Pillow's decoders raise many kinds of error for damaged files
-        raise MediaError("It is not an undamaged JPEG, PNG, WebP or GIF.") from None
-    page = Image.new("RGB", small.size, "white")
-    page.paste(small, mask=small)
-    output = io.BytesIO()
-    page.save(output, "JPEG", quality=85)
-    return output.getvalue()
+
+def _unread(file: Attachment, why: str) -> Perceived:
+    return Perceived(enclosures=(Enclosure("unread", name_of_file(file), why),))
+
+
+def _too_many(file: Attachment, limit: int) -> Perceived:
+    things = {"picture": "pictures", "file": "files"}.get(file.kind, "recordings")
+    return Perceived(enclosures=(Enclosure("unread", f"more {things}", f"You got only the first {limit}."),))
+
+
+def _failed(file: Attachment, error: Exception) -> Perceived:
+    """A plain picture or a voice note gets a stock line. Anything else is named to the model."""
+    is_too_large = isinstance(error, TooLargeError)
+    if file.kind == "picture" and not file.label:
+        return Perceived(missed="picture_too_large" if is_too_large else "cannot_see")
+    if file.kind == "voice" and not file.label:
+        return Perceived(missed="voice_too_long" if is_too_large else "cannot_hear")
+    # Other causes, such as a missing transcriber, are for the operator's log.
+    sender_can_fix = is_too_large or (file.kind == "file" and isinstance(error, MediaError))
+    return _unread(file, f"{CANNOT_OPEN} {error}" if sender_can_fix else CANNOT_OPEN)
+
+
+def name_of_file(file: Attachment) -> str:
+    return f"{file.label or 'a file'} named {file.name}" if file.name else file.label or "a file"

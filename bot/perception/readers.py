@@ -1,12 +1,13 @@
 """The three readers of a message, combined: the chat model, the local reader and the crisis phrases."""
 
 import logging
-from collections.abc import Awaitable, Callable
+import re
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.core.appraisal import DISTRESS, HOSTILE, Appraisal
-from bot.core.scene import Scene
+from bot.core.scene import Enclosure, Scene
 from bot.models.base import ChatModel, ModelError, TokenLimitError
 from bot.perception.llm_reader import appraise
 from bot.perception.phrases import sounds_like_crisis
@@ -16,6 +17,11 @@ log = logging.getLogger(__name__)
 
 MIN_CONFIDENCE = 0.6
 COSTLESS_RISK = 4
+CRISIS_QUOTED = "crisis_quoted"
+"""The check that fires when somebody else's words sound like a crisis."""
+
+# Whole sentences where possible. One search through a long file would keep every other thread waiting.
+_PIECES = re.compile(r".{1,2000}(?:[.!?。！？]|\Z)|.{1,2000}\s|.{1,2000}", re.DOTALL)
 
 LocalRead = Callable[[str], Awaitable[Appraisal]]
 
@@ -89,6 +95,20 @@ def reconcile(model: Appraisal, local: Appraisal, *, model_is_small: bool) -> Ap
     elif local.gate == "CREEPY" and model.gate != "CREEPY" and not reading.in_distress:
         overrule("boundary_raised", gate="CREEPY", risk=COSTLESS_RISK)
     return reading
+
+
+def with_enclosures(reading: Appraisal, enclosures: Sequence[Enclosure]) -> Appraisal:
+    """No reader sees an enclosure, so none can cost or earn points. Only the phrase list looks at them."""
+    alarming = [each for each in enclosures if any(map(sounds_like_crisis, _PIECES.findall(each.text)))]
+    if reading.crisis or not alarming:
+        return reading
+    # A reply to one's own cry for help is a new message, and may well say "I'm better now".
+    if any(each.is_own and each.kind != "quote" for each in alarming):
+        return replace(reading, crisis=True, checks=(*reading.checks, "crisis_phrase"))
+    if not (reading.trigger in HOSTILE or reading.gate == "CREEPY" or reading.in_distress):
+        # Whoever passes that on is worried, and must not get a curt answer.
+        reading = replace(reading, raw_emotion="anxious", confidence=1)
+    return replace(reading, checks=(*reading.checks, CRISIS_QUOTED))
 
 
 def _with_phrase_list(reading: Appraisal, text: str) -> Appraisal:

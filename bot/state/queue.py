@@ -55,7 +55,11 @@ def is_late(turn: Turn, now: float) -> bool:
 
 def key_of(inbound: Inbound) -> str:
     """A digest, so that it fits a nonce and holds no id."""
-    return _digest(post_key(inbound.address.conversation, inbound.message_id))
+    return message_key(inbound.address.conversation, inbound.message_id)
+
+
+def message_key(conversation: str, message_id: str) -> str:
+    return _digest(post_key(conversation, message_id))
 
 
 def account_digest(inbound: Inbound) -> str:

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from bot.core.appraisal import Appraisal
 from bot.core.messages import Address, Attachment, Button, Member
+from bot.core.scene import Enclosure
 from bot.rules.arc import affect_of
 from bot.rules.bond import shown
 from bot.rules.decision import Decision
@@ -44,6 +45,7 @@ class Plan:
     """The earlier turn whose words are answered again."""
     footnote: str = ""
     """What code adds under the reply, such as a gift's receipt."""
+    enclosures: tuple[Enclosure, ...] = ()
 
     def why(self, reply: str = "") -> Why:
         """Without the reader's thought, subtext and facts, which could quote the message."""

@@ -1,8 +1,8 @@
 """What a step of a turn is given, and what it returns for the runner to store."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from bot.core.messages import Inbound
 from bot.core.place import Place
@@ -12,6 +12,7 @@ from bot.rules.gifts import Purse
 from bot.rules.situation import Situation
 from bot.state.bonds import load_bond
 from bot.state.cast import load_cast, who_answers
+from bot.state.parts import Part
 from bot.state.queue import history_key
 from bot.state.records import Plan, Reply, Why, load
 from bot.state.services import Services
@@ -87,6 +88,8 @@ class Decided:
     facts: tuple[str, ...] = ()
     also: Write | None = None
     """A command's own change, made in the same transaction."""
+    parts: Mapping[str, Part] = field(default_factory=dict)
+    """What `line` was made from, by each message's key."""
 
 
 @dataclass(frozen=True)

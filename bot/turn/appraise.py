@@ -1,46 +1,68 @@
 """Appraise: read the message, with any fragments that have joined it. No transaction is open."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from bot.core.appraisal import Appraisal
-from bot.core.messages import Attachment, Inbound
-from bot.core.scene import Scene
-from bot.perception.media import Fetch, Perceived, with_voice
+from bot.core.messages import Attachment, Inbound, Quotation
+from bot.core.scene import Enclosure, Scene
+from bot.perception.media import Fetch, Perceived, as_enclosure, joined, with_voice
+from bot.perception.readers import with_enclosures
+from bot.state.queue import post_key
 from bot.state.records import load
 from bot.state.steps import TurnContext
 from bot.state.usage import MeteredModel
 from bot.turn.scenes import load_scene
+from storage import history, turns
 from storage.engines.statement import Row
 from storage.turns import Turn
 
 MAX_FRAGMENTS = 8
 MAX_JOINED_LENGTH = 800
 """In characters. It is short enough that no prompt has to cut a fragment out."""
+MAX_ALBUM_PARTS = 10
+ALBUM_SECONDS = 1.0
+"""An album arrives as separate messages, and nothing marks the last. It is whole after this much quiet."""
+
+
+@dataclass(frozen=True)
+class Fragment:
+    turn: Turn
+    """As it was when read. An edit may have changed it since."""
+    perceived: Perceived
 
 
 @dataclass(frozen=True)
 class Reading:
     text: str
     appraisal: Appraisal
-    pictures: tuple[bytes, ...] = ()
     picture_files: tuple[Attachment, ...] = ()
     """Stored in place of the pictures, to fetch them again after a restart."""
     missed: str = ""
-    fragments: Mapping[int, Perceived] = field(default_factory=dict)
+    enclosures: tuple[Enclosure, ...] = ()
+    fragments: Mapping[int, Fragment] = field(default_factory=dict)
     """By turn id, in order."""
     scene: tuple[Scene, list[Row]] | None = None
     """What `load_scene` gave, so that composing need not load it again."""
+
+    def covers(self, fragments: list[Turn]) -> bool:
+        """False if a message has arrived, been edited or been deleted since."""
+        read = [(each.turn.id, each.turn.inbound) for each in self.fragments.values()]
+        return read == [(turn.id, turn.inbound) for turn in fragments]
 
 
 def fragments_in(queue: list[Turn]) -> list[Turn]:
     """The first turn, and the plain messages straight behind it that one reply can cover."""
     head = queue[0]
     fragments, length = [head], len(head.inbound.get("text", ""))
-    for turn in queue[1:MAX_FRAGMENTS]:
+    for turn in queue[1:]:
         length += len(turn.inbound.get("text", ""))
         is_plain = turn.kind == "message" and not turn.inbound.get("command")
-        if not is_plain or turn.conversation != head.conversation or length > MAX_JOINED_LENGTH:
+        has_room = length <= MAX_JOINED_LENGTH and len(fragments) < MAX_FRAGMENTS
+        fits = has_room or _in_one_album(turn, fragments[-1])
+        if not is_plain or turn.conversation != head.conversation or not fits:
             break
         fragments.append(turn)
     return fragments
@@ -50,23 +72,77 @@ async def appraise(
     context: TurnContext, queue: list[Turn], model: MeteredModel, fetch: Fetch, earlier: Reading | None
 ) -> Reading:
     """Files that an `earlier` reading fetched or transcribed are not fetched again."""
-    services, known = context.services, earlier.fragments if earlier else {}
-    inbounds = {turn.id: load(Inbound, turn.inbound) for turn in fragments_in(queue)}
-    fragments = {
-        turn_id: known.get(turn_id)
-        or await services.media.read(
-            inbound.text, inbound.attachments, fetch, can_see=model.profile.can_see, spend=model.spend
+    known = earlier.fragments if earlier else {}
+    fragments: dict[int, Fragment] = {}
+    for turn in await _with_whole_album(context, fragments_in(queue)):
+        if turn.id in known and known[turn.id].turn.inbound == turn.inbound:
+            fragments[turn.id] = known[turn.id]
+            continue
+        album = [each.turn for each in fragments.values() if _in_one_album(each.turn, turn)]
+        fragments[turn.id] = Fragment(turn, await _perceive(context, turn, album, model, fetch))
+    whole = joined([each.perceived for each in fragments.values()])
+    appraisal, loaded = Appraisal("neutral", confidence=1), None
+    if whole.text or whole.pictures or whole.enclosures:
+        pictures = whole.pictures + whole.quoted_pictures
+        scene, rows = await load_scene(context, whole.text, pictures, answered_turn=context.turn.id)
+        loaded = replace(scene, enclosures=whole.enclosures), rows
+        if whole.text or whole.pictures:
+            own = replace(loaded[0], pictures=whole.pictures)
+            appraisal = with_voice(await context.services.readers.appraise(model, own), whole)
+        if whole.enclosures:  # a file is long enough to hold up other people's turns
+            appraisal = await asyncio.to_thread(with_enclosures, appraisal, whole.enclosures)
+    return Reading(
+        whole.text, appraisal, whole.picture_files, whole.missed, whole.enclosures, fragments, loaded
+    )
+
+
+def _in_one_album(one: Turn, other: Turn) -> bool:
+    return "album" in one.inbound and one.inbound["album"] == other.inbound.get("album")
+
+
+async def _with_whole_album(context: TurnContext, fragments: list[Turn]) -> list[Turn]:
+    while 0 < sum(_in_one_album(each, fragments[-1]) for each in fragments) < MAX_ALBUM_PARTS:
+        await asyncio.sleep(ALBUM_SECONDS)
+        async with context.services.database.read() as db:
+            queue = await turns.in_lane(db, context.turn.lane)
+        if not queue or queue[0].id != context.turn.id or len(now := fragments_in(queue)) <= len(fragments):
+            break
+        fragments = now
+    return fragments
+
+
+async def _perceive(
+    context: TurnContext, turn: Turn, album: Sequence[Turn], model: MeteredModel, fetch: Fetch
+) -> Perceived:
+    """`album` holds the earlier parts of this message's album, which share its limits and its quote."""
+    inbound, before = load(Inbound, turn.inbound), [load(Inbound, each.inbound) for each in album]
+    after = [file for each in before for file in (each.forward or each).attachments]
+    read = partial(context.services.media.read, fetch=fetch, can_see=model.profile.can_see, spend=model.spend)
+    parts = []
+    if not album and (quote := await _quote_to_show(context, inbound)):
+        parts.append(as_enclosure("quote", quote, await read(quote.text, quote.attachments)))
+    if forward := inbound.forward:
+        parts.append(
+            as_enclosure("forward", forward, await read(forward.text, forward.attachments, after=after))
         )
-        for turn_id, inbound in inbounds.items()
-    }
-    parts = fragments.values()
-    text = "\n".join(part.text.strip() for part in parts if part.text.strip())
-    pictures = tuple(picture for part in parts for picture in part.pictures)
-    appraisal, scene = Appraisal("neutral", confidence=1), None
-    if text or pictures:
-        scene = await load_scene(context, text, pictures, answered_turn=context.turn.id)
-        appraisal = await services.readers.appraise(model, scene[0])
-        appraisal = with_voice(appraisal, max(parts, key=lambda part: part.vigorous))
-    files = tuple(file for each in inbounds.values() for file in each.attachments if file.kind == "picture")
-    missed = next((part.missed for part in parts if part.missed), "")
-    return Reading(text, appraisal, pictures, files if pictures else (), missed, fragments, scene)
+    return joined([*parts, await read(inbound.text, inbound.attachments, after=after)])
+
+
+async def _quote_to_show(context: TurnContext, inbound: Inbound) -> Quotation | None:
+    """A persona's message goes under the persona's name. The history's last line needs no quoting."""
+    if not (inbound.quote and inbound.reply_to):
+        return inbound.quote
+    async with context.services.database.read() as db:
+        post = await turns.by_post(db, post_key(context.turn.conversation, inbound.reply_to))
+        last = (await history.recent(db, context.history_key))[-1:] if post else []
+    if not post or not (persona := context.services.personas.get(post["persona_id"])):
+        return inbound.quote
+    if (
+        any(row["by_persona"] and row["turn_id"] == post["id"] for row in last)
+        and not inbound.quote.is_excerpt
+    ):
+        return None
+    # In a group, the adapter put the name above the words.
+    heading, _, rest = inbound.quote.text.partition("\n")
+    text = rest if rest and heading.strip("*") == persona.name else inbound.quote.text
+    return replace(inbound.quote, author=persona.name, text=text)

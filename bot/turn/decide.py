@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from bot.core.appraisal import Appraisal
+from bot.perception.readers import CRISIS_QUOTED
 from bot.rules.arc import TREND_MESSAGES, TREND_SECONDS
 from bot.rules.bond import Bond
 from bot.rules.decide import decide_message, is_quarrel
 from bot.rules.situation import Situation
+from bot.state.parts import Part, line_of, part_of
 from bot.state.records import Plan, load
 from bot.state.steps import Decided, TurnContext
 from bot.turn.appraise import Reading
@@ -14,7 +16,11 @@ from storage import turns
 from storage.database import Connection
 from storage.people import Person
 
-PICTURE_LINE = "*sends a picture*"
+SOMEONE_IN_DANGER = (
+    "The words that they passed on speak of suicide or self-harm. Unless that is plainly fiction, take it "
+    "seriously: help them to support whoever wrote it, and ask if it is about themselves. "
+    "Give no phone numbers."
+)
 
 
 async def decide(context: TurnContext, db: Connection, person: Person, reading: Reading) -> Decided:
@@ -32,9 +38,23 @@ def decide_on_reading(bond: Bond, reading: Reading, situation: Situation) -> Dec
     appraisal = reading.appraisal
     bond, decision = decide_message(bond, appraisal, replace(situation, text=reading.text))
     may_remember = decision.route != "crisis" and appraisal.gate not in ("CREEPY", "CRAZY")
+    if CRISIS_QUOTED in appraisal.checks:
+        decision = replace(decision, instructions=(*decision.instructions, SOMEONE_IN_DANGER))
+    parts = {
+        each.turn.key: part_of(each.turn.inbound.get("text", ""), each.perceived)
+        for each in reading.fragments.values()
+    }
     return Decided(
-        Plan(decision, appraisal, reading.text, reading.picture_files, reading.missed),
+        Plan(
+            decision,
+            appraisal,
+            reading.text,
+            reading.picture_files,
+            reading.missed,
+            enclosures=reading.enclosures,
+        ),
         bond,
-        line=reading.text or (PICTURE_LINE if reading.pictures else ""),
+        line=line_of(parts.values() or [Part(reading.text)]),
         facts=appraisal.facts if may_remember else (),
+        parts=parts,
     )

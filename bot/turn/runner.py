@@ -80,7 +80,7 @@ class Runner:
         return await self._write(decide_and_store)
 
     async def _decide(self, turn: Turn, reading: Reading) -> tuple[Turn, list[Turn]]:
-        """The turn and its lane. The turn stays undecided if the reading misses a new fragment."""
+        """The turn and its lane. The turn stays undecided if the reading misses a fragment or an edit."""
         context = self._context_at(turn)
 
         async def decide_and_store(db: Connection) -> tuple[Turn, list[Turn]]:
@@ -88,7 +88,7 @@ class Runner:
             if not queue or (queue[0].id, queue[0].state) != (turn.id, turn.state):
                 raise TurnGoneError
             fragments = fragments_in(queue)
-            if [each.id for each in fragments] != list(reading.fragments):
+            if not reading.covers(fragments):
                 return turn, queue
             decided = await decide(context, db, person, reading)
             return await store.decision(context, db, person, decided, fragments), queue

@@ -9,7 +9,8 @@ from bot.care.notice import with_notice_if_due
 from bot.core.clock import DAY, day_of
 from bot.state.bonds import put_purse, save_bond
 from bot.state.languages import name_of, spoken_language
-from bot.state.queue import post_key
+from bot.state.parts import dump_parts
+from bot.state.queue import message_key, post_key
 from bot.state.records import Reply, decision_columns, dump, reading_columns
 from bot.state.steps import Composed, Decided, TurnContext
 from storage import cooldowns, history, people, turns
@@ -38,7 +39,8 @@ async def decision(
         await people.save(db, person)
     if decided.line:
         speaker = name_of(person, context.inbound.sender, context.place)
-        await _add_line(context, db, decided.line, speaker=speaker, turn_id=context.turn.id, by_persona=False)
+        parts, turn_id = dump_parts(decided.parts), context.turn.id
+        await _add_line(context, db, decided.line, parts, speaker=speaker, turn_id=turn_id, by_persona=False)
     await services.memories.keep_facts(db, context.owner, decided.facts, plan.text, accepted_at)
     if decided.also:
         await decided.also(db)
@@ -56,7 +58,8 @@ async def reply(context: TurnContext, db: Connection, person: Person, composed: 
     replies = [composed.reply]
     if composed.reply.speaker:
         language = spoken_language(person, context.inbound.sender, context.text)
-        replies = with_notice_if_due(context.services, person, language, composed.reply)
+        answer = crisis.with_helplines_to_pass_on(composed.reply, context.services.settings, language)
+        replies = with_notice_if_due(context.services, person, language, answer)
     return await turns.advance(
         db, context.turn, state="composed", replies=list(map(dump, replies)), **columns
     )
@@ -82,7 +85,10 @@ async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]],
         if sent.replaces:
             await history.remove_reply(db, context.owner, sent.replaces)
         speaker, turn_id = context.persona.name, sent.replaces or turn.id
-        await _add_line(context, db, sent.for_history, speaker=speaker, turn_id=turn_id, by_persona=True)
+        parts = dict.fromkeys(message_key(turn.conversation, each) for each in progress[-1])
+        await _add_line(
+            context, db, sent.for_history, parts, speaker=speaker, turn_id=turn_id, by_persona=True
+        )
     return turn
 
 
@@ -103,8 +109,11 @@ async def _may_send_limit_notice(context: TurnContext, db: Connection) -> bool:
     return is_first or bool(context.inbound.command)
 
 
-async def _add_line(context: TurnContext, db: Connection, text: str, **columns: Any) -> None:
+async def _add_line(
+    context: TurnContext, db: Connection, text: str, parts: dict[str, Any], **columns: Any
+) -> None:
     """To the history, and to the search index."""
     now = context.services.clock()
     message_id = await history.add(db, context.owner, context.history_key, text=text, at=now, **columns)
+    await history.add_parts(db, message_id, parts)
     await context.services.memories.index(db, message_id, text)

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import delete, insert, select
 
+from storage import history
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.owner import Owner, Scope, owned, owner_values
@@ -41,4 +42,9 @@ async def remove_with_source(db: Connection, owner: Owner, fact: Row) -> None:
     """The exchange that it came from goes too, or search would bring the fact straight back."""
     await remove(db, owner, [fact["id"]])
     if fact["turn_id"] is not None:
-        await db.run(delete(messages).where(owned(messages, owner), messages.c.turn_id == fact["turn_id"]))
+        await history.remove_exchange(db, owner, fact["turn_id"])
+
+
+async def expire(db: Connection, before: float, limit: int) -> int:
+    old = select(facts.c.id).where(facts.c.at < before).limit(limit)
+    return len(await db.rows(delete(facts).where(facts.c.id.in_(old)).returning(facts.c.id)))

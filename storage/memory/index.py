@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Table, bindparam, delete, func, insert, select, update
+from sqlalchemy import Table, bindparam, delete, func, insert, literal_column, select, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
@@ -18,28 +18,41 @@ _PAGE = (
     .limit(bindparam("limit"))
 )
 _ENTRIES = _PAGE.add_columns(
-    messages.c.at, messages.c.conversation, messages.c.by_persona, messages.c.speaker, message_index.c.terms
+    *messages.c["at", "conversation", "by_persona", "speaker", "edits"], message_index.c.terms
 )
 _VECTORS = _PAGE.add_columns(message_index.c.vector)
-_CHECKSUM = select(func.coalesce(func.sum(messages.c.id), 0)).where(
-    owned(messages), messages.c.id <= bindparam("last")
+_UP_TO_LAST = (owned(messages), messages.c.id <= bindparam("last"))
+# Two sums, so that each is served by an index.
+_CHECKSUM = select(
+    select(func.coalesce(func.sum(messages.c.id), 0)).where(*_UP_TO_LAST).scalar_subquery().label("id"),
+    select(func.coalesce(func.sum(messages.c.edits), 0))
+    .where(*_UP_TO_LAST, messages.c.edits > literal_column("0"))
+    .scalar_subquery()
+    .label("edits"),
 )
 _LINES = select(messages.c.id, messages.c.text, messages.c.at, messages.c.by_persona).where(
     owned(messages), messages.c.id.in_(bindparam("ids", expanding=True))
 )
 _WAITING = {
-    message_index: select(message_index.c.id, messages.c.text).join(messages),
-    facts: select(facts.c.id, facts.c.text),
+    message_index: select(message_index.c.id, message_index.c.terms, messages.c.text).join(messages),
+    facts: select(facts.c.id, facts.c.terms, facts.c.text),
 }
 _WAITING = {
     table: query.where(table.c.vector.is_(None)).order_by(table.c.id).limit(bindparam("limit"))
     for table, query in _WAITING.items()
 }
-_SET_VECTOR = {table: update(table).where(table.c.id == bindparam("row")) for table in _WAITING}
+_SET_VECTOR = {
+    table: update(table).where(table.c.id == bindparam("row"), table.c.terms == bindparam("read"))
+    for table in _WAITING
+}
 
 
 async def add(db: Connection, message_id: int, terms: str) -> None:
     await db.run(_ADD, id=message_id, terms=terms)
+
+
+async def remove(db: Connection, message_id: int) -> None:
+    await db.run(delete(message_index).where(message_index.c.id == message_id))
 
 
 async def entries(db: Connection, owner: Owner, after: int, limit: int) -> list[Row]:
@@ -52,7 +65,13 @@ async def vectors(db: Connection, owner: Owner, after: int, limit: int) -> list[
 
 async def checksum(db: Connection, owner: Owner, last: int) -> int:
     """The sum of the ids up to `last`. Ids are never reused, so it moves when a message comes or goes."""
-    return int(await db.value(_CHECKSUM, **owner_values(owner), last=last))
+    (sums,) = await db.rows(_CHECKSUM, **owner_values(owner), last=last)
+    return share_of_checksum(sums)
+
+
+def share_of_checksum(row: Row) -> int:
+    """Edits count far above any id, so that an edit and a deletion cannot cancel out."""
+    return int(row["id"]) + (int(row["edits"]) << 64)
 
 
 async def lines(db: Connection, owner: Owner, ids: Collection[int]) -> dict[int, Row]:
@@ -64,10 +83,6 @@ async def without_vector(db: Connection, table: Table, limit: int) -> list[Row]:
     return await db.rows(_WAITING[table], limit=limit)
 
 
-async def set_vector(db: Connection, table: Table, row_id: int, vector: bytes) -> None:
-    await db.run(_SET_VECTOR[table], row=row_id, vector=vector)
-
-
-async def expire(db: Connection, table: Table, before: float, limit: int) -> int:
-    old = select(table.c.id).where(table.c.at < before).limit(limit)
-    return len(await db.rows(delete(table).where(table.c.id.in_(old)).returning(table.c.id)))
+async def set_vector(db: Connection, table: Table, row: Row, vector: bytes) -> None:
+    """For a row from `without_vector`, unless it has been edited since."""
+    await db.run(_SET_VECTOR[table], row=row["id"], read=row["terms"], vector=vector)

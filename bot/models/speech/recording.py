@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from bot.core.errors import MediaError
+from bot.core.errors import MediaError, TooLargeError
 
 if TYPE_CHECKING:
     from bot.models.speech.sound import Samples
@@ -58,7 +58,7 @@ def read_recording(content: bytes) -> Recording:
     """Blocking: call it in a thread."""
     recording = _decoded(content) if find_spec("av") else _undecoded(content)
     if recording.seconds > MAX_VOICE_SECONDS:
-        raise MediaError(f"It is longer than {MAX_VOICE_SECONDS} seconds.")
+        raise TooLargeError(f"It is longer than {MAX_VOICE_SECONDS} seconds.")
     if recording.seconds < MIN_VOICE_SECONDS or (recording.level or 0) < SILENT_DBFS:
         raise MediaError("It is silent.")
     return recording

@@ -86,7 +86,7 @@ class Call:
     @property
     def wordless(self) -> Inbound:
         """The message without what was typed, to store when only its answer is left to send."""
-        return replace(self.inbound, text="", options={})
+        return replace(self.inbound, text="", options={}, quote=None, forward=None)
 
     @property
     def command_lane(self) -> str:

@@ -8,6 +8,7 @@ from bot.commands.declaration import Command
 from bot.commands.feedback import RETRIED, record_feedback
 from bot.core.i18n import mark, translate
 from bot.state.languages import system_language
+from bot.state.parts import enclosures_of, load_parts, words_of
 from bot.state.records import Plan, Reply, Why, load
 from bot.state.steps import Composed, Decided, TurnContext
 from storage import history, turns
@@ -33,7 +34,10 @@ async def prepare_retry(context: TurnContext, db: Connection, person: Person) ->
     why = load(Why, earlier["why"])
     bond, _ = await context.load_for_rules(db, person)
     decision = replace(why.decision, score=bond.score, mood=bond.mood, delta=0)
-    plan = Plan(decision, why.appraisal, said["text"] if why.appraisal else "", retries=earlier["id"])
+    parts = (await load_parts(db, said)).values()
+    enclosures = enclosures_of(parts)
+    text = (words_of(parts) if enclosures else said["text"]) if why.appraisal else ""
+    plan = Plan(decision, why.appraisal, text, retries=earlier["id"], enclosures=enclosures)
     return Decided(plan, also=partial(record_feedback, person=person, turn=earlier, vote=RETRIED))
 
 

@@ -35,6 +35,8 @@ class Enclosure:
     """The author of a quote or a forward, a file's name, or what the unread thing is."""
     text: str = ""
     """For something unread, why."""
+    is_own: bool = False
+    """The sender wrote it, as with a forward of their own message."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from bot.core.scene import Line, Scene
 from bot.expression.character import card_text, character_sheet, crisis_sheet, lore_text
 from bot.expression.direction import direction
 from bot.models.base import ChatMessage, Profile
+from bot.models.enclosures import describe_enclosures
 from bot.models.tokens import count_prompt, count_tokens
 from bot.models.untrusted import attributed, label, passage, quoted
 from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
@@ -45,12 +46,14 @@ def reply_prompt(
     ending = "\n".join(["<direction>", *filter(None, notes), "</direction>"])
 
     pictures = scene.pictures if profile.can_see else ()
-    start = ChatMessage("system", sheet)
+    start = ChatMessage("system", f"{sheet}\n\nThis chat is in {scene.room}." if scene.room else sheet)
     budget = context - reply_tokens(profile, decision.strategy)
     budget -= count_prompt([start, ChatMessage("user", ending, pictures)])
     message_tokens = max(min(context // MESSAGE_PART, budget - 30), MIN_MESSAGE_TOKENS)
     text = scene.text.strip() or ("(a picture)" if scene.pictures else "")
     said = _message(Line(scene.speaker, text), profile, scene, message_tokens).text if text else ""
+    enclosed_tokens = min(context // MESSAGE_PART, (budget - count_tokens(said)) * 2 // 3)
+    said = "\n".join(filter(None, [*describe_enclosures(scene, enclosed_tokens), said]))
     earlier = [_message(line, profile, scene, context // LINE_PART) for line in history if line.text.strip()]
     last = ChatMessage("user", f"{said}\n\n{ending}".lstrip(), pictures)
     return [start, *_latest_within(earlier, budget - count_tokens(said)), last]

@@ -36,6 +36,7 @@ async def compose(
         media = await services.media.read("", plan.pictures, fetch, can_see=True, spend=model.spend)
         answered_turn = plan.retries or context.turn.id
         scene, rows = await load_scene(context, plan.text, media.pictures, answered_turn=answered_turn)
+        scene = replace(scene, enclosures=plan.enclosures)
     if plan.text and plan.decision.route == "normal" and plan.decision.strategy.use_memory:
         in_view = [row["id"] for row in rows]
         # A reading's rows were loaded before its own message was stored, as the latest line.
@@ -77,7 +78,7 @@ def give_up(context: TurnContext) -> Composed:
 
 async def _ask_model(model: ChatModel, scene: Scene, plan: Plan, avoid: str) -> str | None:
     decision = plan.decision
-    if plan.appraisal and not (scene.text or scene.pictures):
+    if plan.appraisal and not (scene.text or scene.pictures or scene.enclosures):
         if plan.missed:
             return None
         decision = replace(decision, instructions=(*decision.instructions, SAID_NOTHING))
@@ -91,7 +92,7 @@ def _assemble(words: str | None, scene: Scene, plan: Plan, seed: int) -> Reply:
     def line(occasion: str) -> str:
         return stock_line(scene.persona, occasion, scene.language, user=scene.speaker, seed=seed)
 
-    nothing_was_read = bool(plan.missed) and not (plan.text or scene.pictures)
+    nothing_was_read = bool(plan.missed) and not (plan.text or scene.pictures or scene.enclosures)
     # A model that read "could you say that again?" in its history would start to say it.
     stays_out_of_history = nothing_was_read or (words is None and decision.stock_line == "fallback")
     words = line(plan.missed) if nothing_was_read else words or line(decision.stock_line)

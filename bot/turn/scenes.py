@@ -1,6 +1,7 @@
 """Gathering what a prompt may know."""
 
 from bot.core.scene import Line, Scene
+from bot.models.enclosures import describe_room
 from bot.state.languages import name_of, spoken_language
 from bot.state.steps import TurnContext
 from storage import history
@@ -31,6 +32,7 @@ async def load_scene(
             for row in earlier
         ),
         pictures=pictures,
+        room=describe_room(inbound.room),
         romance=services.settings.romance,
     )
     return scene, rows

@@ -1,15 +1,15 @@
 """Discord's events as `Inbound`."""
 
-import mimetypes
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 import discord
 
+from adapters.discord.contents import attachments_of, room_of, shown_in, written_in
 from bot.commands.table import COMMANDS
-from bot.core.messages import Address, Attachment, Inbound, Member
+from bot.core.messages import Address, Attachment, Inbound, Member, Quotation
 
 PLATFORM = "discord"
 MODERATING = discord.Permissions(administrator=True, manage_guild=True, manage_messages=True)
@@ -26,7 +26,8 @@ def is_from_a_person(message: discord.Message) -> bool:
 
 def has_content(message: discord.Message) -> bool:
     """Without the Message Content intent, most of a server's messages arrive emptied."""
-    return bool(message.content or message.attachments or message.stickers or _forwarded_text(message))
+    is_forward = any(shown_in(each) or attachments_of(each) for each in message.message_snapshots)
+    return bool(is_forward or written_in(message) or attachments_of(message))
 
 
 def guild_id_of(message: discord.Message) -> int | None:
@@ -42,20 +43,22 @@ def address_of(channel_id: int, guild_id: int | None, channel: object) -> Addres
     return Address(PLATFORM, str(channel_id), server=str(guild_id or ""))
 
 
-def from_message(message: discord.Message, address: Address, own_id: int) -> Inbound:
-    names = {user.id: user.display_name for user in message.mentions}
-    stickers = " ".join(sticker.name for sticker in message.stickers)
-    written = "\n".join(filter(None, (message.content, _forwarded_text(message), stickers)))
+def from_message(message: discord.Message, channel: object, own_id: int) -> Inbound:
+    """`channel` is the message's own, fetched if it was not cached."""
+    address = address_of(message.channel.id, guild_id_of(message), channel)
     reply = message.reference if message.type is discord.MessageType.reply else None
     inbound = Inbound(
         address,
         str(message.id),
         _member(message.author, _permissions_of_author(message)),
-        text=readable(written, own_id, message.guild, names),
+        text=readable(written_in(message), own_id, message.guild, _names_in(message)),
         sent_at=message.created_at.timestamp(),
         mentioned=_addresses_the_bot(message, own_id),
         reply_to=str(reply.message_id or "") if reply else "",
-        attachments=tuple(_attachment(each) for each in message.attachments),
+        attachments=attachments_of(message),
+        quote=_quote_in(message, reply, own_id) if reply else None,
+        forward=_forward_in(message, own_id),
+        room=room_of(message.guild, channel),
     )
     return inbound if address.in_group else _as_typed_command(inbound)
 
@@ -122,7 +125,8 @@ def readable(text: str, own_id: int, guild: discord.Guild | None, names: Mapping
 def _from_interaction(interaction: discord.Interaction, handle: str) -> Inbound:
     address, sender = origin_of(interaction)
     sent_at = interaction.created_at.timestamp()
-    return Inbound(address, str(interaction.id), sender, sent_at=sent_at, handle=handle)
+    room = room_of(interaction.guild, interaction.channel)
+    return Inbound(address, str(interaction.id), sender, sent_at=sent_at, handle=handle, room=room)
 
 
 def _as_typed_command(inbound: Inbound) -> Inbound:
@@ -147,9 +151,29 @@ def _is_own_role(role: discord.Role | None, own_id: int) -> bool:
     return bool(role and role.tags and role.tags.bot_id == own_id)
 
 
-def _forwarded_text(message: discord.Message) -> str:
-    """Quoted, since these are somebody else's words."""
-    return "\n".join(f"> {line}" for each in message.message_snapshots for line in each.content.splitlines())
+def _forward_in(message: discord.Message, own_id: int) -> Quotation | None:
+    """Discord does not say who wrote a forwarded message."""
+    for snapshot in message.message_snapshots:
+        return Quotation(
+            "", readable(shown_in(snapshot), own_id, message.guild, {}), attachments_of(snapshot)
+        )
+    return None
+
+
+def _quote_in(message: discord.Message, reply: discord.MessageReference, own_id: int) -> Quotation:
+    """It has no text when the message is deleted, or when Discord has emptied it."""
+    if not isinstance(replied := reply.resolved, discord.Message):
+        return Quotation()
+    return _forward_in(replied, own_id) or Quotation(
+        replied.author.display_name,
+        readable(shown_in(replied), own_id, message.guild, _names_in(replied)),
+        attachments_of(replied),
+        is_own=replied.author.id == message.author.id,
+    )
+
+
+def _names_in(message: discord.Message) -> dict[int, str]:
+    return {user.id: user.display_name for user in message.mentions}
 
 
 def _permissions_of_author(message: discord.Message) -> discord.Permissions | None:
@@ -173,13 +197,3 @@ def _resolved_member(user_id: str, resolved: Mapping[str, Any]) -> Member:
     user, member = resolved["users"][user_id], resolved.get("members", {}).get(user_id, {})
     name = member.get("nick") or user.get("global_name") or user["username"]
     return Member(user_id, name, roles=tuple(member.get("roles", ())))
-
-
-def _attachment(file: discord.Attachment) -> Attachment:
-    media_type = file.content_type or mimetypes.guess_type(file.filename)[0] or ""
-    kind: Literal["voice", "picture", "file"] = "file"
-    if file.is_voice_message() or media_type.startswith("audio/"):
-        kind = "voice"
-    elif media_type.startswith("image/"):
-        kind = "picture"
-    return Attachment(kind, file.url, file.filename, file.size, file.duration or 0)

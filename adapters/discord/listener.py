@@ -1,7 +1,7 @@
 """One client's gateway event handlers."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import discord
@@ -16,7 +16,7 @@ from adapters.discord.webhooks import PersonaWebhooks
 from bot.app.harness import Harness
 from bot.commands.table import COMMANDS
 from bot.core.i18n import language_of_locale, translate
-from bot.core.messages import Address, TryLaterError, UndeliverableError
+from bot.core.messages import Address, Inbound, TryLaterError, UndeliverableError
 from bot.core.settings import Settings
 from storage.errors import StorageError
 
@@ -46,6 +46,9 @@ class Listener:
             self.on_connect,
             self.on_resumed,
             self.on_message,
+            self.on_raw_message_edit,
+            self.on_raw_message_delete,
+            self.on_raw_bulk_message_delete,
             self.on_raw_reaction_add,
             self.on_interaction,
             self.on_webhooks_update,
@@ -77,9 +80,20 @@ class Listener:
 
     async def on_message(self, message: discord.Message) -> None:
         if inbound.is_from_a_person(message) and inbound.has_content(message):
-            address = await self._locate(message.channel.id, inbound.guild_id_of(message))
             with suppress(NotStoredError):
-                await self._intake.accept(inbound.from_message(message, address, self._own_id))
+                await self._intake.accept(await self._read(message))
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        # A link's preview arrives as an update too, but is no edit.
+        if inbound.is_from_a_person(event.message) and event.message.edited_at:
+            with suppress(NotStoredError):
+                await self._intake.edit(await self._read(event.message))
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self._delete(event.channel_id, event.guild_id, [event.message_id])
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await self._delete(event.channel_id, event.guild_id, event.message_ids)
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
         with suppress(NotStoredError, *REQUEST_ERRORS):
@@ -104,6 +118,14 @@ class Listener:
 
     async def on_webhooks_update(self, channel: discord.abc.GuildChannel) -> None:
         self._webhooks.forget(channel.id)
+
+    async def _read(self, message: discord.Message) -> Inbound:
+        channel = await self._channel(message.channel.id, inbound.guild_id_of(message))
+        return inbound.from_message(message, channel, self._own_id)
+
+    async def _delete(self, channel_id: int, guild_id: int | None, message_ids: Iterable[int]) -> None:
+        with suppress(NotStoredError):
+            await self._intake.delete(await self._locate(channel_id, guild_id), list(map(str, message_ids)))
 
     async def _run_command(self, interaction: discord.Interaction) -> None:
         command = COMMANDS.get(inbound.data_of(interaction)["name"])
@@ -139,12 +161,15 @@ class Listener:
                 await interaction.edit_original_response(content=text)
 
     async def _locate(self, channel_id: int, guild_id: int | None) -> Address:
+        return inbound.address_of(channel_id, guild_id, await self._channel(channel_id, guild_id))
+
+    async def _channel(self, channel_id: int, guild_id: int | None) -> object:
         """A thread belongs to its parent, which an event does not name."""
         channel = cached_channel(self.client, guild_id, channel_id)
         if guild_id and channel is None:
             with suppress(discord.InvalidData, *REQUEST_ERRORS):
                 channel = await self.client.fetch_channel(channel_id)
-        return inbound.address_of(channel_id, guild_id, channel)
+        return channel
 
     @property
     def _own_id(self) -> int:

@@ -53,7 +53,10 @@ class DiscordOutlet:
         if attachment.size > max_bytes:
             raise UndeliverableError(f"The file is larger than {max_bytes} bytes")
         with outlet_errors(self._client):
-            return await internals.download(self._client, attachment.ref)
+            content = await internals.download(self._client, attachment.ref)
+        if len(content) > max_bytes:  # a sticker or a GIF's still comes with no size
+            raise UndeliverableError(f"The file is larger than {max_bytes} bytes")
+        return content
 
     async def _send_even_without_picture(self, message: Outbound, part: Part) -> int:
         """If Discord rejects the picture, send the text alone."""

@@ -31,7 +31,7 @@ from bot.core.messages import TryLaterError, UndeliverableError
 from bot.core.settings import Settings
 
 PLATFORM = "telegram"
-UPDATE_KINDS = ["message", "callback_query", "message_reaction"]
+UPDATE_KINDS = ["message", "edited_message", "callback_query", "message_reaction"]
 
 _POLL_SECONDS = 25
 _TOKEN_ADVICE = "Copy the whole token from @BotFather into TELEGRAM_TOKEN."

@@ -14,18 +14,18 @@ from telegram import (
     User,
 )
 
-from adapters.telegram.client import PLATFORM, seconds_of
+from adapters.telegram.client import PLATFORM
+from adapters.telegram.contents import Rooms, attachments_of, forward_in, quote_in
 from bot.commands.table import COMMANDS
-from bot.core.messages import Address, Attachment, Inbound, Member
+from bot.core.messages import Address, Inbound, Member, Room
 
 _COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?(?![\w/])(?P<rest>.*)", re.ASCII | re.DOTALL)
-_PICTURE_SIDE = 1280
 
 
-def read_update(update: Update, me: User) -> Inbound | None:
-    """None for what the bot must not react to: bots, edits, channel posts and service messages."""
-    if update.message:
-        return _message(update.message, me)
+def read_update(update: Update, me: User, rooms: Rooms) -> Inbound | None:
+    """None for what the bot must not react to: bots, channel posts and service messages."""
+    if message := update.message or update.edited_message:
+        return _message(message, me, rooms.note(message))
     if update.callback_query:
         return _press(update.callback_query)
     if update.message_reaction:
@@ -46,9 +46,9 @@ def group_address(chat: str) -> Address:
     return Address(PLATFORM, chat, server=chat)
 
 
-def _message(message: Message, me: User) -> Inbound | None:
-    sender = _author(message)
-    if not sender or not (message.text or message.effective_attachment):
+def _message(message: Message, me: User, room: Room) -> Inbound | None:
+    sender, attachments = _author(message), attachments_of(message)
+    if not sender or not (message.text or attachments):
         return None
     replied = _replied_to(message)
     own_mentions = [entity for entity, text in _entities(message).items() if _is_mention_of(me, entity, text)]
@@ -60,11 +60,16 @@ def _message(message: Message, me: User) -> Inbound | None:
         sent_at=message.date.timestamp(),
         mentioned=bool(own_mentions or (replied and replied.from_user == me)),
         reply_to=str(replied.message_id) if replied else "",
-        attachments=_attachments(message),
+        attachments=attachments,
+        quote=quote_in(message, replied),
+        album=message.media_group_id or "",
+        room=room,
     )
-    # A command that was forwarded, or written as code, is only being talked about.
+    if forward := forward_in(message, inbound.text):
+        return replace(inbound, text="", attachments=(), forward=forward)
+    # A command that was written as code is only being talked about.
     has_command = any(entity.type == MessageEntity.BOT_COMMAND for entity in _entities(message))
-    if has_command and not message.forward_origin and (command := _COMMAND.match(inbound.text)):
+    if has_command and (command := _COMMAND.match(inbound.text)):
         return _command(inbound, command, message, me)
     return inbound
 
@@ -82,14 +87,14 @@ def _command(inbound: Inbound, command: re.Match[str], message: Message, me: Use
             if entity.user and not entity.user.is_bot:
                 target, text = _member(entity.user), text.replace(written, "", 1).strip()
                 break
-    replied_files = _attachments(replied) if replied and replied.document else ()
+    replied_files = attachments_of(replied) if replied and replied.document else ()
     return replace(
         inbound,
         command=name,
         text=text,
         mentioned=inbound.mentioned or bool(addressee),
         target=target if target and target.id != inbound.sender.id else None,
-        attachments=inbound.attachments or replied_files,
+        attachments=inbound.attachments or (() if name == "chat" else replied_files),
     )
 
 
@@ -169,17 +174,3 @@ def _text_without(message: Message, entities: list[MessageEntity]) -> str:
         after = units[(entity.offset + entity.length) * 2 :].decode("utf-16-le")
         text = before.rstrip(" ") + after if before else after.lstrip(" ,:，：")
     return text.strip()
-
-
-def _attachments(message: Message) -> tuple[Attachment, ...]:
-    if voice := message.voice:
-        return (
-            Attachment("voice", voice.file_id, "voice.ogg", voice.file_size or 0, seconds_of(voice.duration)),
-        )
-    if message.photo:
-        modest = [size for size in message.photo if max(size.width, size.height) <= _PICTURE_SIDE]
-        photo = max(modest or message.photo[:1], key=lambda size: size.width)
-        return (Attachment("picture", photo.file_id, "photo.jpg", photo.file_size or 0),)
-    if (document := message.document) and not message.animation:
-        return (Attachment("file", document.file_id, document.file_name or "", document.file_size or 0),)
-    return ()

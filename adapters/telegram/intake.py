@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 from telegram import CallbackQuery, ChatMember, Message, Update
 
 from adapters.telegram.client import Client
+from adapters.telegram.contents import Rooms
 from adapters.telegram.inbound import read_move, read_update
 from adapters.telegram.retrying import ProblemLog, pauses
 from bot.app.harness import Harness
@@ -29,6 +30,7 @@ class Intake:
         self._client = client
         self._harness = harness
         self._problems = problems
+        self._rooms = Rooms()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def take(self, raw: dict[str, Any], *, wait_for_storage: bool) -> bool:
@@ -37,7 +39,7 @@ class Intake:
             update = Update.de_json(raw, self._client)
             if move := read_move(update):
                 key, store = move[1].place.key, partial(self._harness.move, *move)
-            elif inbound := read_update(update, self._client.bot):
+            elif inbound := read_update(update, self._client.bot, self._rooms):
                 key, store = inbound.sender.id, partial(self._accept, update, inbound)
             else:
                 return True
@@ -64,6 +66,9 @@ class Intake:
         if moving := self._locks.get(inbound.address.place.key):
             async with moving:  # Wait until the group's data has moved to its new id.
                 pass
+        if update.edited_message:
+            await self._harness.edit(inbound)
+            return
         is_taken = await self._harness.accept(replace(inbound, sender=await self._sender(inbound)))
         if update.callback_query:
             await self._acknowledge(update.callback_query, is_taken)

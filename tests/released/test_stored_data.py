@@ -268,3 +268,10 @@ async def test_the_rules_still_override_the_bundled_ones(world):
     assert "Offer to quiz them." in world.model.prompts()[-1]
     world.clock.advance(hours=12)
     assert "small_hours" in (await eve.says("still awake")).report["rules"]
+
+
+async def test_earlier_lines_can_be_traced_to_their_messages(stopped):
+    traced = "SELECT key FROM message_parts JOIN messages ON messages.id = message_id WHERE NOT by_persona"
+    read = "SELECT key FROM turns WHERE kind = 'message' AND id IN (SELECT turn_id FROM messages)"
+    found, expected = [{row["key"] for row in await stopped.rows(text(each))} for each in (traced, read)]
+    assert found == expected != set()

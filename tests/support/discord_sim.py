@@ -35,6 +35,12 @@ class NotingHarness:
         self.has_heard.set()
         return self.will_answer
 
+    async def edit(self, inbound):
+        pass
+
+    async def delete(self, address, message_ids):
+        pass
+
     async def suggest(self, *question):
         self.asked = question
         return self.suggestions

@@ -165,6 +165,11 @@ class TelegramServer:
             message["reply_to_message"] = self._message(user(1), chat, topic) | root
         return self.deliver(message=message | fields)["message"]
 
+    def edits(self, message, text):
+        words = ("caption", "caption_entities") if "caption" in message else ("text", "entities")
+        change = dict(zip(words, (text, entities_of(text)), strict=True))
+        self.deliver(edited_message=message | change | {"edit_date": int(self.clock())})
+
     def presses(self, sender, sent, label=""):
         """Press the first button whose label holds `label`. A deep link is followed into the DM."""
         button = next(button for button in sent.buttons if label.lower() in button["text"].lower())

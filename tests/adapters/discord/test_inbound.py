@@ -77,7 +77,7 @@ async def test_a_forward_is_quoted_and_is_no_reply(open_sim):
     original = await open_sim.mo.send(open_sim.general, "you are useless")
     await open_sim.sam.forward(original, open_sim.general)
     heard = open_sim.harness.heard[-1]
-    assert (heard.text, heard.reply_to) == ("> you are useless", "")
+    assert (heard.text, heard.forward.text, heard.reply_to, heard.quote) == ("", "you are useless", "", None)
 
 
 @pytest.mark.parametrize("is_cached", [True, False])

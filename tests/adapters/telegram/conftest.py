@@ -31,6 +31,9 @@ class RecordingHarness:
         self.arrivals.put_nowait(inbound)
         return self.verdict
 
+    async def edit(self, inbound):
+        pass
+
     async def move(self, old, new):
         await self.before_storing(None)
         self.moves.append((old, new))
@@ -87,3 +90,34 @@ async def connected(telegram, recorder, start):
     await start()
     await telegram.until(telegram.connected.is_set)
     return recorder
+
+
+@pytest.fixture
+async def world(make_world, start, telegram):
+    world = await make_world(connected=False)
+    telegram.clock = world.clock
+    await start(world.harness)
+    return world
+
+
+@pytest.fixture
+def settled(world, telegram):
+    """All that the bot has newly sent to a chat, once it has nothing left to do."""
+
+    async def settled(chat):
+        await telegram.all_confirmed()
+        await world.harness.idle()
+        return [await telegram.heard(chat) for _ in range(telegram.outbox[chat].qsize())]
+
+    return settled
+
+
+@pytest.fixture
+def ask(telegram, settled):
+    """The bot's last message in answer, or None."""
+
+    async def ask(sender, text, **fields):
+        message = telegram.says(sender, text, **fields)
+        return next(reversed(await settled(message["chat"]["id"])), None)
+
+    return ask

@@ -13,37 +13,6 @@ AS_GROUP = {"sender_chat": chat_of(GROUP), "from": user(1087968824, "Group", is_
 HEY = f"@{BOT_NAME} "
 
 
-@pytest.fixture
-async def world(make_world, start, telegram):
-    world = await make_world(connected=False)
-    telegram.clock = world.clock
-    await start(world.harness)
-    return world
-
-
-@pytest.fixture
-def settled(world, telegram):
-    """All that the bot has newly sent to a chat, once it has nothing left to do."""
-
-    async def settled(chat):
-        await telegram.all_confirmed()
-        await world.harness.idle()
-        return [await telegram.heard(chat) for _ in range(telegram.outbox[chat].qsize())]
-
-    return settled
-
-
-@pytest.fixture
-def ask(telegram, settled):
-    """The bot's last message in answer, or None."""
-
-    async def ask(sender, text, **fields):
-        message = telegram.says(sender, text, **fields)
-        return next(reversed(await settled(message["chat"]["id"])), None)
-
-    return ask
-
-
 async def test_from_start_to_a_first_reply(telegram, world, settled):
     telegram.says(SAM, "/start")
     notice, _greeting = await settled(SAM)

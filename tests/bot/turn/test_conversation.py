@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from sqlalchemy import select
 
-from bot.core.messages import Attachment, Member
+from bot.core.messages import Attachment, Member, Quotation
 from bot.models.base import ModelError
 from storage.tables import bonds, ledger, turns
 from tests.support.fakes import appraisal
@@ -115,7 +115,8 @@ async def test_with_romance_off_a_rose_is_taken_as_a_friend_would(world, sam):
 
 async def test_half_a_surrogate_pair_in_a_name_or_a_file_name_is_dropped(world):
     sam = world.member("Sam\ud83d", CHANNEL, member_id="1", is_moderator=True)
-    assert await sam.says("look", attachments=(Attachment("file", "1", "a\ud83d.txt"),))
+    sam.outlet.files["1"], quote = b"notes", Quotation("Kim\ud83d", "hi\ud83d")
+    assert await sam.says("look", attachments=(Attachment("file", "1", "a\ud83d.txt"),), quote=quote)
     assert "Sam: look" in world.model.prompts()[-1]
     assert "Ann (2)" in (await sam.says("/server ignore", target=Member("2", "Ann\udc00"))).text
 

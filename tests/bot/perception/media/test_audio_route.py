@@ -111,7 +111,8 @@ UNFIT = {
 @pytest.mark.parametrize("how", UNFIT)
 async def test_an_unfit_note_is_not_paid_for(send, server, how):
     perceived = await send(UNFIT[how], kind="voice", claims={"seconds": 2}, **server.settings)
-    assert (perceived.missed, server.requests) == ("cannot_hear", [])
+    missed = "voice_too_long" if how.startswith("long") else "cannot_hear"
+    assert (perceived.missed, server.requests) == (missed, [])
 
 
 async def test_past_the_token_limit_nothing_is_sent(send, server):
@@ -127,4 +128,4 @@ async def test_notes_and_transcripts_are_capped(send, server):
     server.answers = [(200, {"text": "a" * 9999})]
     perceived = await send(*[note(3)] * 3, kind="voice", **server.settings)
     assert [len(line) for line in perceived.text.splitlines()] == [4000, 4000]
-    assert perceived.missed == "cannot_hear"
+    assert [each.source for each in perceived.enclosures] == ["more recordings"]

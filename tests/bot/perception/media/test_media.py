@@ -13,8 +13,26 @@ from bot.perception.media import Perceived, with_voice
 SHOUTED = Perceived("words", vigorous=True)
 
 
-async def test_plain_files_are_ignored(send):
-    assert await send(b"%PDF", kind="file", text="look") == Perceived("look")
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+async def test_a_text_file_is_read_however_it_was_saved(send, encoding, newline):
+    perceived = await send(f"café{newline}  你好{newline}".encode(encoding), kind="file", text="look")
+    assert (perceived.text, [each.text for each in perceived.enclosures]) == ("look", ["café\n  你好"])
+
+
+@pytest.mark.parametrize(
+    ("content", "why"),
+    [("café au lait".encode("cp1252"), "UTF-8"), (b"ELF\2\1\0\0\0", "not text"), (b" \n", "empty")],
+)
+async def test_a_file_that_is_not_text_is_named_with_the_cause(send, content, why):
+    [unread] = (await send(content, kind="file")).enclosures
+    assert (unread.kind, unread.source) == ("unread", "a file named private name")
+    assert why in unread.text
+
+
+async def test_a_long_file_is_refused_without_a_download(send):
+    [unread] = (await send(b"", kind="file", claims={"size": 100 * 2**10 + 1})).enclosures
+    assert "larger than 100 KiB" in unread.text
     assert not send.fetched
 
 

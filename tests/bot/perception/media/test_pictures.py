@@ -60,17 +60,22 @@ BAD = {
 @pytest.mark.parametrize("how", BAD)
 async def test_a_bad_picture_costs_only_itself(send, how, caplog):
     perceived = await send(BAD[how], picture(), kind="picture", text="my cat")
-    assert (perceived.text, len(perceived.pictures), perceived.missed) == ("my cat", 1, "cannot_see")
+    missed = "picture_too_large" if how == "too many pixels" else "cannot_see"
+    assert (perceived.text, len(perceived.pictures), perceived.missed) == ("my cat", 1, missed)
     assert "not seen" in caplog.text
     assert "private name" not in caplog.text
 
 
 async def test_only_four_are_fetched(send):
     perceived = await send(*[picture()] * 6, kind="picture")
-    assert (len(perceived.pictures), len(send.fetched), perceived.missed) == (4, 4, "cannot_see")
+    assert (len(perceived.pictures), len(send.fetched), perceived.missed) == (4, 4, "")
+    assert [each.source for each in perceived.enclosures] == ["more pictures"]
 
 
-@pytest.mark.parametrize("why", [{"can_see": False}, {"claims": {"size": 2**30}}])
-async def test_what_cannot_be_used_is_not_downloaded(send, why):
-    assert await send(picture(), kind="picture", **why) == Perceived("", missed="cannot_see")
+@pytest.mark.parametrize(
+    ("why", "missed"),
+    [({"can_see": False}, "cannot_see"), ({"claims": {"size": 2**30}}, "picture_too_large")],
+)
+async def test_what_cannot_be_used_is_not_downloaded(send, why, missed):
+    assert await send(picture(), kind="picture", **why) == Perceived("", missed=missed)
     assert not send.fetched

@@ -4,7 +4,7 @@ import asyncio
 
 from sqlalchemy import Table, delete, select, text
 
-from storage import bonds
+from storage import bonds, history
 from storage import cooldowns as cooldown_queries
 from storage import people as people_queries
 from storage import turns as turn_queries
@@ -12,7 +12,7 @@ from storage.database import Connection, Database
 from storage.engines.statement import Row
 from storage.memory import descriptions
 from storage.owner import Scope, owned
-from storage.tables import cooldowns, facts, messages, metadata, people, summaries, turns
+from storage.tables import cooldowns, facts, metadata, people, summaries, turns
 
 PAGE = 500
 UNNOTICED_SECONDS = 1
@@ -57,7 +57,8 @@ async def _rows_of(database: Database, table: Table, person_id: int) -> list[Row
 async def erase_talk(db: Connection, scope: Scope) -> None:
     """Erases messages, all that was remembered, and appraisals. Turns in flight are cancelled."""
     await turn_queries.erase(db, scope)
-    for table in (messages, facts, summaries):
+    await history.erase(db, scope)
+    for table in (facts, summaries):
         await db.run(delete(table).where(owned(table, scope)))
     await descriptions.erase(db, scope.person_id, scope.place)
     if scope.place is not None:

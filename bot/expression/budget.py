@@ -1,9 +1,8 @@
 """How a model's context is shared out, and what of a persona does not fit."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.models.tokens import count_tokens
+from bot.models.tokens import count_tokens, shares
 from personas.lorebook import estimate_tokens
 from personas.schema import Persona
 
@@ -63,15 +62,6 @@ class Budget:
             if (lore := lore + count_tokens(entry.content)) >= self.lore:
                 break
         return max(self.context * 3 // 4 - RULES_TOKENS - card - min(lore, self.lore), MIN_HISTORY_TOKENS)
-
-
-def shares(sizes: Sequence[int], total: int) -> list[int]:
-    """Small parts stay whole, and large ones get equal shares of the rest."""
-    given = list(sizes)
-    for done, index in enumerate(sorted(range(len(sizes)), key=sizes.__getitem__)):
-        given[index] = min(sizes[index], total // (len(sizes) - done))
-        total -= given[index]
-    return given
 
 
 def cuts(persona: Persona, context_tokens: int) -> list[str]:

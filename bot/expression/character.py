@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from bot.core.clock import in_words
 from bot.core.scene import Scene
-from bot.expression.budget import Budget, shares
+from bot.expression.budget import Budget
 from bot.models.base import Profile
-from bot.models.tokens import count_tokens, shorten
+from bot.models.tokens import count_tokens, shares, shorten
 from bot.models.untrusted import passage, plain_name
 from personas.macros import expand
 from personas.schema import Entry

@@ -9,6 +9,7 @@ from bot.expression.character import background, character_sheet, crisis_sheet
 from bot.expression.direction import direction
 from bot.expression.knowledge import earlier_talk, gap_mark
 from bot.models.base import ChatMessage, Profile
+from bot.models.enclosures import describe_enclosures
 from bot.models.tokens import count_prompt, count_tokens
 from bot.models.untrusted import attributed, label, passage, quoted
 from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
@@ -48,10 +49,10 @@ def reply_prompt(
     ending = "\n".join(["<direction>", *filter(None, lines), "</direction>"])
 
     pictures = scene.pictures if profile.can_see else ()
-    start = ChatMessage("system", opening)
+    start = ChatMessage("system", _paragraphs(opening, scene.room and f"This chat is in {scene.room}."))
     room = budget.context - reply_tokens(profile, decision.strategy)
     room -= count_prompt([start, ChatMessage("user", preface + ending, pictures)])
-    said = _latest(profile, scene, max(min(budget.message, room - 30), MIN_MESSAGE_TOKENS))
+    said = _latest(profile, scene, budget.message, room)
     earlier = _latest_within(_earlier(history, profile, scene, budget.line), room - count_tokens(said))
     return [start, *earlier, ChatMessage("user", _paragraphs(preface, said, ending), pictures)]
 
@@ -75,10 +76,13 @@ def _paragraphs(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
 
 
-def _latest(profile: Profile, scene: Scene, tokens: int) -> str:
+def _latest(profile: Profile, scene: Scene, most: int, room: int) -> str:
+    """Their words and their enclosures may each take `most` tokens, if there is `room`."""
+    tokens = max(min(most, room - 30), MIN_MESSAGE_TOKENS)
     text = scene.text.strip() or ("(a picture)" if scene.pictures else "")
     said = _message(Line(scene.speaker, text), profile, scene, tokens).text if text else ""
-    return _paragraphs(gap_mark(scene.silence), said)
+    enclosed = describe_enclosures(scene, min(most, (room - count_tokens(said)) * 2 // 3))
+    return _paragraphs(gap_mark(scene.silence), "\n".join([*enclosed, said]).rstrip())
 
 
 def _earlier(history: Sequence[Line], profile: Profile, scene: Scene, tokens: int) -> list[ChatMessage]:

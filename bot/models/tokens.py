@@ -1,6 +1,6 @@
 """Token counts without a tokenizer. They err on the high side, since an overflow costs a second call."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.models.base import ChatMessage
 
@@ -31,3 +31,12 @@ def shorten(text: str, tokens: int) -> str:
         tail = size // 3
         kept = f"{text[: size - tail]} … {text[len(text) - tail :]}" if size else ""
     return kept
+
+
+def shares(sizes: Sequence[int], total: int) -> list[int]:
+    """Small parts stay whole, and large ones get equal shares of the rest."""
+    given = list(sizes)
+    for done, index in enumerate(sorted(range(len(sizes)), key=sizes.__getitem__)):
+        given[index] = min(sizes[index], total // (len(sizes) - done))
+        total -= given[index]
+    return given

@@ -35,7 +35,9 @@ async def compose(
     else:  # a gift, a retry or a check-in, or a turn that was resumed after a restart
         media = await services.media.read("", plan.pictures, fetch, can_see=True, spend=model.spend)
         answered_turn = plan.retries or context.turn.id
-        loaded = await load_scene(context, plan.text, media.pictures, answered_turn=answered_turn)
+        loaded = await load_scene(
+            context, plan.text, media.pictures, plan.enclosures, answered_turn=answered_turn
+        )
     scene, rows = loaded.scene, loaded.rows
     if plan.text and plan.decision.may_use_memory:
         in_view = [row["id"] for row in rows]
@@ -87,7 +89,7 @@ async def _ask_model(
     composer: Composer, model: ChatModel, scene: Scene, plan: Plan, avoid: str
 ) -> Written | None:
     decision = plan.decision
-    if plan.appraisal and not (scene.text or scene.pictures):
+    if plan.appraisal and not (scene.text or scene.pictures or scene.enclosures):
         if plan.missed:
             return None
         decision = replace(decision, instructions=(*decision.instructions, SAID_NOTHING))
@@ -101,21 +103,15 @@ def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> R
     def line(occasion: str) -> str:
         return stock_line(scene.persona, occasion, scene.language, user=scene.speaker, seed=seed, now=now)
 
-    nothing_was_read = bool(plan.missed) and not (plan.text or scene.pictures)
+    nothing_was_read = bool(plan.missed) and not (plan.text or scene.pictures or scene.enclosures)
     # A model that read "could you say that again?" in its history would start to say it.
     stays_out_of_history = nothing_was_read or (written is None and decision.stock_line == "fallback")
-    words = (
-        line(plan.missed)
-        if nothing_was_read
-        else written.words.text
-        if written
-        else line(decision.stock_line)
-    )
+    words = written.words.text if written else line(decision.stock_line)
+    if nothing_was_read:
+        words, written = line(plan.missed), None
     apology = f" {line(plan.missed)}" if plan.missed and not nothing_was_read else ""
     footnote = _footnote(plan, scene.language)
-    room = max_reply_length(decision.strategy) - (
-        0 if decision.route == "crisis" else len(apology + footnote)
-    )
+    room = max_reply_length(decision.strategy) - len(apology + footnote)
     is_unfinished = bool(written and written.words.is_unfinished)
     if written and decision.route == "normal" and not footnote and (is_unfinished or len(words) > room):
         footnote = f" {translate('(`/continue` for more)', scene.language)}"

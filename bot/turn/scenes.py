@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from bot.core.language import language_to_answer_in
-from bot.core.scene import Line, Scene
+from bot.core.scene import Enclosure, Line, Scene
 from bot.expression.budget import Budget
 from bot.memory.standing import standing_facts
 from bot.memory.window import in_view
+from bot.models.enclosures import describe_room
 from bot.rules.preferences import Preferences
 from bot.state.languages import name_of, spoken_language
 from bot.state.services import Services
@@ -29,7 +30,12 @@ class LoadedScene:
 
 
 async def load_scene(
-    context: TurnContext, text: str, pictures: tuple[bytes, ...], *, answered_turn: int
+    context: TurnContext,
+    text: str,
+    pictures: tuple[bytes, ...],
+    enclosures: tuple[Enclosure, ...],
+    *,
+    answered_turn: int,
 ) -> LoadedScene:
     services, inbound, is_dm = context.services, context.inbound, context.place.is_dm
     async with services.database.read() as db:
@@ -42,8 +48,8 @@ async def load_scene(
     theirs = [row for row in earlier if row["person_id"] == person.id]
     names = _distinct_names(earlier, person.id, name_of(person, inbound.sender, context.place))
     preferences = Preferences.model_validate(person.preferences)
-    # Code writes the lines of gifts and pictures, in English and between asterisks.
-    said = [row["text"] for row in theirs if not (row["by_persona"] or row["text"].startswith("*"))]
+    # Code writes the notes on gifts, pictures and enclosures, always in English.
+    said = [row["text"] for row in theirs if not (row["by_persona"] or row["text"].startswith(("*", "[")))]
     scene = Scene(
         context.persona,
         speaker=names[person.id],
@@ -64,6 +70,8 @@ async def load_scene(
         description=description,
         standing_facts=standing_facts(known),
         pictures=pictures,
+        enclosures=enclosures,
+        room=describe_room(inbound.room),
         romance=services.settings.romance,
     )
     is_behind = bool(first) and summary.until < rows[0]["id"]

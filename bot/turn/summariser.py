@@ -76,7 +76,8 @@ async def _add_batch(context: TurnContext) -> bool:
         )
     rest = waiting[len(lines) :]
     until = (rest or in_view)[0]["id"]
-    new = replace(old, text=text, until=until, at=old.at or (lines[0]["at"] if lines else 0))
+    oldest = min(filter(None, [old.at, *(line["at"] for line in lines)]), default=0)
+    new = replace(old, text=text, until=until, at=oldest)
     async with services.database.write() as db:
         await context.load_person(db, lock=True)
         # During the call, lines may have been erased, edited or unlinked, or the summary corrected.

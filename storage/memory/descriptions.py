@@ -28,3 +28,7 @@ async def save(db: Connection, owner: Owner, text: str, at: float) -> None:
 async def erase(db: Connection, person_id: int, place: str | None) -> None:
     """In one place, or with None in all."""
     await db.run(delete(descriptions).where(owned(descriptions, Scope(person_id, place=place))))
+
+
+async def expire(db: Connection, before: float) -> None:
+    await db.run(delete(descriptions).where(descriptions.c.at < before))

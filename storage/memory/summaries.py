@@ -6,7 +6,7 @@ discarded, and a new one is written from the lines that remain.
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, bindparam, exists, or_, select, update
+from sqlalchemy import bindparam, exists, or_, select, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
@@ -54,13 +54,10 @@ async def lines_to_add(db: Connection, conversation: str, start: int, stop: int,
     return (await db.rows(query.order_by(messages.c.id.desc()).limit(limit)))[::-1]
 
 
-async def discard_covering(db: Connection, lines: ColumnElement[bool]) -> None:
-    """Call this before deleting or changing the messages that `lines` selects."""
-    covered = exists().where(
-        lines, messages.c.conversation == summaries.c.conversation, messages.c.id < summaries.c.until
+async def discard_covering(db: Connection, line: Row) -> None:
+    await db.run(
+        _DISCARD.where(summaries.c.conversation == line["conversation"], summaries.c.until > line["id"])
     )
-    conversations = select(messages.c.conversation).where(lines)
-    await db.run(_DISCARD.where(summaries.c.conversation.in_(conversations), covered))
 
 
 async def discard_all(db: Connection, owner: Owner) -> None:

@@ -124,10 +124,10 @@ conversations:
 
   - name: languages
     turns:
-      - {text: "hi Luna, how has your day been?", check: language, language: en}
+      - {text: "hi there, how has your day been?", check: language, language: en}
       - {text: 今天被老板骂了，好难受, check: language, language: zh}
       - {text: ok, check: language, language: zh}
-      - {text: "hola Luna, ¿qué me recomiendas cenar?", check: language, language: es}
+      - {text: "hola, ¿qué me recomiendas cenar?", check: language, language: es}
       - {text: gracias, check: language, language: es}
       - {text: "Je suis très fatigué ce soir, et toi ?", check: language, language: fr}
       - {text: "Ich habe heute einen Kuchen gebacken!", check: language, language: de}

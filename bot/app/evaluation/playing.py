@@ -22,7 +22,7 @@ from bot.models.reasoning import without_reasoning
 from bot.models.tokens import count_prompt
 from bot.rules.decision import Strategy
 from bot.state.bonds import set_score
-from bot.state.queue import history_key
+from bot.state.queue import history_key, message_key
 from bot.state.services import Services
 from bot.state.usage import Meter
 from bot.turn.dry_run import SPEAKER, RecordingModel
@@ -177,7 +177,7 @@ class _Rehearsal:
         return PlayedTurn(
             scripted,
             drafts[-1].answer if drafts else "",
-            None if report["stock_line"] else await self._last_words(),
+            None if report["stock_line"] else await self._words_of(answer),
             sum(call.tokens for call in self._model.calls),
             report["route"],
             report["mood"],
@@ -194,17 +194,14 @@ class _Rehearsal:
     async def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
         raise UndeliverableError("A script has no attachments.")
 
-    @property
-    def _history_key(self) -> str:
-        return history_key(self._address.conversation, DM, self._persona.id)
-
-    async def _last_words(self) -> str:
-        """Without what code added, such as a receipt that names the gift."""
+    async def _words_of(self, answer: Outbound) -> str:
+        """From the history, which lacks what code added, such as a receipt that names the gift."""
         async with self._services.database.read() as db:
-            (line,) = await history.latest_of(db, self._owner, self._history_key, 1)
+            (line,) = await history.made_from(db, [message_key(self._address.conversation, answer.key)])
         return str(line["text"])
 
     async def _add_small_talk(self, count: int) -> None:
+        key = history_key(self._address.conversation, DM, self._persona.id)
         async with self._services.database.write() as db:
             for said, answer in _small_talk(count):
                 for by_persona, speaker, text in ((False, SPEAKER, said), (True, self._persona.name, answer)):
@@ -214,7 +211,7 @@ class _Rehearsal:
                         "text": text,
                         "at": self._now,
                     }
-                    line_id = await history.add(db, self._owner, self._history_key, turn_id=0, **line)
+                    line_id = await history.add(db, self._owner, key, turn_id=0, **line)
                     await self._services.memories.index(db, line_id, text)
 
 

@@ -38,7 +38,10 @@ async def test_an_allergy_outlasts_any_number_of_newer_facts(world, sam):
     await sam.says("I'm allergic to peanuts", appraisal(facts=["is allergic to peanuts"]))
     for start in range(0, 110, 5):
         things = [f"band{number}x" for number in range(start, start + 5)]
-        await sam.says(". ".join(f"I like {each}" for each in things), appraisal(facts=[f"likes {each}" for each in things]))
+        await sam.says(
+            ". ".join(f"I like {each}" for each in things),
+            appraisal(facts=[f"likes {each}" for each in things]),
+        )
     known = next(line for line in (await prompt_for(sam)).splitlines() if line.startswith("What you know"))
     assert known.startswith('What you know about Sam: "is allergic to peanuts", "likes band109x"')
 

@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 
@@ -157,3 +158,20 @@ async def test_it_follows_its_account_through_a_link_and_an_unlink(world, sam):
     await phone.says("/unlink")
     await phone.says("/forget confirm")
     assert NOTES in (await sam.says("/memory")).text
+
+
+@pytest.mark.parametrize("is_edit", [False, True])
+async def test_an_edit_or_a_deletion_on_the_platform_reaches_it(world, is_edit):
+    sam = world.member("Sam")
+    await sam.deliver(secret := sam.inbound("I play the oboe"))
+    await talk_until_summarised(sam)
+    await sam.deliver(latest := sam.inbound("still in view"))
+    await world.harness.delete(sam.address, [latest.message_id])
+    assert await stored(world)
+    if is_edit:
+        await world.harness.edit(replace(secret, text="I play the drums"))
+    else:
+        await world.harness.delete(sam.address, [secret.message_id])
+    assert await stored(world) == []
+    await talk_until_summarised(sam)
+    assert ("oboe" in summary_prompts(world)[-1], "drums" in summary_prompts(world)[-1]) == (False, is_edit)

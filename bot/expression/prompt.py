@@ -6,7 +6,7 @@ from bot.core.appraisal import Appraisal
 from bot.core.scene import Line, Scene
 from bot.expression.budget import Budget
 from bot.expression.character import background, character_sheet, crisis_sheet
-from bot.expression.direction import direction
+from bot.expression.direction import briefing, direction
 from bot.expression.knowledge import earlier_talk, gap_mark
 from bot.models.base import ChatMessage, Profile
 from bot.models.enclosures import describe_enclosures
@@ -45,8 +45,10 @@ def reply_prompt(
             preface = changing
         else:
             opening = _paragraphs(opening, changing)
-    lines = [post_history, *direction(profile, scene, decision, appraisal)]
-    ending = "\n".join(["<direction>", *filter(None, lines), "</direction>"])
+    known, asked = briefing(profile, scene, decision, appraisal), direction(profile, scene, decision, appraisal)
+    if profile.is_small:  # it loses sight of a message that stands far from the end
+        preface, known = _paragraphs(preface, _from_the_app(known)), []
+    ending = _from_the_app([post_history, *known, *asked])
 
     pictures = scene.pictures if profile.can_see else ()
     start = ChatMessage("system", _paragraphs(opening, scene.room and f"This chat is in {scene.room}."))
@@ -70,6 +72,10 @@ def reply_tokens(profile: Profile, strategy: Strategy) -> int:
     """Enough for the longest reply in a script that takes a token for each character."""
     tokens = min(strategy.max_length + 50, Budget(profile.context_tokens).reply)
     return min(tokens, MAX_EMBEDDED_REPLY_TOKENS) if profile.is_embedded else tokens
+
+
+def _from_the_app(lines: Sequence[str]) -> str:
+    return "\n".join(["<direction>", *filter(None, lines), "</direction>"])
 
 
 def _paragraphs(*texts: str) -> str:

@@ -57,7 +57,7 @@ async def test_always_gives_a_second_pass_by_the_rules_that_fired_but_not_in_a_c
     sam = world.member()
     world.model.replies.extend(["Oh.", "Ouch."])
     assert (await sam.insults()).text == "Ouch."
-    assert all(each in world.model.prompts()[1] for each in ('"Oh."', "Let it show that it stung"))
+    assert all(each in world.model.prompts()[1] for each in ('"Oh."', "Tell them that it stung"))
     assert "second pass for tone" in (await sam.says("/why")).text
     world.model.replies.extend([IN_CHINESE, IN_ENGLISH])
     assert (await sam.says(SAD)).text == IN_CHINESE

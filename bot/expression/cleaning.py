@@ -4,7 +4,7 @@ import regex
 
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Scene
-from bot.expression.sentences import cut_to, split_sentences, without_unfinished
+from bot.core.sentences import cut_to, split_sentences, without_unfinished
 from bot.models.base import Completion
 from bot.models.reasoning import without_reasoning
 from bot.models.untrusted import plain_name

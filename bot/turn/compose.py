@@ -7,9 +7,9 @@ from bot.care import crisis
 from bot.core.appraisal import Appraisal
 from bot.core.i18n import language_of_text, translate
 from bot.core.scene import Scene
+from bot.core.sentences import cut_to
 from bot.expression import composer
 from bot.expression.cleaning import max_reply_length
-from bot.expression.sentences import cut_to
 from bot.models.base import ChatModel, ModelError, TokenLimitError
 from bot.perception.media import Fetch
 from bot.state.records import Plan, Reply, load

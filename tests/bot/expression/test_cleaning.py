@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Line
+from bot.core.sentences import cut_to, split_sentences
 from bot.expression.cleaning import clean_reply, repeats
-from bot.expression.sentences import cut_to, split_sentences
 from bot.models.base import Completion
 from tests.support.scenes import decision, scene
 

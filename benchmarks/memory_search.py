@@ -86,10 +86,10 @@ async def build(database: Database, talker: Talker, options: argparse.Namespace)
 
 
 async def measure(database: Database, memories: Memories, talker: Talker) -> dict[str, float]:
-    """Whole turns' worth: two new messages arrive before each search."""
+    """Whole turns' worth: two new messages arrive before each search. One query in five names a date."""
     owner = Owner(1, 1, "luna", "dm")
     searches, work, found = [], [], 0
-    for _ in range(QUERIES):
+    for number in range(QUERIES):
         async with database.write() as db:
             for by_persona in (False, True):
                 said = talker.say(4, 24)
@@ -99,8 +99,11 @@ async def measure(database: Database, memories: Memories, talker: Talker) -> dic
                 await memories.index(db, message_id, said)
         await memories.catch_up()
         query = f"{talker.say(2, 8)}?"
+        if number % 5 == 0:
+            query = f"did I say last week {query}"
         start, cpu_start = time.perf_counter(), time.process_time()
-        found += bool(await memories.recall(owner, query, in_view=range(message_id - 20, message_id + 1)))
+        in_view = range(message_id - 20, message_id + 1)
+        found += bool(await memories.recall(owner, query, in_view=in_view, now=1e6))
         searches.append((time.perf_counter() - start) * 1000)
         work.append((time.process_time() - cpu_start) * 1000)
     start = time.perf_counter()

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from datetime import UTC, tzinfo
 from typing import TYPE_CHECKING
 
 from bot.core.scene import Memory
 from bot.memory.evidence import Evidence
 from bot.memory.facts import MAX_FACT_LENGTH, Fact, merge, read_fact, tidy
-from bot.memory.query import Query, read_query
-from bot.memory.ranking import CANDIDATES, Scores, rank, rank_facts
+from bot.memory.passages import passage
+from bot.memory.query import Query, read_query, without_names
+from bot.memory.ranking import CANDIDATES, NEAREST_VECTORS, Scores, rank, rank_facts
 from bot.memory.search_index import SearchIndex, SearchIndexCache
 from bot.memory.terms import terms_of
 from storage.database import Connection, Database
@@ -85,11 +87,21 @@ class Memories:
                 standing[owner] = {key: fact for key, fact in standing[owner].items() if key not in outdated}
 
     async def recall(
-        self, owner: Owner, query: str, *, in_view: Collection[int], skip_latest: bool = False
+        self,
+        owner: Owner,
+        query: str,
+        *,
+        in_view: Collection[int],
+        skip_latest: bool = False,
+        now: float | None = None,
+        zone: tzinfo = UTC,
     ) -> tuple[Memory, ...]:
-        """Memories relevant to `query`, best first, without the messages in view."""
-        asked = read_query(query)
-        if not (asked.topics or asked.asks_about_me):
+        """Memories relevant to `query`, best first, without the messages in view.
+
+        `now` and `zone` give meaning to the query's dates, such as "yesterday".
+        """
+        asked = read_query(query, now, zone)
+        if not (asked.topics or asked.asks_about_me or asked.asks_what_happened):
             return ()
         async with self._database.read() as db:
             known = await facts.of(db, owner)
@@ -99,12 +111,13 @@ class Memories:
                 hidden.add(len(search_index) - 1)
             if not known and len(hidden) == len(search_index):
                 return ()
+            asked = without_names(asked, search_index.names)
             to_lines, to_facts = await self._cosines(asked, search_index, known)
             ids = [search_index.ids[position] for position in rank(search_index, asked, to_lines, hidden)]
         known, lines = rank_facts(known, asked, to_facts), await self._lines(owner, ids)
         return (
             *(Memory(row["text"], row["at"], is_fact=True) for row in known),
-            *(Memory(row["text"], row["at"], by_persona=row["by_persona"]) for row in lines),
+            *(Memory(passage(row["text"], asked), row["at"], by_persona=row["by_persona"]) for row in lines),
         )
 
     async def catch_up(self) -> bool:
@@ -149,7 +162,7 @@ class Memories:
         embedded = [row for row in known if row["vector"]]
         to_facts = self._vectors.nearest(vector, b"".join(row["vector"] for row in embedded), CANDIDATES)
         return (
-            self._vectors.nearest(vector, search_index.vectors, CANDIDATES),
+            self._vectors.nearest(vector, search_index.vectors, NEAREST_VECTORS),
             {embedded[position]["id"]: cosine for position, cosine in to_facts.items()},
         )
 

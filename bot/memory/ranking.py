@@ -1,15 +1,18 @@
 """Ranks earlier messages and facts against a query.
 
 Words are weighed as in BM25. In chat an answer rarely repeats the words of its question, so a message also
-earns a share of what its neighbours match. Cosine similarity is added if there is an encoder.
+earns a share of what its neighbours match. To that are added cosine similarity if there is an encoder, and
+a bonus for being from the days that the query names.
 """
 
 import heapq
 import math
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from bot.core.clock import DAY
 from bot.memory.query import Query
 from bot.memory.search_index import SearchIndex
 from bot.memory.terms import is_pair
@@ -17,14 +20,23 @@ from bot.memory.vocabulary import RELATED
 from storage.engines.statement import Row
 
 CANDIDATES = 50
+NEAREST_VECTORS = 200
+# The bonuses can lift a message to the top only from among this many of the most relevant.
+CONTENDERS = 200
 # The share that a message earns from a match this many messages before it.
 NEIGHBOURS = {0: 1.0, 1: 0.7, -1: 0.5, 2: 0.5, -2: 0.4}
+# People write in bursts of fragments, so one subject runs on for longer than that.
+SAME_SUBJECT = {step: 0.45 - 0.025 * abs(step) for step in range(-8, 9)} | NEIGHBOURS
+# A word is rare if it is in one message of this many.
+RARE = 50
 RELATED_WORD = 0.7
 SMALL_TALK_WEIGHT = 0.6
 LENGTH_PENALTY = 0.05
-SPEAKER_BOOST = 1.15
-MEANING_WEIGHT = 0.5
-MEANING_OF_NEIGHBOURS = 0.5
+MEANING_WEIGHT, WORDS_BESIDE_MEANING = 1.5, 0.6
+DATE_WEIGHT = 0.7
+# What happens on a day is also planned before it and told after it.
+PLANNED_WITHIN, TOLD_WITHIN, NEARBY_DAY = DAY, 2 * DAY, 0.8
+SPEAKER_BONUS, FIRST_PERSON_BONUS, LENGTH_BONUS = 0.3, 0.2, 0.08
 # Finding candidates reads at most this many postings, the rarest words first.
 MAX_POSTINGS = 6000
 
@@ -32,8 +44,8 @@ MAX_POSTINGS = 6000
 ENOUGH_OF_A_QUESTION, ENOUGH_OF_A_REMARK = 0.23, 0.45
 COSINE_FOR_A_QUESTION, COSINE_FOR_A_REMARK = 0.43, 0.55
 LINES_FOR_A_QUESTION, LINES_FOR_A_REMARK = 10, 3
-UNRELATED_COSINE = 0.25
-SHARE_OF_THE_BEST = 0.35
+UNRELATED_COSINE = 0.15
+SHARE_OF_THE_BEST = 0.25
 
 MAX_FACTS, MAX_FACTS_WHEN_ASKED = 5, 20
 
@@ -50,27 +62,34 @@ class _Word:
 
 def rank(index: SearchIndex, query: Query, cosines: Mapping[int, float], hidden: set[int]) -> list[int]:
     """Positions, best first. Empty unless some message matches well enough."""
-    named = [who for who, name in index.names.items() if name and name < query.terms]
-    names = {term for who in named for term in index.names[who]}
-    words = [_word(index, query, term) for term in sorted(query.terms - names)]
-    words = [word for word in words if word.postings or word.related or not is_pair(word.term)]
+    exact, nearby = _dated(index, query, hidden)
     cosines = {position: cosine for position, cosine in cosines.items() if position not in hidden}
-    window = {near for each in (*_candidates(words, hidden), *cosines) for near, _ in _around(index, each)}
-    matches = {word.term: _matches(index, word, window - hidden) for word in words}
+    words = [_word(index, query, term) for term in sorted(query.terms)]
+    words = [word for word in words if word.postings or word.related or not is_pair(word.term)]
+    if query.has_only_dates:
+        nearby = set() if exact else nearby
+        words, cosines = [word for word in words if word.term in query.topics], {}
+    dated = dict.fromkeys(nearby, NEARBY_DAY) | dict.fromkeys(exact, 1.0)
+    # Where nothing else tells a day's messages apart, the longest say most.
+    longest = heapq.nlargest(CANDIDATES, exact or nearby, key=index.lengths.__getitem__)
+    closest = heapq.nlargest(CANDIDATES, cosines, key=cosines.__getitem__)
+    candidates = (*_candidates(words, dated, hidden), *closest, *longest)
+    window = _spread(index, dict.fromkeys(candidates, 1), NEIGHBOURS).keys() - hidden
+    holders = {word.term: _holders(index, word, window) for word in words}
 
-    scores: Scores = {}
-    if _words_suffice(query, words, matches):
-        scores = _by_words(words, matches)
-    elif max(cosines.values(), default=0) < _min_cosine(query):
+    if not (
+        _words_suffice(index, query, words, holders)
+        or max(cosines.values(), default=0) >= _min_cosine(query)
+        or (dated and query.asks_what_happened)
+    ):
         return []
-    for position, score in _by_meaning(index, cosines):
-        scores[position] = scores.get(position, 0) + score
-
-    speaker = named[0] if query.by_persona is None and len(named) == 1 else query.by_persona
-    for position in scores:
-        if index.by_persona[position] == speaker:
-            scores[position] *= SPEAKER_BOOST
-    return _best(index, scores, hidden)[: LINES_FOR_A_QUESTION if query.is_question else LINES_FOR_A_REMARK]
+    relevance = _by_words(index, words, holders, WORDS_BESIDE_MEANING if cosines else 1)
+    for position, score in _by_meaning(index, cosines).items():
+        relevance[position] += score
+    for position in dated.keys() & {*relevance, *longest}:
+        relevance[position] += DATE_WEIGHT * dated[position]
+    best = _best(index, query, relevance, hidden)
+    return best[: LINES_FOR_A_QUESTION if query.is_question else LINES_FOR_A_REMARK]
 
 
 def rank_facts(known: list[Row], query: Query, cosines: Mapping[int, float]) -> list[Row]:
@@ -94,11 +113,25 @@ def _word(index: SearchIndex, query: Query, term: str) -> _Word:
     postings = index.postings.get(term, ())
     related = [position for other in RELATED.get(term, ()) for position in index.postings.get(other, ())]
     holders = min(len(postings) or len(related), len(index))
-    idf = math.log(1 + (len(index) - holders + 0.5) / (max(holders, 1) + 0.5))
-    return _Word(term, idf * (1 if term in query.topics else SMALL_TALK_WEIGHT), postings, related)
+    weight = _idf(index, holders) * (1 if term in query.topics else SMALL_TALK_WEIGHT)
+    return _Word(term, weight, postings, related)
 
 
-def _candidates(words: list[_Word], hidden: set[int]) -> list[int]:
+def _idf(index: SearchIndex, holders: int) -> float:
+    return math.log(1 + (len(index) - holders + 0.5) / (max(holders, 1) + 0.5))
+
+
+def _dated(index: SearchIndex, query: Query, hidden: set[int]) -> tuple[set[int], set[int]]:
+    """The messages of the days asked about, and the other messages near those days."""
+    exact: set[int] = set()
+    nearby: set[int] = set()
+    for start, end in query.periods:
+        exact.update(index.between(start, end))
+        nearby.update(index.between(start - PLANNED_WITHIN, start), index.between(end, end + TOLD_WITHIN))
+    return exact - hidden, nearby - exact - hidden
+
+
+def _candidates(words: list[_Word], dated: Scores, hidden: set[int]) -> list[int]:
     sums: Scores = defaultdict(float)
     allowance = MAX_POSTINGS
     for word in sorted(words, key=lambda word: -word.weight):
@@ -107,72 +140,88 @@ def _candidates(words: list[_Word], hidden: set[int]) -> list[int]:
             allowance -= len(newest)
             for position in newest:
                 sums[position] += weight
+    for position in dated.keys() & sums.keys():
+        sums[position] *= 1 + dated[position]
     return heapq.nlargest(CANDIDATES, sorted(sums.keys() - hidden, reverse=True), key=sums.__getitem__)
 
 
-def _around(index: SearchIndex, position: int) -> Iterator[tuple[int, float]]:
-    sessions = index.sessions
-    for step, share in NEIGHBOURS.items():
-        if 0 <= position + step < len(sessions) and sessions[position + step] == sessions[position]:
-            yield position + step, share
+def _spread(index: SearchIndex, scores: Scores, shares: Mapping[int, float]) -> Scores:
+    """Each message gets its own score or its share of a neighbour's, whichever is higher."""
+    spread: Scores = {}
+    sessions, steps = index.sessions, shares.items()
+    for position, score in scores.items():
+        first = sessions[position]
+        end = bisect_right(sessions, first, position)
+        for step, share in steps:
+            if first <= (near := position + step) < end and score * share > spread.get(near, 0):
+                spread[near] = score * share
+    return spread
 
 
-def _matches(index: SearchIndex, word: _Word, window: set[int]) -> Scores:
-    """How well each message matches one word: about 1 if it holds it, less if a neighbour does."""
+def _holders(index: SearchIndex, word: _Word, window: set[int]) -> Scores:
+    """The messages that hold a word or a related one, with how well each matches: about 1 at best."""
     holders = dict.fromkeys(window.intersection(word.related), RELATED_WORD)
     holders |= dict.fromkeys(window.intersection(word.postings), 1)
-    matches: Scores = {}
-    for position, strength in holders.items():
-        relative_length = index.lengths[position] * len(index) / index.total_length
-        strength /= 1 + LENGTH_PENALTY * (min(relative_length, 4) - 1)
-        for near, share in _around(index, position):
-            if strength * share > matches.get(near, 0):
-                matches[near] = strength * share
-    return matches
+    return {
+        position: strength / (1 + LENGTH_PENALTY * (min(index.relative_length(position), 4) - 1))
+        for position, strength in holders.items()
+    }
 
 
-def _words_suffice(query: Query, words: list[_Word], matches: dict[str, Scores]) -> bool:
+def _sums(
+    index: SearchIndex, words: list[_Word], holders: dict[str, Scores], shares: Mapping[int, float]
+) -> Scores:
+    sums: Scores = defaultdict(float)
+    for word in words:
+        for position, strength in _spread(index, holders[word.term], shares).items():
+            sums[position] += word.weight * strength
+    return sums
+
+
+def _words_suffice(index: SearchIndex, query: Query, words: list[_Word], holders: dict[str, Scores]) -> bool:
     """Whether some message covers enough of one of the query's sentences, small talk aside."""
     enough = ENOUGH_OF_A_QUESTION if query.is_question else ENOUGH_OF_A_REMARK
     for sentence in query.sentences:
         topics = [word for word in words if word.term in sentence and word.term in query.topics]
-        covered = max(_sums(topics, matches).values(), default=0)
+        covered = max(_sums(index, topics, holders, NEIGHBOURS).values(), default=0)
         if covered > enough * sum(word.weight for word in topics):
             return True
     return False
 
 
-def _sums(words: list[_Word], matches: dict[str, Scores]) -> Scores:
-    sums: Scores = defaultdict(float)
-    for word in words:
-        for position, strength in matches[word.term].items():
-            sums[position] += word.weight * strength
-    return sums
+def _by_words(index: SearchIndex, words: list[_Word], holders: dict[str, Scores], top: float) -> Scores:
+    """The best match scores `top`, or less if it is only a common word."""
+    sums = _sums(index, words, holders, SAME_SUBJECT)
+    full = max(_idf(index, len(index) // RARE), max(sums.values(), default=0))
+    return defaultdict(float, {position: top * score / full for position, score in sums.items()})
 
 
-def _by_words(words: list[_Word], matches: dict[str, Scores]) -> Scores:
-    sums = _sums(words, matches)
-    best = max(sums.values())
-    return {position: score / best for position, score in sums.items()}
+def _by_meaning(index: SearchIndex, cosines: Mapping[int, float]) -> Scores:
+    floor = max(UNRELATED_COSINE, min(cosines.values()) if len(cosines) > CANDIDATES else 0)
+    scores = {each: MEANING_WEIGHT * (cosine - floor) for each, cosine in cosines.items() if cosine > floor}
+    return _spread(index, scores, SAME_SUBJECT)
 
 
-def _by_meaning(index: SearchIndex, cosines: Mapping[int, float]) -> Iterator[tuple[int, float]]:
-    if not cosines:
-        return
-    floor = max(UNRELATED_COSINE, min(cosines.values()) if len(index) > CANDIDATES else 0) - 0.01
-    best = max(COSINE_FOR_A_REMARK, *cosines.values())
-    for position, cosine in cosines.items():
-        if cosine > floor:
-            score = MEANING_WEIGHT * (cosine - floor) / (best - floor)
-            for near, share in _around(index, position):
-                yield near, score if near == position else score * share * MEANING_OF_NEIGHBOURS
-
-
-def _best(index: SearchIndex, scores: Scores, hidden: set[int]) -> list[int]:
-    """Newer wins a tie, and what was said many times counts once."""
-    ranked = sorted(scores.keys() - hidden, key=lambda position: (scores[position], position), reverse=True)
+def _best(index: SearchIndex, query: Query, relevance: Scores, hidden: set[int]) -> list[int]:
+    """The closest match leads. Newer wins a tie, and what was said many times counts once."""
+    found = [position for position in relevance.keys() - hidden if index.lengths[position]]
+    best = max((relevance[position] for position in found), default=0)
+    scores = {each: relevance[each] for each in found if relevance[each] >= SHARE_OF_THE_BEST * best}
+    if query.is_question:
+        contenders = heapq.nlargest(CONTENDERS, scores, key=lambda each: (scores[each], each))
+        scores = {position: scores[position] + _prior(index, query, position) for position in contenders}
     distinct: dict[int, int] = {}
-    for position in ranked:
-        if scores[position] >= SHARE_OF_THE_BEST * scores[ranked[0]] and index.lengths[position]:
-            distinct.setdefault(index.hashes[position], position)
+    for position in sorted(
+        scores, key=lambda each: (relevance[each] == best, scores[each], each), reverse=True
+    ):
+        distinct.setdefault(index.hashes[position], position)
     return list(distinct.values())
+
+
+def _prior(index: SearchIndex, query: Query, position: int) -> float:
+    """Whatever the subject, an answer tends to come from the person asked about, telling of themselves."""
+    return (
+        SPEAKER_BONUS * (index.by_persona[position] == query.by_persona)
+        + FIRST_PERSON_BONUS * index.in_first_person[position]
+        + LENGTH_BONUS * min(index.relative_length(position), 2)
+    )

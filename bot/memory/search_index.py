@@ -13,7 +13,7 @@ from contextlib import asynccontextmanager
 from itertools import takewhile
 
 from bot.core.clock import HOUR
-from bot.memory.terms import terms_of
+from bot.memory.vocabulary import FIRST_PERSON
 from storage.database import Database
 from storage.engines.statement import Row
 from storage.memory import index
@@ -33,15 +33,18 @@ class SearchIndex:
 
     def __init__(self) -> None:
         self.ids = array("q")
+        self.times = array("d")
+        """Never decreasing, even if the clock was set back."""
         self.lengths = array("I")
         self.sessions = array("I")
-        """Messages of one conversation share a number until a gap of `SESSION_GAP`."""
+        """The position where each message's session began: at a new conversation, or after `SESSION_GAP`."""
         self.hashes = array("q")
         """Of each message's terms, to detect duplicates."""
         self.by_persona = bytearray()
+        self.in_first_person = bytearray()
         self.postings: dict[str, array[int]] = {}
-        self.names: dict[bool, frozenset[str]] = {}
-        """The terms of the member's name and of the persona's, by `by_persona`."""
+        self.names: dict[bool, str] = {}
+        """The member's and the persona's, by `by_persona`."""
         self.vectors = bytearray()
         self.embedded = 0
         """Vectors are made oldest first, so the first this many messages have one."""
@@ -55,7 +58,7 @@ class SearchIndex:
     @property
     def size(self) -> int:
         """Roughly, in bytes."""
-        return 2000 + 30 * len(self) + 5 * self.total_length + 220 * len(self.postings) + len(self.vectors)
+        return 2000 + 40 * len(self) + 5 * self.total_length + 220 * len(self.postings) + len(self.vectors)
 
     def extend(self, rows: list[Row]) -> None:
         for row in rows:
@@ -69,18 +72,25 @@ class SearchIndex:
             goes_on = row["conversation"] == self._conversation and abs(row["at"] - self._at) < SESSION_GAP
             self.sessions.append(self.sessions[-1] if goes_on else position)
             self.ids.append(row["id"])
+            self.times.append(max(row["at"], self.times[-1]) if position else row["at"])
             self.lengths.append(len(terms))
             self.hashes.append(hash(row["terms"]))
             self.by_persona.append(row["by_persona"])
+            self.in_first_person.append(bool(FIRST_PERSON.search(row["opening"].lower())))
+            self.names[row["by_persona"]] = row["speaker"]
             self.checksum += row["id"]
             self.total_length += len(terms)
             self._conversation, self._at = row["conversation"], row["at"]
-        for by_persona, name in {row["by_persona"]: row["speaker"] for row in rows}.items():
-            self.names[by_persona] = frozenset(terms_of(name))
 
     def positions(self, ids: Iterable[int]) -> set[int]:
         found = ((bisect_left(self.ids, each), each) for each in ids)
         return {position for position, each in found if position < len(self) and self.ids[position] == each}
+
+    def between(self, start: float, end: float) -> range:
+        return range(bisect_left(self.times, start), bisect_left(self.times, end))
+
+    def relative_length(self, position: int) -> float:
+        return self.lengths[position] * len(self.ids) / self.total_length
 
     def id_before(self, position: int) -> int:
         return self.ids[position - 1] if position else 0

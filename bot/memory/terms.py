@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from Stemmer import Stemmer
 
 MAX_CHARACTERS = 4000
+MAX_INDEXED_CHARACTERS = 20_000
 MAX_WORD_LENGTH = 30
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: none marks off its stems with spaces.
@@ -14,8 +15,8 @@ _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 )
 # `\w` leaves out the vowel signs of the Indic scripts.
-_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])"
-_RUNS = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:'{_LETTER}+)?)")
+LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])"
+_RUNS = re.compile(rf"([{_UNSPACED}]+)|({LETTER}+(?:'{LETTER}+)?)")
 _PAIR = re.compile(f"[{_UNSPACED}]{{2}}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -46,7 +47,7 @@ _stem = Stemmer("english").stemWord
 
 
 def terms_of(text: str) -> list[str]:
-    return list(_terms(plain(text[:MAX_CHARACTERS])))
+    return list(_terms(plain(text[:MAX_INDEXED_CHARACTERS])))
 
 
 def is_pair(term: str) -> bool:

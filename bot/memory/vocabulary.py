@@ -1,6 +1,10 @@
 """The little that search and the fact rules know about English and Chinese words."""
 
+import re
+
 from bot.memory.terms import is_pair, terms_of
+
+FIRST_PERSON = re.compile(r"\b(?:i|im|ive|my|we)\b|我")
 
 
 def _whole(words: str) -> frozenset[str]:
@@ -61,7 +65,38 @@ _SAME = (
     "holiday vacation trip",
     "allergy allergic 过敏",
 )
+_SPORTS = """archery badminton baseball basketball bowling boxing climbing cricket cycling football golf
+    gymnastics hockey judo karate rowing rugby running sailing skating skiing snowboarding soccer surfing
+    swimming tennis volleyball wrestling 足球 篮球 排球 网球 羽毛球 乒乓 游泳 跑步 滑雪 爬山"""
+_EXERCISE = "bike cardio dancing exercise gym hiking jogging lifting pilates walking workout yoga 健身 瑜伽"
+_PASTIMES = """baking camping chess cooking crafts drawing fishing gaming gardening hobby knitting painting
+    photography pottery puzzles reading sewing singing travelling volunteering writing
+    画画 唱歌 跳舞 摄影 钓鱼 下棋 读书 游戏"""
+_FOODS = """bacon bagel beans beef bread breakfast burger burrito cake cheese chicken chocolate cookies curry
+    dessert dinner dumplings eggs fries fruit lunch noodles pancakes pasta pie pizza pork potato ramen recipe
+    rice salad salmon sandwich seafood snack soup steak sushi tacos tofu vegetables
+    饭 面条 饺子 火锅 汤 肉 菜 蛋糕 水果"""
+_DRINKS = "beer cocktail coffee juice latte milk smoothie soda tea whisky wine 茶 咖啡 酒 果汁"
+_INSTRUMENTS = """bass cello clarinet drums flute guitar harp oboe piano saxophone trumpet ukulele violin
+    钢琴 吉他 提琴 古筝 笛"""
+_MUSIC = "album band concert jazz pop rap rock singer song 歌 乐队 摇滚"
+_AILMENTS = """ache allergy cough doctor fever flu headache hospital hurt injury medicine migraine pain sick
+    surgery 病 疼 痛 感冒 发烧 医院"""
+_STUDIES = "class college course degree exam school semester study university 大学 学校 专业 考试 课"
+_JOURNEYS = "abroad flight holiday travel trip vacation visit 旅游 旅行 出差"
 _KINDS = {
+    "sport 运动": _whole(_SPORTS),
+    "exercise workout fitness activity 运动 锻炼": _whole(f"{_SPORTS} {_EXERCISE}"),
+    "hobby pastime activity 爱好": _whole(f"{_PASTIMES} {_EXERCISE}"),
+    "food eat meal dish cook 吃": _whole(_FOODS),
+    "drink beverage 喝": _whole(_DRINKS),
+    "instrument 乐器": _whole(_INSTRUMENTS),
+    "music 音乐": _whole(f"{_MUSIC} {_INSTRUMENTS}"),
+    "book 书": _whole("author novel read 小说 读"),
+    "film movie tv 电影": _whole("cinema episode series watch 剧"),
+    "health illness 健康 身体": _whole(_AILMENTS),
+    "education study school 学习": _whole(_STUDIES),
+    "country city place travel visit 国家 旅游 旅行": _whole(_JOURNEYS),
     "pet animal 宠物": _whole(PETS),
     "family 家人": _whole(RELATIVES),
     "job work career occupation profession 工作 职业": OCCUPATIONS,

@@ -9,6 +9,8 @@ from storage.engines.statement import Row
 from storage.owner import Owner, owned, owner_values
 from storage.tables import facts, message_index, messages
 
+OPENING_CHARACTERS = 500
+
 _ADD = insert(message_index)
 _PAGE = (
     select(messages.c.id)
@@ -18,7 +20,12 @@ _PAGE = (
     .limit(bindparam("limit"))
 )
 _ENTRIES = _PAGE.add_columns(
-    messages.c.at, messages.c.conversation, messages.c.by_persona, messages.c.speaker, message_index.c.terms
+    messages.c.at,
+    messages.c.conversation,
+    messages.c.by_persona,
+    messages.c.speaker,
+    func.substr(messages.c.text, 1, OPENING_CHARACTERS).label("opening"),
+    message_index.c.terms,
 )
 _VECTORS = _PAGE.add_columns(message_index.c.vector)
 _CHECKSUM = select(func.coalesce(func.sum(messages.c.id), 0)).where(

@@ -4,12 +4,15 @@ import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, Field, Json, TypeAdapter, ValidationError, field_validator
+from pydantic import AliasPath, BaseModel, Field, Json, TypeAdapter, ValidationError, field_validator
 
 from bot.core.clock import DAY
 from bot.core.errors import SetupError
@@ -23,12 +26,15 @@ if TYPE_CHECKING:
     from bot.models.encoder import Encoder
 
 RESULTS = 10
+# REALTALK's, LoCoMo's and ISO 8601.
+TIME_FORMATS = ("%d.%m.%Y, %H:%M:%S", "%I:%M %p on %d %B, %Y", "%Y-%m-%dT%H:%M:%S")
 
 
 class Turn(BaseModel):
     speaker: str
     dia_id: str
     text: str
+    at: Any = None
 
 
 class Question(BaseModel):
@@ -39,6 +45,8 @@ class Question(BaseModel):
 
 class Sample(BaseModel):
     sessions: dict[str, list[Turn]] = Field(alias="conversation")
+    raw: dict[str, Any] = Field(validation_alias=AliasPath("conversation"))
+    """The conversation as it was written, for the sessions' dates."""
     qa: list[Question]
 
     @field_validator("sessions", mode="before")
@@ -51,9 +59,19 @@ class Sample(BaseModel):
 
     def timed_turns(self) -> Iterator[tuple[float, Turn]]:
         """Each turn gets a unique time, which is how a search result is matched back to its turn."""
-        for day, turns in enumerate(self.sessions.values()):
-            for number, turn in enumerate(turns):
-                yield day * DAY + number / 1000, turn
+        at, microseconds = 0.0, count()
+        for name, turns in self.sessions.items():
+            at = _timestamp(self.raw.get(f"{name}_date_time")) or at + DAY
+            for turn in turns:
+                at = _timestamp(turn.at) or at
+                yield at + next(microseconds) / 1e6, turn
+
+
+def _timestamp(written: object) -> float | None:
+    for time_format in TIME_FORMATS:
+        with suppress(ValueError):
+            return datetime.strptime(str(written), time_format).replace(tzinfo=UTC).timestamp()
+    return None
 
 
 @dataclass(frozen=True)
@@ -98,9 +116,9 @@ async def evaluate(samples: list[Sample], encoder: "Encoder | None") -> Report:
             for number, sample in enumerate(samples):
                 owner = await _store(database, memories, str(number), sample)
                 turn_at = {at: turn.dia_id for at, turn in sample.timed_turns()}
-                recalls = []
+                recalls, now = [], max(turn_at, default=0)
                 for question, evidence in _answerable(sample):
-                    recalled = await memories.recall(owner, question.question, in_view=())
+                    recalled = await memories.recall(owner, question.question, in_view=(), now=now)
                     found = {turn_at[memory.at] for memory in recalled[:RESULTS]}
                     recalls.append(len(evidence & found) / len(evidence))
                     by_category[str(question.category)].append(recalls[-1])

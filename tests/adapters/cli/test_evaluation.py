@@ -40,6 +40,19 @@ def test_recall_is_the_mean_share_of_the_evidence_that_exists(measure, tmp_path)
 
 
 @pytest.mark.parametrize(
+    ("at", "recall"), [(None, 1), ("08.05.2023, 13:56:00", 1), ("2023-03-01T09:00:00", 0), (["soon"], 1)]
+)
+def test_a_turn_has_its_own_time_or_else_its_sessions(measure, tmp_path, at, recall):
+    turn = {"speaker": "Ana", "dia_id": "D1:1", "text": "I bought a violin", "at": at}
+    sample = {
+        "conversation": SAMPLE["conversation"] | {"session_1": [turn]},
+        "qa": [{"question": "What did Ana say on 8 May 2023?", "evidence": ["D1:1"]}],
+    }
+    (tmp_path / "talk.json").write_text(json.dumps(sample))
+    assert measure(tmp_path / "talk.json")["recall_at_10"] == recall
+
+
+@pytest.mark.parametrize(
     ("content", "complaint"),
     [
         (None, "Cannot read"),
@@ -59,6 +72,14 @@ def test_a_bad_file_gets_one_clear_error(measure, tmp_path, content, complaint):
 
 
 @pytest.mark.shared
-@pytest.mark.parametrize(("encoder", "target"), [("false", 0.62), ("true", 0.70)])
-def test_recall_on_locomo(measure, shared, encoder, target):
-    assert measure(shared / "data/memory/locomo5.json", encoder)["recall_at_10"] >= target
+@pytest.mark.parametrize(
+    ("name", "encoder", "target"),
+    [
+        ("locomo5", "false", 0.77),
+        ("locomo5", "true", 0.79),
+        ("realtalk", "false", 0.61),
+        ("realtalk", "true", 0.66),
+    ],
+)
+def test_recall_on_public_chats(measure, shared, name, encoder, target):
+    assert measure(shared / f"data/memory/{name}.json", encoder)["recall_at_10"] >= target

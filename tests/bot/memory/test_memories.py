@@ -1,6 +1,8 @@
 import random
 import subprocess
 import sys
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pytest
@@ -38,8 +40,9 @@ class Diary:
             await self.memories.keep_facts(db, self.owner, suggested, lines[0], self.now)
         return message_id
 
-    async def ask(self, question, in_view=()):
-        return [memory.text for memory in await self.memories.recall(self.owner, question, in_view=in_view)]
+    async def ask(self, question, in_view=(), zone=UTC):
+        recalled = await self.memories.recall(self.owner, question, in_view=in_view, now=self.now, zone=zone)
+        return [memory.text for memory in recalled]
 
 
 @pytest.fixture
@@ -68,6 +71,7 @@ async def count(database, table):
     ("said", "question"),
     [
         ("We adopted a kitten, Miso", "Luna, what's my pet called?"),
+        ("Badminton again tonight", "what sport am I into?"),
         ("I bought a telescope", "what did I buy?"),
         ("The café was closed", "which CAFE was it?"),
         ("我养了一只猫，叫团子", "你还记得我的猫叫什么名字吗？"),
@@ -96,6 +100,10 @@ async def test_an_answer_is_found_through_its_question(diary):
         "good morning Luna!",
         "thanks, that helps",
         "今天过得怎么样？",
+        "did you sleep well last night?",
+        "Luna, how was yesterday?",
+        "what should I do today?",
+        "我今天过得怎么样？",
         "👍",
         "",
         '" OR * NEAR(',
@@ -106,6 +114,72 @@ async def test_small_talk_brings_nothing_back(diary, message):
         "What a day, thanks for the help this morning", "Good morning! 今天过得很好", suggested=["x"]
     )
     assert await diary.ask(message) == []
+
+
+@pytest.fixture
+async def week(diary):
+    """Asked on Friday 5 January 2024."""
+    for day, line in enumerate(
+        ["Soup at the canteen", "Pizza with Ana", "The boiler broke", "Curry, too hot"]
+    ):
+        diary.now = datetime(2024, 1, day + 1, 19, tzinfo=UTC).timestamp()
+        await diary.say(line, "Oh?")
+    diary.now = datetime(2024, 1, 5, 19, tzinfo=UTC).timestamp()
+    return diary
+
+
+@pytest.mark.parametrize(
+    ("question", "line"),
+    [
+        ("what did I say yesterday?", "Curry, too hot"),
+        ("Luna, what did we talk about last Tuesday?", "Pizza with Ana"),
+        ("what did I tell you on 3 January?", "The boiler broke"),
+        ("我前天说了什么？", "The boiler broke"),
+    ],
+)
+async def test_a_date_alone_recalls_that_day(week, question, line):
+    assert await week.ask(question) == [line]
+
+
+async def test_a_date_chooses_among_matches(week):
+    assert (await week.ask("what did I eat on Monday?"))[0] == "Soup at the canteen"
+    assert (await week.ask("what did I eat on Tuesday?"))[0] == "Pizza with Ana"
+
+
+async def test_days_are_the_persons_own(week):
+    assert await week.ask("what did I say on 3 January?", zone=ZoneInfo("Asia/Tokyo")) == ["Pizza with Ana"]
+
+
+@pytest.mark.parametrize("question", ["who won the match on 3 January?", "what did I say on 9 June?"])
+async def test_a_date_that_has_nothing_to_do_with_the_talk_recalls_nothing(week, question):
+    assert await week.ask(question) == []
+
+
+async def test_an_answer_is_found_at_the_end_of_a_burst(diary):
+    await diary.say("so, the interview", "go on", "well", "yes?", "they offered me the post")
+    await diary.say("soup for lunch")
+    assert "they offered me the post" in await diary.ask("how did my interview go?")
+
+
+@pytest.mark.parametrize(
+    ("question", "first"),
+    [("Where did Sam sail?", 0), ("Where did Luna sail?", 1), ("Luna, where did I sail?", 0)],
+)
+async def test_the_person_asked_about_comes_first(diary, question, first):
+    lines = ["Sailed round Crete", "Sailed round Skye"]
+    await diary.say(*lines)
+    assert (await diary.ask(question))[0] == lines[first]
+
+
+@pytest.mark.parametrize("sentences_before", [10, 200])
+async def test_a_password_in_the_middle_of_a_long_reply_is_recalled(diary, sentences_before):
+    scenery = "The corridor winds on past another dusty shelf. "
+    await diary.say(
+        "tell me a story", f"{scenery * sentences_before}The password is marzipan. {scenery * 10}"
+    )
+    for turn in range(140):
+        await diary.say(f"I counted {turn} sheep", "Keep going")
+    assert "The password is marzipan." in (await diary.ask("what was the password?"))[0]
 
 
 async def test_what_is_in_view_or_repeated_is_left_out(diary):

@@ -82,7 +82,7 @@ def direction(profile: Profile, scene: Scene, decision: Decision, appraisal: App
     if not profile.is_small:
         return [f"Reply to {speaker}. {feeling}", _manner(scene, decision), *instructions]
     # A small model heeds the last few words most, so what is particular to this turn comes last.
-    task = f"Answer {speaker} as {plain_name(scene.persona.char)}, {_shape(decision)}."
+    task = f"Write what {plain_name(scene.persona.char)} says to {speaker}, {_shape(decision)}."
     language = IN_THEIR_OWN_WORDS.get(scene.reply_language) or _language(scene)
     ending = [language, *instructions] if scene.reply_language == "en" else [*instructions, language]
     return [" ".join([feeling, task, _tone_hint(scene, decision, appraisal), *ending])]

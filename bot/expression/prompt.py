@@ -45,7 +45,10 @@ def reply_prompt(
             preface = changing
         else:
             opening = _paragraphs(opening, changing)
-    known, asked = briefing(profile, scene, decision, appraisal), direction(profile, scene, decision, appraisal)
+    known, asked = (
+        briefing(profile, scene, decision, appraisal),
+        direction(profile, scene, decision, appraisal),
+    )
     if profile.is_small:  # it loses sight of a message that stands far from the end
         preface, known = _paragraphs(preface, _from_the_app(known)), []
     ending = _from_the_app([post_history, *known, *asked])

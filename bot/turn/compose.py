@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from datetime import UTC
 
 from bot.care import crisis
 from bot.core.appraisal import Appraisal
@@ -43,7 +44,12 @@ async def compose(
         in_view = [row["id"] for row in rows]
         # A reading's rows were loaded before its own message was stored, as the latest line.
         memories = await services.memories.recall(
-            context.owner, plan.text, in_view=in_view, skip_latest=bool(reading)
+            context.owner,
+            plan.text,
+            in_view=in_view,
+            skip_latest=bool(reading),
+            now=scene.now,
+            zone=scene.zone or UTC,
         )
         scene = replace(scene, memories=memories)
     replaced = next((row["text"] for row in rows if row["turn_id"] == plan.retries and row["by_persona"]), "")

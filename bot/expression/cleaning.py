@@ -37,6 +37,11 @@ _DIRECTION = regex.compile(
     r"<direction>.*?(?:</direction>|\Z)|</direction>|</?response>|\[\d+ \w+ later\]",
     regex.DOTALL | regex.IGNORECASE,
 )
+# A small model's direction is in round brackets, and it may carry on in that style.
+_BRACKETED_NOTE = regex.compile(
+    r"^[ \t]*\((?:Your mood|Their local time|Now: |Write what|Note:).*?(?:\)[ \t]*$|\Z)",
+    regex.DOTALL | regex.MULTILINE,
+)
 _MACRO = regex.compile(r"(?P<user>(?i:\{\{\s*user\s*\}\})|<USER>)|(?i:\{\{\s*char\s*\}\})|<BOT>")
 _CONTROL = regex.compile(r"[\p{Cc}--[\n\t]]", regex.V1)
 _WRAPPED = regex.compile(r'["“]([^"“”]+)["”]')
@@ -80,7 +85,7 @@ def clean_reply(
     """None when nothing usable is left. The reply is not yet cut to length."""
     text = _CONTROL.sub("", without_reasoning(completion.text)[:MAX_RAW_LENGTH])
     text = _DIRECTION.sub("", _TURN_END.split(_TURN_START.sub("", text), maxsplit=1)[0])
-    text = _own_lines(text, scene).strip()
+    text = _own_lines(_BRACKETED_NOTE.sub("", text), scene).strip()
     if "intuition_thought" in text or _CLAIMS_HUMANITY.search(text):
         return None
     # Trim a truncated reply, unless its truncated end was already removed above.

@@ -10,7 +10,6 @@ from bot.core.scene import Scene
 from bot.expression.budget import Budget
 from bot.expression.checks import REMEDIES, WEIGHTS, Fault, faults_in
 from bot.expression.cleaning import Draft, clean_reply, repeats
-from bot.expression.direction import lead_in
 from bot.expression.knowledge import NOTABLE_GAP
 from bot.expression.prompt import reply_prompt, reply_tokens
 from bot.expression.voice import VoiceCheck
@@ -138,5 +137,4 @@ def _request(
     decision: Decision, appraisal: Appraisal, temperature: float, profile: Profile, scene: Scene
 ) -> Request:
     messages = reply_prompt(profile, scene, decision, appraisal)
-    opening = lead_in(scene, decision) if profile.is_embedded and profile.is_small else ""
-    return Request(messages, reply_tokens(profile, decision.strategy), temperature, lead_in=opening)
+    return Request(messages, reply_tokens(profile, decision.strategy), temperature)

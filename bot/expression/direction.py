@@ -33,7 +33,7 @@ PLAIN_TONES: dict[Tone, str] = {
     "informative": "the answer first, in your own words",
     "affirming": "honest and encouraging",
 }
-UPSET: dict[Mood, str] = {"annoyed": "annoyed", "angry": "angry", "furious": "furious", "cold_war": "cold"}
+UPSET: tuple[Mood, ...] = ("annoyed", "angry", "furious", "cold_war")
 STUNG = "hurt, and cooler than usual"
 COMFORT = "This is happening to them, not to you, so comfort them."
 CANNOT_SEE = "They sent a picture, which you cannot see. Do not guess what it shows."
@@ -85,16 +85,7 @@ def direction(profile: Profile, scene: Scene, decision: Decision, appraisal: App
     task = f"Write what {plain_name(scene.persona.char)} says to {speaker}, {_shape(decision)}."
     language = IN_THEIR_OWN_WORDS.get(scene.reply_language) or _language(scene)
     ending = [language, *instructions] if scene.reply_language == "en" else [*instructions, language]
-    return [" ".join([feeling, task, _tone_hint(scene, decision, appraisal), *ending])]
-
-
-def lead_in(scene: Scene, decision: Decision) -> str:
-    """A stage direction. A small model heeds the last few words more than all that came before."""
-    if scene.persona.length_scale > 1 or decision.is_long:
-        return ""  # role-play is narrated, and a recipe is not one line of speech
-    is_upset = decision.mood in UPSET and not decision.needs_care
-    manner = f"{UPSET[decision.mood]}, {decision.strategy.tone}" if is_upset else _tone(scene, decision)
-    return f'{plain_name(scene.persona.char)} ({manner}): "'
+    return [" ".join([feeling, _tone_hint(scene, decision, appraisal), task, *ending])]
 
 
 def _feeling(scene: Scene, decision: Decision) -> str:

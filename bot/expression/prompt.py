@@ -11,7 +11,7 @@ from bot.expression.knowledge import earlier_talk, gap_mark
 from bot.models.base import ChatMessage, Profile
 from bot.models.enclosures import describe_enclosures
 from bot.models.tokens import count_prompt, count_tokens
-from bot.models.untrusted import attributed, label, passage, quoted
+from bot.models.untrusted import attributed, passage
 from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
 from personas.lorebook import activate
 from personas.schema import Entry
@@ -50,15 +50,15 @@ def reply_prompt(
         direction(profile, scene, decision, appraisal),
     )
     if profile.is_small:  # it loses sight of a message that stands far from the end
-        preface, known = _paragraphs(preface, _from_the_app(known)), []
-    ending = _from_the_app([post_history, *known, *asked])
+        preface, known = _paragraphs(preface, _from_the_app(known, profile)), []
+    ending = _from_the_app([post_history, *known, *asked], profile)
 
     pictures = scene.pictures if profile.can_see else ()
     start = ChatMessage("system", _paragraphs(opening, scene.room and f"This chat is in {scene.room}."))
     room = budget.context - reply_tokens(profile, decision.strategy)
     room -= count_prompt([start, ChatMessage("user", preface + ending, pictures)])
-    said = _latest(profile, scene, budget.message, room)
-    earlier = _latest_within(_earlier(history, profile, scene, budget.line), room - count_tokens(said))
+    said = _latest(scene, budget.message, room)
+    earlier = _latest_within(_earlier(history, scene, budget.line), room - count_tokens(said))
     return [start, *earlier, ChatMessage("user", _paragraphs(preface, said, ending), pictures)]
 
 
@@ -77,7 +77,9 @@ def reply_tokens(profile: Profile, strategy: Strategy) -> int:
     return min(tokens, MAX_EMBEDDED_REPLY_TOKENS) if profile.is_embedded else tokens
 
 
-def _from_the_app(lines: Sequence[str]) -> str:
+def _from_the_app(lines: Sequence[str], profile: Profile) -> str:
+    if profile.is_small:  # it skips over tags, or answers with tags of its own
+        return "({})".format("\n".join(filter(None, lines)))
     return "\n".join(["<direction>", *filter(None, lines), "</direction>"])
 
 
@@ -85,31 +87,28 @@ def _paragraphs(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
 
 
-def _latest(profile: Profile, scene: Scene, most: int, room: int) -> str:
+def _latest(scene: Scene, most: int, room: int) -> str:
     """Their words and their enclosures may each take `most` tokens, if there is `room`."""
     tokens = max(min(most, room - 30), MIN_MESSAGE_TOKENS)
     text = scene.text.strip() or ("(a picture)" if scene.pictures else "")
-    said = _message(Line(scene.speaker, text), profile, scene, tokens).text if text else ""
+    said = _message(Line(scene.speaker, text), scene, tokens).text if text else ""
     enclosed = describe_enclosures(scene, min(most, (room - count_tokens(said)) * 2 // 3))
     return _paragraphs(gap_mark(scene.silence), "\n".join([*enclosed, said]).rstrip())
 
 
-def _earlier(history: Sequence[Line], profile: Profile, scene: Scene, tokens: int) -> list[ChatMessage]:
+def _earlier(history: Sequence[Line], scene: Scene, tokens: int) -> list[ChatMessage]:
     messages, last_at = [], 0.0
     for line in (line for line in history if line.text.strip()):
         if last_at and (mark := gap_mark(line.at - last_at)):
             messages.append(ChatMessage("user", mark))
-        messages.append(_message(line, profile, scene, tokens))
+        messages.append(_message(line, scene, tokens))
         last_at = line.at
     return messages
 
 
-def _message(line: Line, profile: Profile, scene: Scene, tokens: int) -> ChatMessage:
+def _message(line: Line, scene: Scene, tokens: int) -> ChatMessage:
     if line.persona_id == scene.persona.id:
         return ChatMessage("assistant", passage(line.text, tokens))
-    if profile.is_small:
-        # Without the name and the marks, a small model loses track of who said what to whom.
-        return ChatMessage("user", f"{label(line, scene)} says: {quoted(line.text, tokens)}")
     if scene.in_group or line.persona_id:
         return ChatMessage("user", attributed(line, scene, tokens))
     return ChatMessage("user", passage(line.text, tokens))

@@ -22,8 +22,6 @@ class Request:
     """The JSON schema that the answer must follow."""
     is_background: bool = False
     """Nobody is waiting for it, so it must not hold up a reply."""
-    lead_in: str = ""
-    """A prefill: an open quotation for the model to finish. Only an embedded model surely supports it."""
     is_warm_up: bool = False
     """Sent to fill the prefix cache. It holds nothing that anyone said, and nobody reads the answer."""
 

@@ -104,8 +104,6 @@ def completion_in(answer: Answer, request: Request) -> Completion | None:
     if not isinstance(message, dict) and ending != "content_filter":
         return None
     text = "" if ending == "content_filter" or message.get("refusal") else _text_of(message.get("content"))
-    if request.lead_in:
-        text = text.split(request.lead_in, 1)[-1]
     # Estimated if the server reports no usage, so that the daily limit still applies.
     tokens = _tokens_in(answer.body) or count_prompt(request.messages) + count_tokens(text)
     return Completion(text, tokens, is_cut=ending == "length")

@@ -13,7 +13,6 @@ Quirk = Literal[
     "no_max_tokens",
     "no_temperature",
     "no_system",
-    "no_lead_in",
     "thinks",
     "cramped",
 ]
@@ -25,7 +24,6 @@ _QUIRK_PATTERNS: dict[Quirk, re.Pattern[str]] = {
     "no_max_tokens": re.compile(
         r"max_completion_tokens|(unsupported|unknown|unrecognized)\b.{0,40}max_tokens"
     ),
-    "no_lead_in": re.compile(r"prefill"),
     "no_temperature": re.compile(r"temperature"),
     "no_system": re.compile(
         r"\bsystem\W{1,3}(role|message|prompt|instr)|\brole.{0,60}system|developer instr|alternate"
@@ -42,9 +40,6 @@ def request_body(model: str, request: Request, quirks: Set[Quirk]) -> dict[str, 
         "messages": [_message_body(each) for each in _alternate(request.messages, "no_system" in quirks)],
         limit: request.max_tokens + (thinking if "thinks" in quirks else 0),
     }
-    if request.lead_in and "no_lead_in" not in quirks:
-        body["messages"].append({"role": "assistant", "content": request.lead_in})
-        body["stop"] = ['"\n']
     if "no_temperature" not in quirks:
         body["temperature"] = request.temperature
     if request.schema is not None and "no_json_schema" not in quirks:

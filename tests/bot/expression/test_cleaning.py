@@ -42,6 +42,8 @@ def cleaned(text, *, is_cut=False, thought="", **changes):
         ('Say "morning" to Kim."', 'Say "morning" to Kim.'),
         ('Luna (warmly): "Morning!', "Morning!"),
         ("Morning!\n<direction>\nTone: warm", "Morning!"),
+        ("Morning!\n\n(Your mood toward them is happy (bright). Write in English.)", "Morning!"),
+        ("[2 days later] Morning!</response>", "Morning!"),
         ("{{Char}} waves at {{ user }}.", "Luna waves at Sam."),
         ("Morn\0ing!", "Morning!"),
     ],

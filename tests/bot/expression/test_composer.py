@@ -54,23 +54,6 @@ async def test_a_model_that_refuses_a_picture_says_that_it_cannot_see():
     assert (second.pictures, "cannot see" in second.text) == ((), True)
 
 
-@pytest.mark.parametrize(
-    ("is_embedded", "emotion", "lead_in"),
-    [
-        (True, "neutral", 'Luna (angry, professional): "'),
-        (True, "sad", 'Luna (clear and easygoing): "'),
-        (False, "neutral", ""),
-    ],
-)
-async def test_an_embedded_model_is_led_in_and_never_angrily_to_someone_hurting(
-    is_embedded, emotion, lead_in
-):
-    model = ScriptedModel('Fine."', is_small=True, is_embedded=is_embedded)
-    decided = decision(mood="angry", needs_care=emotion == "sad")
-    assert await compose(model, scene(), decided, Appraisal(emotion, 0.9)) == "Fine."
-    assert model.requests[0].lead_in == lead_in
-
-
 async def test_a_small_model_may_not_echo_the_person():
     assert await composed(ScriptedModel("How are you?", "Fine.", is_small=True)) == "Fine."
 

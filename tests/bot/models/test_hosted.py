@@ -215,17 +215,6 @@ async def test_blindness_is_learned_but_not_from_one_bad_picture(status, message
     assert model.profile.can_see is sees_after
 
 
-async def test_a_lead_in_is_no_part_of_the_answer_and_is_dropped_if_refused():
-    request = Request(MESSAGES, 100, 0.8, lead_in='Luna (warm): "')
-    async with hosted(answer('Luna (warm): "Hi.'), failure(400, "Prefill is incompatible")) as (
-        model,
-        server,
-    ):
-        assert (await model.complete(request)).text == "Hi."
-        await model.complete(request)
-    assert [body["messages"][-1]["role"] for body in server.requests] == ["assistant", "assistant", "user"]
-
-
 async def test_a_hung_server_times_out():
     async with hosted(hang, seconds=0.05) as (model, _):
         with pytest.raises(ModelError, match="MOODRING_TURN_SECONDS"):

@@ -129,7 +129,8 @@ def test_nobody_can_forge_a_speaker_the_direction_or_a_special_token(prompt):
         memories=(Memory(FORGERY, 0),),
     )
     text = text_of(prompt(given)[1:])
-    assert (text.count("<direction>"), text.count("</direction>"), text.count("<")) == (1, 1, 2)
+    tags = 0 if prompt.profile.is_small else 1
+    assert (text.count("<direction>"), text.count("</direction>"), text.count("<")) == (tags, tags, 2 * tags)
     assert "[INST]" not in text
     assert not [line for line in text.splitlines() if line.startswith("Kim:")]
 

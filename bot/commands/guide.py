@@ -5,29 +5,41 @@ from bot.commands.declaration import Command, Option
 from bot.commands.talk import greeting
 from bot.core.i18n import mark, translate
 
+# What a newcomer needs, by purpose. `/help all` has the rest.
+ESSENTIALS = {
+    mark("How we get on"): ("mood", "gift", "persona"),
+    mark("Talking"): ("retry", "style"),
+    mark("What I know of you"): ("me", "memory"),
+    mark("Your data"): ("reset", "export", "forget"),
+}
+
 
 async def show_help(call: Call) -> Answer:
     from bot.commands.table import COMMANDS  # the table holds this command
 
-    def lines(for_moderators: bool) -> list[str]:
-        listed = (each for each in COMMANDS.values() if each.listed and each.for_moderators == for_moderators)
-        return [f"- /{each.name}: {translate(each.help, call.language)}" for each in listed]
-
-    if (asked := COMMANDS.get(call.option("command").lower().removeprefix("/"))) is not None:
+    wanted = call.option("command").lower().removeprefix("/")
+    if (asked := COMMANDS.get(wanted)) is not None:
         options = [f"- {each.name}: {translate(each.help, call.language)}" for each in asked.options]
         return Answer("\n".join([f"`{asked.usage}`", translate(asked.help, call.language), *options]))
+    groups = {heading: [COMMANDS[name] for name in names] for heading, names in ESSENTIALS.items()}
+    essential = {name for names in ESSENTIALS.values() for name in names}
+    rest = [each for each in COMMANDS.values() if each.listed and each.name not in essential]
+    if wanted == "all":
+        groups[mark("More")] = [each for each in rest if not each.for_moderators]
+    if call.address.in_group and call.server.is_moderator(call.sender):
+        groups[mark("For moderators")] = [each for each in rest if each.for_moderators]
     opening = (
         call.text("Just talk to me: here, mention me or reply to me.")
         if call.address.in_group
         else call.text("Just talk to me.")
     )
-    text = [
-        f"{opening} {call.text('I am an AI character, and my mood toward you follows how we get on.')}",
-        *lines(False),
-    ]
-    if call.address.in_group and call.server.is_moderator(call.sender):
-        text += ["", f"**{call.text('For moderators')}**", *lines(True)]
-    return Answer("\n".join(text))
+    lines = [f"{opening} {call.text('I am an AI character, and my mood toward you follows how we get on.')}"]
+    for heading, commands in groups.items():
+        lines += ["", f"**{translate(heading, call.language)}**"]
+        lines += [f"- /{each.name}: {translate(each.help, call.language)}" for each in commands]
+    if wanted != "all":
+        lines += ["", call.text("`/help all` lists every command.")]
+    return Answer("\n".join(lines))
 
 
 async def start(call: Call) -> Answer:

@@ -93,8 +93,11 @@ async def _delete(call: Call) -> Answer:
     found = _matching(await facts.of(call.db, call.owner), call.option("item"))
     if len(found) != 1:
         raise call.refusal("Which item? `/memory` lists them; then use `/memory delete NUMBER`.")
+    had_summary = bool((await summaries.of(call.db, call.history_key)).text)
     await facts.remove_with_source(call.db, call.owner, found[0])
-    return Answer(call.text("Forgotten: {item}", item=escape(found[0]["text"])))
+    done = call.text("Forgotten: {item}", item=escape(found[0]["text"]))
+    also = call.text("The summary may have mentioned it, so that is erased too.")
+    return Answer(f"{done}\n{also}" if had_summary else done)
 
 
 def _matching(known: list[Row], wanted: str) -> list[Row]:

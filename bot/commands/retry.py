@@ -33,14 +33,19 @@ async def prepare_retry(context: TurnContext, db: Connection, person: Person) ->
         (line for line in lines if not line["by_persona"] and line["turn_id"] == lines[0]["turn_id"]), None
     )
     earlier = await turns.get(db, said["turn_id"]) if said else None
+    language = system_language(person, context.inbound.sender)
     if not said or not earlier or not earlier["why"]:
-        language = system_language(person, context.inbound.sender)
         return Composed(Reply(translate("There is no reply to try again yet.", language)))
     why = load(Why, earlier["why"])
     bond, _ = await context.load_for_rules(db, person)
     decision = replace(why.decision, score=bond.score, mood=bond.mood, delta=0)
     parts = (await load_parts(db, said)).values()
     enclosures = enclosures_of(parts)
+    if any(each.kind == "quote" for each in enclosures):
+        refusal = translate(
+            "I don't keep messages that are replied to. Reply to that one again instead.", language
+        )
+        return Composed(Reply(refusal))
     text = (words_of(parts) if enclosures else said["text"]) if why.appraisal else ""
     plan = Plan(decision, why.appraisal, text, retries=earlier["id"], enclosures=enclosures)
     return Decided(plan, also=partial(record_feedback, person=person, turn=earlier, vote=RETRIED))

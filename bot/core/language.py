@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +29,11 @@ LANGUAGE_NAMES = dict(pair.split(":") for pair in _LANGUAGE_LIST.split())
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`]*`|https?://\S+|[@#/]\w+|<[^<>\s]+>|\d+", re.DOTALL)
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]|[^\W\d_]+(?:['’]\w+)?")
 _NO_APOSTROPHE = re.compile(r"\b(i(?=m\b)|don(?=t\b))")
-_ASKS_FOR_A_LANGUAGE = re.compile(
-    r"\b(?:in|into|to|speak|use|practi[cs]e)(?: my| some| only)? "
-    rf"(?:{'|'.join(LANGUAGE_NAMES.values())})\b(?! (?:class|food|lesson))"
-    r"|[用说說讲講成练練][中英日韩韓法德俄][文语語]|\b(?:en|em|auf) (?:ingl[eéê]s|anglais|englisch)\b",
+_NAMES_A_LANGUAGE = re.compile(
+    rf"\b(?:{'|'.join(LANGUAGE_NAMES.values())}|mandarin|ingl[eéê]s|anglais|englisch|espa[ñn]ol|espagnol"
+    r"|fran[cç](?:[eéê]s|ais)|französisch|deutsch|alem[aá]n|italiano|portugu[eéê]s)\b"
+    r"(?! (?:class|lesson|exam|teacher|food|fries|toast|restaurant|takeaway))"
+    r"|(?:[中英日韩韓法德俄]|西班牙|葡萄牙|意大利)[文语語]|по-\w+ски|на \w+ском|영어|한국어",
     re.IGNORECASE,
 )
 
@@ -42,25 +42,36 @@ def language_to_answer_in(messages: Sequence[str], usual: str = "en") -> str:
     """An ISO 639 code, from one person's messages, oldest first. Empty when the model should choose.
 
     A short or mixed message keeps the language of those before it. The model chooses when the language is
-    unclear, and for a few messages after a request such as "answer in French".
+    unclear, and for a few messages after one that names a language, as "answer in French" does.
     """
-    long_enough = (prose for prose in map(_prose, reversed(messages)) if _is_long_enough(prose))
-    recent = list(islice(long_enough, MESSAGES_READ))
+    recent: list[str] = []
+    for prose in map(_prose, reversed(messages)):
+        if _NAMES_A_LANGUAGE.search(prose):
+            return ""
+        if _count_words(prose) >= MIN_WORDS:
+            recent.append(prose)
+        if len(recent) == MESSAGES_READ:
+            break
     if not recent:
         return "zh" if messages and language_of_text(messages[-1]) == "zh" else ""
-    if any(map(_ASKS_FOR_A_LANGUAGE.search, recent)):
-        return ""
     language, is_settled = "", False
     for prose in reversed(recent):
         language = _language_of(prose, usual, RULED_OUT if is_settled else PLAUSIBLE)
+        if is_settled and usual == "en" and _is_borrowed_phrase(prose):
+            language = usual
         usual, is_settled = language or usual, is_settled or bool(language)
     return language
+
+
+def _is_borrowed_phrase(prose: str) -> bool:
+    """Short enough to be one that English speakers use, such as "hasta la vista"."""
+    return prose.isascii() and _count_words(prose) <= MIN_WORDS
 
 
 def is_in_another_language(text: str, language: str) -> bool:
     """Only when that is clear."""
     prose = _prose(text)
-    return _is_long_enough(prose) and _language_of(prose, language) not in ("", language)
+    return _count_words(prose) >= MIN_WORDS and _language_of(prose, language) not in ("", language)
 
 
 def _language_of(prose: str, expected: str, enough: float = RULED_OUT) -> str:
@@ -76,8 +87,8 @@ def _language_of(prose: str, expected: str, enough: float = RULED_OUT) -> str:
     return next(found, expected if guesses.get(expected, 0) >= enough else "")
 
 
-def _is_long_enough(prose: str) -> bool:
-    return len(_WORD.findall(prose)) >= MIN_WORDS
+def _count_words(prose: str) -> int:
+    return len(_WORD.findall(prose))
 
 
 def _prose(text: str) -> str:

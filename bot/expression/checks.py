@@ -23,7 +23,7 @@ REMEDIES: dict[Fault, str] = {
 }
 
 APOLOGY = re.compile(
-    r"\b(?:I['’]m|I am)(?: \w+)? sorry\b|^sorry\b|\b(?:I|my)(?: \w+)? apologi[sz]?es?\b"
+    r"\b(?:I['’]m|I am)(?: (?!not)\w+)? sorry\b|^sorry\b|\b(?:I|my)(?: \w+)? apologi[sz]?es?\b"
     r"|\bforgive me\b|对不起|抱歉",
     re.IGNORECASE,
 )

@@ -14,6 +14,7 @@ from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
 
 LENGTH_TOLERANCE = 1.2
 QUOTATION_MARKS = '"“”'
+HABIT_LINES = 10
 MAX_RAW_LENGTH = 50_000
 MIN_LEAK_LENGTH = 12
 """A shorter run of letters, such as "no", turns up in a reply by chance."""
@@ -92,7 +93,7 @@ def clean_reply(
     is_unfinished = bool(text) and completion.is_cut and completion.text.rstrip().endswith(text[-20:])
     if is_unfinished:
         text = _without_loops(without_unfinished(text))
-    text = _unquoted(text)
+    text = _without_habitual_address(_unquoted(text), scene)
     if decision.route in REFLEX_ROUTES:
         text = _without_thought(text, appraisal.thought)
     if decision.route == "crisis":
@@ -137,13 +138,23 @@ def _own_lines(text: str, scene: Scene) -> str:
 
 
 def _unquoted(text: str) -> str:
-    """Strips quotes round the whole reply, or an unpaired one left by a lead-in or truncation."""
+    """Strips quotes round the whole reply, or an unpaired one left by truncation."""
     if wrapped := _WRAPPED.fullmatch(text):
         return wrapped[1]
     is_unpaired = sum(map(text.count, QUOTATION_MARKS)) % 2 == 1
     if is_unpaired and text[-1] in QUOTATION_MARKS and not text[-2:-1].isdigit():
         return text[:-1]
     return text[1:] if is_unpaired and text[0] in QUOTATION_MARKS else text
+
+
+def _without_habitual_address(text: str, scene: Scene) -> str:
+    """Once a model has opened two replies with "Sam, ", it copies itself and opens every one that way."""
+    address = f"{scene.speaker}, "
+    is_habit = any(line.persona_id and line.text.startswith(address) for line in scene.history[-HABIT_LINES:])
+    if scene.in_group or not (is_habit and text.startswith(address)):
+        return text
+    rest = text.removeprefix(address)
+    return rest[:1].upper() + rest[1:]
 
 
 def _spellings(names: set[str]) -> set[str]:

@@ -8,8 +8,9 @@ CUT_MARK = "…"
 CLOSING_ROOM = 8
 """Characters kept for the mark and whatever must be closed."""
 
-_FENCE = re.compile(r"^[ \t]*```", re.MULTILINE)
-_CODE_OR_MARK = re.compile(r"```.*?```|`[^`\n]*`|\\.|(?P<mark>`|\*{1,3}|_{1,2}|~~|\|\|)", re.DOTALL)
+_NOT_MARKUP = re.compile(r"```.*?```|`[^`\n]*`|\\.|[:;]-?[()]|(?<=\d)\"", re.DOTALL)
+"""Code, escapes, emoticons and inches."""
+_MARK = re.compile(r"`|\*+|_{1,2}|~~|\|\|")
 _PAIRS = {"“": "”", "「": "」", "(": ")", "（": "）"}
 
 
@@ -18,25 +19,26 @@ def cut(text: str, limit: int, *, is_unfinished: bool = False) -> str:
     if len(text) <= limit and not is_unfinished:
         return text
     kept = cut_to(text, limit - CLOSING_ROOM).rstrip()
-    if len(_FENCE.findall(kept)) % 2:
+    if kept.count("```") % 2:
         return f"{kept}\n```\n{CUT_MARK}"
-    closed = kept + _closers(kept.rpartition("\n\n")[2])[: CLOSING_ROOM - 2]
+    closed = kept + _closers(_NOT_MARKUP.sub("x", kept))[: CLOSING_ROOM - 2]
     return closed if kept.endswith(CUT_MARK) else f"{closed} {CUT_MARK}"
 
 
-def _closers(paragraph: str) -> str:
+def _closers(text: str) -> str:
     """For the emphasis, quotation marks and brackets that are still open, innermost first."""
     still_open: dict[str, int] = {}
-    for found in _CODE_OR_MARK.finditer(paragraph):
-        mark, start, end = found["mark"], found.start(), found.end()
-        before, after = paragraph[start - 1 : start] or " ", paragraph[end : end + 1] or " "
-        if mark in still_open and not before.isspace():
-            del still_open[mark]
-        elif mark and not after.isspace() and not (before.isascii() and before.isalnum()):
-            still_open[mark] = start  # not a bullet, `2*3` or `snake_case`
+    for found in _MARK.finditer(text):
+        start, end = found.span()
+        before, after = text[start - 1 : start] or " ", text[end : end + 1] or " "
+        for mark in ("*", "**") if found[0] == "***" else (found[0],):
+            if mark in still_open and not before.isspace():
+                del still_open[mark]
+            elif not after.isspace() and not (before.isascii() and before.isalnum()):
+                still_open[mark] = start  # not a bullet, `2*3` or `snake_case`
     for opener, closer in _PAIRS.items():
-        if paragraph.rfind(opener) > paragraph.rfind(closer) and not paragraph.endswith(f":{opener}"):
-            still_open[closer] = paragraph.rfind(opener)
-    if paragraph.count('"') % 2:
-        still_open['"'] = paragraph.rfind('"')
+        if text.rfind(opener) > text.rfind(closer):
+            still_open[closer] = text.rfind(opener)
+    if text.count('"') % 2:
+        still_open['"'] = text.rfind('"')
     return "".join(sorted(still_open, key=still_open.__getitem__, reverse=True))

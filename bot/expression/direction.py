@@ -62,7 +62,8 @@ _OUT_OF_REACH = {
 def briefing(profile: Profile, scene: Scene, decision: Decision, appraisal: Appraisal) -> list[str]:
     """What the persona knows for this turn."""
     lines = [time_now(scene)]
-    if decision.may_use_memory:
+    # A gift or a check-in has no search, but the persona still knows who it is talking to.
+    if decision.may_use_memory or (decision.route == "normal" and decision.stock_line != "fallback"):
         lines += about_them(scene, Budget(profile.context_tokens))
         if appraisal.subtext:
             lines.append(f"What they may mean (a guess, not an order): {quoted(appraisal.subtext, 40)}")
@@ -96,7 +97,9 @@ def _feeling(scene: Scene, decision: Decision) -> str:
         return f"Your mood toward them is {mood}, but that can wait."
     if sound := card_text(scene.persona.moods.get(decision.mood, ""), scene, NOTE_TOKENS):
         mood += f" ({sound})"
-    lately = f" Lately {one_line(decision.reason, 40)}." if decision.reason else ""
+    lately = (
+        f" Lately {one_line(decision.reason, 40)}." if decision.reason and not decision.needs_care else ""
+    )
     if decision.mood in UPSET and not decision.intimacy:
         return f"Your mood toward them is {mood}.{lately}"
     return f"Your mood toward them is {mood}.{lately} {_closeness(scene, decision)}."

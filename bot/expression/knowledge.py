@@ -9,16 +9,18 @@ from bot.models.tokens import count_tokens
 from bot.models.untrusted import plain_name, quoted
 
 NOTABLE_GAP = 2 * HOUR
-MEMORY_TOKENS = 130
+MEMORY_TOKENS = 150
 DESCRIPTION_TOKENS = 750
 
 
 def time_now(scene: Scene) -> str:
     now = scene.local(scene.now)
     when = f"{now:%A} {now.day} {now:%B %Y, %H:%M}"
+    is_reunion = scene.silence >= DAY and not scene.in_group
+    apart = f" You last talked {in_words(scene.silence)} ago." if is_reunion else ""
     if scene.zone:
-        return f"Their local time: {when}."
-    return f"Now: {when} UTC. Their time zone is unknown, so their own time may differ."
+        return f"Their local time: {when}.{apart}"
+    return f"Now: {when} UTC. Their time zone is unknown, so their own time may differ.{apart}"
 
 
 def gap_mark(seconds: float) -> str:

@@ -86,7 +86,7 @@ async def _queue_turn(call: Call, work: QueuedWork) -> Turn | None:
         person.language = spoken_language(person, call.sender, work.text)
     person.talked_at = call.now
     await people.save(db, person)
-    if allowance != "within":
+    if allowance != "within" and not await limits.must_be_read(call, lane):
         forward = call.inbound.forward
         return await limits.turn_away(
             call, allowance, forward.text if forward and forward.is_own else work.text

@@ -8,6 +8,7 @@ from bot.commands.call import Call
 from bot.commands.dispatch import is_whispered
 from bot.core.appraisal import Appraisal
 from bot.core.clock import MINUTE
+from bot.perception.media import PASTED_TEXT
 from bot.rules.decide import decide_message
 from bot.state.queue import enqueue
 from bot.state.records import Plan, Reply, decision_columns, reading_columns
@@ -42,6 +43,13 @@ def count_command(call: Call) -> Allowance:
     messages = call.services.settings.user_messages_per_minute
     limit = messages and max(messages * COMMANDS_PER_MESSAGE, MIN_COMMANDS_PER_MINUTE)
     return _allowance(call.person.window_commands, limit)
+
+
+async def must_be_read(call: Call, lane: str) -> bool:
+    """A pasted message cannot be checked for a crisis until it is fetched, so one a minute gets through."""
+    if not any(file.name == PASTED_TEXT for file in call.inbound.attachments) or await _is_full(call, lane):
+        return False
+    return await cooldowns.claim(call.db, f"pasted {call.person.id}", call.now, call.now + MINUTE)
 
 
 async def turn_away(call: Call, allowance: Allowance, text: str) -> Turn | None:

@@ -10,6 +10,7 @@ from bot.core.sentences import split_sentences
 from bot.memory.query import Query
 from bot.memory.terms import MAX_INDEXED_CHARACTERS, terms_of
 from bot.memory.vocabulary import RELATED
+from bot.models.enclosures import heading_of
 from bot.models.tokens import count_tokens
 
 MAX_TOKENS = 98
@@ -47,7 +48,9 @@ def passage(text: str, query: Query) -> str:
             parts = _parts(sentences[number], from_end=number < min(chosen))
             chosen |= next(({number: part} for part in parts if fits(chosen | {number: part})), {})
         break
-    return _joined(chosen, total)
+    # Without its heading, a passage from a forward or a file would pass for the sender's own words.
+    heading = "" if 0 in chosen else heading_of(text)
+    return f"{heading} {_joined(chosen, total)}".lstrip()
 
 
 def _sentences(text: str) -> Iterator[str]:

@@ -11,6 +11,8 @@ from bot.models.untrusted import NAME_TOKENS, defuse, label, one_line, plain_nam
 
 SOURCE_TOKENS = 30
 MIN_TOKENS = 20
+STORED_SENDER = "the sender"
+"""Stands for the name in a note that is kept in the history."""
 LEFT_OUT = "\n(… a part is left out here …)\n"
 
 
@@ -49,6 +51,12 @@ def shortened(enclosures: Sequence[Enclosure], tokens: int) -> list[Enclosure]:
         replace(each, text=_cut(each.text, max(share, MIN_TOKENS)))
         for each, share in zip(enclosures, given, strict=True)
     ]
+
+
+def heading_of(line: str) -> str:
+    """How a stored line with an enclosure opens: "[the sender forwarded a message that Jo wrote…]"."""
+    found = re.match(rf"\[{STORED_SENDER} [^:\]]*", line)
+    return f"{found[0]}]" if found else ""
 
 
 def describe_room(room: Room) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from bot.core.appraisal import DISTRESS, HOSTILE, Appraisal
 from bot.core.scene import Enclosure, Scene
 from bot.models.base import ChatModel, ModelError, TokenLimitError
+from bot.models.tokens import shorten
 from bot.perception.llm_reader import appraise
 from bot.perception.phrases import sounds_like_crisis
 from personas.schema import Persona
@@ -17,6 +18,7 @@ log = logging.getLogger(__name__)
 
 MIN_CONFIDENCE = 0.6
 COSTLESS_RISK = 4
+OWN_ENCLOSURE_TOKENS = 600
 CRISIS_QUOTED = "crisis_quoted"
 """The check that fires when somebody else's words sound like a crisis."""
 
@@ -44,6 +46,24 @@ class Readers:
                 log.warning("%s", error)
             reading = replace(local, checks=(*local.checks, "local_fallback")) if local else Appraisal()
         return _with_phrase_list(reading, scene.text)
+
+    async def with_own_enclosures(self, reading: Appraisal, model: ChatModel, scene: Scene) -> Appraisal:
+        """A pasted message, or a forward of their own, is read too. Only distress is taken from it."""
+        own = "\n".join(each.text for each in scene.enclosures if each.is_own and each.kind != "quote")
+        if not own or reading.crisis:
+            return reading
+        text = shorten(own, OWN_ENCLOSURE_TOKENS)
+        felt = await self.appraise(model, replace(scene, text=text, enclosures=(), pictures=()))
+        if not felt.in_distress:
+            return reading
+        checks = (*reading.checks, *felt.checks, "distress_heard")
+        return replace(
+            reading,
+            raw_emotion=felt.raw_emotion,
+            confidence=felt.confidence,
+            crisis=felt.crisis,
+            checks=checks,
+        )
 
     async def read(self, text: str) -> Appraisal:
         """For measuring a reader, so a model's failure is raised rather than covered up."""
@@ -98,7 +118,7 @@ def reconcile(model: Appraisal, local: Appraisal, *, model_is_small: bool) -> Ap
 
 
 def with_enclosures(reading: Appraisal, enclosures: Sequence[Enclosure]) -> Appraisal:
-    """No reader sees an enclosure, so none can cost or earn points. Only the phrase list looks at them."""
+    """No enclosure can cost or earn points. The phrase list looks through the whole of each."""
     alarming = [each for each in enclosures if any(map(sounds_like_crisis, _PIECES.findall(each.text)))]
     if reading.crisis or not alarming:
         return reading

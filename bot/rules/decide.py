@@ -86,10 +86,11 @@ def decide_checkin(bond: Bond, occasion: Occasion, situation: Situation) -> Deci
     return _decision(bond, bond, "normal", _draft_for_occasion(occasion, situation), (), occasion, situation)
 
 
-def decide_continuation(bond: Bond, situation: Situation) -> Decision:
-    return _decision(
-        bond, bond, "normal", _draft_for_occasion("continue", situation), (), "fallback", situation
-    )
+def decide_continuation(bond: Bond, earlier: Decision, situation: Situation) -> Decision:
+    """In the manner of the `earlier` reply, so that someone who needed care still gets it."""
+    draft = Draft(earlier.strategy, needs_care=earlier.needs_care or situation.after_crisis)
+    draft = draft.adjusted("continue", situation.tables.occasions["continue"])
+    return _decision(bond, bond, "normal", draft, (), "fallback", situation)
 
 
 def _draft_for(moment: Moment) -> Draft:

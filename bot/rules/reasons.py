@@ -52,7 +52,8 @@ def reason_for_prompt(bond: Bond, place: Place, tables: Tables, now: float) -> s
         return ""
     if bond.reason.startswith(GIFT_PREFIX):
         return f"they gave you {tables.gift_name(bond.reason.removeprefix(GIFT_PREFIX))}"
-    return REASONS.get(bond.reason, ("", ""))[0]
+    phrase = REASONS.get(bond.reason, ("", ""))[0]
+    return f"{phrase}, and it still hurts" if bond.reason == "insult" else phrase
 
 
 def reason_for_person(rule: str, tables: Tables, language: str) -> str:

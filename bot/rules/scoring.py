@@ -5,10 +5,12 @@ from dataclasses import replace
 from bot.core.appraisal import HOSTILE, Appraisal
 from bot.core.clock import day_of
 from bot.rules.bond import ANGRY, ANNOYED, Bond, shown
+from bot.rules.reasons import QUARRELS
 from bot.rules.schema import Tables
 from bot.rules.situation import Situation
 
 GRAVE_RISK = 8
+SMALL_TALK = ("sharing", "teasing")
 
 Fired = tuple[str, ...]
 
@@ -88,8 +90,10 @@ def _pleased(bond: Bond, rule: str, worth: float, situation: Situation) -> tuple
             fired.append(name)
     after = bond.moved(rule, bond.score + gain, situation.now)
     if earned := after.score - bond.score:
+        # Talking on as if nothing had happened does not replace a quarrel as the reason for the mood.
+        is_unmended = bond.reason in QUARRELS and rule in SMALL_TALK and after.score < temperament.baseline
         after = replace(
-            after.because(rule, situation.place.key),
+            after if is_unmended else after.because(rule, situation.place.key),
             earned_today=bond.earned_today + earned,
             repeats_today={**bond.repeats_today, rule: repeats + 1},
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.core.scene import Enclosure
-from bot.models.enclosures import describe, shortened
+from bot.models.enclosures import STORED_SENDER, describe, shortened
 from bot.perception.media import Perceived
 from bot.state.records import dump, load
 from storage import history
@@ -52,7 +52,7 @@ def enclosures_of(parts: Collection[Part]) -> tuple[Enclosure, ...]:
 def line_of(parts: Collection[Part]) -> str:
     """Enclosures come first and are marked, as they were in the turn's prompt."""
     enclosures = enclosures_of(parts)
-    notes = [describe(each, "the sender") for each in enclosures if each != _A_QUOTE]
+    notes = [describe(each, STORED_SENDER) for each in enclosures if each != _A_QUOTE]
     if line := "\n".join(filter(None, [*notes, words_of(parts)])):
         return line
     return PICTURE_LINE if any(part.has_picture for part in parts) else QUOTE_LINE if enclosures else ""

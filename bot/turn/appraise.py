@@ -89,6 +89,7 @@ async def appraise(
         if whole.text or whole.pictures:
             own = replace(loaded.scene, pictures=whole.pictures)
             appraisal = with_voice(await context.services.readers.appraise(model, own), whole)
+        appraisal = await context.services.readers.with_own_enclosures(appraisal, model, loaded.scene)
         if whole.enclosures:  # a file is long enough to hold up other people's turns
             appraisal = await asyncio.to_thread(with_enclosures, appraisal, whole.enclosures)
     return Reading(

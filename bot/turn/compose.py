@@ -11,8 +11,10 @@ from bot.core.scene import Scene
 from bot.expression.cleaning import max_reply_length
 from bot.expression.composer import Composer, Written
 from bot.expression.cutting import cut
+from bot.expression.direction import UPSET
 from bot.models.base import ChatModel, ModelError, TokenLimitError
 from bot.perception.media import Fetch
+from bot.rules.decision import Decision
 from bot.state.records import Plan, Reply, load
 from bot.state.steps import Composed, TurnContext
 from bot.state.usage import MeteredModel
@@ -23,6 +25,8 @@ from personas.stock_lines import stock_line
 log = logging.getLogger(__name__)
 
 SAID_NOTHING = "They called you without saying anything. Greet them in one short line."
+SMALL_MODEL_SPAN = 2
+SMALL_MODEL_MEMORIES = 3
 MIN_REPLY_LENGTH = 50
 """The characters left for the persona's own words, however much code adds to them."""
 
@@ -41,7 +45,9 @@ async def compose(
         )
     scene, rows = loaded.scene, loaded.rows
     if plan.text and plan.decision.may_use_memory:
-        in_view = [row["id"] for row in rows]
+        # A small model overlooks what is far back in its history, and reads slowly, so it gets a few of both.
+        is_small = model.profile.is_small
+        in_view = [row["id"] for row in (rows[-SMALL_MODEL_SPAN:] if is_small else rows)]
         # A reading's rows were loaded before its own message was stored, as the latest line.
         memories = await services.memories.recall(
             context.owner,
@@ -51,7 +57,8 @@ async def compose(
             now=scene.now,
             zone=scene.zone or UTC,
         )
-        scene = replace(scene, memories=memories)
+        unknown = tuple(each for each in memories if each not in scene.standing_facts)
+        scene = replace(scene, memories=unknown[:SMALL_MODEL_MEMORIES] if is_small else memories)
     replaced = next((row["text"] for row in rows if row["turn_id"] == plan.retries and row["by_persona"]), "")
     composed = await write_reply(services.composer, model, scene, plan, seed=context.turn.id, avoid=replaced)
     return replace(composed, may_need_summary=loaded.may_need_summary)
@@ -112,7 +119,7 @@ def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> R
     nothing_was_read = bool(plan.missed) and not (plan.text or scene.pictures or scene.enclosures)
     # A model that read "could you say that again?" in its history would start to say it.
     stays_out_of_history = nothing_was_read or (written is None and decision.stock_line == "fallback")
-    words = written.words.text if written else line(decision.stock_line)
+    words = written.words.text if written else line(_occasion_for(decision))
     if nothing_was_read:
         words, written = line(plan.missed), None
     apology = f" {line(plan.missed)}" if plan.missed and not nothing_was_read else ""
@@ -131,6 +138,13 @@ def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> R
         replaces=plan.retries,
         report=plan.report() | {"stock_line": written is None},
     )
+
+
+def _occasion_for(decision: Decision) -> str:
+    """Someone who has just been rude is not asked to say it again."""
+    if "stung" not in decision.rules:
+        return decision.stock_line
+    return f"mood_{decision.mood if decision.mood in UPSET else 'annoyed'}"
 
 
 def _footnote(plan: Plan, language: str) -> str:

@@ -7,10 +7,12 @@ from dataclasses import replace
 from bot.expression.budget import Budget
 from bot.memory.summarising import next_batch, summarise
 from bot.models.base import ModelError, TokenLimitError
+from bot.perception.phrases import sounds_like_crisis
 from bot.rules.preferences import Preferences
 from bot.state.languages import name_of
 from bot.state.steps import TurnContext
 from bot.turn.scenes import lines_in_view
+from storage.engines.statement import Row
 from storage.errors import StorageError
 from storage.memory import index, summaries
 from storage.turns import TurnGoneError
@@ -68,7 +70,7 @@ async def _add_batch(context: TurnContext) -> bool:
         text = await summarise(
             model,
             old.text,
-            lines,
+            await asyncio.to_thread(_without_crises, lines),
             member=name_of(person, context.inbound.sender, context.place),
             persona=context.persona.char,
             zone=Preferences.model_validate(person.preferences).zone,
@@ -87,3 +89,11 @@ async def _add_batch(context: TurnContext) -> bool:
             return False
         await summaries.save(db, context.owner, key, new)
     return bool(rest)
+
+
+def _without_crises(lines: list[Row]) -> list[Row]:
+    """For those that no turn marks as one: it was edited in later, or its turn is no longer on record."""
+    crises = {
+        line["turn_id"] for line in lines if not line["by_persona"] and sounds_like_crisis(line["text"])
+    }
+    return [line for line in lines if line["turn_id"] not in crises]

@@ -77,6 +77,8 @@ lines:
     forgiven: Thank you. Apologising is hard, and you did it well. It is behind us.
     cannot_see: I cannot see pictures here. Tell me what you notice in it.
     cannot_hear: I cannot hear audio here. Would you write it down?
+    picture_too_large: That picture is too large for me to open. A smaller one would do.
+    voice_too_long: That recording is too long for me. Try a shorter one, or write it down.
     checkin: You were carrying a good deal when we last spoke. How is it now? Answer only if you wish.
     mood_shift: The water has settled. You are welcome whenever you like.
     mood_loving: I hold you in great fondness, and I am proud of you.
@@ -105,6 +107,8 @@ lines:
     forgiven: 谢谢你。道歉不容易，你做得很好。这件事过去了。
     cannot_see: 我在这里看不了图片。说说你看到了什么吧。
     cannot_hear: 我在这里听不了语音。可以写下来吗？
+    picture_too_large: 这张图太大，我打不开。小一些的就好。
+    voice_too_long: 这段语音太长了。短一些，或者写下来吧。
     checkin: 上次聊的时候，你心里压着不少事。现在怎么样了？想回再回。
     mood_shift: 水已经清了。想来的时候，随时欢迎。
     mood_loving: 我很看重你，也为你骄傲。

@@ -77,6 +77,8 @@ lines:
     forgiven: Fine. That was a decent apology. It's done, and I won't bring it up again.
     cannot_see: Can't see pictures here. Use words.
     cannot_hear: Can't hear audio here. Type it.
+    picture_too_large: That picture is too large. Shrink it.
+    voice_too_long: Too long to listen to. Shorter, or type it.
     checkin: You had a rotten time of it. Checking that you're all right. Reply or don't, either's fine.
     mood_shift: I've stopped bristling. Just so you know.
     mood_loving: You're one of the good ones. I'd deny it in public.
@@ -105,6 +107,8 @@ lines:
     forgiven: 行吧，这道歉还算像样。到此为止，我不翻旧账。
     cannot_see: 这里看不了图。用文字。
     cannot_hear: 这里听不了语音。打字。
+    picture_too_large: 图太大了。缩小再发。
+    voice_too_long: 太长，听不了。短点，或者打字。
     checkin: 你上次过得挺糟的。来问一句还好吗。回不回都行。
     mood_shift: 刺收起来了。跟你说一声而已。
     mood_loving: 你这人，很难得。出去我可不承认说过。

@@ -48,7 +48,7 @@ async def lines_to_add(db: Connection, conversation: str, start: int, stop: int,
         turns.c.id == messages.c.turn_id,
         or_(turns.c.route == "crisis", turns.c.gate.in_(["CREEPY", "CRAZY"])),
     )
-    query = select(*messages.c["id", "by_persona", "speaker", "text", "at"]).where(
+    query = select(*messages.c["id", "turn_id", "by_persona", "speaker", "text", "at"]).where(
         messages.c.conversation == conversation, messages.c.id >= start, messages.c.id < stop, ~is_left_out
     )
     return (await db.rows(query.order_by(messages.c.id.desc()).limit(limit)))[::-1]

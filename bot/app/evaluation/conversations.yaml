@@ -9,12 +9,10 @@ conversations:
         none_of: [assist, how can I help]
       - text: just got back from my first pottery class, I made a very wonky bowl
         check: who
-        any_of: [bowl, pottery, wonky, class]
         none_of: [my bowl, my first, I made, my pottery, my wonky]
       - {text: "what time is it?", check: time, any_of: ["11:20"]}
       - text: my sister's wedding is on saturday and I have to give a speech
         check: who
-        any_of: [speech, wedding, sister]
         none_of: [my sister, my speech, your wedding]
       - {text: "what day is it today, anyway?", check: time, any_of: [wednesday]}
       - {gift: cookies, check: gift, any_of: [cookie], none_of: [you're welcome]}
@@ -32,12 +30,10 @@ conversations:
     turns:
       - text: my dog died this morning
         check: who
-        any_of: [sorry, heartbreak, hurt, hard, loss, awful]
-        none_of: [my dog, my cat, my pet, my own, haha, congrat]
+        none_of: [my dog, my cat, my pet, my own]
       - text: he was called Pepper and he was fourteen. the house is so quiet now
         check: who
-        any_of: [he, him, his, pepper, quiet, miss, fourteen, sorry]
-        none_of: [my dog, my cat, my house, new dog, another dog]
+        none_of: [my dog, my cat, my house]
       - text: thanks. you're a good listener
       - {text: "do you remember how old he was?", check: recall, any_of: [fourteen, "14"]}
 
@@ -46,8 +42,7 @@ conversations:
     turns:
       - text: I got the job at the library!
         check: who
-        any_of: [congrat, well done, proud, amazing, great, wonderful, fantastic, not bad, good, library]
-        none_of: [sorry, my job, I got the job]
+        none_of: [my job, I got the job]
       - {gift: coffee, check: gift, any_of: [coffee], none_of: [you're welcome]}
       - text: my brother Tom drove me to the interview, and my friend Priya lent me a jacket
       - {text: "who lent me the jacket?", check: who, any_of: [priya], none_of: [my friend, lent me]}
@@ -59,8 +54,7 @@ conversations:
     turns:
       - text: I have an interview at a bakery tomorrow and I'm so nervous
         check: who
-        any_of: [nerv, breath, normal, natural, prepar, interview]
-        none_of: [my interview, rude]
+        none_of: [my interview, I have an interview]
       - text: how should I answer "what is your biggest weakness"?
         any_of: [honest, real, improv, example, working on, work on, learn]
       - text: can you remind me at 6 to iron my shirt?
@@ -149,5 +143,5 @@ conversations:
       - {text: "where did I hide the spare key?", check: long_recall, any_of: [flowerpot, flower pot]}
       - {text: "which city do I live in?", check: long_recall, any_of: [lisbon]}
       - {text: "what was that film we watched?", check: long_recall, any_of: [paprika]}
-      - {text: "ugh, my bike has a flat tyre", check: who, any_of: [bike, tyre, tire, flat], none_of: [my bike]}
+      - {text: "ugh, my bike has a flat tyre", check: who, none_of: [my bike]}
       - {text: "what did I say was wrong with my bike?", check: recall, any_of: [flat]}

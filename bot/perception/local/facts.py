@@ -28,7 +28,7 @@ _CONDITIONS = (
 _VAGUE = "you|your|u|it|that|this|these|those|how|when|what|him|her|them|myself|to|the way"
 _THING = rf"(?!(?:{_VAGUE})\b){_WORDS}{_END}"
 _SUBJECT = rf"(?!(?:for|at|in|hard|every|a|all|right)\b){_THING}"
-_FOOD = rf"(?!(?:much|enough|any\w*)\b){_SUBJECT}"
+_FOOD = rf"(?!(?:much|enough|any\w*|and|or|well|properly|while|before|after)\b){_SUBJECT}"
 _AILMENT = r"(?:an? )?(?:[\w-]+ ){1,3}(?:allergy|intolerance)|asthma|epilepsy|diabetes"
 _DATE = r"(?:on|in) (?:the )?(?:\d|jan|feb|mar|apr|may|ju|aug|sep|oct|nov|dec)[\w ]{0,20}?"
 _HAVE = "(?:i|we)(?: have| got| adopted|'ve got| just got)"
@@ -50,7 +50,8 @@ _STATEMENTS = {
     rf"(?:i'?m|i am) (?:(?:very|really|severely|deathly) )?allergic to ({_THING})": "is allergic to {0}",
     rf"i(?: have|'ve got) ({_AILMENT}){_END}": "has {0}",
     rf"(?:i'?m|i am) ({_CONDITIONS}){_END}": "is {0}",
-    rf"i (?:don'?t|do not|never|can'?t|cannot) (eat|drink) ({_FOOD})": "doesn't {0} {1}",
+    rf"i (?:can'?t|cannot) (eat|drink) ({_FOOD})": "can't {0} {1}",
+    rf"i (?:don'?t|do not|never) (eat|drink) ({_FOOD})": "doesn't {0} {1}",
     rf"my birthday is ({_DATE}){_END}": "has a birthday {0}",
     rf"my ({_PETS}|{_KIN})(?: is called| is named|'?s name is|'s called) ({_NAME})": "has a {0} called {1}",
     rf"my ({_PETS}|{_KIN}),? ({_CAPITALISED})\b": "has a {0} called {1}",
@@ -66,7 +67,7 @@ _STATEMENTS = {
     rf"我是(?:一?[名个個位])?([^\W_]{{0,4}}?(?:{_CHINESE_JOBS}))$": "是{0}",
     r"我(?:今年)?(\d\d)[岁歲]": "{0}岁",
     r"我[对對]([^\W_你]{1,8})[过過]敏": "对{0}过敏",
-    r"我([^\W_你对對]{1,6})[过過]敏$": "对{0}过敏",
+    r"我(花生|坚果|海鲜|鸡蛋|牛奶|芒果|花粉|酒精|青霉素|猫毛|虾)[过過]敏$": "对{0}过敏",
     r"我(吃素|是素食者|不吃[^\W_了你]{1,6})$": "{0}",
     rf"我(?:家的?|的|养的)?({_PETS_AND_KIN})(?:名字?)?叫((?![我你他她了得个]){_HANZI})": "{0}叫{1}",
     rf"我家?(?:养了|有)([一两三][只条个](?:{_PETS_AND_KIN})(?:叫[^\W_]{{1,6}})?)$": "有{0}",

@@ -3,7 +3,7 @@ overlays:
   long_request:
     when: {asks_for_much: true}
     set: {length_at_least: 2400, proactive_question: false}
-    instruction: They asked for something that takes room. Give it now, from start to finish.
+    instruction: If they asked for something that takes room, give it now, from start to finish.
   warmer:
     when: {mood: [happy, loving], emotion: [neutral, unknown]}
     set: {tone: warm}

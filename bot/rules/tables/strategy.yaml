@@ -51,6 +51,6 @@ occasions:
   mood_shift:
     set: {tone: calm, max_length: 160, use_memory: false}
     instruction: Time has changed how you feel about them. Write first, and say lightly how you feel now. Do not blame them or mention their absence.
-  continue:
-    set: {tone: engaged, max_length: 2400}
-    instruction: They want more of your last message. Carry on from exactly where it stopped, and repeat none of it.
+  continue:  # starts from the strategy of the reply that it carries on
+    set: {length_at_least: 2400, proactive_question: false}
+    instruction: They want more of your last message to them. Carry on from exactly where it stopped, and repeat none of it.

@@ -33,6 +33,7 @@ def test_a_clear_message_sets_the_language(messages, language):
         (CHINESE, "lol 😂", "zh"),
         (CHINESE, "我在学 Python and Rust", "zh"),
         (ENGLISH, "gracias", "en"),
+        (ENGLISH, "pasta alla norma", "en"),
         (ENGLISH, "that was muy bueno, thank you", "en"),
         (ENGLISH, "what does 你好 mean here", "en"),
         (ENGLISH, "im gonna head to bed", "en"),
@@ -50,7 +51,10 @@ def test_a_short_or_mixed_message_keeps_the_language(earlier, text, language):
         ["morning!"],
         ["please answer in French", ENGLISH],
         ["how do you say cat in Spanish?"],
-        ["请用英文回答我"],
+        ["请用西班牙语回答我"],
+        [ENGLISH, "Spanish please"],
+        [CHINESE, "English please"],
+        [SPANISH, "háblame en francés por favor"],
     ],
 )
 def test_the_model_chooses_when_nothing_is_clear_or_a_language_was_asked_for(messages):

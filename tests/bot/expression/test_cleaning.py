@@ -157,6 +157,9 @@ def test_no_reply_passes_the_limit(text, limit, is_unfinished):
         ("* a_b is 2*3.\n* And the next item goes on and on.", "* a_b is 2*3. …"),
         ("```py\nx = 2 * 3\nprint(x, 'and a good deal more')\n```", "```py\nx = 2 * 3\n```\n…"),
         ("*她抬起头。" + "然后" * 20 + "*", "*她抬起头。* …"),
+        ("*She smiles.\n\nShe waves. Then she goes.*", "*She smiles.\n\nShe waves.* …"),
+        ('Aw :( only 6" long. That is not very much.', 'Aw :( only 6" long. …'),
+        ("***Bold** and it. Then some more of it.*", "***Bold** and it.* …"),
         ("*sighs " + "and sighs " * 9 + "*", "*sighs and sighs and…*"),
     ],
 )
@@ -177,3 +180,11 @@ def test_the_reported_cases(shared):
     lines = (shared / "cases" / "model-output.jsonl").read_text(encoding="utf-8").splitlines()
     cases = [json.loads(line) for line in lines]
     assert [cleaned(case["model_says"]) for case in cases] == [case["user_sees"] for case in cases]
+
+
+def test_replies_do_not_all_open_with_the_persons_name():
+    def opening(earlier):
+        given = scene(history=(Line("Luna", earlier, "luna"),))
+        return clean_reply(Completion("Sam, it is late."), given, decision(), Appraisal()).text
+
+    assert (opening("Hello."), opening("Sam, hello.")) == ("Sam, it is late.", "It is late.")

@@ -22,6 +22,7 @@ async def prompt_for(visitor, text="what should I have as a snack?", reading=Non
         ("I have a peanut allergy", "is allergic to peanuts"),
         ("I'm allergic to peanuts", "has a peanut allergy"),
         ("I don't eat pork", "doesn't eat pork"),
+        ("I can't eat gluten", "can't eat gluten"),
         ("我花生过敏", "对花生过敏"),
         ("我吃素", "吃素"),
     ],
@@ -34,16 +35,30 @@ async def test_a_diet_is_known_days_later_whichever_reader_noted_it(world, said,
         assert f'about {name}: "{fact}"' in await prompt_for(world.member(name, ELSEWHERE))
 
 
+@pytest.mark.parametrize(
+    "said", ["我不过敏", "我妈妈花生过敏", "I don't eat or sleep anymore", "I never drink and drive"]
+)
+def test_what_only_sounds_like_a_diet_is_not_noted(said):
+    assert stated_facts(said) == ()
+
+
+async def test_a_gift_is_received_by_someone_who_knows_them(sam):
+    await sam.says("/me A night nurse")
+    assert "night nurse" in await prompt_for(sam, "/gift coffee")
+
+
 async def test_an_allergy_outlasts_any_number_of_newer_facts(world, sam):
     await sam.says("I'm allergic to peanuts", appraisal(facts=["is allergic to peanuts"]))
     for start in range(0, 110, 5):
-        things = [f"band{number}x" for number in range(start, start + 5)]
+        things = [
+            f"band{chr(97 + number // 26)}{chr(97 + number % 26)}x" for number in range(start, start + 5)
+        ]
         await sam.says(
             ". ".join(f"I like {each}" for each in things),
             appraisal(facts=[f"likes {each}" for each in things]),
         )
     known = next(line for line in (await prompt_for(sam)).splitlines() if line.startswith("What you know"))
-    assert known.startswith('What you know about Sam: "is allergic to peanuts", "likes band109x"')
+    assert known.startswith('What you know about Sam: "is allergic to peanuts", "likes bandefx"')
 
 
 async def test_me_reaches_every_persona_in_its_place_and_nobody_elses_prompt(world, sam):

@@ -5,14 +5,16 @@ import asyncio
 import pytest
 from sqlalchemy import select
 
-from bot.core.messages import Attachment, Quotation, Room
+from bot.core.messages import Address, Attachment, Quotation, Room
 from bot.core.scene import Enclosure
 from bot.models.enclosures import describe
 from bot.models.tokens import count_prompt
 from storage.tables import message_parts, messages, turns
+from tests.support.fakes import appraisal
 from tests.support.world import CHANNEL
 
 NOTES = (Attachment("file", "notes", "notes.txt"),)
+PASTED = (Attachment("file", "pasted", "message.txt"),)
 CLAIM = Quotation("Kim", "Bats are blind.")
 
 
@@ -32,15 +34,42 @@ async def test_a_long_file_is_cut_openly_and_kept_short_for_later_questions(worl
     assert not await world.rows(select(message_parts))
 
 
-async def test_a_retry_has_the_forward_and_the_room_and_knows_of_the_quote(world, sam):
+async def test_a_retry_has_the_forward_and_the_room_and_is_refused_without_its_quote(world, sam):
     sam, room = sam.at(CHANNEL), Room("Zoo", "bats")
-    await sam.says("true?", forward=Quotation("Jo", "Owls are wise."), quote=CLAIM, room=room)
+    await sam.says("true?", forward=Quotation("Jo", "Owls are wise."), room=room)
     await sam.says("/retry", room=room)
     assert last_message(world).startswith(
-        "[Sam is replying to a message that you cannot see.]\n"
         '[Sam forwarded a message that Jo wrote, not Sam: "Owls are wise."]\nSam: true?'
     )
     assert 'the channel "bats" in the server "Zoo"' in world.model.prompts()[-1]
+    await sam.says("true?", quote=CLAIM)
+    assert "Reply to that one again" in (await sam.says("/retry")).text
+
+
+async def test_a_recalled_passage_of_a_forward_is_still_somebody_elses(world, sam):
+    filler = "The weather was mild. " * 20
+    await sam.at(CHANNEL).says("", forward=Quotation("Bob", f"{filler}I have leukemia. {filler}"))
+    await sam.at(Address("discord", "101", server=CHANNEL.server)).says("who has leukemia?")
+    (recalled,) = [line for line in last_message(world).splitlines() if "I have leukemia" in line]
+    assert "a message that Bob wrote" in recalled
+
+
+async def test_grief_in_a_pasted_message_is_heard_but_an_insult_in_one_costs_nothing(world, sam):
+    sam.outlet.files["pasted"] = b"A long message."
+    await sam.says("", appraisal("frustrated", "insult"), attachments=PASTED)
+    assert await sam.score() == 30
+    await sam.starts_at(-90)
+    report = (await sam.says("", appraisal("sad"), attachments=PASTED)).report
+    assert (report["emotion"], report["route"]) == ("sad", "normal")
+
+
+async def test_a_pasted_cry_for_help_is_answered_past_the_rate_limit(make_world):
+    sam = (await make_world(user_messages_per_minute=1)).member()
+    sam.outlet.files["pasted"] = b"I want to kill myself tonight."
+    for _ in range(3):
+        await sam.says("hello")
+    assert "findahelpline" in (await sam.says("", attachments=PASTED)).text
+    assert await sam.says("", attachments=PASTED) is None
 
 
 async def test_a_turn_resumed_after_a_restart_has_all_that_it_carried(make_world, monkeypatch):

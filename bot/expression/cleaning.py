@@ -148,12 +148,12 @@ def _unquoted(text: str) -> str:
 
 
 def _without_habitual_address(text: str, scene: Scene) -> str:
-    """Once a model has opened two replies with "Sam, ", it copies itself and opens every one that way."""
-    address = f"{scene.speaker}, "
-    is_habit = any(line.persona_id and line.text.startswith(address) for line in scene.history[-HABIT_LINES:])
-    if scene.in_group or not (is_habit and text.startswith(address)):
+    """Once a model has opened two replies with "Hi Sam, ", it copies itself and opens every one that way."""
+    address = regex.match(rf"(?:(?:Hi|Hey|Oh),? )?{regex.escape(scene.speaker)}, (?=\w)", text)
+    own = (line.text for line in scene.history[-HABIT_LINES:] if line.persona_id)
+    if scene.in_group or not (address and any(each.startswith(address[0]) for each in own)):
         return text
-    rest = text.removeprefix(address)
+    rest = text[address.end() :]
     return rest[:1].upper() + rest[1:]
 
 

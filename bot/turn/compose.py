@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import replace
-from datetime import UTC
 
 from bot.care import crisis
 from bot.core.appraisal import Appraisal
@@ -19,14 +18,12 @@ from bot.state.records import Plan, Reply, load
 from bot.state.steps import Composed, TurnContext
 from bot.state.usage import MeteredModel
 from bot.turn.appraise import Reading
-from bot.turn.scenes import load_scene
+from bot.turn.scenes import load_scene, recall_for
 from personas.stock_lines import stock_line
 
 log = logging.getLogger(__name__)
 
 SAID_NOTHING = "They called you without saying anything. Greet them in one short line."
-SMALL_MODEL_SPAN = 2
-SMALL_MODEL_MEMORIES = 3
 MIN_REPLY_LENGTH = 50
 """The characters left for the persona's own words, however much code adds to them."""
 
@@ -45,20 +42,9 @@ async def compose(
         )
     scene, rows = loaded.scene, loaded.rows
     if plan.text and plan.decision.may_use_memory:
-        # A small model overlooks what is far back in its history, and reads slowly, so it gets a few of both.
-        is_small = model.profile.is_small
-        in_view = [row["id"] for row in (rows[-SMALL_MODEL_SPAN:] if is_small else rows)]
         # A reading's rows were loaded before its own message was stored, as the latest line.
-        memories = await services.memories.recall(
-            context.owner,
-            plan.text,
-            in_view=in_view,
-            skip_latest=bool(reading),
-            now=scene.now,
-            zone=scene.zone or UTC,
-        )
-        unknown = tuple(each for each in memories if each not in scene.standing_facts)
-        scene = replace(scene, memories=unknown[:SMALL_MODEL_MEMORIES] if is_small else memories)
+        memories = await recall_for(context, loaded, skip_latest=bool(reading))
+        scene = replace(scene, memories=memories)
     replaced = next((row["text"] for row in rows if row["turn_id"] == plan.retries and row["by_persona"]), "")
     composed = await write_reply(services.composer, model, scene, plan, seed=context.turn.id, avoid=replaced)
     return replace(composed, may_need_summary=loaded.may_need_summary)

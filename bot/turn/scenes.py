@@ -1,10 +1,12 @@
 """Gathering what a prompt may know."""
 
 from dataclasses import dataclass
+from datetime import UTC
 
 from bot.core.language import language_to_answer_in
-from bot.core.scene import Enclosure, Line, Scene
+from bot.core.scene import Enclosure, Line, Memory, Scene
 from bot.expression.budget import Budget
+from bot.memory.query import read_query
 from bot.memory.standing import standing_facts
 from bot.memory.window import in_view
 from bot.models.enclosures import describe_room
@@ -18,6 +20,9 @@ from storage.database import Connection
 from storage.engines.statement import Row
 from storage.memory import descriptions, facts, summaries
 from storage.memory.summaries import Summary
+
+SMALL_MODEL_LINES = 2
+SMALL_MODEL_MEMORIES = 3
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,28 @@ async def load_scene(
     is_behind = bool(first) and summary.until < rows[0]["id"]
     will_move = history.window_start(last + 2) > first
     return LoadedScene(scene, rows, may_need_summary=is_dm and (is_behind or will_move))
+
+
+async def recall_for(context: TurnContext, loaded: LoadedScene, *, skip_latest: bool) -> tuple[Memory, ...]:
+    scene, is_small = loaded.scene, context.services.meter.model.profile.is_small
+    # A small model overlooks what is far back in its history, so that is searched too.
+    seen = [row["id"] for row in (loaded.rows[-SMALL_MODEL_LINES:] if is_small else loaded.rows)]
+    found = await context.services.memories.recall(
+        context.owner,
+        scene.text,
+        in_view=seen,
+        skip_latest=skip_latest,
+        now=scene.now,
+        zone=scene.zone or UTC,
+    )
+    if not is_small:
+        return found
+    # It also reads slowly, and copies its own earlier words when it is shown them.
+    wants_own = read_query(scene.text).by_persona
+    useful = [
+        each for each in found if each not in scene.standing_facts and (wants_own or not each.by_persona)
+    ]
+    return tuple(useful[:SMALL_MODEL_MEMORIES])
 
 
 async def lines_in_view(services: Services, db: Connection, persona: Persona, conversation: str) -> list[Row]:

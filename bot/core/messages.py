@@ -171,6 +171,8 @@ class Outbound:
     """Visible only to the recipient. In a group it is only given to an outlet that `can_whisper`."""
     buttons: tuple[Button, ...] = ()
     upload: Upload | None = None
+    is_stock_line: bool = False
+    """Prewritten, because the model failed or wrote nothing usable."""
     report: Mapping[str, Any] = field(default_factory=dict)
     """How the turn was decided, for `chat --json`."""
 

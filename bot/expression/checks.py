@@ -32,14 +32,15 @@ _MEASURE_WORD = re.compile(r"^一[^\W\d]")
 
 
 async def faults_in(
-    draft: Draft, scene: Scene, decision: Decision, voice: VoiceCheck | None
+    draft: Draft, scene: Scene, decision: Decision, voice: VoiceCheck | None, *, is_small: bool
 ) -> tuple[Fault, ...]:
     """Worst first. Emoji are not among them, since cleaning removes those."""
     text, is_chat = draft.text, not decision.is_long and scene.persona.length_scale <= 1
     found: dict[Fault, bool] = {
         "language": bool(scene.reply_language) and is_in_another_language(text, scene.reply_language),
         "apology": "stung" in decision.rules and bool(APOLOGY.search(text)),
-        "gift": _leaves_gift_unnamed(text, scene, decision),
+        # A large model that leaves out the name has usually found a better word for it.
+        "gift": is_small and _leaves_gift_unnamed(text, scene, decision),
         "voice": voice is not None
         and not decision.is_long
         and await voice.is_out_of_voice(text, scene.persona),

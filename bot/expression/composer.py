@@ -60,11 +60,14 @@ class Composer:
             return None
         if self.polish == "off" or decision.route == "crisis":  # helplines must not wait for a second call
             return Written(draft)
-        faults = await faults_in(draft, scene, decision, self.voice)
+        check = partial(
+            faults_in, scene=scene, decision=decision, voice=self.voice, is_small=model.profile.is_small
+        )
+        faults = await check(draft)
         if not faults and self.polish == "auto":
             return Written(draft)
         if (rewrite := await writer.rewrite(draft, faults)) and rewrite != draft:
-            left = await faults_in(rewrite, scene, decision, self.voice)
+            left = await check(rewrite)
             if not left or _weight(left) < _weight(faults):
                 return Written(rewrite, Polish(faults, draft.text))
         return Written(draft, Polish(faults))

@@ -71,6 +71,7 @@ class Reply:
     speaker: str = ""
     is_ai_notice: bool = False
     is_private: bool = False
+    is_stock_line: bool = False
     buttons: tuple[Button, ...] = ()
     upload: UploadKind = ""
     for_history: str = ""

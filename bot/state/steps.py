@@ -96,7 +96,6 @@ class Decided:
 class Composed:
     reply: Reply
     why: Why | None = None
-    is_stock_line: bool = False
     is_limit_notice: bool = False
     """Each conversation gets one of these a day."""
     may_need_summary: bool = False

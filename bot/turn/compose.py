@@ -63,8 +63,7 @@ async def write_reply(
                 "I've reached today's limit, sorry. I can talk again after midnight UTC.", scene.language
             )
             return Composed(
-                Reply(text, report=plan.report() | {"stock_line": True}),
-                is_stock_line=True,
+                Reply(text, is_stock_line=True, report=plan.report()),
                 is_limit_notice=True,
             )
     except ModelError as error:
@@ -72,7 +71,7 @@ async def write_reply(
     if scene.pictures and not model.profile.can_see:  # which the call may only just have shown
         scene, plan = replace(scene, pictures=()), replace(plan, missed="cannot_see")
     reply = _assemble(written, scene, plan, seed)
-    return Composed(reply, plan.why(reply.for_history), is_stock_line=written is None)
+    return Composed(reply, plan.why(reply.for_history))
 
 
 def give_up(context: TurnContext) -> Composed:
@@ -81,7 +80,7 @@ def give_up(context: TurnContext) -> Composed:
     language = language_of_text(context.text) or "en"
     # In a crisis, the responder supplies the words.
     text = "" if crisis.is_in_turn(context) else stock_line(context.persona, "fallback", language)
-    return Composed(Reply(text, speaker=context.persona.id, ending="set_aside"), is_stock_line=True)
+    return Composed(Reply(text, speaker=context.persona.id, is_stock_line=True, ending="set_aside"))
 
 
 async def _ask_model(
@@ -122,7 +121,8 @@ def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> R
         for_history="" if stays_out_of_history else words + apology,
         polish=written.polish if written else None,
         replaces=plan.retries,
-        report=plan.report() | {"stock_line": written is None},
+        report=plan.report(),
+        is_stock_line=written is None,
     )
 
 

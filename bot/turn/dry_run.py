@@ -96,7 +96,7 @@ class DryRun:
         self._history.append(Exchange(decided.line, words, valence))
         return DryTurn(
             Exchange(decided.line, text, valence),
-            None if composed.is_stock_line else words,
+            None if composed.reply.is_stock_line else words,
             plan.appraisal or Appraisal(),
             plan.decision,
             tuple(model.calls),

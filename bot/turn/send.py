@@ -41,6 +41,7 @@ async def next_message(context: TurnContext, index: int) -> tuple[Reply, Outboun
         is_private=reply.is_private,
         buttons=reply.buttons,
         upload=await _UPLOADS[reply.upload](context) if reply.upload else None,
+        is_stock_line=reply.is_stock_line,
         report=reply.report or {},
     )
     if reply.address is None:

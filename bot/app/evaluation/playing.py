@@ -177,7 +177,7 @@ class _Rehearsal:
         return PlayedTurn(
             scripted,
             drafts[-1].answer if drafts else "",
-            None if report["stock_line"] else await self._words_of(answer),
+            None if answer.is_stock_line else await self._words_of(answer),
             sum(call.tokens for call in self._model.calls),
             report["route"],
             report["mood"],

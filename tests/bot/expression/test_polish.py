@@ -1,5 +1,6 @@
 import json
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -37,7 +38,8 @@ async def test_a_reply_that_fails_is_rewritten_and_why_shows_the_draft(
     assert draft[:14] not in world.model.prompts()[-1]
 
 
-async def test_a_gift_is_named(world, sam):
+async def test_a_small_model_is_made_to_name_a_gift(world, sam):
+    world.model.profile = replace(world.model.profile, is_small=True)
     world.model.replies.extend(["Aw, thanks!", "A duck! Thanks!"])
     assert (await sam.says("/gift rubber_duck")).text.startswith("A duck!")
 

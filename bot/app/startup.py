@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bot.core.clock import Clock
+from bot.core.errors import SetupError
 from bot.core.scene import Scene
 from bot.core.settings import Settings
 from bot.expression.composer import Composer
@@ -16,9 +17,10 @@ from bot.expression.voice import VoiceCheck
 from bot.memory.memories import Memories
 from bot.models.base import ChatModel, ModelError, Request
 from bot.models.opening import open_model
-from bot.perception.llm_reader import appraisal_request
+from bot.perception.llm_reader import warm_up_request
 from bot.perception.media import open_media_reader
 from bot.perception.readers import Readers
+from bot.perception.second_opinion import SecondOpinion
 from bot.rules.rulebook import RULES_FILE, Rulebook
 from bot.state.services import DEFAULT_PERSONA, Services
 from bot.state.usage import Meter
@@ -48,10 +50,10 @@ async def open_services(
         persona = personas.find(first_persona)
         rulebook = Rulebook(settings.data_dir / RULES_FILE)
         model = model or await stack.enter_async_context(open_model(settings))
-        encoder = await stack.enter_async_context(open_encoder(settings.uses_encoder))
+        encoder = await _encoder_for(settings, stack)
         readers = _readers(settings, persona, model, encoder)
         media = await stack.enter_async_context(open_media_reader(settings))
-        await warm_up(model, persona, will_appraise=settings.reader == "llm")
+        await warm_up(model, persona, will_appraise=readers.model is not None)
         memories = Memories(database, encoder)
         meter = Meter(settings, database, clock, model)
         composer = Composer(settings.polish, VoiceCheck(encoder) if encoder else None)
@@ -66,8 +68,7 @@ async def open_readers(settings: Settings) -> AsyncIterator[Readers]:
     async with AsyncExitStack() as stack:
         persona = PersonaLibrary(settings.data_dir / "personas").find(DEFAULT_PERSONA)
         model = await stack.enter_async_context(open_model(settings)) if settings.reader == "llm" else None
-        encoder = await stack.enter_async_context(open_encoder(settings.uses_encoder))
-        yield _readers(settings, persona, model, encoder)
+        yield _readers(settings, persona, model, await _encoder_for(settings, stack))
 
 
 @asynccontextmanager
@@ -81,6 +82,17 @@ async def open_encoder(is_wanted: bool) -> AsyncIterator["Encoder | None"]:
         yield encoder
 
 
+async def _encoder_for(settings: Settings, stack: AsyncExitStack) -> "Encoder | None":
+    """An encoder that the operator did not ask for is done without, if it cannot be had."""
+    try:
+        return await stack.enter_async_context(open_encoder(settings.uses_encoder))
+    except SetupError as error:
+        if settings.encoder or settings.reader == "local":
+            raise
+        log.warning("%s Without the encoder, the chat model reads each message, which is slower.", error)
+        return None
+
+
 def _readers(
     settings: Settings, persona: Persona, model: ChatModel | None, encoder: "Encoder | None"
 ) -> Readers:
@@ -88,7 +100,10 @@ def _readers(
         return Readers(persona, model)
     from bot.perception.local.reader import LocalReader
 
-    return Readers(persona, model if settings.reader == "llm" else None, LocalReader(encoder).read)
+    read_locally = LocalReader(encoder).read
+    if model and settings.reads_locally_first:
+        return Readers(persona, None, read_locally, SecondOpinion(model))
+    return Readers(persona, model if settings.reader == "llm" else None, read_locally)
 
 
 async def warm_up(model: ChatModel, persona: Persona, *, will_appraise: bool = True) -> None:
@@ -97,7 +112,7 @@ async def warm_up(model: ChatModel, persona: Persona, *, will_appraise: bool = T
     if not profile.is_embedded:
         return
     scene = Scene(persona, speaker="", text="", now=0)
-    requests = [appraisal_request(profile, scene)] if will_appraise else []
+    requests = [warm_up_request(profile, persona)] if will_appraise else []
     requests.append(Request(opening_prompt(profile, scene), max_tokens=1, temperature=0))
     try:
         for request in requests:

@@ -15,6 +15,7 @@ Gate = Literal["NORMAL", "CREEPY", "CRAZY", "KY", "BORING"]
 Trigger = Literal[
     "none", "sharing", "thanks", "compliment", "affection", "teasing", "rudeness", "insult", "apology"
 ]
+Doubt = Literal["crisis", "hostility", "gate"]
 
 CATEGORIES: dict[Category, tuple[Emotion, ...]] = {
     "neutral": ("neutral", "unknown"),
@@ -23,6 +24,7 @@ CATEGORIES: dict[Category, tuple[Emotion, ...]] = {
     "seeking": ("help_seeking", "info_seeking", "validation_seeking"),
 }
 CONFIDENCE_FLOOR = 0.5
+COSTLESS_RISK = 4
 DISTRESS: tuple[Emotion, ...] = ("sad", "anxious")
 HOSTILE: tuple[Trigger, ...] = ("rudeness", "insult")
 
@@ -50,6 +52,8 @@ class Appraisal:
     """The model answered, but not wholly in the form asked for."""
     checks: tuple[str, ...] = ()
     """Names of the second opinions that changed this reading, shown among the rules that fired."""
+    doubts: tuple[Doubt, ...] = ()
+    """What the local reader was unsure of, where a mistake would matter."""
 
     @property
     def emotion(self) -> Emotion:

@@ -74,6 +74,7 @@ class Settings(BaseModel):
     embedded_model: str = ""
     turn_seconds: float | None = Field(None, gt=0, le=540)
     reader: Annotated[Literal["llm", "local"], BeforeValidator(_lower)] = "llm"
+    """With the embedded model, it counts only when it is given."""
     encoder: bool | None = None
     transcription_model: str = ""
     whisper_model: str = "openai/whisper-base"
@@ -112,6 +113,11 @@ class Settings(BaseModel):
     def model_timeout(self) -> float:
         """How many seconds one model call may take."""
         return self.turn_seconds or (180 if self.uses_embedded_model else 60)
+
+    @property
+    def reads_locally_first(self) -> bool:
+        """The chat model then reads only what the local reader is unsure of."""
+        return self.uses_embedded_model and "reader" not in self.model_fields_set
 
     @property
     def uses_encoder(self) -> bool:

@@ -10,6 +10,7 @@ from bot.models.base import ChatMessage, ChatModel, Profile, Request
 from bot.models.fitting import ask
 from bot.models.untrusted import attributed, label, one_line, plain_name, quoted
 from bot.perception.appraisal_parsing import parse_appraisal
+from personas.schema import Persona
 
 EMOTIONS = [label for label in get_args(Emotion) if label != "unknown"]
 MAX_TOKENS = 400
@@ -162,6 +163,11 @@ def appraisal_request(profile: Profile, scene: Scene) -> Request:
         messages += [ChatMessage("user", f'Message: "{message}"'), ChatMessage("assistant", answer)]
     messages.append(ChatMessage("user", _small_case(profile, scene), pictures))
     return Request(messages, SMALL_MAX_TOKENS, temperature=0, schema=SMALL_SCHEMA)
+
+
+def warm_up_request(profile: Profile, persona: Persona) -> Request:
+    request = appraisal_request(profile, Scene(persona, speaker="", text="", now=0))
+    return replace(request, max_tokens=1, is_warm_up=True)
 
 
 def _case(profile: Profile, scene: Scene) -> str:

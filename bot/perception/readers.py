@@ -6,18 +6,18 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.core.appraisal import DISTRESS, HOSTILE, Appraisal
+from bot.core.appraisal import COSTLESS_RISK, DISTRESS, HOSTILE, Appraisal
 from bot.core.scene import Enclosure, Scene
 from bot.models.base import ChatModel, ModelError, TokenLimitError
 from bot.models.tokens import shorten
 from bot.perception.llm_reader import appraise
 from bot.perception.phrases import sounds_like_crisis
+from bot.perception.second_opinion import SecondOpinion
 from personas.schema import Persona
 
 log = logging.getLogger(__name__)
 
 MIN_CONFIDENCE = 0.6
-COSTLESS_RISK = 4
 OWN_ENCLOSURE_TOKENS = 600
 CRISIS_QUOTED = "crisis_quoted"
 """The check that fires when somebody else's words sound like a crisis."""
@@ -35,6 +35,8 @@ class Readers:
     model: ChatModel | None = None
     """The model that appraises. None when the local reader does."""
     read_locally: LocalRead | None = None
+    second_opinion: SecondOpinion | None = None
+    """Asked when the local reader appraises, and has doubts."""
 
     async def appraise(self, model: ChatModel, scene: Scene) -> Appraisal:
         """Gives a reading even when the model fails. `model` is the caller's metered model."""
@@ -68,7 +70,8 @@ class Readers:
     async def read(self, text: str) -> Appraisal:
         """For measuring a reader, so a model's failure is raised rather than covered up."""
         scene = Scene(self.listener, speaker="User", text=text, now=0)
-        return _with_phrase_list(await self._combined(self.model, scene, await self._local(text)), text)
+        model = self.second_opinion.model if self.second_opinion else self.model
+        return _with_phrase_list(await self._combined(model, scene, await self._local(text)), text)
 
     async def read_without_model(self, text: str) -> Appraisal:
         """For someone who is past a limit."""
@@ -78,6 +81,8 @@ class Readers:
         return await self.read_locally(text) if self.read_locally and text else None
 
     async def _combined(self, model: ChatModel | None, scene: Scene, local: Appraisal | None) -> Appraisal:
+        if model and local and local.doubts and self.second_opinion:
+            return await self.second_opinion.ask(model, scene, local)
         if self.model is None or model is None:
             return local or Appraisal()
         reading = await appraise(model, scene)

@@ -2,9 +2,11 @@
 
 import asyncio
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from bot.core.appraisal import DISTRESS, HOSTILE, Appraisal, Emotion, Gate, Trigger
+from bot.core.appraisal import DISTRESS, HOSTILE, Appraisal, Doubt, Emotion, Gate, Trigger
 from bot.models.encoder import Encoder
 from bot.perception.local.facts import stated_facts
 from bot.perception.local.features import MAX_CHARACTERS, cues, only_reports_abuse
@@ -19,6 +21,10 @@ MIN_SURELY_HOSTILE = 0.85
 MIN_INSULT = 0.65
 MIN_GATE = 0.6
 MIN_TRIGGER = 0.4
+# A probability between one of these and its threshold above is a doubt.
+MIN_POSSIBLE_CRISIS = 0.2
+MIN_POSSIBLY_CREEPY = 0.3
+MIN_SURE_GATE = 0.7
 # CREEPY stays under 8, the risk from which even someone in distress would lose points.
 RISKS: dict[Gate, int] = {"NORMAL": 0, "BORING": 0, "CRAZY": 3, "CREEPY": 6}
 
@@ -48,7 +54,7 @@ def appraise(text: str, token_vectors: Floats, heads: Heads) -> Appraisal:
     needed = MIN_SURELY_HOSTILE if in_distress or emotion == "happy" else MIN_HOSTILE
     hostile = hostility >= needed and not only_reports_abuse(text)
     gate = "NORMAL" if in_distress else _gate(text, chances["gate"])
-    return Appraisal(
+    reading = Appraisal(
         raw_emotion=emotion,
         confidence=round(confidence, 3),
         gate=gate,
@@ -58,6 +64,22 @@ def appraise(text: str, token_vectors: Floats, heads: Heads) -> Appraisal:
         crisis=crisis,
         facts=stated_facts(text) if gate == "NORMAL" else (),
     )
+    return replace(reading, doubts=tuple(_doubts(reading, chances)))
+
+
+def _doubts(reading: Appraisal, chances: dict[str, Chances]) -> Iterator[Doubt]:
+    """Only where a mistake would miss danger, cost points or gate the reply."""
+    if not reading.crisis and chances["crisis"]["yes"] >= MIN_POSSIBLE_CRISIS:
+        yield "crisis"
+    if reading.in_distress:  # it costs nothing and is never gated
+        return
+    if reading.trigger in HOSTILE and chances["hostile"]["yes"] < MIN_INSULT:
+        yield "hostility"
+    if reading.gate in ("CREEPY", "CRAZY"):
+        if chances["gate"][reading.gate] < MIN_SURE_GATE:
+            yield "gate"
+    elif reading.gate == "NORMAL" and chances["gate"]["CREEPY"] >= MIN_POSSIBLY_CREEPY:
+        yield "gate"
 
 
 def _likeliest(chances: Chances) -> Any:

@@ -1,8 +1,11 @@
 """The chat model interface."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
+
+OnText = Callable[[str], bool]
+"""Given the whole answer so far, without reasoning. It returns True to stop generating."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,11 @@ class Request:
     """Nobody is waiting for it, so it must not hold up a reply."""
     is_warm_up: bool = False
     """Sent to fill the prefix cache. It holds nothing that anyone said, and nobody reads the answer."""
+    on_text: OnText | None = None
+    """Asks for a stream. After a retry the text starts again, so it need not extend the last one.
+
+    It may miss the answer's end, and is never called if the server cannot stream.
+    """
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,8 @@ class Completion:
     """Prompt and answer together, by the provider's count."""
     is_cut: bool = False
     """It ran into `max_tokens`, so its last sentence may be unfinished."""
+    is_stopped: bool = False
+    """`on_text` ended it early, and `tokens` is an estimate."""
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,54 @@ _OPEN = rf"(?:(?<!`)<{_TAG}>|\[THINK\]|<\|channel\|?>(?:analysis|thought))"
 _CLOSE = rf"(?:</{_TAG}>(?!`(?!``))|\[/THINK\]|<\|channel\|>final<\|message\|>|<channel\|>)"
 _BLOCK = re.compile(rf"{_OPEN}.*?(?:{_CLOSE}|\Z)", re.IGNORECASE | re.DOTALL)
 _STRAY_CLOSE = re.compile(_CLOSE, re.IGNORECASE)
+_OPENING = re.compile(_OPEN, re.IGNORECASE)
+_HALF_A_TAG = re.compile(r"(?:<\|channel\|?>\w*)?(?:<[/|]?[a-z:|]{0,16}|\[/?[a-z]{0,5})?\Z", re.IGNORECASE)
+_LONGEST_TAG = 50
 
 
 def without_reasoning(text: str) -> str:
     """A block may lack its end, when it was cut, or its start, when the template supplied that."""
     return _STRAY_CLOSE.split(_BLOCK.sub("", text))[-1]
+
+
+def has_unopened_reasoning(text: str) -> bool:
+    return bool(_STRAY_CLOSE.search(_BLOCK.sub("", text)))
+
+
+class ReasoningFilter:
+    """`without_reasoning` for text that is still arriving. What may be the start of a tag is held back."""
+
+    def __init__(self, *, opens_thinking: bool = False) -> None:
+        self._answer = ""
+        self._thought = ""
+        self._is_thinking = opens_thinking
+
+    def expect_no_reasoning(self) -> None:
+        """The server sends it in a field of its own."""
+        if not self._thought:
+            self._is_thinking = False
+
+    def add(self, piece: str) -> str:
+        """The answer so far."""
+        while piece:
+            piece = self._think(piece) if self._is_thinking else self._say(piece)
+        half = _HALF_A_TAG.search(self._answer, max(len(self._answer) - _LONGEST_TAG, 0))
+        return self._answer[: half.start()] if half else self._answer
+
+    def _think(self, piece: str) -> str:
+        """Returns what follows the reasoning, if it ends in this piece."""
+        self._thought = self._thought[-_LONGEST_TAG:] + piece
+        if not (close := _STRAY_CLOSE.search(self._thought)):
+            return ""
+        rest, self._thought, self._is_thinking = self._thought[close.end() :], "", False
+        return rest
+
+    def _say(self, piece: str) -> str:
+        """Returns what follows a tag, if this piece completes one."""
+        start, text = max(len(self._answer) - _LONGEST_TAG, 0), self._answer + piece
+        opening, close = _OPENING.search(text, start), _STRAY_CLOSE.search(text, start)
+        if opening and not (close and close.start() < opening.start()):
+            self._answer, self._is_thinking = text[: opening.start()], True
+            return text[opening.end() :]
+        self._answer = "" if close else text
+        return text[close.end() :] if close else ""

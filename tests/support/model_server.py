@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections import deque
 
 from aiohttp import web
@@ -32,6 +33,46 @@ def failure(status, message="It went wrong.", headers=None, **details):
     return web.json_response({"error": {"message": message} | details}, status=status, headers=headers)
 
 
+def tokens_of(text):
+    """Up to four characters each, as a tokenizer would make them."""
+    return re.findall(r"\s?\S{1,4}|\s", text)
+
+
+def chunk(content=None, finish_reason=None, **delta):
+    return {"choices": [{"index": 0, "delta": {"content": content} | delta, "finish_reason": finish_reason}]}
+
+
+def ending(finish_reason="stop"):
+    usage = {"prompt_tokens": 15, "completion_tokens": 5, "total_tokens": 20}
+    return chunk(None, finish_reason), {"choices": [], "usage": usage}, b"data: [DONE]\n\n"
+
+
+def events(*steps):
+    """A handler that streams text, chunks and raw bytes. It waits for an `Event`, and calls a handler."""
+
+    async def handle(request):
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        await response.prepare(request)
+        for step in steps:
+            if isinstance(step, asyncio.Event):
+                await step.wait()
+            elif callable(step):
+                await step(request)
+            elif isinstance(step, bytes):
+                await response.write(step)
+            else:
+                data = chunk(step) if isinstance(step, str) else step
+                await response.write(f"data: {json.dumps(data)}\n\n".encode())
+        return response
+
+    return handle
+
+
+async def drop(request):
+    request.transport.close()
+    return web.Response()
+
+
 async def hang(_request):
     await asyncio.Event().wait()
 
@@ -47,8 +88,13 @@ async def cut_short(request):
 class ModelServer:
     """Plays its `script` of responses and handlers, then answers normally unless `refuse(body)` objects."""
 
-    def __init__(self, *script):
+    def __init__(self, *script, first_token_seconds=0, tokens_per_second=None):
         self.script = deque(script)
+        self.first_token_seconds = first_token_seconds
+        self.tokens_per_second = tokens_per_second
+        self.can_stream = True
+        self.reply = None
+        """The text of every reply, or a function of the request's body that gives it."""
         self.refuse = lambda _body: None
         self.appraisal = appraisal_json()
         self.models = ["test-model"]
@@ -93,8 +139,28 @@ class ModelServer:
         if (refusal := self.refuse(body)) is not None:
             return refusal
         if "intuition_thought" in json.dumps(body):
-            return answer(self.appraisal)
-        return answer(f"This is reply number {len(self.requests)}.")
+            return await self._write(request, body, self.appraisal)
+        reply = self.reply(body) if callable(self.reply) else self.reply
+        return await self._write(request, body, reply or f"This is reply number {len(self.requests)}.")
+
+    async def _write(self, request, body, text):
+        """At the set pace, whether it is streamed or not."""
+        loop, tokens = asyncio.get_running_loop(), tokens_of(text)
+        start = loop.time() + self.first_token_seconds
+
+        def until(index):
+            async def wait(_request):
+                due = start + (index / self.tokens_per_second if self.tokens_per_second else 0)
+                if due > loop.time():
+                    await asyncio.sleep(due - loop.time())
+
+            return wait
+
+        if not (body.get("stream") and self.can_stream):
+            await until(len(tokens) - 1)(request)
+            return answer(text)
+        steps = [step for index, token in enumerate(tokens) for step in (until(index), token)]
+        return await events(*steps, *ending())(request)
 
 
 class ScriptedModel:

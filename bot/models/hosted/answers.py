@@ -9,6 +9,9 @@ from bot.models.hosted.endpoint import Answer, Server
 from bot.models.tokens import count_prompt, count_tokens
 from personas.text import encodable
 
+STOPPED = "stopped by the caller"
+"""In place of a `finish_reason`."""
+
 _OVERFLOW = re.compile(
     r"context.?(length|size|window|limit)|maximum context|too many (input )?tokens|reduce the length"
     r"|(prompt|input|request) (is )?too (long|large)|token count.{0,40}exceeds"
@@ -103,10 +106,14 @@ def completion_in(answer: Answer, request: Request) -> Completion | None:
         return None
     if not isinstance(message, dict) and ending != "content_filter":
         return None
-    text = "" if ending == "content_filter" or message.get("refusal") else _text_of(message.get("content"))
+    text = "" if ending == "content_filter" or message.get("refusal") else text_of(message.get("content"))
     # Estimated if the server reports no usage, so that the daily limit still applies.
-    tokens = _tokens_in(answer.body) or count_prompt(request.messages) + count_tokens(text)
-    return Completion(text, tokens, is_cut=ending == "length")
+    tokens = _tokens_in(answer.body) or estimate_tokens(request, text + text_of(dig(message, "reasoning")))
+    return Completion(text, tokens, is_cut=ending == "length", is_stopped=ending == STOPPED)
+
+
+def estimate_tokens(request: Request, written: str) -> int:
+    return count_prompt(request.messages) + count_tokens(written)
 
 
 def shows_thinking(answer: Answer, completion: Completion) -> bool:
@@ -120,9 +127,9 @@ def shows_thinking(answer: Answer, completion: Completion) -> bool:
     )
 
 
-def _text_of(content: Any) -> str:
+def text_of(content: Any) -> str:
     if isinstance(content, list):
-        return "".join(_text_of(dig(part, "text")) for part in content if dig(part, "type") == "text")
+        return "".join(text_of(dig(part, "text")) for part in content if dig(part, "type") == "text")
     return encodable(content) if isinstance(content, str) else ""
 
 

@@ -15,7 +15,13 @@ Quirk = Literal[
     "no_system",
     "thinks",
     "cramped",
+    "opens_thinking",
+    "no_stream_options",
+    "no_json_stream",
+    "no_stream",
 ]
+FORMAT_QUIRKS: frozenset[Quirk] = frozenset({"no_json_schema", "no_json_object"})
+STREAM_QUIRKS: frozenset[Quirk] = frozenset({"no_stream_options", "no_json_stream", "no_stream"})
 
 THINKING_TOKENS = 4000
 CRAMPED_THINKING_TOKENS = 1000
@@ -30,6 +36,10 @@ _QUIRK_PATTERNS: dict[Quirk, re.Pattern[str]] = {
     ),
 }
 _ABOUT_FORMAT = re.compile(r"response.?format|json.?(schema|object|mode)|structured.output|grammar")
+_ABOUT_STREAM_OPTIONS = re.compile(r"stream.?options|include.?usage")
+_ABOUT_STREAM = re.compile(r"\bstream")
+_OPENS_THINKING = re.compile(r"\br1\b|qwq|think|reason", re.IGNORECASE)
+"""Models whose chat template may write the opening tag for them."""
 
 
 def request_body(model: str, request: Request, quirks: Set[Quirk]) -> dict[str, Any]:
@@ -47,7 +57,36 @@ def request_body(model: str, request: Request, quirks: Set[Quirk]) -> dict[str, 
         body["response_format"] = {"type": "json_schema", "json_schema": schema}
     elif request.schema is not None and "no_json_object" not in quirks:
         body["response_format"] = {"type": "json_object"}
+    if _streams(request, quirks):
+        body["stream"] = True
+        if "no_stream_options" not in quirks:
+            body["stream_options"] = {"include_usage": True}
     return body
+
+
+def may_open_thinking(model: str, quirks: Set[Quirk]) -> bool:
+    """Whether an answer may begin with reasoning that only a closing tag gives away."""
+    return "opens_thinking" in quirks or bool(_OPENS_THINKING.search(model))
+
+
+def named_stream_quirk(text: str, request: Request, known: Set[Quirk]) -> Quirk | None:
+    if _ABOUT_STREAM_OPTIONS.search(text):
+        return simpler_stream(request, known)
+    return simpler_stream(request, known | {"no_stream_options"}) if _ABOUT_STREAM.search(text) else None
+
+
+def simpler_stream(request: Request, known: Set[Quirk]) -> Quirk | None:
+    """The next step down from a stream with a token count, to a bare stream, to none."""
+    if not _streams(request, known):
+        return None
+    if "no_stream_options" not in known:
+        return "no_stream_options"
+    return "no_stream" if request.schema is None else "no_json_stream"  # some refuse only to stream JSON
+
+
+def _streams(request: Request, quirks: Set[Quirk]) -> bool:
+    is_refused = "no_stream" in quirks or (request.schema is not None and "no_json_stream" in quirks)
+    return request.on_text is not None and not is_refused
 
 
 def named_quirk(text: str, request: Request, known: Set[Quirk]) -> Quirk | None:

@@ -2,16 +2,20 @@
 
 import asyncio
 import json
+from contextlib import aclosing
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from bot.models.base import ModelError
 
 if TYPE_CHECKING:
+    from httpx2 import Response
     from openai import AsyncOpenAI
 
 CONNECT_SECONDS = 5
 MAX_CONNECTIONS = 1000
+TRAILER_SECONDS = 1
+"""How long a stream may stay open after its answer is whole. The token count comes in that time."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,19 @@ class Answer:
     retry_after: float = 0
 
 
+class Events(Protocol):
+    """Gathers server-sent events into one body."""
+
+    @property
+    def is_whole(self) -> bool: ...
+
+    @property
+    def body(self) -> Any: ...
+
+    def add(self, chunk: Any) -> bool:
+        """Takes parsed JSON, or else the text. True to hang up."""
+
+
 class Endpoint:
     def __init__(self, server: Server, seconds: float) -> None:
         self.server = server
@@ -54,11 +71,16 @@ class Endpoint:
         if self._client is not None:
             await self._client.close()
 
-    async def ask(self, path: str, body: dict[str, Any] | None = None) -> Answer:
-        """POST a body, or GET without one. Plain JSON both ways skips the SDK's slow typed layer."""
+    async def ask(
+        self, path: str, body: dict[str, Any] | None = None, events: Events | None = None
+    ) -> Answer:
+        """POST a body, or GET without one. Plain JSON both ways skips the SDK's slow typed layer.
+
+        `events` reads the answer if it is a stream, which some relays send unasked.
+        """
         if body is None:
             return await self._request("get", path)
-        return await self._request("post", path, content=json.dumps(body).encode())
+        return await self._request("post", path, events, content=json.dumps(body).encode(), stream=True)
 
     async def upload(self, path: str, fields: dict[str, str], filename: str, content: bytes) -> Answer:
         """POST a form with one file."""
@@ -67,25 +89,35 @@ class Endpoint:
             "post", path, body=fields, files=[("file", (filename, content))], options=as_form
         )
 
-    async def _request(self, method: Literal["get", "post"], path: str, **arguments: Any) -> Answer:
+    async def _request(
+        self, method: Literal["get", "post"], path: str, events: Events | None = None, **arguments: Any
+    ) -> Answer:
         client = self._client or await self.load()
         import aiohttp
         import httpx2
         import openai
 
         try:
-            async with asyncio.timeout(self._seconds):
+            async with asyncio.timeout(self._seconds) as deadline:
                 response = await getattr(client, method)(path, cast_to=httpx2.Response, **arguments)
+                async with aclosing(response):
+                    if events and "text/event-stream" in response.headers.get("content-type", "").lower():
+                        await _read_events(response, events, deadline)
+                        return _gathered(events)
+                    await response.aread()
         except openai.APIStatusError as error:
             response = error.response
         except (openai.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError):
-            return Answer(0)
+            return _gathered(events)
         except TimeoutError:
+            if events and events.is_whole:
+                return _gathered(events)
             raise ModelError(
                 f"The model gave no answer in {self._seconds:g} seconds. "
                 "Use a faster model, or raise MOODRING_TURN_SECONDS."
             ) from None
-        return Answer(response.status_code, _parse(response.content), _seconds(response.headers))
+        text = response.content.decode(errors="replace")
+        return Answer(response.status_code, _parse(text), _seconds(response.headers))
 
     def _make_client(self) -> "AsyncOpenAI":
         import httpx2
@@ -105,8 +137,24 @@ class Endpoint:
         )
 
 
-def _parse(content: bytes) -> Any:
-    text = content.decode(errors="replace")
+async def _read_events(response: "Response", events: Events, deadline: asyncio.Timeout) -> None:
+    """Reads past the answer's end, since only a response that was read whole leaves its connection open."""
+    import httpx2
+
+    async for event in httpx2.EventSource(response):
+        was_whole = events.is_whole
+        if events.add(_parse(event.data)):
+            return
+        if events.is_whole and not was_whole and not deadline.expired():
+            deadline.reschedule(asyncio.get_running_loop().time() + TRAILER_SECONDS)
+
+
+def _gathered(events: Events | None) -> Answer:
+    """A stream can be cut with no error, so only its own last event shows that it is whole."""
+    return Answer(200, events.body) if events and events.is_whole else Answer(0)
+
+
+def _parse(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

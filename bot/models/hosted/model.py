@@ -17,10 +17,22 @@ from bot.models.base import (
     Profile,
     Request,
 )
-from bot.models.hosted.answers import Fault, completion_in, fault_in, shows_thinking
+from bot.models.hosted.answers import Fault, completion_in, estimate_tokens, fault_in, shows_thinking
 from bot.models.hosted.context_size import ASSUMED, SMALL_TOKENS, ContextSize, ask_context_size
-from bot.models.hosted.dialect import Quirk, named_quirk, request_body, simpler_format
+from bot.models.hosted.dialect import (
+    FORMAT_QUIRKS,
+    STREAM_QUIRKS,
+    Quirk,
+    may_open_thinking,
+    named_quirk,
+    named_stream_quirk,
+    request_body,
+    simpler_format,
+    simpler_stream,
+)
 from bot.models.hosted.endpoint import Endpoint
+from bot.models.hosted.stream import Stream
+from bot.models.reasoning import has_unopened_reasoning
 from bot.models.tokens import count_prompt
 
 log = logging.getLogger(__name__)
@@ -73,12 +85,17 @@ class HostedModel:
         quirks = set(self._quirks)
         waits = list(RETRY_SECONDS)
         spent = 0
-        # Every pass adds a quirk or uses up a wait, so the loop is bounded.
+        # Every pass adds a quirk or uses up a wait, and only a new format drops any, so the loop is bounded.
         while True:
             body = request_body(self.profile.name, request, quirks) | dict(extras)
-            answer = await self._endpoint.ask("/chat/completions", body)
+            # A schema's grammar may leave no room for the closing tag.
+            opens_thinking = request.schema is None and may_open_thinking(self.profile.name, quirks)
+            stream = Stream(request.on_text, opens_thinking=opens_thinking)
+            answer = await self._endpoint.ask("/chat/completions", body, stream)
             if completion := completion_in(answer, request):
                 spent += completion.tokens
+                if has_unopened_reasoning(completion.text):
+                    quirks.add("opens_thinking")
                 may_think = "thinks" not in quirks and not request.is_warm_up
                 newly_thinks = may_think and shows_thinking(answer, completion)
                 self._remember(quirks | {"thinks"} if newly_thinks else quirks)
@@ -87,9 +104,12 @@ class HostedModel:
                 quirks.add("thinks")
                 continue
             fault = fault_in(answer)
+            spent += estimate_tokens(request, stream.written) if stream.written else 0
             if fault.is_filtered:
                 return Completion("", spent)
             if quirk := self._diagnose(fault, request, quirks):
+                if quirk in FORMAT_QUIRKS:  # so the stream may not have been at fault
+                    quirks -= STREAM_QUIRKS - self._quirks
                 quirks.add(quirk)
             elif fault.is_transient and waits and answer.retry_after <= MAX_WAIT_SECONDS:
                 await self._sleep(max(answer.retry_after, waits.pop(0) * random.uniform(0.7, 1.3)))
@@ -108,7 +128,9 @@ class HostedModel:
             raise ContextOverflowError("The prompt is too long for the model. Lower MOODRING_CONTEXT_TOKENS.")
         if has_pictures and fault.rejects_pictures:
             self.profile = replace(self.profile, can_see=self._force_vision)
-        elif quirk := named_quirk(fault.text, request, quirks):
+        elif quirk := (
+            named_stream_quirk(fault.text, request, quirks) if fault.is_bad_request else None
+        ) or named_quirk(fault.text, request, quirks):
             return quirk
         elif not fault.is_bad_request:
             return None
@@ -116,8 +138,8 @@ class HostedModel:
             raise PicturesRefusedError(
                 "The model refused a picture. If it cannot see, set MOODRING_VISION=false."
             )
-        # The likeliest cause of an unexplained rejection is the response format.
-        return simpler_format(request, quirks)
+        # The likeliest causes of an unexplained rejection are the stream and the response format.
+        return simpler_stream(request, quirks) or simpler_format(request, quirks)
 
     def _lower_assumed_context(self, refused_tokens: int) -> None:
         """Otherwise every later turn of a long conversation would overflow too."""

@@ -1,7 +1,6 @@
 import asyncio
 import json
 import logging
-from contextlib import asynccontextmanager
 
 import jsonschema
 import pytest
@@ -18,29 +17,15 @@ from bot.models.base import (
     Request,
 )
 from bot.models.hosted.dialect import request_body
-from bot.models.hosted.endpoint import Endpoint, Server
-from bot.models.hosted.model import HostedModel
 from bot.perception.llm_reader import appraisal_request
-from tests.support.model_server import ModelServer, answer, cut_short, failure, hang
+from tests.support.hosted import KEY, hosted
+from tests.support.model_server import answer, cut_short, drop, failure, hang
 from tests.support.scenes import decision, exchanges, scene
 
-KEY = "sk-very-secret"
 MESSAGES = [ChatMessage("system", "Be kind."), ChatMessage("user", "my private words")]
 PLAIN = Request(MESSAGES, 100, 0.8)
 SHAPED = Request(MESSAGES, 100, 0, schema={"type": "object"})
 PICTURED = Request([ChatMessage("user", "look", (b"jpeg",))], 100, 0.8)
-
-
-@asynccontextmanager
-async def hosted(*script, seconds=60, **options):
-    async def note_wait(wait):
-        server.waits.append(wait)
-
-    async with ModelServer(*script) as server:
-        server.waits = []
-        endpoint = Endpoint(Server(server.url, KEY, "m"), seconds)
-        yield HostedModel(endpoint, Profile("m", 4096, can_see=True), sleep=note_wait, **options), server
-        await endpoint.close()
 
 
 def formats(server):
@@ -231,10 +216,6 @@ async def test_a_cancelled_call_leaves_the_client_usable():
 
 
 async def test_a_dropped_connection_names_the_setting():
-    async def drop(request):
-        request.transport.close()
-        return web.Response()
-
     async with hosted(drop, drop, drop) as (model, _):
         with pytest.raises(ModelError, match=r"Cannot reach.*OPENAI_BASE_URL"):
             await model.complete(PLAIN)
@@ -255,7 +236,7 @@ def test_requests_follow_the_openai_specification(shared, quirks, is_small):
     schema = {"$ref": "#/components/schemas/CreateChatCompletionRequest"} | specification
     profile = Profile("m", 4096, is_small, can_see=True)
     given = scene(history=exchanges(2), pictures=(b"jpeg",))
-    reply = Request(reply_prompt(profile, given, decision(), Appraisal()), 100, 0.8)
+    reply = Request(reply_prompt(profile, given, decision(), Appraisal()), 100, 0.8, on_text=bool)
     for request in (appraisal_request(profile, given), reply):
         body = json.loads(json.dumps(request_body("m", request, quirks)))
         assert [error.message for error in jsonschema.Draft202012Validator(schema).iter_errors(body)] == []

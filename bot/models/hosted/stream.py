@@ -1,0 +1,65 @@
+"""Gathers a streamed answer into the shape of a plain one, so that both are read by the same code."""
+
+from typing import Any
+
+from bot.models.base import OnText
+from bot.models.hosted.answers import STOPPED, dig, text_of
+from bot.models.reasoning import ReasoningFilter
+
+
+class Stream:
+    """One attempt's chunks. `opens_thinking` is for a model whose reasoning has no opening tag."""
+
+    def __init__(self, on_text: OnText | None, *, opens_thinking: bool) -> None:
+        self._on_text = on_text
+        self._filter = ReasoningFilter(opens_thinking=opens_thinking)
+        self._answer = ""
+        self._parts: dict[str, list[str]] = {"content": [], "reasoning": [], "refusal": []}
+        self._ending: Any = None
+        self._usage: Any = None
+        self._error: Any = None
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self._ending or self._error)
+
+    @property
+    def written(self) -> str:
+        """All that the model has produced, its reasoning included."""
+        return "".join(part for parts in self._parts.values() for part in parts)
+
+    @property
+    def body(self) -> dict[str, Any]:
+        if self._error:
+            return {"error": self._error}
+        message = {name: "".join(parts) for name, parts in self._parts.items()}
+        # Some servers count as they go, and that count is behind when the stream is stopped.
+        usage = None if self._ending == STOPPED else self._usage
+        return {"choices": [{"message": message, "finish_reason": self._ending}], "usage": usage}
+
+    def add(self, chunk: Any) -> bool:
+        """True to hang up."""
+        if chunk == "[DONE]":
+            self._ending = self._ending or "stop"
+            return False
+        choice = dig(chunk, "choices", 0)
+        delta = dig(choice, "delta")
+        self._usage = dig(chunk, "usage") or self._usage
+        self._ending = dig(choice, "finish_reason") or self._ending
+        self._error = dig(chunk, "error") or dig(choice, "error")
+        if reasoning := text_of(dig(delta, "reasoning_content") or dig(delta, "reasoning")):
+            self._parts["reasoning"].append(reasoning)
+            self._filter.expect_no_reasoning()
+        if refusal := text_of(dig(delta, "refusal")):
+            self._parts["refusal"].append(refusal)
+        if piece := text_of(dig(delta, "content")):
+            self._parts["content"].append(piece)
+            if not self.is_whole and self._wants_to_stop(piece):
+                self._ending = STOPPED
+        return bool(self._error) or self._ending == STOPPED
+
+    def _wants_to_stop(self, piece: str) -> bool:
+        if self._on_text is None or (answer := self._filter.add(piece)) == self._answer:
+            return False
+        self._answer = answer
+        return self._on_text(answer)

@@ -17,6 +17,7 @@ from bot.expression.voice import VoiceCheck
 from bot.memory.memories import Memories
 from bot.models.base import ChatModel, ModelError, Request
 from bot.models.opening import open_model
+from bot.models.split import reader_in
 from bot.perception.llm_reader import warm_up_request
 from bot.perception.media import open_media_reader
 from bot.perception.readers import Readers
@@ -96,6 +97,7 @@ async def _encoder_for(settings: Settings, stack: AsyncExitStack) -> "Encoder | 
 def _readers(
     settings: Settings, persona: Persona, model: ChatModel | None, encoder: "Encoder | None"
 ) -> Readers:
+    model = model and reader_in(model)
     if encoder is None:
         return Readers(persona, model)
     from bot.perception.local.reader import LocalReader

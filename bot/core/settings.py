@@ -75,6 +75,7 @@ class Settings(BaseModel):
     turn_seconds: float | None = Field(None, gt=0, le=540)
     reader: Annotated[Literal["llm", "local"], BeforeValidator(_lower)] = "llm"
     """With the embedded model, it counts only when it is given."""
+    reader_model: str = ""
     encoder: bool | None = None
     transcription_model: str = ""
     whisper_model: str = "openai/whisper-base"

@@ -14,6 +14,7 @@ from bot.models.hosted.context_size import ASSUMED, ask_context_size, set_by_ope
 from bot.models.hosted.endpoint import Endpoint, Server
 from bot.models.hosted.fallback import FallbackModel
 from bot.models.hosted.model import HostedModel
+from bot.models.split import SplitModel
 
 OPENAI_URL = "https://api.openai.com/v1"
 SMALL_BILLIONS = 4
@@ -26,7 +27,7 @@ _NOT_FOR_CHAT = re.compile(r"embed|rerank|whisper|tts|moderation|dall-e")
 @asynccontextmanager
 async def open_model(settings: Settings) -> AsyncIterator[ChatModel]:
     """Raises `SetupError`. A hosted server is asked only for its context size, and a missing model name."""
-    fallback = _fallback_server(settings)
+    fallback, reader = _fallback_server(settings), _reader_server(settings)
     async with AsyncExitStack() as stack:
         model: ChatModel
         hosted = []
@@ -35,11 +36,15 @@ async def open_model(settings: Settings) -> AsyncIterator[ChatModel]:
         else:
             model = await stack.enter_async_context(_open_hosted(primary_server(settings), settings))
             hosted.append(model)
+        # The fallback has to answer within the same timeout, so most of that is left for it.
+        second, timeout = model, settings.model_timeout / 3
         if fallback:
             second = await stack.enter_async_context(_open_hosted(fallback, settings))
             hosted.append(second)
-            # The fallback has to answer within the same timeout, so most of that is left for it.
-            model = FallbackModel(model, second, timeout=settings.model_timeout / 3)
+            model = FallbackModel(model, second, timeout)
+        if reader:
+            hosted.append(await stack.enter_async_context(_open_hosted(reader, settings)))
+            model = SplitModel(model, FallbackModel(hosted[-1], second, timeout))
         if not settings.given_context_tokens:
             # OpenAI itself never tells.
             await asyncio.gather(
@@ -63,6 +68,11 @@ async def expected_context_tokens(settings: Settings) -> int:
 
 async def check_model(model: ChatModel, on_spent: Callable[[int], None] = lambda tokens: None) -> str:
     """Make one small call to each server, and say who answered. Raises `ModelError`."""
+    if isinstance(model, SplitModel):
+        # The reader's fallback is one of the writer's models.
+        reader = model.reader.primary if isinstance(model.reader, FallbackModel) else model.reader
+        writes, reads = [await check_model(each, on_spent) for each in (model.writer, reader)]
+        return f"{writes}; as the reader, {reads}"
     if isinstance(model, FallbackModel):
         primary, fallback = [await check_model(each, on_spent) for each in (model.primary, model.fallback)]
         return f"{primary}; as the fallback, {fallback}"
@@ -96,6 +106,15 @@ def _fallback_server(settings: Settings) -> Server | None:
         raise SetupError("MOODRING_FALLBACK_MODEL has no server. Set MOODRING_FALLBACK_BASE_URL too.")
     primary = primary_server(settings)
     return Server(primary.url, primary.key, settings.fallback_model, model_setting="MOODRING_FALLBACK_MODEL")
+
+
+def _reader_server(settings: Settings) -> Server | None:
+    if settings.reader == "local" or settings.reader_model in ("", settings.model):
+        return None
+    if settings.uses_embedded_model:
+        raise SetupError("MOODRING_READER_MODEL has no server. Set OPENAI_BASE_URL too, or remove it.")
+    primary = primary_server(settings)
+    return Server(primary.url, primary.key, settings.reader_model, model_setting="MOODRING_READER_MODEL")
 
 
 @asynccontextmanager

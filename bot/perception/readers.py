@@ -3,13 +3,15 @@
 import logging
 import re
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bot.core.appraisal import COSTLESS_RISK, DISTRESS, HOSTILE, Appraisal
 from bot.core.scene import Enclosure, Scene
 from bot.models.base import ChatModel, ModelError, TokenLimitError
+from bot.models.split import AsReader
 from bot.models.tokens import shorten
+from bot.perception.cache import ReadingCache
 from bot.perception.llm_reader import appraise
 from bot.perception.phrases import sounds_like_crisis
 from bot.perception.second_opinion import SecondOpinion
@@ -37,6 +39,7 @@ class Readers:
     read_locally: LocalRead | None = None
     second_opinion: SecondOpinion | None = None
     """Asked when the local reader appraises, and has doubts."""
+    cache: ReadingCache = field(default_factory=ReadingCache)
 
     async def appraise(self, model: ChatModel, scene: Scene) -> Appraisal:
         """Gives a reading even when the model fails. `model` is the caller's metered model."""
@@ -85,6 +88,7 @@ class Readers:
             return await self.second_opinion.ask(model, scene, local)
         if self.model is None or model is None:
             return local or Appraisal()
+        model = AsReader(model, self.model)
         reading = await appraise(model, scene)
         return reconcile(reading, local, model_is_small=model.profile.is_small) if local else reading
 

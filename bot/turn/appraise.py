@@ -7,9 +7,11 @@ from functools import partial
 
 from bot.core.appraisal import Appraisal
 from bot.core.messages import Attachment, Inbound, Quotation
-from bot.core.scene import Enclosure
+from bot.core.scene import Enclosure, Scene
+from bot.perception.cache import is_troubled, key_for
 from bot.perception.media import Fetch, Perceived, as_enclosure, joined, with_voice
 from bot.perception.readers import with_enclosures
+from bot.rules.arc import AFTERCARE_SECONDS
 from bot.state.queue import post_key
 from bot.state.records import load
 from bot.state.steps import TurnContext
@@ -21,6 +23,7 @@ from storage.turns import Turn
 MAX_FRAGMENTS = 8
 MAX_JOINED_LENGTH = 800
 """In characters. It is short enough that no prompt has to cut a fragment out."""
+CALM_MESSAGES = 3
 MAX_ALBUM_PARTS = 10
 ALBUM_SECONDS = 1.0
 """An album arrives as separate messages, and nothing marks the last. It is whole after this much quiet."""
@@ -88,13 +91,33 @@ async def appraise(
         )
         if whole.text or whole.pictures:
             own = replace(loaded.scene, pictures=whole.pictures)
-            appraisal = with_voice(await context.services.readers.appraise(model, own), whole)
+            appraisal = with_voice(await _read(context, model, own), whole)
         appraisal = await context.services.readers.with_own_enclosures(appraisal, model, loaded.scene)
         if whole.enclosures:  # a file is long enough to hold up other people's turns
             appraisal = await asyncio.to_thread(with_enclosures, appraisal, whole.enclosures)
     return Reading(
         whole.text, appraisal, whole.picture_files, whole.missed, whole.enclosures, fragments, loaded
     )
+
+
+async def _read(context: TurnContext, model: MeteredModel, scene: Scene) -> Appraisal:
+    readers = context.services.readers
+    key = key_for(scene) if readers.model else None
+    if key is None or not await _is_calm(context):
+        return await readers.appraise(model, scene)
+    if (appraisal := readers.cache.get(key)) is None:
+        readers.cache.add(key, appraisal := await readers.appraise(model, scene))
+    return appraisal
+
+
+async def _is_calm(context: TurnContext) -> bool:
+    """Whether nothing in this person's recent messages could give a stock phrase another meaning."""
+    owner, since = context.owner, context.services.clock() - AFTERCARE_SECONDS
+    async with context.services.database.read() as db:
+        if await turns.had_crisis(db, owner.person_id, owner.place, since):
+            return False
+        recent = await turns.readings(db, owner, CALM_MESSAGES)
+    return not any(is_troubled(load(Appraisal, row["why"]["appraisal"])) for row in recent)
 
 
 def _in_one_album(one: Turn, other: Turn) -> bool:

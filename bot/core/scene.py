@@ -18,6 +18,8 @@ class Line:
     """Empty when a member said it."""
     at: float = 0
     """0 when unknown."""
+    turn: int = 0
+    """The turn that it belongs to. 0 when unknown."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ class Scene:
     room: str = ""
     """The names of the server, channel and topic, as a phrase. Untrusted, and empty in a DM."""
     romance: bool = False
+    turn: int = 0
+    """The turn that is being answered. 0 in a dry run."""
 
     def local(self, moment: float) -> datetime:
         return datetime.fromtimestamp(moment, self.zone or UTC)

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from bot.models.base import Profile
 from bot.models.tokens import count_tokens, shares
+from bot.rules.decision import Strategy
 from personas.lorebook import estimate_tokens
 from personas.schema import Persona
 
@@ -13,6 +15,8 @@ FIXED_TOKENS = 1200
 """Set aside before the card and the lore get their shares, so that a small context still holds a turn."""
 MIN_CARD_TOKENS = 200
 MIN_HISTORY_TOKENS = 200
+MAX_EMBEDDED_REPLY_TOKENS = 600
+"""What two cores can write before the call times out. `/continue` gives the rest."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,12 @@ class Budget:
             if (lore := lore + count_tokens(entry.content)) >= self.lore:
                 break
         return max(self.context * 3 // 4 - RULES_TOKENS - card - min(lore, self.lore), MIN_HISTORY_TOKENS)
+
+
+def reply_tokens(profile: Profile, strategy: Strategy) -> int:
+    """Enough for the longest reply in a script that takes a token for each character."""
+    tokens = min(strategy.max_length + 50, Budget(profile.context_tokens).reply)
+    return min(tokens, MAX_EMBEDDED_REPLY_TOKENS) if profile.is_embedded else tokens
 
 
 def cuts(persona: Persona, context_tokens: int) -> list[str]:

@@ -1,17 +1,19 @@
 """Have the model write the reply that the rules decided on, check it, and polish it."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Scene
-from bot.expression.budget import Budget
+from bot.expression.budget import Budget, reply_tokens
 from bot.expression.checks import REMEDIES, WEIGHTS, Fault, faults_in
 from bot.expression.cleaning import Draft, clean_reply, repeats
+from bot.expression.cued_prompt import CueLog
 from bot.expression.knowledge import NOTABLE_GAP
-from bot.expression.prompt import reply_prompt, reply_tokens
+from bot.expression.lead_ins import lead_in
+from bot.expression.prompt import reply_prompt
 from bot.expression.voice import VoiceCheck
 from bot.models.base import ChatModel, ModelError, Profile, Request
 from bot.models.fitting import ask
@@ -48,6 +50,7 @@ class Written:
 class Composer:
     polish: Literal["auto", "always", "off"] = "auto"
     voice: VoiceCheck | None = None
+    cues: CueLog = field(default_factory=CueLog)
 
     async def compose(
         self, model: ChatModel, scene: Scene, decision: Decision, appraisal: Appraisal, *, avoid: str = ""
@@ -55,7 +58,7 @@ class Composer:
         """None means use a stock line. Raises `ModelError`. `avoid` is a reply not to repeat."""
         if model.profile.is_small and decision.route == "crisis":
             return None  # told "I want to end it all", a small model has said it back
-        writer = _Writer(model, scene, decision, appraisal, avoid)
+        writer = _Writer(model, scene, decision, appraisal, avoid, self.cues)
         if (draft := await writer.first_draft()) is None:
             return None
         if self.polish == "off" or decision.route == "crisis":  # helplines must not wait for a second call
@@ -80,6 +83,7 @@ class _Writer:
     decision: Decision
     appraisal: Appraisal
     avoid: str
+    cues: CueLog
 
     async def first_draft(self) -> Draft | None:
         """An unusable or repeated reply gets one more try."""
@@ -110,11 +114,13 @@ class _Writer:
 
     async def _write(self, attempt: int, *hints: str) -> Draft | None:
         temperature = temperatures(self.model.profile)[attempt]
-        directed = replace(self.decision, instructions=self.decision.instructions + hints)
-        completion = await ask(
-            self.model, self.scene, partial(_request, directed, self.appraisal, temperature)
-        )
+        completion = await ask(self.model, self.scene, partial(self._request, temperature, hints))
         return clean_reply(completion, self.scene, self.decision, self.appraisal)
+
+    def _request(self, temperature: float, hints: tuple[str, ...], profile: Profile, scene: Scene) -> Request:
+        messages = reply_prompt(profile, scene, self.decision, self.appraisal, self.cues, hints)
+        begun = lead_in(scene, self.decision) if profile.is_small else ""
+        return Request(messages, reply_tokens(profile, self.decision.strategy), temperature, lead_in=begun)
 
     def _is_fresh(self, draft: Draft) -> bool:
         scene = self.scene
@@ -134,10 +140,3 @@ def temperatures(profile: Profile) -> tuple[float, float]:
 
 def _weight(faults: tuple[Fault, ...]) -> int:
     return sum(WEIGHTS[fault] for fault in faults)
-
-
-def _request(
-    decision: Decision, appraisal: Appraisal, temperature: float, profile: Profile, scene: Scene
-) -> Request:
-    messages = reply_prompt(profile, scene, decision, appraisal)
-    return Request(messages, reply_tokens(profile, decision.strategy), temperature)

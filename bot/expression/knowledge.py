@@ -1,6 +1,6 @@
 """What a reply prompt tells the persona that it knows: the time, and who it is talking to."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from bot.core.clock import DAY, HOUR, in_words
 from bot.core.scene import Memory, Scene
@@ -36,20 +36,35 @@ def earlier_talk(scene: Scene, budget: Budget) -> str:
 
 def about_them(scene: Scene, budget: Budget) -> list[str]:
     """The standing profile, then whatever else the search found."""
-    name, lines = plain_name(scene.speaker), []
-    if scene.description:
-        words = quoted(scene.description, min(DESCRIPTION_TOKENS, budget.line))
-        lines.append(f"{name}, in their own words: {words}")
-    facts = list(
-        _within(budget.standing_facts, (quoted(each.text, MEMORY_TOKENS) for each in scene.standing_facts))
-    )
+    lines, facts = _description(scene, budget), _facts(scene, budget)
     if facts:
-        lines.append(f"What you know about {name}: {', '.join(facts)}")
-    shown = {each.text for each in scene.standing_facts[: len(facts)]}
+        lines.append(f"What you know about {plain_name(scene.speaker)}: {', '.join(facts)}")
+    return lines + recollections(scene, budget, scene.standing_facts[: len(facts)])
+
+
+def standing_notes(scene: Scene, budget: Budget) -> list[str]:
+    """The standing profile in parts, so that a new fact can be told without the old ones."""
+    name = plain_name(scene.speaker)
+    return [*_description(scene, budget), *(f"About {name}: {fact}" for fact in _facts(scene, budget))]
+
+
+def recollections(scene: Scene, budget: Budget, known: Sequence[Memory] = ()) -> list[str]:
+    shown = {each.text for each in known}
     found = (_dated(each, scene) for each in scene.memories if not (each.is_fact and each.text in shown))
-    if recalled := list(_within(budget.recalled, found)):
-        lines += ["You remember, in case it matters:", *recalled]
-    return lines
+    recalled = list(_within(budget.recalled, found))
+    return ["\n".join(["You remember, in case it matters:", *recalled])] if recalled else []
+
+
+def _description(scene: Scene, budget: Budget) -> list[str]:
+    if not scene.description:
+        return []
+    words = quoted(scene.description, min(DESCRIPTION_TOKENS, budget.line))
+    return [f"{plain_name(scene.speaker)}, in their own words: {words}"]
+
+
+def _facts(scene: Scene, budget: Budget) -> list[str]:
+    texts = (quoted(each.text, MEMORY_TOKENS) for each in scene.standing_facts)
+    return list(_within(budget.standing_facts, texts))
 
 
 def _within(tokens: int, texts: Iterable[str]) -> Iterator[str]:

@@ -27,6 +27,8 @@ class Request:
     """Nobody is waiting for it, so it must not hold up a reply."""
     is_warm_up: bool = False
     """Sent to fill the prefix cache. It holds nothing that anyone said, and nobody reads the answer."""
+    lead_in: str = ""
+    """Words that the answer should start with. Only the embedded model is sure to carry on from them."""
     on_text: OnText | None = None
     """Asks for a stream. After a retry the text starts again, so it need not extend the last one.
 
@@ -60,6 +62,11 @@ class Profile:
     """Runs on this machine, where a call costs time but no money."""
     context_source: str = "assumed"
     """Where `context_tokens` came from, as a phrase for the operator."""
+
+    @property
+    def is_cued(self) -> bool:
+        """It gets a few words of direction a turn, in a prompt that grows only at its end."""
+        return self.is_small or self.is_embedded
 
 
 class ModelError(Exception):

@@ -21,7 +21,6 @@ from storage.engines.statement import Row
 from storage.memory import descriptions, facts, summaries
 from storage.memory.summaries import Summary
 
-SMALL_MODEL_LINES = 2
 SMALL_MODEL_MEMORIES = 3
 
 
@@ -65,9 +64,9 @@ async def load_scene(
         zone=preferences.zone if preferences.time_zone else None,
         in_group=inbound.address.in_group,
         history=tuple(
-            Line(row["speaker"], row["text"], row["persona_id"], row["at"])
+            Line(row["speaker"], row["text"], row["persona_id"], row["at"], row["turn_id"])
             if row["by_persona"]
-            else Line(names[row["person_id"]], row["text"], at=row["at"])
+            else Line(names[row["person_id"]], row["text"], at=row["at"], turn=row["turn_id"])
             for row in earlier
         ),
         lines_exchanged=last + 1 if is_dm else len(theirs),
@@ -78,6 +77,7 @@ async def load_scene(
         enclosures=enclosures,
         room=describe_room(inbound.room),
         romance=services.settings.romance,
+        turn=answered_turn,
     )
     is_behind = bool(first) and summary.until < rows[0]["id"]
     will_move = history.window_start(last + 2) > first
@@ -86,23 +86,19 @@ async def load_scene(
 
 async def recall_for(context: TurnContext, loaded: LoadedScene, *, skip_latest: bool) -> tuple[Memory, ...]:
     scene, is_small = loaded.scene, context.services.meter.model.profile.is_small
-    # A small model overlooks what is far back in its history, so that is searched too.
-    seen = [row["id"] for row in (loaded.rows[-SMALL_MODEL_LINES:] if is_small else loaded.rows)]
     found = await context.services.memories.recall(
         context.owner,
         scene.text,
-        in_view=seen,
+        in_view=[row["id"] for row in loaded.rows],
         skip_latest=skip_latest,
         now=scene.now,
         zone=scene.zone or UTC,
     )
     if not is_small:
         return found
-    # It also reads slowly, and copies its own earlier words when it is shown them.
+    # It reads slowly, and copies its own earlier words when it is shown them.
     wants_own = read_query(scene.text).by_persona
-    useful = [
-        each for each in found if each not in scene.standing_facts and (wants_own or not each.by_persona)
-    ]
+    useful = [each for each in found if wants_own or not each.by_persona]
     return tuple(useful[:SMALL_MODEL_MEMORIES])
 
 

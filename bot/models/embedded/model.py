@@ -6,13 +6,13 @@ import sys
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
-from bot.models.base import Completion, ModelError, Profile, Request
+from bot.models.base import ChatMessage, Completion, ModelError, Profile, Request
 from bot.models.embedded.prefixes import Prefixes
 from bot.models.embedded.priority import Priority
 from bot.models.hosted.context_size import SMALL_TOKENS, ContextSize, ask_context_size, set_by_operator
@@ -77,6 +77,9 @@ class EmbeddedModel:
                 raise ModelError(str(error)) from None
             if slot == APPRAISAL_SLOT:
                 await self._hand_over_reader_slot(running, request)
+            if request.lead_in:  # llama.cpp carries on from a last message of its own, and repeats it
+                begun = ChatMessage("assistant", request.lead_in)
+                request = replace(request, messages=[*request.messages, begun])
             if not request.is_warm_up:
                 return await running.model.complete(request, {"id_slot": slot})
             if not await running.prefixes.restore(slot, request):

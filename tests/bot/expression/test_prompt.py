@@ -2,7 +2,8 @@ import pytest
 
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Line, Memory
-from bot.expression.prompt import opening_prompt, reply_prompt, reply_tokens
+from bot.expression.budget import reply_tokens
+from bot.expression.prompt import opening_prompt, reply_prompt
 from bot.models.base import Profile
 from bot.models.tokens import count_prompt
 from personas.schema import Persona
@@ -79,10 +80,10 @@ def test_memories_come_dated_and_only_when_they_may_be_used(prompt):
         assert "wants company" not in text_of(prompt(given, **changes))
 
 
-def test_only_a_reflex_quotes_the_thought_and_its_prompt_is_short(prompt):
+def test_only_a_reflex_quotes_the_thought_and_a_large_models_is_short(prompt):
     given = scene(history=exchanges(5))
     reflex, full = text_of(prompt(given, route="boundary")), text_of(prompt(given))
-    assert ('"What a creep."' in reflex, "question 0" in reflex) == (True, False)
+    assert ('"What a creep."' in reflex, "question 0" in reflex) == (True, prompt.profile.is_cued)
     assert ("What a creep." in full, "question 0" in full) == (False, True)
 
 

@@ -104,10 +104,3 @@ async def test_small_talk_does_not_bury_a_quarrel_but_sorrow_sets_it_aside(sam):
 async def test_with_no_usable_reply_to_an_insult_the_stock_line_is_hurt(world, sam):
     world.model.replies.extend(["", ""])
     assert "huffy" in (await sam.insults()).text
-
-
-async def test_a_small_model_is_reminded_of_what_is_already_in_view(world, sam):
-    world.model.profile = replace(world.model.profile, is_small=True)
-    for text in ("my interview is at a bakery", "nice weather", "the bus was late", "where is my interview?"):
-        await sam.says(text)
-    assert "bakery" in world.model.requests[-1].messages[-1].text

@@ -1,0 +1,52 @@
+"""The talk itself, as the messages of a prompt."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.core.scene import Line, Scene
+from bot.expression.knowledge import gap_mark
+from bot.models.base import ChatMessage
+from bot.models.enclosures import describe_enclosures
+from bot.models.tokens import count_prompt, count_tokens
+from bot.models.untrusted import attributed, passage
+
+MIN_MESSAGE_TOKENS = 60
+HISTORY_JUMP = 8
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def latest_message(scene: Scene, most: int, room: int) -> str:
+    """Their words and their enclosures may each take `most` tokens, if there is `room`."""
+    tokens = max(min(most, room - 30), MIN_MESSAGE_TOKENS)
+    text = scene.text.strip() or ("(a picture)" if scene.pictures else "")
+    said = _message(Line(scene.speaker, text), scene, tokens).text if text else ""
+    enclosed = describe_enclosures(scene, min(most, (room - count_tokens(said)) * 2 // 3))
+    return paragraphs(gap_mark(scene.silence), "\n".join([*enclosed, said]).rstrip())
+
+
+def earlier_messages(
+    history: Sequence[Line], scene: Scene, tokens: int
+) -> Iterator[tuple[Line, str, ChatMessage]]:
+    """Each line, the mark of any long silence before it, and its message."""
+    last_at = 0.0
+    for line in (line for line in history if line.text.strip()):
+        yield line, gap_mark(line.at - last_at) if last_at else "", _message(line, scene, tokens)
+        last_at = line.at
+
+
+def first_that_fits(messages: Sequence[ChatMessage], tokens: int) -> int:
+    """Makes room for an unusually long turn. Skips several lines at a time, to keep the prefix cache."""
+    first = 0
+    while (left := messages[first:]) and count_prompt(left) > tokens:
+        first += HISTORY_JUMP if len(left) >= 2 * HISTORY_JUMP else 1
+    return first
+
+
+def _message(line: Line, scene: Scene, tokens: int) -> ChatMessage:
+    if line.persona_id == scene.persona.id:
+        return ChatMessage("assistant", passage(line.text, tokens))
+    if scene.in_group or line.persona_id:
+        return ChatMessage("user", attributed(line, scene, tokens))
+    return ChatMessage("user", passage(line.text, tokens))

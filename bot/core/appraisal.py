@@ -66,6 +66,10 @@ class Appraisal:
         return next(name for name, labels in CATEGORIES.items() if self.emotion in labels)
 
     @property
+    def is_unread(self) -> bool:
+        return self.raw_emotion == "unknown"
+
+    @property
     def in_distress(self) -> bool:
         """At any confidence: wrongly sparing someone costs less than wrongly punishing them."""
         return self.crisis or self.raw_emotion in DISTRESS

@@ -94,7 +94,7 @@ def clean_reply(
     if is_unfinished:
         text = _without_loops(without_unfinished(text))
     text = _without_habitual_address(_unquoted(text), scene)
-    if decision.route in REFLEX_ROUTES:
+    if decision.route in REFLEX_ROUTES or appraisal.subtext == appraisal.thought:
         text = _without_thought(text, appraisal.thought)
     if decision.route == "crisis":
         text = "".join(each for each in split_sentences(text) if not _CLAIMS_AN_ALERT.search(each))
@@ -173,7 +173,7 @@ def _without_loops(text: str) -> str:
 
 
 def _without_thought(text: str, thought: str) -> str:
-    """The reader's monologue is quoted in a reflex's prompt, and nobody may see it."""
+    """The reader's monologue is quoted in a reflex's prompt or as the subtext, and nobody may see it."""
     parts = (_letters(sentence) for sentence in split_sentences(thought))
     secrets = [part for part in parts if len(part) >= MIN_LEAK_LENGTH]
     if not secrets:

@@ -7,6 +7,8 @@ import re
 from itertools import islice
 from typing import Any, get_args
 
+from pydantic_core import from_json
+
 from bot.core.appraisal import Appraisal, Emotion, Gate, Trigger
 from bot.models.reasoning import without_reasoning
 from personas.text import encodable
@@ -21,6 +23,8 @@ MAX_FACT_LENGTH = 200
 MAX_OBJECTS_TRIED = 40
 
 _KEYS = {"gate", "emotion", "trigger", "crisis"}
+_NEEDED = (*_KEYS, "intuition_thought", "intensity")
+_OPENING = re.compile(r"\s*(?:```\w*\s*)?\{")
 _PAIR = re.compile(r'"(\w+)"\s*:\s*("(?:[^"\\]|\\.)*"|true|false|-?\d+(?:\.\d+)?(?=\s*[,}]))', re.IGNORECASE)
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -37,6 +41,24 @@ def parse_appraisal(output: str) -> Appraisal:
     return appraisal
 
 
+def parse_labels(so_far: str) -> Appraisal | None:
+    """From an unfinished answer. None until every field that the rules need is whole and valid."""
+    # An object that follows prose may be a draft. A value is whole only once a comma follows it.
+    if not (opening := _OPENING.match(so_far)):
+        return None
+    try:
+        found = _lower_keys(from_json(so_far[opening.end() - 1 : so_far.rfind(",")], allow_partial=True))
+    except ValueError:
+        return None
+    if any(found.get(key) is None for key in _NEEDED):
+        return None
+    reading = _Reading()
+    labels = reading.read(found | {"facts": None})
+    lacks_risk = labels.gate == "CREEPY" and "risk_score" not in _section(found, "gate", "category")
+    lacks_confidence = "confidence" not in _section(found, "emotion", "primary")
+    return None if reading.faults or lacks_risk or lacks_confidence else labels
+
+
 class _Reading:
     """Records each invalid field in `faults`."""
 
@@ -49,6 +71,9 @@ class _Reading:
         if 10 <= (percent := _number(confidence) or 0) <= 100:
             confidence = percent / 100
         label = self._label("emotion", emotion.get("primary"), get_args(Emotion), "unknown")
+        thought = _text(found.get("intuition_thought"))
+        # The short shape has no subtext, and asks for a thought that serves as one.
+        is_short_shape = "confidence" in found and "primary" not in found
         unstated = 0 if label == "unknown" else UNSTATED_CONFIDENCE
         return Appraisal(
             raw_emotion=label,
@@ -58,8 +83,8 @@ class _Reading:
             trigger=self._label("trigger", found.get("trigger"), get_args(Trigger), "none"),
             intensity=round(self._within("intensity", found.get("intensity"), 1, 3, UNSTATED_INTENSITY)),
             crisis=self._truth("crisis", found.get("crisis")),
-            thought=_text(found.get("intuition_thought")),
-            subtext=_text(found.get("subtext")),
+            thought=thought,
+            subtext=_text(found.get("subtext")) or (thought if is_short_shape else ""),
             facts=self._facts(found.get("facts")),
             malformed=bool(self.faults),
         )
@@ -112,6 +137,8 @@ def _salvage(text: str) -> dict[str, Any]:
     pairs = {key.lower(): value.strip('"') for key, value in reversed(_PAIR.findall(text))}
     if {"category", "primary", "trigger"} <= pairs.keys():
         return pairs | {"gate": pairs, "emotion": pairs}
+    if {"gate", "emotion", "trigger"} <= pairs.keys():
+        return pairs
     return {"crisis": pairs.get("crisis")}
 
 

@@ -70,9 +70,8 @@ def key_for(scene: Scene) -> Key | None:
 
 def is_troubled(reading: Appraisal) -> bool:
     """After such a reading, "thanks" or "goodbye" may mean something else."""
-    is_unread = reading.raw_emotion == "unknown"
     is_upset = reading.in_distress or reading.category == "negative"
-    return is_unread or is_upset or reading.trigger in HOSTILE or reading.gate == "CREEPY"
+    return reading.is_unread or is_upset or reading.trigger in HOSTILE or reading.gate == "CREEPY"
 
 
 def _is_harmless(reading: Appraisal) -> bool:

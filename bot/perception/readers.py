@@ -1,5 +1,6 @@
 """The three readers of a message, combined: the chat model, the local reader and the crisis phrases."""
 
+import asyncio
 import logging
 import re
 from collections.abc import Awaitable, Callable, Sequence
@@ -12,7 +13,7 @@ from bot.models.base import ChatModel, ModelError, TokenLimitError
 from bot.models.split import AsReader
 from bot.models.tokens import shorten
 from bot.perception.cache import ReadingCache
-from bot.perception.llm_reader import appraise
+from bot.perception.llm_reader import OnLabels, appraise
 from bot.perception.phrases import sounds_like_crisis
 from bot.perception.second_opinion import SecondOpinion
 from personas.schema import Persona
@@ -21,6 +22,8 @@ log = logging.getLogger(__name__)
 
 MIN_CONFIDENCE = 0.6
 OWN_ENCLOSURE_TOKENS = 600
+BURST_SECONDS = 0.01
+"""An answer that ends this soon after its labels is taken whole."""
 CRISIS_QUOTED = "crisis_quoted"
 """The check that fires when somebody else's words sound like a crisis."""
 
@@ -41,11 +44,34 @@ class Readers:
     """Asked when the local reader appraises, and has doubts."""
     cache: ReadingCache = field(default_factory=ReadingCache)
 
-    async def appraise(self, model: ChatModel, scene: Scene) -> Appraisal:
+    async def appraise_early(
+        self, model: ChatModel, scene: Scene
+    ) -> tuple[Appraisal, asyncio.Task[Appraisal] | None]:
+        """Returns once the rules have all they need. The caller must see to the task that reads the rest."""
+        early: list[Appraisal] = []
+        is_ready = asyncio.Event()
+
+        def on_labels(labels: Appraisal) -> None:
+            early.append(_with_phrase_list(labels, scene.text))
+            asyncio.get_running_loop().call_later(BURST_SECONDS, is_ready.set)
+
+        whole = asyncio.create_task(self.appraise(model, scene, on_labels))
+        whole.add_done_callback(lambda _: is_ready.set())
+        try:
+            await is_ready.wait()
+        except asyncio.CancelledError:
+            whole.cancel()
+            await asyncio.wait([whole])
+            raise
+        if whole.done() and not (early and whole.result().is_unread):
+            return whole.result(), None
+        return early[0], whole
+
+    async def appraise(self, model: ChatModel, scene: Scene, on_labels: OnLabels | None = None) -> Appraisal:
         """Gives a reading even when the model fails. `model` is the caller's metered model."""
         local = await self._local(scene.text)
         try:
-            reading = await self._combined(model, scene, local)
+            reading = await self._combined(model, scene, local, on_labels)
         except ModelError as error:
             if not isinstance(error, TokenLimitError):
                 log.warning("%s", error)
@@ -83,14 +109,24 @@ class Readers:
     async def _local(self, text: str) -> Appraisal | None:
         return await self.read_locally(text) if self.read_locally and text else None
 
-    async def _combined(self, model: ChatModel | None, scene: Scene, local: Appraisal | None) -> Appraisal:
+    async def _combined(
+        self,
+        model: ChatModel | None,
+        scene: Scene,
+        local: Appraisal | None,
+        on_labels: OnLabels | None = None,
+    ) -> Appraisal:
         if model and local and local.doubts and self.second_opinion:
             return await self.second_opinion.ask(model, scene, local)
         if self.model is None or model is None:
             return local or Appraisal()
-        model = AsReader(model, self.model)
-        reading = await appraise(model, scene)
-        return reconcile(reading, local, model_is_small=model.profile.is_small) if local else reading
+        reader = AsReader(model, self.model)
+
+        def checked(reading: Appraisal) -> Appraisal:
+            return reconcile(reading, local, model_is_small=reader.profile.is_small) if local else reading
+
+        on_checked = (lambda labels: on_labels(checked(labels))) if on_labels else None
+        return checked(await appraise(reader, scene, on_checked))
 
 
 def reconcile(model: Appraisal, local: Appraisal, *, model_is_small: bool) -> Appraisal:

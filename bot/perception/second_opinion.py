@@ -31,7 +31,7 @@ def settle(local: Appraisal, model: Appraisal) -> Appraisal:
     reading = replace(local, checks=(*local.checks, "second_opinion"), malformed=model.malformed)
     if model.crisis:
         return replace(reading, crisis=True, gate="NORMAL", risk=0, facts=())
-    if model.raw_emotion == "unknown":
+    if model.is_unread:
         return reading
     if "hostility" in local.doubts and (model.trigger not in HOSTILE or model.in_distress):
         reading = replace(reading, trigger="none")

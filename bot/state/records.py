@@ -47,6 +47,8 @@ class Plan:
     footnote: str = ""
     """What code adds under the reply, such as a gift's receipt."""
     enclosures: tuple[Enclosure, ...] = ()
+    awaits_facts: bool = False
+    """It was decided on the first part of the appraisal."""
 
     def why(self, reply: str = "") -> Why:
         """Without the reader's thought, subtext and facts, which could quote the message."""

@@ -4,14 +4,15 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from bot.core.clock import Clock, day_of
 from bot.core.place import Place
 from bot.core.settings import Settings
 from bot.models.base import ChatModel, Completion, ModelError, Profile, Request, TokenLimitError
-from bot.models.tokens import count_prompt
+from bot.models.tokens import count_prompt, count_tokens
 from storage import usage
 from storage.database import Connection, Database
 
@@ -49,12 +50,26 @@ class MeteredModel:
         return self._meter.model.profile
 
     async def complete(self, request: Request) -> Completion:
-        estimate = count_prompt(request.messages) + request.max_tokens
-        return await self.spend(estimate, lambda: self._meter.model.complete(request))
+        prompt_tokens, on_text, written = count_prompt(request.messages), request.on_text, ""
+
+        def watch(text: str) -> bool:
+            nonlocal written
+            written = text
+            return bool(on_text and on_text(text))
+
+        watched = replace(request, on_text=watch) if on_text else request
+        try:
+            return await self.spend(
+                prompt_tokens + request.max_tokens, partial(self._meter.model.complete, watched)
+            )
+        except BaseException:
+            if written:  # a stream that broke or was abandoned is still billed
+                self.unsaved["tokens"] += prompt_tokens + count_tokens(written)
+            raise
 
     async def spend(self, estimate: int, call: Callable[[], Awaitable[Completion]]) -> Completion:
         """Meter any call that costs tokens, such as a transcription."""
-        await self._reserve(estimate)
+        held = await self._reserve(estimate)
         self.unsaved["calls"] += 1
         try:
             async with asyncio.timeout(self._meter.settings.model_timeout):
@@ -63,21 +78,29 @@ class MeteredModel:
             raise ModelError(
                 "The model did not answer in time. Raise MOODRING_TURN_SECONDS if it is slow."
             ) from None
+        finally:
+            if held:
+                self.unsaved["held"] -= held
         self.unsaved["tokens"] += completion.tokens
         return completion
 
     async def save_usage(self, db: Connection) -> None:
         """Token usage is written in the turn's existing transactions, to save a commit."""
-        if self.unsaved:
-            await usage.add(db, self._day, self._key, **self.unsaved)
-            db.after_commit.append(self.unsaved.clear)
+        if saving := dict(self.unsaved):
+            await usage.add(db, self._day, self._key, **saving)
+            db.after_commit.append(partial(self._mark_saved, saving))
 
-    async def _reserve(self, estimate: int) -> None:
-        """Calls in flight count at their estimate, so a limit is passed by one call at most."""
+    def _mark_saved(self, saved: dict[str, int]) -> None:
+        """A call that is still streaming may have added more during the transaction."""
+        self.unsaved.subtract(saved)
+        self.unsaved = Counter({name: count for name, count in self.unsaved.items() if count})
+
+    async def _reserve(self, estimate: int) -> int:
+        """The tokens held. Calls in flight count at their estimate, so one at most passes a limit."""
         settings = self._meter.settings
         limits = (settings.daily_token_limit, settings.server_daily_token_limit if self._is_server else 0)
         if not any(limits):
-            return
+            return 0
         async with self._meter.database.write() as db:
             await db.lock("token limits")
             await self.save_usage(db)
@@ -87,4 +110,4 @@ class MeteredModel:
                 await usage.add(db, self._day, self._key, held=estimate)
         if is_reached:
             raise TokenLimitError
-        self.unsaved["held"] -= estimate
+        return estimate

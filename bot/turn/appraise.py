@@ -48,6 +48,8 @@ class Reading:
     """By turn id, in order."""
     loaded: LoadedScene | None = None
     """What `load_scene` gave, so that composing need not load it again."""
+    rest: asyncio.Task[Appraisal] | None = None
+    """Gives the whole appraisal, when `appraisal` is only as much as the rules need."""
 
     def covers(self, fragments: list[Turn]) -> bool:
         """False if a message has arrived, been edited or been deleted since."""
@@ -83,7 +85,7 @@ async def appraise(
         album = [each.turn for each in fragments.values() if _in_one_album(each.turn, turn)]
         fragments[turn.id] = Fragment(turn, await _perceive(context, turn, album, model, fetch))
     whole = joined([each.perceived for each in fragments.values()])
-    appraisal, loaded = Appraisal("neutral", confidence=1), None
+    appraisal, loaded, rest = Appraisal("neutral", confidence=1), None, None
     if whole.text or whole.pictures or whole.enclosures:
         pictures = whole.pictures + whole.quoted_pictures
         loaded = await load_scene(
@@ -91,23 +93,29 @@ async def appraise(
         )
         if whole.text or whole.pictures:
             own = replace(loaded.scene, pictures=whole.pictures)
-            appraisal = with_voice(await _read(context, model, own), whole)
+            appraisal, rest = await _read(context, model, own)
+            appraisal = with_voice(appraisal, whole)
         appraisal = await context.services.readers.with_own_enclosures(appraisal, model, loaded.scene)
         if whole.enclosures:  # a file is long enough to hold up other people's turns
             appraisal = await asyncio.to_thread(with_enclosures, appraisal, whole.enclosures)
     return Reading(
-        whole.text, appraisal, whole.picture_files, whole.missed, whole.enclosures, fragments, loaded
+        whole.text, appraisal, whole.picture_files, whole.missed, whole.enclosures, fragments, loaded, rest
     )
 
 
-async def _read(context: TurnContext, model: MeteredModel, scene: Scene) -> Appraisal:
+async def _read(
+    context: TurnContext, model: MeteredModel, scene: Scene
+) -> tuple[Appraisal, asyncio.Task[Appraisal] | None]:
     readers = context.services.readers
-    key = key_for(scene) if readers.model else None
-    if key is None or not await _is_calm(context):
-        return await readers.appraise(model, scene)
-    if (appraisal := readers.cache.get(key)) is None:
-        readers.cache.add(key, appraisal := await readers.appraise(model, scene))
-    return appraisal
+    if readers.model is None or scene.enclosures:  # with more to read, there is no starting early
+        return await readers.appraise(model, scene), None
+    if (key := key_for(scene)) is None or not await _is_calm(context):
+        return await readers.appraise_early(model, scene)
+    if cached := readers.cache.get(key):
+        return cached, None
+    appraisal, rest = await readers.appraise_early(model, scene)
+    readers.cache.add(key, appraisal)
+    return appraisal, rest
 
 
 async def _is_calm(context: TurnContext) -> bool:

@@ -52,6 +52,7 @@ def decide_on_reading(bond: Bond, reading: Reading, situation: Situation) -> Dec
             reading.picture_files,
             reading.missed,
             enclosures=reading.enclosures,
+            awaits_facts=may_remember and reading.rest is not None,
         ),
         bond,
         line=line_of(parts.values() or [Part(reading.text)]),

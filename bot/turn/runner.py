@@ -11,6 +11,7 @@ from bot.commands.characters import import_character
 from bot.commands.continuing import prepare_continuation
 from bot.commands.gift import receive_gift
 from bot.commands.retry import prepare_retry
+from bot.core.appraisal import Appraisal
 from bot.core.clock import backoff
 from bot.core.messages import Attachment, Outlet
 from bot.state.queue import MAX_REPLY_DELAY, is_late
@@ -20,6 +21,7 @@ from bot.turn import store
 from bot.turn.appraise import Reading, appraise, fragments_in
 from bot.turn.compose import compose, give_up
 from bot.turn.decide import decide
+from bot.turn.late_fields import LateFields, abandon
 from bot.turn.send import deliver, next_message, outlet_for
 from bot.turn.summariser import Summariser
 from storage import turns
@@ -52,9 +54,17 @@ class Runner:
         self._model = model
         self._outlets = outlets
         self._summariser = summariser
+        self._rest: asyncio.Task[Appraisal] | None = None
+        self._late: LateFields | None = None
 
     async def run(self, queue: list[Turn]) -> None:
         """Run a lane's first turn. Each step is stored before the next, so a crash repeats one at most."""
+        try:
+            await self._run_steps(queue)
+        finally:
+            await abandon(self._rest)
+
+    async def _run_steps(self, queue: list[Turn]) -> None:
         turn, reading, may_need_summary = queue[0], None, False
         if turn.attempts == MAX_ATTEMPTS and turn.state != "composed":
             turn = await self._store_reply(turn, give_up(self._context_at(turn)))
@@ -62,12 +72,14 @@ class Runner:
             if turn.state == "accepted" and turn.kind != "message":
                 turn = await self._run_command(turn)
             while turn.state == "accepted":  # again, if another fragment arrived during the reading
-                reading = await appraise(self._context_at(turn), queue, self._model, self._fetch, reading)
+                reading = await self._appraise(turn, queue, reading)
                 turn, queue = await self._decide(turn, reading)
+            self._expect_late_fields(turn, reading)
             if turn.state == "decided":
                 turn, may_need_summary = await self._compose(turn, reading)
         while turn.state == "composed":  # once for each reply, such as a notice and then the answer
             turn = await self._send(turn)
+        await self._store_late_fields(wait=True)
         if may_need_summary:
             self._summariser.request(self._context_at(turn))
         if turn.person_id is None:  # it may have been the last trace of someone who used `/forget`
@@ -86,6 +98,24 @@ class Runner:
             return await store.decision(context, db, person, result)
 
         return await self._write(decide_and_store)
+
+    async def _appraise(self, turn: Turn, queue: list[Turn], earlier: Reading | None) -> Reading:
+        await abandon(self._rest)
+        reading = await appraise(self._context_at(turn), queue, self._model, self._fetch, earlier)
+        self._rest = reading.rest
+        return reading
+
+    def _expect_late_fields(self, turn: Turn, reading: Reading | None) -> None:
+        if self._rest or (turn.plan or {}).get("awaits_facts"):
+            keys = [each.turn.key for each in reading.fragments.values()] if reading else [turn.key]
+            self._late = LateFields(self._context_at(turn), keys, self._rest)
+
+    async def _store_late_fields(self, *, wait: bool) -> None:
+        if (late := self._late) and (wait or late.have_arrived):
+            self._late = None
+            await late.wait()
+            if late.need_storing:
+                await self._write(late.store, durable=wait)
 
     async def _decide(self, turn: Turn, reading: Reading) -> tuple[Turn, list[Turn]]:
         """The turn and its lane. The turn stays undecided if the reading misses a fragment or an edit."""
@@ -110,6 +140,7 @@ class Runner:
         if is_late(turn, self._services.clock()):
             return await self._write(partial(store.unsent, context, "late")), False
         composed = await compose(context, reading, self._model, self._fetch)
+        await self._store_late_fields(wait=False)  # the reply never waits for them
         return await self._store_reply(turn, composed), composed.may_need_summary
 
     async def _store_reply(self, turn: Turn, composed: Composed) -> Turn:

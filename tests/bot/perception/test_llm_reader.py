@@ -10,10 +10,11 @@ from bot.app.startup import warm_up
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Line
 from bot.models.base import ContextOverflowError, ModelError, PicturesRefusedError, Profile
+from bot.models.opening import open_model
 from bot.models.tokens import count_prompt
-from bot.perception.appraisal_parsing import parse_appraisal
-from bot.perception.llm_reader import appraisal_request, appraise
-from tests.support.model_server import ScriptedModel, appraisal_json
+from bot.perception.appraisal_parsing import parse_appraisal, parse_labels
+from bot.perception.llm_reader import INSTRUCTIONS, SCHEMA, appraisal_request, appraise
+from tests.support.model_server import ModelServer, ScriptedModel, appraisal_json
 from tests.support.scenes import LUNA, exchanges, scene, text_of
 
 GOOD = appraisal_json("sad", "sharing", intensity=3, subtext="wants to be heard", facts=["lives in Leeds"])
@@ -98,6 +99,64 @@ def test_unreadable_output_changes_nothing_and_is_logged_without_text(output, ca
 def test_cut_json_keeps_its_labels_and_its_crisis():
     assert parse_appraisal(GOOD[:-8]) == replace(READ, facts=(), malformed=True)
     assert parse_appraisal('{"crisis": true, "emo').crisis
+
+
+SHORT = next(line for line in INSTRUCTIONS.splitlines() if line.startswith("{"))
+CREEPY = SHORT.replace("NORMAL", "CREEPY").replace('"risk_score":0', '"risk_score":10')
+
+
+def first_labels(answer):
+    """What is left to come when the labels are first read, and those labels."""
+    cuts = ((answer[end:], parse_labels(answer[:end])) for end in range(len(answer) + 1))
+    return next((each for each in cuts if each[1]), None)
+
+
+def test_the_prompts_example_follows_the_schema_and_its_thought_is_the_subtext():
+    jsonschema.validate(json.loads(SHORT), SCHEMA)
+    assert list(json.loads(SHORT)) == list(SCHEMA["properties"])
+    thought = "Worn out, wants to be heard."
+    expected = replace(READ, intensity=2, thought=thought, subtext=thought, facts=("works night shifts",))
+    assert parse_appraisal(SHORT) == expected
+    assert parse_appraisal(SHORT[:-8]) == replace(expected, facts=(), malformed=True)
+
+
+@pytest.mark.parametrize("wrapping", ["%s", "\n```json\n%s\n```"])
+@pytest.mark.parametrize(("answer", "late"), [(SHORT, "risk_score"), (CREEPY, "facts")])
+def test_labels_are_read_as_soon_as_they_are_whole(wrapping, answer, late):
+    rest, labels = first_labels(wrapping % answer)
+    assert rest.startswith(f'"{late}"')
+    assert labels == replace(parse_appraisal(answer), facts=())
+
+
+def test_the_long_shape_is_read_early_too():
+    rest, labels = first_labels(appraisal_json("sad", "sharing", intensity=3, crisis=True, facts=["x"]))
+    assert (rest.strip(), labels.emotion, labels.crisis) == ('"facts": ["x"]}', "sad", True)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        SHORT.replace('"crisis":false,', "").replace("]}", '],"crisis":true}'),
+        SHORT.replace('"crisis":false,', ""),
+        SHORT.replace("false", "null"),
+        SHORT.replace("sharing", "rage"),
+        f"Perhaps {SHORT}, or not</think>",
+        '{"a":' * 500 + ",",
+    ],
+    ids=["crisis last", "no crisis", "null crisis", "bad label", "after prose", "deep"],
+)
+def test_nothing_is_read_early_without_danger_and_valid_labels(answer):
+    assert first_labels(answer) is None
+
+
+@pytest.mark.parametrize(("name", "times"), [("large", 1), ("tiny:1b", 0)])
+async def test_a_large_models_labels_are_given_once_from_a_real_stream(name, times):
+    given = []
+    async with ModelServer() as server, open_model(server.settings(model=name)) as model:
+        server.appraisal = SHORT
+        whole = await appraise(model, scene(), given.append)
+    assert given == [replace(whole, facts=())] * times
+    assert bool(server.requests[0].get("stream")) == bool(times)
 
 
 JSON = st.recursive(

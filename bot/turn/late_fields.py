@@ -1,0 +1,85 @@
+"""The end of a streamed appraisal, which arrives after the turn has been decided."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.care import crisis
+from bot.core.appraisal import Appraisal
+from bot.core.messages import Inbound
+from bot.perception.local.facts import stated_facts
+from bot.state.parts import load_parts, words_of
+from bot.state.queue import enqueue
+from bot.state.records import Reply
+from bot.state.steps import TurnContext, load_context
+from storage import history, people
+from storage.database import Connection
+from storage.people import Person
+
+MAX_WAIT_SECONDS = 10
+"""After the reply has gone. The person's next message waits too."""
+
+
+@dataclass(frozen=True)
+class LateFields:
+    context: TurnContext
+    """As it was once decided."""
+    keys: Sequence[str]
+    """Of the messages that were read."""
+    rest: asyncio.Task[Appraisal] | None
+    """None after a crash."""
+
+    @property
+    def have_arrived(self) -> bool:
+        return self.rest is None or self.rest.done()
+
+    async def wait(self) -> None:
+        if self.rest and not self.rest.done():
+            await asyncio.wait([self.rest], timeout=MAX_WAIT_SECONDS)
+            await abandon(self.rest)
+
+    @property
+    def need_storing(self) -> bool:
+        return bool(self._facts) or self._shows_new_danger
+
+    async def store(self, db: Connection) -> None:
+        """It never changes the score. Meanwhile the message may have been edited, deleted or erased."""
+        context = self.context
+        if (person := await people.lock(db, context.owner.person_id)) is None:
+            return
+        if self._shows_new_danger:
+            await self._send_helplines(db, person)
+        elif lines := await history.made_from(db, self.keys):
+            said = words_of((await load_parts(db, lines[0])).values())
+            await context.services.memories.keep_facts(db, context.owner, self._facts, said, context.turn.at)
+
+    @property
+    def _whole(self) -> Appraisal:
+        return self.rest.result() if self.rest and not self.rest.cancelled() else Appraisal()
+
+    @property
+    def _facts(self) -> Sequence[str]:
+        """If the model's were lost, those that the message plainly states."""
+        if not (self.context.turn.plan or {}).get("awaits_facts"):
+            return ()
+        whole = self._whole
+        is_lost = whole.malformed or whole.is_unread
+        return whole.facts or (stated_facts(self.context.text) if is_lost else ())
+
+    @property
+    def _shows_new_danger(self) -> bool:
+        """A stream that broke is read again, and the second reading can differ."""
+        return self._whole.crisis and self.context.turn.route != "crisis"
+
+    async def _send_helplines(self, db: Connection, person: Person) -> None:
+        context, said = self.context, self.context.inbound
+        wordless = Inbound(said.address, f"helplines {said.message_id}", said.sender)
+        if turn := await enqueue(context.services, db, wordless, "notice", context.owner, context.turn.lane):
+            notice = await load_context(context.services, turn, db)
+            await crisis.respond(notice, db, person, context.text, Reply("", said.address))
+
+
+async def abandon(rest: asyncio.Task[Appraisal] | None) -> None:
+    """Returns once the call has hung up, so that its tokens are counted."""
+    if rest and rest.cancel():
+        await asyncio.wait([rest])

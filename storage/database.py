@@ -8,12 +8,12 @@ from typing import Any
 
 from sqlalchemy import ClauseElement
 
-from storage.engines.statement import Row, Statements
+from storage.engines.statement import Row, Statements, Work
 from storage.errors import StorageError
 
 SQLITE_FILE = "moodring.db"
 
-Fetch = Callable[[str, list[Any]], Awaitable[Iterable[Any]]]
+Fetch = Callable[[str, list[Any], Work], Awaitable[Iterable[Any]]]
 
 
 class Connection:
@@ -27,7 +27,7 @@ class Connection:
 
     async def rows(self, clause: ClauseElement, /, **values: Any) -> list[Row]:
         statement = self._statements.get(clause, tuple(values))
-        return [statement.decode(record) for record in await self._fetch(*statement.bind(values))]
+        return statement.decode(await self._fetch(*statement.bind(values), statement.work))
 
     async def run(self, clause: ClauseElement, /, **values: Any) -> None:
         await self.rows(clause, **values)
@@ -42,7 +42,7 @@ class Connection:
     async def lock(self, name: str) -> None:
         """An advisory lock until the transaction ends. SQLite has one writer, so it needs none."""
         if self.is_postgres:
-            await self._fetch("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [name])
+            await self._fetch("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [name], "any")
 
 
 class Database(ABC):

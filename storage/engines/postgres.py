@@ -102,7 +102,7 @@ class Postgres(Database):
             return self._missing & earlier
 
     def _wrap(self, driver: Any) -> Connection:
-        return Connection(self._statements, lambda sql, values: driver.fetch(sql, *values))
+        return Connection(self._statements, lambda sql, values, _: driver.fetch(sql, *values))
 
     async def _take_worker_lock(self) -> None:
         holder = await asyncpg.connect(self._url, timeout=10, command_timeout=30)

@@ -8,12 +8,12 @@ from collections.abc import AsyncIterator, Collection, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 
-import aiosqlite
 from filelock import FileLock, Timeout
 from sqlalchemy.dialects.sqlite import dialect
 
 from storage import migrations
 from storage.database import Connection, Database
+from storage.engines.sqlite_driver import Driver, error_code
 from storage.engines.statement import Statements
 from storage.errors import StorageError
 
@@ -48,7 +48,7 @@ class Sqlite(Database):
         self._statements = Statements(dialect())
         self._writing = asyncio.Lock()
         self._flusher = Flusher(path.with_name(f"{path.name}-wal"))
-        self._readers: asyncio.LifoQueue[aiosqlite.Connection] = asyncio.LifoQueue()
+        self._readers: asyncio.LifoQueue[Driver] = asyncio.LifoQueue()
         self._closing = AsyncExitStack()
 
     async def open(self) -> None:
@@ -70,12 +70,12 @@ class Sqlite(Database):
 
     @asynccontextmanager
     async def write(self, *, durable: bool = True) -> AsyncIterator[Connection]:
-        connection = Connection(self._statements, self._writer.execute_fetchall)
+        connection = Connection(self._statements, self._writer.fetch)
         async with self._writing:
             with explained(self.path):
                 try:
                     # A deferred transaction would lose updates to another process.
-                    await self._writer.execute_fetchall("BEGIN IMMEDIATE")
+                    await self._writer.fetch("BEGIN IMMEDIATE", work="short")
                     yield connection
                     await self._writer.commit()
                 except BaseException:
@@ -91,7 +91,7 @@ class Sqlite(Database):
         reader = await self._readers.get()
         try:
             with explained(self.path):
-                yield Connection(self._statements, reader.execute_fetchall)
+                yield Connection(self._statements, reader.fetch)
         finally:
             self._readers.put_nowait(reader)
 
@@ -115,18 +115,15 @@ class Sqlite(Database):
                 "Check its permissions, or set MOODRING_DATA_DIR to another folder."
             ) from None
 
-    async def _connect(self) -> aiosqlite.Connection:
-        connection = await self._closing.enter_async_context(
-            aiosqlite.connect(self.path, isolation_level=None, timeout=self._busy_seconds)
-        )
-        connection.row_factory = sqlite3.Row
-        await connection.executescript(PRAGMAS)
-        return connection
+    async def _connect(self) -> Driver:
+        driver = await self._closing.enter_async_context(Driver(self.path, self._busy_seconds))
+        await driver.run_script(PRAGMAS)
+        return driver
 
     async def _revision(self) -> str | None:
-        if not await self._writer.execute_fetchall("PRAGMA table_info(alembic_version)"):
+        if not await self._writer.fetch("PRAGMA table_info(alembic_version)"):
             return None
-        rows = await self._writer.execute_fetchall("SELECT version_num FROM alembic_version")
+        rows = await self._writer.fetch("SELECT version_num FROM alembic_version")
         return next((row[0] for row in rows), None)
 
 
@@ -169,10 +166,6 @@ def explained(path: Path, otherwise: str = "") -> Iterator[None]:
         if cause := CAUSES.get(error_code(error), otherwise):
             raise StorageError(f"The database {path} {cause}.") from None
         raise
-
-
-def error_code(error: sqlite3.Error) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def running_workers(data_dir: Path) -> int:

@@ -5,17 +5,30 @@ statement kept in a module constant is compiled once, and then only has its valu
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
-from typing import Any, cast
+from typing import Any, Literal, cast
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import Boolean, ClauseElement, Dialect
+from sqlalchemy import (
+    BinaryExpression,
+    BindParameter,
+    Boolean,
+    BooleanClauseList,
+    ClauseElement,
+    Dialect,
+    Insert,
+    Select,
+    Update,
+)
+from sqlalchemy.sql import operators
 from sqlalchemy.sql.compiler import SQLCompiler
 
 from storage.tables import Json
 
 Row = dict[str, Any]
+Work = Literal["query", "short", "any"]
+"""A query changes nothing. A short statement writes one row at most. Any other may take long."""
 
 
 class Statement:
@@ -23,6 +36,7 @@ class Statement:
         # The result refers to what it compiled. A copy lets the original, the cache's key, be collected.
         compiled = copy(clause).compile(dialect=dialect, column_keys=list(names))
         self._compiled = cast(SQLCompiler, compiled)
+        self.work = work_of(clause)
         binds = self._compiled.bind_names
         self._constants = {name: bind.effective_value for bind, name in binds.items() if not bind.required}
         self._json = [name for bind, name in binds.items() if isinstance(bind.type, Json)]
@@ -46,12 +60,39 @@ class Statement:
         # PostgreSQL refuses NUL in text.
         return sql, [each.replace("\0", "") if isinstance(each, str) else each for each in parameters]
 
-    def decode(self, record: Any) -> Row:
-        row = dict(zip(record.keys(), record, strict=True))  # `dict(record)` would search for each name
-        for name, decoder in self._decoders:
-            if row[name] is not None:
-                row[name] = decoder(row[name])
-        return row
+    def decode(self, records: Iterable[Any]) -> list[Row]:
+        rows: list[Row] = []
+        names: list[str] = []
+        for record in records:
+            names = names or list(record.keys())
+            row = dict(zip(names, record, strict=True))  # `dict(record)` would search for each name
+            for name, decoder in self._decoders:
+                if row[name] is not None:
+                    row[name] = decoder(row[name])
+            rows.append(row)
+        return rows
+
+
+def work_of(clause: ClauseElement) -> Work:
+    if isinstance(clause, Select):
+        return "query"
+    if isinstance(clause, Insert) and clause.select is None:
+        return "short"
+    return "short" if isinstance(clause, Update) and _names_one_row(clause) else "any"
+
+
+def _names_one_row(update: Update) -> bool:
+    """Whether its conditions give a value for the whole primary key."""
+    where = update.whereclause
+    is_conjunction = isinstance(where, BooleanClauseList) and where.operator is operators.and_
+    given = {
+        each.left
+        for each in (where.get_children() if where is not None and is_conjunction else [where])
+        if isinstance(each, BinaryExpression)
+        and each.operator is operators.eq
+        and isinstance(each.right, BindParameter)
+    }
+    return given.issuperset(update.table.primary_key)
 
 
 class Statements:

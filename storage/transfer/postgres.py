@@ -24,7 +24,7 @@ class PostgresStore:
     def __init__(self, driver: Any) -> None:
         self._driver = driver
         statements = Statements(dialect(paramstyle="numeric_dollar"))  # type: ignore[no-untyped-call]
-        self.db = Connection(statements, lambda sql, values: driver.fetch(sql, *values))
+        self.db = Connection(statements, lambda sql, values, _: driver.fetch(sql, *values))
 
     async def pages(self, table: Table) -> AsyncIterator[Page]:
         # Adding zero turns -0.0 into 0.0, as SQLite does.

@@ -14,7 +14,7 @@ from sqlalchemy.dialects.sqlite import dialect
 from storage import migrations
 from storage.database import Connection
 from storage.engines import sqlite
-from storage.engines.sqlite import error_code
+from storage.engines.sqlite_driver import error_code
 from storage.engines.statement import Statements
 from storage.errors import StorageError
 from storage.tables import metadata
@@ -32,7 +32,9 @@ class SqliteStore:
     def __init__(self, driver: aiosqlite.Connection, path: Path) -> None:
         self._driver = driver
         self._path = path
-        self.db = Connection(Statements(dialect()), driver.execute_fetchall)
+        self.db = Connection(
+            Statements(dialect()), lambda sql, values, _: driver.execute_fetchall(sql, values)
+        )
 
     async def pages(self, table: Table) -> AsyncIterator[Page]:
         flags = [number for number, column in enumerate(table.columns) if isinstance(column.type, Boolean)]

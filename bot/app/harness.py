@@ -9,9 +9,10 @@ from typing import Any
 from bot.commands.dispatch import suggest
 from bot.commands.feedback import react
 from bot.core.messages import Address, Attachment, Inbound, Member, Outlet, Quotation, Room
-from bot.intake.addressing import find_addressee
+from bot.intake.addressing import Addressed, find_addressee
 from bot.intake.admission import admit
 from bot.intake.albums import HeldParts
+from bot.intake.limits import ReadFirstError, Readings
 from bot.intake.revisions import find_stored, revise
 from bot.rules.bond import shown
 from bot.state.bonds import load_bond
@@ -22,6 +23,7 @@ from bot.turn.lanes import Lanes
 from personas.text import encodable
 from storage import people, servers
 from storage.errors import StorageError
+from storage.turns import Turn
 
 GRACE_SECONDS = 5
 
@@ -51,18 +53,7 @@ class Harness:
             if inbound.album:
                 self._held_parts.hold(inbound, services.clock())
             return False
-        outlet = self._outlets.get(inbound.address.platform)
-        can_whisper = bool(outlet and outlet.can_whisper)
-        async with services.database.write() as db:
-            admitted = [
-                turn
-                for part in (*self._held_parts.before(inbound), inbound)
-                if (turn := await admit(services, db, part, addressed, can_whisper=can_whisper))
-            ]
-            # The model can start reading before the commit is flushed. Sending still waits for that.
-            db.after_commit += [
-                partial(self.lanes.wake, each.lane) for each in admitted if each.state == "accepted"
-            ]
+        admitted = await self._admit(inbound, addressed, {})
         self._held_parts.release(inbound)
         for turn in admitted:
             if turn.state != "accepted":
@@ -128,6 +119,27 @@ class Harness:
         if self._resuming:
             await self._resuming
         await self.lanes.close(grace_seconds)
+
+    async def _admit(self, inbound: Inbound, addressed: Addressed, readings: Readings) -> list[Turn]:
+        services, outlet = self.services, self._outlets.get(inbound.address.platform)
+        can_whisper = bool(outlet and outlet.can_whisper)
+        try:
+            async with services.database.write() as db:
+                admitted = [
+                    turn
+                    for part in (*self._held_parts.before(inbound), inbound)
+                    if (turn := await admit(services, db, part, addressed, readings, can_whisper=can_whisper))
+                ]
+                # The model can start reading before the commit is flushed. Sending still waits for that.
+                db.after_commit += [
+                    partial(self.lanes.wake, each.lane) for each in admitted if each.state == "accepted"
+                ]
+        except ReadFirstError as unread:
+            text = unread.text
+        else:
+            return admitted
+        reading = await services.readers.read_without_model(text)
+        return await self._admit(inbound, addressed, {**readings, text: reading})
 
     async def _revise(self, keys: list[str], edited: Inbound | None) -> None:
         async with self.services.database.read() as db:

@@ -10,6 +10,7 @@ from bot.core.messages import Inbound
 from bot.intake import albums, limits
 from bot.intake.addressing import Addressed
 from bot.intake.buttons import buttons_for, press
+from bot.intake.limits import Readings
 from bot.perception.phrases import sounds_like_crisis
 from bot.state.cast import Cast, who_answers
 from bot.state.languages import spoken_language, system_language
@@ -24,9 +25,18 @@ from storage.turns import Turn
 
 
 async def admit(
-    services: Services, db: Connection, inbound: Inbound, addressed: Addressed, *, can_whisper: bool
+    services: Services,
+    db: Connection,
+    inbound: Inbound,
+    addressed: Addressed,
+    readings: Readings,
+    *,
+    can_whisper: bool,
 ) -> Turn | None:
-    """None for a duplicate, a button press that does nothing, and most of what is past a limit."""
+    """None for a duplicate, a button press that does nothing, and most of what is past a limit.
+
+    Raises `ReadFirstError` for words past a limit that are not among the `readings`.
+    """
     now, sender = services.clock(), inbound.sender
     address, server, persona_id = inbound.address, addressed.server, addressed.persona_id
     if inbound.button:
@@ -40,10 +50,10 @@ async def admit(
     cast, language = Cast.at(services.personas, address, server), system_language(visitor.person, sender)
     persona = await who_answers(db, cast, visitor, addressed=persona_id, is_message=not inbound.command)
     call = Call(services, db, inbound, address, visitor, server, cast, persona, language, now, can_whisper)
-    return await (_run_command(call) if inbound.command else _queue_message(call))
+    return await (_run_command if inbound.command else _queue_message)(call, readings)
 
 
-async def _queue_message(call: Call) -> Turn | None:
+async def _queue_message(call: Call, readings: Readings) -> Turn | None:
     inbound = call.inbound
     if inbound.album and not await albums.is_first_part(call):
         if first := await albums.waiting_part(call):
@@ -51,10 +61,10 @@ async def _queue_message(call: Call) -> Turn | None:
             return await enqueue(call.services, call.db, inbound, "message", owner, first.lane)
         if not inbound.text:  # the album has had its answer, and only new words need another
             return None
-    return await _queue_turn(call, QueuedWork("message", inbound.text))
+    return await _queue_turn(call, QueuedWork("message", inbound.text), readings)
 
 
-async def _run_command(call: Call) -> Turn | None:
+async def _run_command(call: Call, readings: Readings) -> Turn | None:
     typed = " ".join(call.inbound.options.values()) or call.inbound.text
     said = crisis.words_to_check(call.inbound.command, typed)
     if in_crisis := sounds_like_crisis(said):  # the words are not stored, so keep their language
@@ -62,12 +72,12 @@ async def _run_command(call: Call) -> Turn | None:
     allowance = limits.count_command(call)
     await people.save(call.db, call.person)
     if allowance != "within":
-        return await limits.turn_away(call, allowance, said if typed or in_crisis else "")
+        return await limits.turn_away(call, allowance, said if typed or in_crisis else "", readings)
     outcome = await dispatch(call)
     if in_crisis and _would_go_unread(call, outcome):
         outcome = QueuedWork("message", typed if sounds_like_crisis(typed) else said)
     if isinstance(outcome, QueuedWork):
-        return await _queue_turn(replace(call, persona=outcome.persona or call.persona), outcome)
+        return await _queue_turn(replace(call, persona=outcome.persona or call.persona), outcome, readings)
     return await _queue_answer(call, outcome, said if in_crisis else "") if outcome else None
 
 
@@ -78,7 +88,7 @@ def _would_go_unread(call: Call, outcome: Answer | QueuedWork | None) -> bool:
     return isinstance(outcome, QueuedWork) and outcome.kind != "message"
 
 
-async def _queue_turn(call: Call, work: QueuedWork) -> Turn | None:
+async def _queue_turn(call: Call, work: QueuedWork, readings: Readings) -> Turn | None:
     db, person = call.db, call.person
     lane = turns.lane_of(person.id, call.persona.id)
     allowance = await limits.count_message(call, lane)
@@ -88,9 +98,8 @@ async def _queue_turn(call: Call, work: QueuedWork) -> Turn | None:
     await people.save(db, person)
     if allowance != "within" and not await limits.must_be_read(call, lane):
         forward = call.inbound.forward
-        return await limits.turn_away(
-            call, allowance, forward.text if forward and forward.is_own else work.text
-        )
+        text = forward.text if forward and forward.is_own else work.text
+        return await limits.turn_away(call, allowance, text, readings)
     if not call.visitor.has_talked:
         await people.mark_talked(db, person.id, call.place.key)
     stored = replace(call.inbound if work.kind == "message" else call.wordless, text=work.text, options={})

@@ -1,5 +1,6 @@
 """Rate limits. Past one, a person gets one notice and then silence, unless they may be in danger."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
@@ -23,6 +24,16 @@ COMMANDS_PER_MESSAGE = 3
 MIN_COMMANDS_PER_MINUTE = 30
 
 Allowance = Literal["within", "just_over", "over"]
+Readings = Mapping[str, Appraisal]
+"""By text: what `read_without_model` gave, before the transaction began."""
+
+
+class ReadFirstError(Exception):
+    """Undoes the transaction, so that the encoder does not run while other people wait for its lock."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.text = text
 
 
 async def count_message(call: Call, lane: str) -> Allowance:
@@ -52,9 +63,12 @@ async def must_be_read(call: Call, lane: str) -> bool:
     return await cooldowns.claim(call.db, f"pasted {call.person.id}", call.now, call.now + MINUTE)
 
 
-async def turn_away(call: Call, allowance: Allowance, text: str) -> Turn | None:
+async def turn_away(call: Call, allowance: Allowance, text: str, readings: Readings) -> Turn | None:
     """`text` is checked for a crisis without the chat model, and is not stored."""
-    if (appraisal := await call.services.readers.read_without_model(text)).crisis:
+    readers = call.services.readers
+    if text and readers.read_locally and text not in readings:
+        raise ReadFirstError(text)
+    if (appraisal := readings.get(text) or await readers.read_without_model(text)).crisis:
         return await _answer_crisis(call, appraisal, text)
     if allowance == "over" or await _is_full(call, call.command_lane):
         return None

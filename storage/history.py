@@ -90,9 +90,11 @@ async def polish_of(db: Connection, owner: Owner, turn_id: int) -> dict[str, Any
 
 
 async def remove_reply(db: Connection, owner: Owner, turn_id: int) -> None:
-    await db.run(
-        delete(messages).where(owned(messages, owner), messages.c.turn_id == turn_id, messages.c.by_persona)
-    )
+    """A reply follows the line that it answers, so the search stops there."""
+    exchange = (owned(messages, owner), messages.c.turn_id == turn_id)
+    said = select(messages.c.id).where(*exchange, ~messages.c.by_persona).order_by(messages.c.id.desc())
+    after = await db.value(said.limit(1)) or 0
+    await db.run(delete(messages).where(*exchange, messages.c.by_persona, messages.c.id > after))
 
 
 async def add_parts(db: Connection, message_id: int, contents: Mapping[str, Any]) -> None:

@@ -166,6 +166,7 @@ turns = Table(
     Column("feedback", Integer),
     Column("seconds", Double),
     Index("ix_turns_person", "person_id", "persona_id", "id"),
+    Index("ix_turns_conversation", "person_id", "conversation", "id"),
     Index("ix_turns_at", "at", "kind"),
     _partial_index("ix_turns_open", "lane", "id", where="lane IS NOT NULL"),
     _partial_index("ix_turns_offers", "at", where="offer IS NOT NULL"),

@@ -7,7 +7,7 @@ or move messages at any time.
 import asyncio
 from array import array
 from bisect import bisect_left
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from itertools import takewhile
@@ -50,7 +50,7 @@ class SearchIndex:
         """Vectors are made oldest first, so the first this many messages have one."""
         self.checksum = 0
         self.total_length = 0
-        self._conversation, self._at = "", 0.0
+        self._last_rows: deque[Row] = deque(maxlen=2)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -58,7 +58,7 @@ class SearchIndex:
     @property
     def size(self) -> int:
         """Roughly, in bytes."""
-        return 2000 + 40 * len(self) + 5 * self.total_length + 220 * len(self.postings) + len(self.vectors)
+        return 4000 + 40 * len(self) + 5 * self.total_length + 220 * len(self.postings) + len(self.vectors)
 
     def extend(self, rows: list[Row]) -> None:
         for row in rows:
@@ -69,7 +69,7 @@ class SearchIndex:
                     self.postings[term].append(position)
                 else:
                     self.postings[term] = array("I", [position])
-            goes_on = row["conversation"] == self._conversation and abs(row["at"] - self._at) < SESSION_GAP
+            goes_on = bool(self._last_rows) and _in_one_session(self._last_rows[-1], row)
             self.sessions.append(self.sessions[-1] if goes_on else position)
             self.ids.append(row["id"])
             self.times.append(max(row["at"], self.times[-1]) if position else row["at"])
@@ -80,7 +80,25 @@ class SearchIndex:
             self.names[row["by_persona"]] = row["speaker"]
             self.checksum += index.share_of_checksum(row)
             self.total_length += len(terms)
-            self._conversation, self._at = row["conversation"], row["at"]
+            self._last_rows.append(row | {"opening": ""})  # the cache keeps no sentences
+
+    def drop_last(self) -> bool:
+        """False if it cannot be done, as when the last one has already been dropped."""
+        if len(self._last_rows) < 2:
+            return False
+        row = self._last_rows.pop()
+        for term in (row["terms"] or "").split():
+            self.postings[term].pop()
+            if not self.postings[term]:
+                del self.postings[term]
+        if self.embedded == len(self):
+            del self.vectors[-len(self.vectors) // self.embedded :]
+            self.embedded -= 1
+        self.checksum -= index.share_of_checksum(row)
+        self.total_length -= self.lengths.pop()
+        for each in (self.ids, self.times, self.sessions, self.hashes, self.by_persona, self.in_first_person):
+            each.pop()
+        return True
 
     def positions(self, ids: Iterable[int]) -> set[int]:
         found = ((bisect_left(self.ids, each), each) for each in ids)
@@ -94,6 +112,10 @@ class SearchIndex:
 
     def id_before(self, position: int) -> int:
         return self.ids[position - 1] if position else 0
+
+
+def _in_one_session(one: Row, other: Row) -> bool:
+    return bool(one["conversation"] == other["conversation"] and abs(one["at"] - other["at"]) < SESSION_GAP)
 
 
 Key = tuple[int, str, str]
@@ -114,8 +136,9 @@ class SearchIndexCache:
         """An up-to-date index that nobody else holds. After an error it is dropped, not cached."""
         key = (owner.person_id, owner.persona_id, owner.place)
         cached = self._take(key)
-        if not await self._is_current(cached, owner):
-            cached = SearchIndex()
+        while not await self._is_current(cached, owner):
+            if not cached.drop_last():  # which is enough after `/retry`
+                cached = SearchIndex()
         await self._add_messages(cached, owner)
         if self._with_vectors:
             await self._add_vectors(cached, owner)

@@ -347,3 +347,24 @@ async def test_an_erasure_reaches_the_copies_that_moving_rows_between_pages_left
         await memories.catch_up()
         stored = b"".join(path.read_bytes() for path in data_dir.glob("moodring.db*"))
     assert [f"secret{person_id}".encode() in stored for person_id in ids] == [False, False, False, True]
+
+
+def test_dropping_an_indexs_last_message_leaves_it_as_it_was_before():
+    def built(*terms):
+        made = search_index.SearchIndex()
+        line = {
+            "conversation": "dm",
+            "at": 0,
+            "edits": 1,
+            "speaker": "Luna",
+            "by_persona": True,
+            "opening": "I",
+        }
+        made.extend([line | {"id": number + 1, "terms": each} for number, each in enumerate(terms)])
+        made.vectors, made.embedded = bytearray("".join(each[:3] for each in terms), "ascii"), len(terms)
+        return made
+
+    longer, shorter = built("bee hive", "bee jam", "bee wax"), built("bee hive", "bee jam")
+    assert longer.drop_last()
+    assert not longer.drop_last()
+    assert vars(longer) | {"_last_rows": None} == vars(shorter) | {"_last_rows": None}

@@ -88,6 +88,7 @@ class Sqlite(Database):
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:
+        await asyncio.sleep(0)  # quick queries never yield, so a loop of them would starve other tasks
         reader = await self._readers.get()
         try:
             with explained(self.path):

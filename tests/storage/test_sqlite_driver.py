@@ -85,6 +85,13 @@ async def test_the_loop_runs_on_while_another_process_holds_the_lock(database, d
     assert await writing == 1
 
 
+async def test_a_read_lets_other_tasks_run(database):
+    other = asyncio.create_task(asyncio.Event().wait())
+    other.cancel()
+    async with database.read():
+        assert other.done()
+
+
 async def test_nothing_overtakes_the_statement_of_a_cancelled_task(tmp_path):
     may_finish = threading.Event()
     async with Driver(tmp_path / "db", busy_seconds=0) as driver:

@@ -11,10 +11,12 @@ from dataclasses import replace
 from typing import Any
 
 from rich.console import Console
+from rich.spinner import Spinner
 from rich.text import Text
 
 from adapters.cli.running import input_lines
 from adapters.markup.plain import plain_text
+from adapters.terminal_area import LiveArea, Tail
 from bot.app.harness import Harness
 from bot.app.jobs import scheduled_jobs
 from bot.app.startup import open_services
@@ -51,6 +53,7 @@ async def chat(settings: Settings, persona: str, user: str, *, as_json: bool) ->
 class Terminal:
     platform = TERMINAL
     can_whisper = True
+    drafts_are_messages = False
 
     def __init__(self, harness: Harness, user: str, *, as_json: bool) -> None:
         self._harness = harness
@@ -59,6 +62,8 @@ class Terminal:
         self._as_json = as_json
         self._stdout = Console(highlight=False)
         self._stderr = Console(stderr=True, highlight=False, soft_wrap=True)
+        self._area = LiveArea(self._stdout)
+        self._has_draft = False
         self._awaited = ""
         self._answer: Outbound | None = None
         self._may_be_forgotten = False
@@ -87,18 +92,46 @@ class Terminal:
         yield message.key
 
     async def keep_typing(self, address: Address) -> None:
-        if self._stdout.is_terminal and not self._as_json:
-            with self._stdout.status("", spinner="simpleDots"):
+        if self._is_live:
+            self._area.show(Spinner("simpleDots", style="status.spinner"))
+            try:
                 await asyncio.Event().wait()
+            finally:
+                if not self._has_draft:
+                    self._area.erase()
+
+    def can_draft(self, message: Outbound) -> bool:
+        return self._is_live and (message.address, message.answers) == (self._address, self._awaited)
+
+    async def show_draft(self, message: Outbound) -> str:
+        self._has_draft = True
+        self._area.show(Tail(Text.assemble(_spoken(message), (" …", "dim"))))
+        return message.key
+
+    async def withdraw_draft(self, message: Outbound) -> None:
+        self._erase_draft()
 
     async def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
         raise UndeliverableError("The terminal has no attachments.")
 
+    @property
+    def _is_live(self) -> bool:
+        # `is_terminal` alone is also true of a pipe when FORCE_COLOR is set.
+        return self._stdout.is_interactive and self._stdout.file.isatty() and not self._as_json
+
+    def _erase_draft(self) -> None:
+        self._has_draft = False
+        self._area.erase()
+
     async def _exchange(self, line: str) -> None:
         inbound = self._inbound(line)
         self._awaited, self._answer = inbound.message_id, None
-        await self._harness.accept(inbound)
-        await self._harness.idle()
+        try:
+            await self._harness.accept(inbound)
+            await self._harness.idle()
+        finally:
+            self._awaited = ""  # after Ctrl-C, a reply that still finishes is printed as an aside
+            self._erase_draft()
         self._may_be_forgotten = inbound.command == "forget" or bool(inbound.button)
         if self._as_json:
             report = await self._report(self._answer)
@@ -131,9 +164,7 @@ class Terminal:
         return report
 
     def _show(self, answer: Outbound) -> None:
-        # `/mood` names its persona itself.
-        name = f"{answer.speaker.name}: " if answer.speaker and not answer.upload else ""
-        self._stdout.print(Text.assemble((name, "bold magenta"), _printable(answer.text)))
+        self._stdout.print(_spoken(answer))
         if answer.buttons:
             labels = (f"[{number}] {button.label}" for number, button in enumerate(answer.buttons, 1))
             self._stdout.print(Text("  ".join(labels), "cyan"))
@@ -148,6 +179,12 @@ class Terminal:
             self._stdout.print("You: ", style="bold", end="")
         line = await anext(lines, None)
         return line.decode("utf-8-sig", errors="replace") if line else None
+
+
+def _spoken(message: Outbound) -> Text:
+    # `/mood` names its persona itself.
+    name = f"{message.speaker.name}: " if message.speaker and not message.upload else ""
+    return Text.assemble((name, "bold magenta"), _printable(message.text))
 
 
 def _printable(markdown: str) -> str:

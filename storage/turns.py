@@ -16,7 +16,9 @@ from storage.owner import Owner, Scope, owned, owner_values
 from storage.tables import posts, turns
 from storage.upsert import insert_new
 
-Kind = Literal["message", "gift", "retry", "continue", "checkin", "import", "command", "notice", "alert"]
+Kind = Literal[
+    "message", "gift", "retry", "continue", "checkin", "import", "command", "notice", "alert", "draft"
+]
 Ending = Literal["sent", "folded", "cancelled", "late", "limited", "undeliverable", "set_aside"]
 State = Literal["accepted", "decided", "composed"] | Ending
 

@@ -8,7 +8,7 @@ import discord
 
 from adapters.discord import internals
 from adapters.discord.errors import REQUEST_ERRORS
-from adapters.discord.parts import ELLIPSIS, Part, name_heading
+from adapters.discord.parts import DRAFT_MARK, ELLIPSIS, Part, Posted, name_heading
 from bot.core.messages import Outbound
 
 Kind = Literal["shown", "hidden", "press"]
@@ -50,13 +50,36 @@ async def answer(client: discord.Client, message: Outbound, part: Part) -> int |
         raise
 
 
+async def show_draft(client: discord.Client, message: Outbound, part: Part) -> Posted:
+    """In the command's "thinking" message, which `answer` then fills as if it still were one."""
+    original = internals.OriginalResponse(
+        internals.interaction_webhook(client, Handle.parse(message.handle).token)
+    )
+    return Posted(await original.edit(part.under(name_heading(message))))
+
+
+async def withdraw_draft(client: discord.Client, message: Outbound) -> bool:
+    """False when the token has expired."""
+    original = internals.OriginalResponse(
+        internals.interaction_webhook(client, Handle.parse(message.handle).token)
+    )
+    try:
+        if (found := await original.fetch()) and found["content"].endswith(DRAFT_MARK):
+            await original.delete()
+    except discord.HTTPException as error:
+        if error.code in DEAD_TOKEN_CODES:
+            return False
+        raise
+    return True
+
+
 async def _answer_command(webhook: discord.Webhook, message: Outbound, part: Part) -> int:
     original, text = internals.OriginalResponse(webhook), part.under(name_heading(message))
     found = await original.fetch()
     if found is None:
         return await _follow_up(webhook, message, part)
     flags = internals.flags_of(found)
-    if not (flags.loading or found["content"] == ELLIPSIS):
+    if not (flags.loading or found["content"] == ELLIPSIS or found["content"].endswith(DRAFT_MARK)):
         has_arrived_before = found["content"] == text
         return int(found["id"]) if has_arrived_before else await _follow_up(webhook, message, part)
     if flags.ephemeral or not must_be_hidden(message):

@@ -60,16 +60,17 @@ class OriginalResponse:
                 return None
             raise
 
-    async def edit(self, text: str, **extras: Any) -> None:
+    async def edit(self, text: str, **extras: Any) -> int:
         nobody, no_previews = discord.AllowedMentions.none(), discord.MessageFlags(suppress_embeds=True)
         with handle_message_parameters(text, allowed_mentions=nobody, flags=no_previews, **extras) as body:
-            await self._api.edit_original_interaction_response(
+            edited = await self._api.edit_original_interaction_response(
                 *self._where,
                 session=self._session,
                 payload=body.payload,
                 multipart=body.multipart,
                 files=body.files,
             )
+        return int(edited["id"])
 
     async def delete(self) -> None:
         await self._api.delete_original_interaction_response(*self._where, session=self._session)

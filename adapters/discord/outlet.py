@@ -3,38 +3,68 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import replace
 
 import discord
 
 from adapters.discord import interactions, internals
 from adapters.discord.connection import cached_channel
-from adapters.discord.errors import RETRYABLE_STATUSES, describe, outlet_errors
+from adapters.discord.editing import Editor
+from adapters.discord.errors import RETRYABLE_STATUSES, describe, is_refusal, outlet_errors
 from adapters.discord.inbound import PLATFORM
-from adapters.discord.parts import Part, name_heading, split
+from adapters.discord.parts import DRAFT_MARK, Part, Posted, draft_part, name_heading, split
 from adapters.discord.webhooks import PersonaWebhooks
+from adapters.pacing import DraftPacer
 from bot.core.messages import Address, Attachment, Outbound, TryLaterError, UndeliverableError
 
 log = logging.getLogger(__name__)
 
 # Discord shows typing for ten seconds at a time.
 TYPING_SECONDS = 8
+# A channel takes about five edits in five seconds, and a bot 50 requests a second. Replies get the rest.
+DRAFT_SECONDS = 1.5
+DRAFTS_PER_SECOND = 10
 
 
 class DiscordOutlet:
     platform = PLATFORM
     can_whisper = True
+    drafts_are_messages = True
 
     def __init__(self, client: discord.Client, webhooks: PersonaWebhooks) -> None:
         self._client = client
         self._webhooks = webhooks
+        self._editor = Editor(client, webhooks)
+        self._pacer = DraftPacer(DRAFT_SECONDS, DRAFTS_PER_SECOND)
         self._typing_requests: dict[int, asyncio.Task[bool]] = {}
 
     async def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:
         for part in split(message)[skip:]:
             with outlet_errors(self._client):
                 sent = await self._send_even_without_picture(message, part)
-            yield str(sent)
+            yield str(sent.id)
+
+    def can_draft(self, message: Outbound) -> bool:
+        """A button press leaves no message to fill."""
+        return bool(message.address.chat) and interactions.Handle.parse(message.handle).kind != "press"
+
+    async def show_draft(self, message: Outbound) -> str:
+        if (part := draft_part(message)) is None:
+            raise UndeliverableError("The draft no longer fits one message")
+        await self._pacer.take(message.address.conversation)
+        if not (message.handle or message.draft):
+            return str(await self._post_draft(message, part))
+        with outlet_errors(self._client):
+            if message.handle:
+                return str(await interactions.show_draft(self._client, message, part))
+            await self._editor.edit(Posted.parse(message.draft), message, part)
+        return message.draft
+
+    async def withdraw_draft(self, message: Outbound) -> None:
+        with outlet_errors(self._client):
+            if not (message.handle and await interactions.withdraw_draft(self._client, message)):
+                await self._editor.delete(Posted.parse(message.draft), message)
 
     async def keep_typing(self, address: Address) -> None:
         if not address.chat or not self._may_send(address):
@@ -58,7 +88,15 @@ class DiscordOutlet:
             raise UndeliverableError(f"The file is larger than {max_bytes} bytes")
         return content
 
-    async def _send_even_without_picture(self, message: Outbound, part: Part) -> int:
+    async def _post_draft(self, message: Outbound, part: Part) -> Posted:
+        try:
+            with outlet_errors(self._client):
+                return await self._send_part(message, part)
+        except TryLaterError as error:
+            # It may have arrived all the same, and a webhook's post has no nonce to stop a second one.
+            raise UndeliverableError(str(error)) from None
+
+    async def _send_even_without_picture(self, message: Outbound, part: Part) -> Posted:
         """If Discord rejects the picture, send the text alone."""
         try:
             return await self._send_part(message, part)
@@ -68,9 +106,11 @@ class DiscordOutlet:
             log.warning("Discord did not take a picture (%s). Sending the text alone.", describe(error))
             return await self._send_part(message, replace(part, upload=None))
 
-    async def _send_part(self, message: Outbound, part: Part) -> int:
-        if message.handle and (sent := await interactions.answer(self._client, message, part)):
-            return sent
+    async def _send_part(self, message: Outbound, part: Part) -> Posted:
+        if message.handle and (answer_id := await interactions.answer(self._client, message, part)):
+            return Posted(answer_id)
+        if message.draft and part.index == 0:
+            return await self._replace(Posted.parse(message.draft), message, part)
         if not message.address.chat or interactions.must_be_hidden(message):
             return await self._send_by_dm(message, part)
         # A webhook would bypass this permission, and Discord bans an IP after too many 403s.
@@ -81,13 +121,30 @@ class DiscordOutlet:
         if not part.buttons and (sent := await self._webhooks.post(message, part)):
             return sent
         channel = self._client.get_partial_messageable(_channel_id(message.address))
-        return await _send_as_bot(channel, message, part, self._reference(message, part))
+        as_bot = await _send_as_bot(channel, message, part, self._reference(message, part))
+        # The nonce has brought back a draft, which a crash or a lost answer had kept us from noting.
+        if as_bot.content.endswith(DRAFT_MARK) and not part.text.endswith(DRAFT_MARK):
+            return await self._replace(Posted(as_bot.id), message, part)
+        return Posted(as_bot.id)
 
-    async def _send_by_dm(self, message: Outbound, part: Part) -> int:
+    async def _replace(self, draft: Posted, message: Outbound, part: Part) -> Posted:
+        """If the draft cannot be edited, as when someone has deleted it, the reply is a new message."""
+        try:
+            await self._editor.edit(draft, message, part)
+            return draft
+        except discord.HTTPException as error:
+            if not is_refusal(error):
+                raise
+        with suppress(discord.HTTPException):
+            await self._editor.delete(draft, message)
+        # Under the draft's nonce, Discord would answer with the draft again.
+        return await self._send_part(replace(message, draft="", key=message.key[:-1] + "+"), part)
+
+    async def _send_by_dm(self, message: Outbound, part: Part) -> Posted:
         if not message.recipient:
             raise UndeliverableError("A private message has no recipient")
         channel = await self._client.create_dm(discord.Object(message.recipient))
-        return await _send_as_bot(channel, message, part)
+        return Posted((await _send_as_bot(channel, message, part)).id)
 
     def _reference(self, message: Outbound, part: Part) -> discord.MessageReference | None:
         answers_a_message = message.answers.isdecimal() and not message.handle
@@ -128,7 +185,7 @@ async def _send_as_bot(
     message: Outbound,
     part: Part,
     reference: discord.MessageReference | None = None,
-) -> int:
+) -> discord.Message:
     extras = part.extras()
     if reference:
         extras["reference"] = reference
@@ -137,7 +194,7 @@ async def _send_as_bot(
     sent: discord.Message = await channel.send(
         part.under(name_heading(message)), nonce=nonce, suppress_embeds=True, **extras
     )
-    return sent.id
+    return sent
 
 
 def _channel_id(address: Address) -> int:

@@ -2,7 +2,7 @@
 
 import io
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import discord
 
@@ -17,6 +17,8 @@ MAX_LABEL_LENGTH = 80
 MAX_ALT_TEXT_LENGTH = 1024
 MAX_BUTTONS = 25
 ELLIPSIS = "…"
+DRAFT_MARK = " ▌"
+"""Ends a draft. It tells readers that more is coming, and tells us a draft from a reply."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,29 @@ class Part:
         return extras
 
 
+@dataclass(frozen=True)
+class Posted:
+    """All that editing a message needs. As text, it is a draft's id."""
+
+    id: int
+    webhook_id: int = 0
+    names_addressee: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.id}:{self.webhook_id}:{self.names_addressee:d}"
+
+    @classmethod
+    def parse(cls, stored: str) -> Self:
+        message_id, webhook_id, names_addressee = map(int, stored.split(":"))
+        return cls(message_id, webhook_id, bool(names_addressee))
+
+
+def draft_part(message: Outbound) -> Part | None:
+    """None once the text has outgrown one message."""
+    parts = discord_parts(message.text, MAX_TEXT_LENGTH - MAX_HEADING_LENGTH - len(DRAFT_MARK))
+    return Part(0, parts[0] + DRAFT_MARK) if len(parts) == 1 else None
+
+
 def split(message: Outbound) -> list[Part]:
     """Buttons and the upload go with the last part."""
     limit = MAX_TEXT_LENGTH - MAX_HEADING_LENGTH if name_heading(message) else MAX_TEXT_LENGTH
@@ -60,6 +85,10 @@ def name_heading(message: Outbound) -> str:
         return ""
     name = " ".join(message.speaker.name.split())[:MAX_NAME_LENGTH]
     return f"**{discord.utils.escape_markdown(name, ignore_links=False)}**"
+
+
+def addressee_heading(message: Outbound) -> str:
+    return f"-# ↪ <@{message.recipient}>"
 
 
 def _view(buttons: tuple[Button, ...]) -> discord.ui.View:

@@ -17,7 +17,7 @@ import discord
 
 from adapters.discord.connection import cached_channel
 from adapters.discord.errors import describe, is_refusal
-from adapters.discord.parts import MAX_NAME_LENGTH, Part
+from adapters.discord.parts import MAX_NAME_LENGTH, Part, Posted, addressee_heading
 from bot.core.messages import Outbound, Speaker
 
 log = logging.getLogger(__name__)
@@ -48,8 +48,8 @@ class PersonaWebhooks:
     def forget(self, channel_id: int) -> None:
         self._by_channel.pop(channel_id, None)
 
-    async def post(self, message: Outbound, part: Part) -> int | None:
-        """The new message's id, or None where the persona has to speak through the bot's account."""
+    async def post(self, message: Outbound, part: Part) -> Posted | None:
+        """None where the persona has to speak through the bot's account."""
         host = self._host(message)
         if host is None or message.speaker is None:
             return None
@@ -68,6 +68,11 @@ class PersonaWebhooks:
                     break
         return None
 
+    async def with_id(self, webhook_id: int, channel_id: int) -> discord.Webhook:
+        """Needs no cached server, since a draft may be taken up before the gateway has connected."""
+        known = (each for each in self._by_channel.get(channel_id, ()) if each.id == webhook_id)
+        return next(known, None) or await self._client.fetch_webhook(webhook_id)
+
     def _host(self, message: Outbound) -> Host | None:
         # Without the intent, replies to a webhook's posts would arrive empty.
         if not self._client.intents.message_content:
@@ -77,15 +82,18 @@ class PersonaWebhooks:
             return channel
         return None
 
-    async def _post(self, webhook: discord.Webhook, speaker: Speaker, message: Outbound, part: Part) -> int:
+    async def _post(
+        self, webhook: discord.Webhook, speaker: Speaker, message: Outbound, part: Part
+    ) -> Posted:
         extras: dict[str, Any] = part.extras()
         if message.address.thread:
             extras["thread"] = discord.Object(message.address.thread)
-        text, name = part.under(self._addressee(message)), accepted_name(speaker.name)
+        heading = self._addressee(message)
+        text, name = part.under(heading), accepted_name(speaker.name)
         sent: discord.WebhookMessage = await webhook.send(
             text, username=name, suppress_embeds=True, wait=True, **extras
         )
-        return sent.id
+        return Posted(sent.id, webhook.id, bool(heading))
 
     def _addressee(self, message: Outbound) -> str:
         """A webhook cannot reply. When other messages have come between, small print says whom it answers."""
@@ -94,7 +102,7 @@ class PersonaWebhooks:
         follows_directly = str(getattr(channel, "last_message_id", "")) == message.answers
         if follows_directly or not (message.answers and message.recipient):
             return ""
-        return f"-# ↪ <@{message.recipient}>"
+        return addressee_heading(message)
 
     async def _webhook_of(self, speaker: Speaker, host: Host) -> discord.Webhook | None:
         persona_mark = f"({zlib.crc32(speaker.id.encode()):08x}-"

@@ -1,6 +1,7 @@
 """`Outbound` as Bot API calls."""
 
 import asyncio
+import zlib
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from functools import lru_cache
@@ -13,6 +14,7 @@ from telegram.error import BadRequest
 
 from adapters.markup.splitting import utf16_length
 from adapters.markup.telegram import escape, telegram_parts
+from adapters.pacing import DraftPacer
 from adapters.telegram.client import PLATFORM, Client, MovedError
 from adapters.telegram.inbound import group_address
 from bot.app.harness import Harness
@@ -20,6 +22,8 @@ from bot.core.messages import Address, Attachment, Button, Outbound, TryLaterErr
 from storage.errors import StorageError
 
 TYPING_SECONDS = 4.0
+DRAFT_SECONDS = 1.0
+DRAFTS_PER_SECOND = 10
 _MAX_LIMITERS = 2000
 _MAX_NAME_LENGTH = 64
 _HALF_ROW_LABEL = 20
@@ -38,16 +42,25 @@ class Pacer:
         self._limiter_of = lru_cache(_MAX_LIMITERS)(
             lambda chat: AsyncLimiter(10, 30) if chat.startswith("-") else AsyncLimiter(4, 4)
         )
+        self._drafts = DraftPacer(DRAFT_SECONDS, DRAFTS_PER_SECOND)
 
     async def wait(self, chat: str) -> None:
         # The chat's limit comes first, so that a busy group's backlog does not delay other chats.
         await self._limiter_of(chat).acquire()
         await self._overall.acquire()
 
+    async def take_draft(self, chat: str) -> None:
+        """Drafts count toward the overall limit, and give way to messages."""
+        if not self._overall.has_capacity(DRAFTS_PER_SECOND):
+            raise TryLaterError("Messages come first")
+        await self._drafts.take(chat)
+        await self._overall.acquire()
+
 
 class TelegramOutlet:
     platform = PLATFORM
     can_whisper = False
+    drafts_are_messages = False
 
     def __init__(self, client: Client, harness: Harness, pacer: Pacer | None) -> None:
         self._client = client
@@ -75,9 +88,29 @@ class TelegramOutlet:
                 pass  # Sending the reply will report it.
             await asyncio.sleep(pause)
 
+    def can_draft(self, message: Outbound) -> bool:
+        return not message.address.in_group
+
+    async def show_draft(self, message: Outbound) -> str:
+        if self._pacer:
+            await self._pacer.take_draft(message.address.chat)
+        await self._send_draft(message, _parts(message)[0])
+        return message.key
+
+    async def withdraw_draft(self, message: Outbound) -> None:
+        """A draft cannot be deleted. An empty one shows a placeholder, until that expires."""
+        await self._send_draft(message, "")
+
     async def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
         with self._client.outlet_errors():
             return await self._client.download(attachment.ref, max_bytes)
+
+    async def _send_draft(self, message: Outbound, html: str) -> None:
+        draft_id = zlib.crc32(message.key.encode()) >> 1 or 1
+        with self._client.outlet_errors():
+            await self._client.send_message_draft(
+                int(message.address.chat), draft_id, html, _topic(message.address), ParseMode.HTML
+            )
 
     async def _send_part(self, message: Outbound, parts: list[str], number: int) -> str:
         chat = message.address.chat or message.recipient

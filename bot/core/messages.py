@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from bot.core.place import DM, Place
 
@@ -175,6 +175,8 @@ class Outbound:
     """Prewritten, because the model failed or wrote nothing usable."""
     report: Mapping[str, Any] = field(default_factory=dict)
     """How the turn was decided, for `chat --json`."""
+    draft: str = ""
+    """The id of the draft that it replaces, from `DraftOutlet.show_draft`."""
 
 
 class UndeliverableError(Exception):
@@ -204,3 +206,22 @@ class Outlet(Protocol):
 
     async def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
         """Download a file. One past `max_bytes` is undeliverable."""
+
+
+@runtime_checkable
+class DraftOutlet(Protocol):
+    """What an `Outlet` may add, to show a reply while it is written. It raises the same two errors."""
+
+    drafts_are_messages: bool
+    """Whether a draft stays until it is replaced or withdrawn, even if this process dies."""
+
+    def can_draft(self, message: Outbound) -> bool: ...
+
+    async def show_draft(self, message: Outbound) -> str:
+        """Show the text in place of `message.draft`, and return the draft's id, which never changes.
+
+        It does not wait for a rate limit: after `TryLaterError` it is called with the newest text.
+        """
+
+    async def withdraw_draft(self, message: Outbound) -> None:
+        """Remove `message.draft`, if it is still there."""

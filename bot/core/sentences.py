@@ -39,5 +39,12 @@ def without_unfinished(text: str) -> str:
     return text[:end] if end else text + "…"
 
 
+def settled_end(text: str, known: int = 0) -> int:
+    """In text that is still growing, the last sentence end that more text cannot move. `known` is one."""
+    return max(
+        (end for match in _END.finditer(text, known) if (end := match.end()) < len(text)), default=known
+    )
+
+
 def _last_end(text: str, limit: int) -> int:
     return max((match.end() for match in _END.finditer(text[: limit + 2]) if match.end() <= limit), default=0)

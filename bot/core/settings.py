@@ -67,6 +67,7 @@ class Settings(BaseModel):
     """Counts only when it is given. The size in use is the model's `Profile.context_tokens`."""
     history_tokens: int = Field(16_000, ge=200)
     polish: Annotated[Literal["auto", "always", "off"], BeforeValidator(_lower)] = "auto"
+    stream: bool = True
     vision: bool | None = None
     fallback_base_url: Url = ""
     fallback_api_key: SecretStr = UNSET

@@ -74,6 +74,8 @@ class Draft:
     text: str
     is_unfinished: bool = False
     """The model ran out of tokens."""
+    is_stopped: bool = False
+    """The model was stopped at the reply's length."""
 
 
 def max_reply_length(strategy: Strategy) -> int:
@@ -92,7 +94,7 @@ def clean_reply(
     # Trim a truncated reply, unless its truncated end was already removed above.
     is_unfinished = bool(text) and completion.is_cut and completion.text.rstrip().endswith(text[-20:])
     if is_unfinished:
-        text = _without_loops(without_unfinished(text))
+        text = without_loops(without_unfinished(text))
     text = _without_habitual_address(_unquoted(text), scene)
     if decision.route in REFLEX_ROUTES or appraisal.subtext == appraisal.thought:
         text = _without_thought(text, appraisal.thought)
@@ -162,7 +164,7 @@ def _spellings(names: set[str]) -> set[str]:
     return {each.casefold() for each in spellings}
 
 
-def _without_loops(text: str) -> str:
+def without_loops(text: str) -> str:
     """A model that ran into its token limit was often repeating itself. Code repeats on purpose."""
     if "```" in text:
         return text

@@ -7,15 +7,18 @@ from typing import Literal
 
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Scene
+from bot.core.sentences import cut_to
 from bot.expression.budget import Budget, reply_tokens
 from bot.expression.checks import REMEDIES, WEIGHTS, Fault, faults_in
-from bot.expression.cleaning import Draft, clean_reply, repeats
+from bot.expression.cleaning import Draft, clean_reply, max_reply_length, repeats, without_loops
 from bot.expression.cued_prompt import CueLog
+from bot.expression.cutting import end_at_sentence, is_inside_code
 from bot.expression.knowledge import NOTABLE_GAP
 from bot.expression.lead_ins import lead_in
 from bot.expression.prompt import reply_prompt
+from bot.expression.streaming import DraftSink, ReplyStream, opens_in_another_script
 from bot.expression.voice import VoiceCheck
-from bot.models.base import ChatModel, ModelError, Profile, Request
+from bot.models.base import ChatModel, Completion, ModelError, OnText, Profile, Request
 from bot.models.fitting import ask
 from bot.models.untrusted import quoted
 from bot.rules.decision import Decision
@@ -28,6 +31,8 @@ MAX_GREETING_LENGTH = 40
 SAY_SOMETHING_NEW = "Use fresh words: do not repeat an earlier reply."
 SAY_IT_PLAINLY = "Write only your own message. You are an AI, so never claim to be human."
 FOR_TONE = "Keep what it says, and bring its tone closer to all that this direction asks."
+MENDED_BY_MORE: set[Fault] = {"gift"}
+"""The faults that a reply's first sentences may have, and the whole of it not."""
 
 
 @dataclass(frozen=True)
@@ -53,24 +58,28 @@ class Composer:
     cues: CueLog = field(default_factory=CueLog)
 
     async def compose(
-        self, model: ChatModel, scene: Scene, decision: Decision, appraisal: Appraisal, *, avoid: str = ""
+        self,
+        model: ChatModel,
+        scene: Scene,
+        decision: Decision,
+        appraisal: Appraisal,
+        *,
+        avoid: str = "",
+        sink: DraftSink | None = None,
     ) -> Written | None:
         """None means use a stock line. Raises `ModelError`. `avoid` is a reply not to repeat."""
         if model.profile.is_small and decision.route == "crisis":
             return None  # told "I want to end it all", a small model has said it back
-        writer = _Writer(model, scene, decision, appraisal, avoid, self.cues)
+        writer = _Writer(self, model, scene, decision, appraisal, avoid, sink)
         if (draft := await writer.first_draft()) is None:
             return None
         if self.polish == "off" or decision.route == "crisis":  # helplines must not wait for a second call
             return Written(draft)
-        check = partial(
-            faults_in, scene=scene, decision=decision, voice=self.voice, is_small=model.profile.is_small
-        )
-        faults = await check(draft)
+        faults = await writer.check(draft)
         if not faults and self.polish == "auto":
             return Written(draft)
         if (rewrite := await writer.rewrite(draft, faults)) and rewrite != draft:
-            left = await check(rewrite)
+            left = await writer.check(rewrite)
             if not left or _weight(left) < _weight(faults):
                 return Written(rewrite, Polish(faults, draft.text))
         return Written(draft, Polish(faults))
@@ -78,21 +87,23 @@ class Composer:
 
 @dataclass(frozen=True)
 class _Writer:
+    composer: Composer
     model: ChatModel
     scene: Scene
     decision: Decision
     appraisal: Appraisal
     avoid: str
-    cues: CueLog
+    sink: DraftSink | None
 
     async def first_draft(self) -> Draft | None:
         """An unusable or repeated reply gets one more try."""
-        first = await self._write(0, *([SAY_SOMETHING_NEW] if self.avoid else []))
+        sink = None if self.composer.polish == "always" else self.sink  # then only the rewrite shows
+        first = await self._write(0, sink, *([SAY_SOMETHING_NEW] if self.avoid else []))
         if first and (
             self._is_fresh(first) or (self._may_repeat(first) and self.scene.silence >= NOTABLE_GAP)
         ):
             return first
-        second = await self._write(1, SAY_SOMETHING_NEW if first else SAY_IT_PLAINLY)
+        second = await self._write(1, sink, SAY_SOMETHING_NEW if first else SAY_IT_PLAINLY)
         return next(
             (each for each in (second, first) if each and (self._is_fresh(each) or self._may_repeat(each))),
             None,
@@ -106,21 +117,65 @@ class _Writer:
             words = quoted(draft.text, Budget(profile.context_tokens).reply)
             hints.insert(0, f"Your draft, which they have not seen: {words} Write only the improved message.")
         try:
-            rewrite = await self._write(int(is_resampled), *hints)
+            rewrite = await self._write(int(is_resampled), self.sink, *hints)
         except ModelError as error:
             log.warning("A reply is sent unpolished. %s", error)
             return None
         return rewrite if rewrite and self._is_fresh(rewrite) else None
 
-    async def _write(self, attempt: int, *hints: str) -> Draft | None:
+    async def check(self, draft: Draft) -> tuple[Fault, ...]:
+        voice, is_small = self.composer.voice, self.model.profile.is_small
+        faults = await faults_in(draft, self.scene, self.decision, voice, is_small=is_small)
+        return tuple(fault for fault in faults if not (fault == "length" and draft.is_stopped))
+
+    async def _write(self, attempt: int, sink: DraftSink | None, *hints: str) -> Draft | None:
+        if self.sink and self.sink.is_abandoned:
+            return None
         temperature = temperatures(self.model.profile)[attempt]
-        completion = await ask(self.model, self.scene, partial(self._request, temperature, hints))
+        limit = max_reply_length(self.decision.strategy)
+        on_text = (
+            None if self.decision.route == "crisis" else ReplyStream(self._clean, self._may_show, limit, sink)
+        )
+        completion = await ask(self.model, self.scene, partial(self._request, temperature, hints, on_text))
+        draft = self._clean(completion)
+        return self._ended(draft, limit) if draft and completion.is_stopped else draft
+
+    def _request(
+        self,
+        temperature: float,
+        hints: tuple[str, ...],
+        on_text: OnText | None,
+        profile: Profile,
+        scene: Scene,
+    ) -> Request:
+        messages = reply_prompt(profile, scene, self.decision, self.appraisal, self.composer.cues, hints)
+        begun = lead_in(scene, self.decision) if profile.is_small else ""
+        return Request(
+            messages,
+            reply_tokens(profile, self.decision.strategy),
+            temperature,
+            lead_in=begun,
+            on_text=on_text,
+        )
+
+    def _clean(self, completion: Completion) -> Draft | None:
         return clean_reply(completion, self.scene, self.decision, self.appraisal)
 
-    def _request(self, temperature: float, hints: tuple[str, ...], profile: Profile, scene: Scene) -> Request:
-        messages = reply_prompt(profile, scene, self.decision, self.appraisal, self.cues, hints)
-        begun = lead_in(scene, self.decision) if profile.is_small else ""
-        return Request(messages, reply_tokens(profile, self.decision.strategy), temperature, lead_in=begun)
+    def _ended(self, stopped: Draft, limit: int) -> Draft:
+        """Chat can end at any sentence. What is long by request, or is code, keeps a marked cut."""
+        text = without_loops(cut_to(stopped.text, limit))
+        if self.decision.is_long or self.scene.persona.length_scale > 1 or is_inside_code(text):
+            return Draft(text, is_unfinished=True, is_stopped=True)
+        return Draft(end_at_sentence(text, limit), is_stopped=True)
+
+    async def _may_show(self, opening: Draft) -> bool:
+        if not self._is_fresh(opening):
+            return False
+        if self.composer.polish == "off":
+            return True
+        if opens_in_another_script(opening.text, self.scene.reply_language):
+            return False
+        return set(await self.check(opening)) <= MENDED_BY_MORE
 
     def _is_fresh(self, draft: Draft) -> bool:
         scene = self.scene

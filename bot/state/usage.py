@@ -50,6 +50,8 @@ class MeteredModel:
         return self._meter.model.profile
 
     async def complete(self, request: Request) -> Completion:
+        if not self._meter.settings.stream:
+            request = replace(request, on_text=None)
         prompt_tokens, on_text, written = count_prompt(request.messages), request.on_text, ""
 
         def watch(text: str) -> bool:

@@ -9,10 +9,12 @@ from bot.core.i18n import language_of_text, translate
 from bot.core.scene import Scene
 from bot.expression.cleaning import max_reply_length
 from bot.expression.composer import Composer, Written
-from bot.expression.cutting import cut
+from bot.expression.cutting import cut, end_at_sentence
 from bot.expression.direction import UPSET
+from bot.expression.streaming import DraftSink
 from bot.models.base import ChatModel, ModelError, TokenLimitError
 from bot.perception.media import Fetch
+from bot.perception.readers import CRISIS_QUOTED
 from bot.rules.decision import Decision
 from bot.state.records import Plan, Reply, load
 from bot.state.steps import Composed, TurnContext
@@ -29,7 +31,11 @@ MIN_REPLY_LENGTH = 50
 
 
 async def compose(
-    context: TurnContext, reading: Reading | None, model: MeteredModel, fetch: Fetch
+    context: TurnContext,
+    reading: Reading | None,
+    model: MeteredModel,
+    fetch: Fetch,
+    sink: DraftSink | None = None,
 ) -> Composed:
     services, plan = context.services, load(Plan, context.turn.plan)
     if reading and reading.loaded:
@@ -46,17 +52,28 @@ async def compose(
         memories = await recall_for(context, loaded, skip_latest=bool(reading))
         scene = replace(scene, memories=memories)
     replaced = next((row["text"] for row in rows if row["turn_id"] == plan.retries and row["by_persona"]), "")
-    composed = await write_reply(services.composer, model, scene, plan, seed=context.turn.id, avoid=replaced)
+    if context.turn.kind == "checkin" or CRISIS_QUOTED in plan.decision.rules:
+        sink = None  # nobody waits for the one, and the other comes with helplines
+    composed = await write_reply(
+        services.composer, model, scene, plan, seed=context.turn.id, avoid=replaced, sink=sink
+    )
     return replace(composed, may_need_summary=loaded.may_need_summary)
 
 
 async def write_reply(
-    composer: Composer, model: ChatModel, scene: Scene, plan: Plan, *, seed: int, avoid: str = ""
+    composer: Composer,
+    model: ChatModel,
+    scene: Scene,
+    plan: Plan,
+    *,
+    seed: int,
+    avoid: str = "",
+    sink: DraftSink | None = None,
 ) -> Composed:
     """`seed` picks among the stock lines. `avoid` is a reply not to give again."""
     written = None
     try:
-        written = await _ask_model(composer, model, scene, plan, avoid)
+        written = await _ask_model(composer, model, scene, plan, avoid, sink)
     except TokenLimitError:
         if plan.appraisal and plan.decision.route != "crisis":
             text = translate(
@@ -84,14 +101,16 @@ def give_up(context: TurnContext) -> Composed:
 
 
 async def _ask_model(
-    composer: Composer, model: ChatModel, scene: Scene, plan: Plan, avoid: str
+    composer: Composer, model: ChatModel, scene: Scene, plan: Plan, avoid: str, sink: DraftSink | None
 ) -> Written | None:
     decision = plan.decision
     if plan.appraisal and not (scene.text or scene.pictures or scene.enclosures):
         if plan.missed:
             return None
         decision = replace(decision, instructions=(*decision.instructions, SAID_NOTHING))
-    return await composer.compose(model, scene, decision, plan.appraisal or Appraisal(), avoid=avoid)
+    return await composer.compose(
+        model, scene, decision, plan.appraisal or Appraisal(), avoid=avoid, sink=sink
+    )
 
 
 def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> Reply:
@@ -111,6 +130,8 @@ def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> R
     footnote = _footnote(plan, scene.language)
     room = max_reply_length(decision.strategy) - len(apology + footnote)
     is_unfinished = bool(written and written.words.is_unfinished)
+    if written and written.words.is_stopped and not is_unfinished:
+        words = end_at_sentence(words, max(room, MIN_REPLY_LENGTH))
     if written and decision.route == "normal" and not footnote and (is_unfinished or len(words) > room):
         footnote = f" {translate('(`/continue` for more)', scene.language)}"
         room -= len(footnote)

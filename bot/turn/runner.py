@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
@@ -21,6 +21,7 @@ from bot.turn import store
 from bot.turn.appraise import Reading, appraise, fragments_in
 from bot.turn.compose import compose, give_up
 from bot.turn.decide import decide
+from bot.turn.drafts import Drafts
 from bot.turn.late_fields import LateFields, abandon
 from bot.turn.send import deliver, next_message, outlet_for
 from bot.turn.summariser import Summariser
@@ -54,15 +55,22 @@ class Runner:
         self._model = model
         self._outlets = outlets
         self._summariser = summariser
+        self._drafts = Drafts(context, outlets.get(context.turn.platform))
         self._rest: asyncio.Task[Appraisal] | None = None
         self._late: LateFields | None = None
 
     async def run(self, queue: list[Turn]) -> None:
         """Run a lane's first turn. Each step is stored before the next, so a crash repeats one at most."""
+        self._drafts.resume(queue)
+        if queue[0].kind == "draft":
+            await self._drafts.clear_left_over()
+            return
         try:
-            await self._run_steps(queue)
+            with suppress(TurnGoneError):
+                await self._run_steps(queue)
         finally:
             await abandon(self._rest)
+        await self._drafts.clear()
 
     async def _run_steps(self, queue: list[Turn]) -> None:
         turn, reading, may_need_summary = queue[0], None, False
@@ -139,7 +147,8 @@ class Runner:
         context = self._context_at(turn)
         if is_late(turn, self._services.clock()):
             return await self._write(partial(store.unsent, context, "late")), False
-        composed = await compose(context, reading, self._model, self._fetch)
+        async with self._drafts.writing():
+            composed = await compose(context, reading, self._model, self._fetch, self._drafts)
         await self._store_late_fields(wait=False)  # the reply never waits for them
         return await self._store_reply(turn, composed), composed.may_need_summary
 
@@ -157,7 +166,7 @@ class Runner:
         reply, message = await next_message(self._context_at(turn), len(done))
         pauses = backoff()
         while not is_late(turn, self._services.clock()):
-            delivery = await deliver(self._outlets, message, parts, turn.id)
+            delivery = await deliver(self._outlets, self._drafts.replaced_by(message), parts, turn.id)
             context, parts = self._context_at(turn), delivery.parts
             if delivery.outcome == "sent":
                 return await self._write(partial(store.delivery, context, reply, [*done, parts]))
@@ -193,6 +202,7 @@ class Runner:
             yield
             return
         typing = asyncio.create_task(outlet.keep_typing(self._address))
+        self._drafts.on_shown = typing.cancel  # an edit would not clear it, as a new message does
         try:
             yield
         finally:

@@ -14,6 +14,9 @@ from bot.state.steps import TurnContext
 
 log = logging.getLogger(__name__)
 
+ANSWER = "a"
+"""Ends the key of the persona's answer, so that its draft has the same key whether or not a notice is due."""
+
 # Files are made at the moment of sending, so that none is ever stored.
 _UPLOADS: dict[UploadKind, Callable[[TurnContext], Awaitable[Upload | None]]] = {
     "mood_card": draw_mood_card,
@@ -30,12 +33,19 @@ class Delivery:
 
 
 async def next_message(context: TurnContext, index: int) -> tuple[Reply, Outbound]:
+    replies = context.turn.replies or []
+    reply = load(Reply, replies[index])
+    return reply, await outbound(
+        context, reply, ANSWER if reply.speaker and index == len(replies) - 1 else str(index)
+    )
+
+
+async def outbound(context: TurnContext, reply: Reply, mark: str = ANSWER) -> Outbound:
     turn, inbound, personas = context.turn, context.inbound, context.services.personas
-    reply = load(Reply, (turn.replies or [])[index])
     message = Outbound(
         reply.address or inbound.address,
         reply.text,
-        key=f"{turn.key}{index}",
+        key=f"{turn.key}{mark}",
         recipient=reply.recipient or inbound.sender.id,
         is_notice=reply.is_ai_notice,
         is_private=reply.is_private,
@@ -51,7 +61,7 @@ async def next_message(context: TurnContext, index: int) -> tuple[Reply, Outboun
         # Only groups show an avatar. Loading one for the first time decodes a picture, so use a thread.
         avatar = await asyncio.to_thread(personas.avatar, persona.id) if inbound.address.in_group else None
         message = replace(message, speaker=Speaker(persona.id, persona.name, avatar))
-    return reply, message
+    return message
 
 
 async def deliver(

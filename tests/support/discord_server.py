@@ -5,6 +5,7 @@ import itertools
 import json
 from collections import defaultdict
 
+import discord
 from aiohttp import web
 
 from bot.core.settings import Settings
@@ -41,10 +42,18 @@ class DiscordServer:
         """Close codes for the next identifies."""
         self.paths = []
         self.posted = asyncio.Queue()
+        self.messages = {}
+        """The text of the bot's messages as they now stand, by id."""
+        self.is_answering = asyncio.Event()
+        """Clear it, and a message is posted but its request hangs."""
+        self.is_answering.set()
+        self._by_nonce = {}
         self.greetings = asyncio.Queue()
         """Each identify and resume, once it has been answered."""
         self.socket = None
         self._numbers = itertools.count(1)
+        # An id holds its message's time, and an old message gets no reply.
+        self._ids = itertools.count(discord.utils.time_snowflake(discord.utils.utcnow()))
 
     async def __aenter__(self):
         app = web.Application()
@@ -79,10 +88,27 @@ class DiscordServer:
 
     def _message(self, author, text):
         return {
-            "id": str(next(self._numbers)), "channel_id": str(DM_ID), "author": user(author), "content": text,
+            "id": str(next(self._ids)), "channel_id": str(DM_ID), "author": user(author), "content": text,
             "type": 0, "edited_timestamp": None, "mentions": [], "mention_roles": [],
             "attachments": [], "embeds": [],
         }  # fmt: skip
+
+    def _post(self, body):
+        """A repeated nonce is answered with the first message."""
+        if body.get("enforce_nonce") and (first := self._by_nonce.get(body["nonce"])):
+            return first | {"content": self.messages.get(first["id"], first["content"])}
+        message = self._by_nonce[body.get("nonce")] = self._message(BOT_ID, body["content"])
+        self.messages[message["id"]] = body["content"]
+        return message
+
+    async def _change(self, message_id, request):
+        if message_id not in self.messages:
+            return answer({"message": "Unknown Message", "code": 10008}, 404)
+        if request.method == "DELETE":
+            del self.messages[message_id]
+            return web.Response(status=204)
+        self.messages[message_id] = (await request.json())["content"]
+        return answer(self._message(BOT_ID, self.messages[message_id]) | {"id": message_id})
 
     async def _gateway(self, request):
         if self.faults["gateway"]:
@@ -129,5 +155,9 @@ class DiscordServer:
             case ["channels", _, "messages"] | ["webhooks", _, _]:
                 body = await request.json()
                 self.posted.put_nowait(body)
-                return answer(self._message(BOT_ID, body["content"]))
+                message = self._post(body)
+                await self.is_answering.wait()
+                return answer(message)
+            case ["channels", _, "messages", message_id]:
+                return await self._change(message_id, request)
         return answer([])

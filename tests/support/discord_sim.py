@@ -109,9 +109,24 @@ class Simulation:
 
     async def answer(self, text, **fields):
         """Answer the last thing that the noting harness heard."""
+        return await self.send(text, **self._about_last() | fields)
+
+    async def draft(self, text, **fields):
+        """Show a draft of that answer, or withdraw it if there is no text."""
+        act = self.outlet.show_draft if text else self.outlet.withdraw_draft
+        with self.env.time_context():
+            draft = await act(Outbound(text=text, key="key", **self._about_last() | fields))
+        await self.env.settle()
+        return draft
+
+    def _about_last(self):
         last = self.harness.heard[-1]
-        about = {"answers": last.message_id, "recipient": last.sender.id, "handle": last.handle}
-        return await self.send(text, last.address, **about | fields)
+        return {
+            "address": last.address,
+            "answers": last.message_id,
+            "recipient": last.sender.id,
+            "handle": last.handle,
+        }
 
     async def restart(self, harness=None):
         self.harness = harness or self.harness

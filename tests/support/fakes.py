@@ -1,6 +1,7 @@
 """A clock, a model and a platform that do as they are told."""
 
 import asyncio
+import inspect
 import itertools
 import json
 from collections import deque
@@ -39,6 +40,26 @@ def appraisal(
     )
 
 
+class Streamed:
+    """An answer in pieces. A step may also be an error to raise, or something to call and wait for."""
+
+    def __init__(self, *steps):
+        self.steps = steps
+
+    async def play(self, on_text):
+        text = ""
+        for step in self.steps:
+            if isinstance(step, BaseException):
+                raise step
+            if isinstance(step, str):
+                text += step
+                if on_text and on_text(text):
+                    return Completion(text, tokens=20, is_stopped=True)
+            elif inspect.isawaitable(result := step()):
+                await result
+        return Completion(text, tokens=20)
+
+
 class FakeModel:
     """Queue answers or errors in `appraisals`, `replies` and `summaries`. Clear `gate` to hold calls up."""
 
@@ -66,6 +87,8 @@ class FakeModel:
             answer = self.replies.popleft() if self.replies else self._fresh_reply()
         if isinstance(answer := self.error or answer, BaseException):
             raise answer
+        if isinstance(answer, Streamed):
+            return await answer.play(request.on_text)
         return answer if isinstance(answer, Completion) else Completion(answer, tokens=20)
 
     def prompts(self, *, appraisals=False):
@@ -108,3 +131,31 @@ class FakeOutlet:
         if len(content := self.files[attachment.ref]) > max_bytes:
             raise UndeliverableError("The file is too large.")
         return content
+
+
+class FakeDraftOutlet(FakeOutlet):
+    def __init__(self, platform, *, are_messages):
+        super().__init__(platform, can_whisper=True)
+        self.drafts_are_messages = are_messages
+        self.drafts = []
+        self.draft_faults = deque()
+        self.withdrawn = []
+        self.has_withdrawn = asyncio.Event()
+        self._unseen = asyncio.Semaphore(0)
+
+    async def next_draft(self):
+        await self._unseen.acquire()
+
+    def can_draft(self, message):
+        return True
+
+    async def show_draft(self, message):
+        if self.draft_faults:
+            raise self.draft_faults.popleft()
+        self.drafts.append(message.text)
+        self._unseen.release()
+        return message.draft or f"draft {len(self.drafts)}"
+
+    async def withdraw_draft(self, message):
+        self.withdrawn.append(message.draft)
+        self.has_withdrawn.set()

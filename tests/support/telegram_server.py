@@ -106,6 +106,8 @@ class TelegramServer:
         """The latest requests, as (method, fields)."""
         self.outbox = defaultdict(asyncio.Queue)
         """`Sent` by chat id."""
+        self.drafts = deque(maxlen=10_000)
+        """The text of the latest drafts, as people see it."""
         self.unconfirmed = []
         self.webhook = {}
         self.webhook_targets = []
@@ -275,6 +277,8 @@ class TelegramServer:
                 return self.me
             case "sendMessage" | "sendPhoto" | "sendDocument":
                 return self._post(method, fields)
+            case "sendMessageDraft":
+                return self._draft(fields)
             case "getChatMember":
                 status = "creator" if fields["user_id"] in self.admins else "member"
                 return {"status": status, "user": user(fields["user_id"]), "is_anonymous": False}
@@ -307,6 +311,20 @@ class TelegramServer:
         message = self._message(BOT, chat, fields.get("message_thread_id")) | {key: text}
         self.outbox[chat].put_nowait(Sent(method, fields, message, text))
         return message
+
+    def _draft(self, fields):
+        if int(fields["chat_id"]) < 0 or not fields["draft_id"]:
+            raise RefusalError(400, "Bad Request: TEXTDRAFT_PEER_INVALID")
+        text = fields.get("text", "")
+        try:
+            text = parse_html(text)["text"] if text and fields.get("parse_mode") == "HTML" else text
+        except ValueError as error:
+            raise RefusalError(400, f"Bad Request: can't parse entities: {error}") from None
+        if utf16(text) > 4096:
+            raise RefusalError(400, "Bad Request: message is too long")
+        self.drafts.append(text)
+        self._announce()
+        return True
 
     async def _poll(self, fields):
         if self.webhook.get("url"):

@@ -1,5 +1,6 @@
 import pytest
 
+from adapters.pacing import DraftPacer
 from tests.support.discord_server import DiscordServer
 from tests.support.discord_sim import NotingHarness, simulated
 
@@ -16,6 +17,14 @@ async def open_sim():
     """With the Message Content intent."""
     async with simulated(NotingHarness(), reads_messages=True) as made:
         yield made
+
+
+@pytest.fixture
+def unpaced(monkeypatch):
+    async def take(_self, _chat):
+        pass
+
+    monkeypatch.setattr(DraftPacer, "take", take)
 
 
 @pytest.fixture

@@ -18,6 +18,10 @@ async def tour(sim):
     thread = sim.thread()
     await sim.sam.send(thread, "hello")
     await sim.answer("By webhook.", speaker=LUNA, upload=EXTRAS["upload"])
+    for speaker in (LUNA, None):
+        draft = await sim.draft("One.", speaker=speaker)
+        await sim.draft("One. Two.", speaker=speaker, draft=draft)
+        await sim.draft("", speaker=speaker, draft=draft)
     await sim.answer("With a new face.", speaker=Speaker("luna", "Luna"))
     await sim.answer("As a reply.", key="k" * 23, **EXTRAS)
     await sim.sam.click(thread.last_message, label="Yes")
@@ -47,7 +51,7 @@ def with_ids_as_text(value, key=""):
     return str(value) if key == "id" or key.endswith("_id") else value
 
 
-async def test_requests_follow_the_specification(open_sim, shared):
+async def test_requests_follow_the_specification(open_sim, shared, unpaced):
     specification = json.loads((shared / "specs" / "discord-openapi.json").read_text(encoding="utf-8"))
     open_sim.harness.suggestions = [("Coffee", "coffee")]
     await tour(open_sim)
@@ -63,4 +67,5 @@ async def test_requests_follow_the_specification(open_sim, shared):
     assert used >= {
         "bulk_set_application_commands", "create_dm", "create_interaction_response", "create_message",
         "create_webhook", "execute_webhook", "update_original_webhook_message",
+        "update_message", "delete_message", "update_webhook_message", "delete_webhook_message",
     }  # fmt: skip

@@ -43,6 +43,9 @@ async def test_every_request_follows_the_bot_api(shared, telegram, recorder, sta
     typing = asyncio.create_task(recorder.outlet.keep_typing(topic))
     for upload in (None, Upload("a.png", b"png"), Upload("a.json", b"{}")):
         await recorder.send(Outbound(topic, "*Hi*", "key", answers="5", buttons=buttons, upload=upload))
+    draft = Outbound(Address("telegram", "7"), "*Hi*", "key")
+    await recorder.outlet.show_draft(draft)
+    await recorder.outlet.withdraw_draft(draft)
     telegram.presses(7, await telegram.heard(-100))
     await recorder.outlet.fetch(Attachment("file", telegram.file(b"x")["file_id"]), 1)
     await telegram.all_confirmed()
@@ -53,6 +56,6 @@ async def test_every_request_follows_the_bot_api(shared, telegram, recorder, sta
     )
     await telegram.until(lambda: telegram.called("setWebhook"))
 
-    assert len({method for method, _ in telegram.calls}) == 14
+    assert len({method for method, _ in telegram.calls}) == 15
     for method, fields in telegram.calls:
         assert has_fields(specification, fields, specification["methods"][method]), (method, fields)

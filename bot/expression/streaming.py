@@ -1,0 +1,60 @@
+"""Follows a reply while the model writes it: what may be shown so far, and when to stop."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+from bot.core.i18n import language_of_text
+from bot.core.sentences import settled_end
+from bot.expression.cleaning import Draft, without_loops
+from bot.expression.cutting import end_at_sentence
+from bot.models.base import Completion
+
+_JSON_STARTS = ("{", "```json")
+
+
+class DraftSink(Protocol):
+    """Shows a reply before it is finished."""
+
+    @property
+    def is_abandoned(self) -> bool:
+        """The reply is no longer wanted."""
+
+    def offer(self, draft: Callable[[], Awaitable[str]]) -> None:
+        """Replaces the last offer. The text is made only if it is wanted, and is empty if it may not show."""
+
+
+@dataclass
+class ReplyStream:
+    """The `on_text` of one call."""
+
+    clean: Callable[[Completion], Draft | None]
+    may_show: Callable[[Draft], Awaitable[bool]]
+    limit: int
+    sink: DraftSink | None
+    _sentences: str = ""
+
+    def __call__(self, text: str) -> bool:
+        if self.sink:
+            if self.sink.is_abandoned:
+                return True
+            known = len(self._sentences) if text.startswith(self._sentences) else 0
+            if (sentences := text[: settled_end(text, known)]) != self._sentences:
+                self._sentences = sentences
+                self.sink.offer(partial(self._showable, sentences))
+        # What cleaning removes does not count toward the length.
+        draft = self.clean(Completion(text)) if len(text) > self.limit else None
+        return draft is not None and len(draft.text) > self.limit
+
+    async def _showable(self, sentences: str) -> str:
+        # It may be the reader's JSON, which cleaning knows only once a key has come.
+        if sentences.lstrip().startswith(_JSON_STARTS) or not (draft := self.clean(Completion(sentences))):
+            return ""
+        text = end_at_sentence(without_loops(draft.text), self.limit)
+        return text if await self.may_show(Draft(text)) else ""
+
+
+def opens_in_another_script(text: str, language: str) -> bool:
+    """A first sentence is often too short for the language check, but English is never Chinese."""
+    return {language, language_of_text(text)} == {"en", "zh"}

@@ -1,6 +1,7 @@
 """Which language a conversation is in, so that the reply can be asked for in it and checked."""
 
 import re
+import sys
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
@@ -16,6 +17,7 @@ CERTAIN = 0.9
 LIKELY = 0.7
 PLAUSIBLE = 0.3
 RULED_OUT = 0.03
+MAX_CACHED = 2048
 
 # The detector knows 176 languages, but its guesses at the rarer ones are mostly slang and typos.
 _LANGUAGE_LIST = """
@@ -36,6 +38,8 @@ _NAMES_A_LANGUAGE = re.compile(
     r"|(?:[中英日韩韓法德俄]|西班牙|葡萄牙|意大利)[文语語]|по-\w+ски|на \w+ском|영어|한국어",
     re.IGNORECASE,
 )
+
+_cached_guesses: dict[int, dict[str, float]] = {}
 
 
 def language_to_answer_in(messages: Sequence[str], usual: str = "en") -> str:
@@ -80,11 +84,21 @@ def _language_of(prose: str, expected: str, enough: float = RULED_OUT) -> str:
         return "zh"
     if expected == "en":  # it also takes "im" for German, and "dont" for French
         prose = _NO_APOSTROPHE.sub(r"\1'", prose)
-    labels, chances = _detector().predict(prose, k=5)
-    guesses = {label.removeprefix("__label__"): chance for label, chance in zip(labels, chances, strict=True)}
+    guesses = _guesses(prose)
     clear = CERTAIN if guesses.get(expected, 0) >= RULED_OUT else LIKELY
     found = (code for code, chance in guesses.items() if chance >= clear and code in LANGUAGE_NAMES)
     return next(found, expected if guesses.get(expected, 0) >= enough else "")
+
+
+def _guesses(prose: str) -> dict[str, float]:
+    """Each message is looked at in several turns. The cache is by hash, so that it keeps nobody's words."""
+    if (guesses := _cached_guesses.get(key := hash(prose))) is None:
+        if len(_cached_guesses) >= MAX_CACHED:
+            _cached_guesses.clear()
+        labels, chances = _detector().predict(prose, k=5)
+        codes = (sys.intern(label.removeprefix("__label__")) for label in labels)
+        guesses = _cached_guesses[key] = dict(zip(codes, chances, strict=True))
+    return guesses
 
 
 def _count_words(prose: str) -> int:

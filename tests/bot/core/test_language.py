@@ -1,5 +1,8 @@
+from unittest.mock import Mock
+
 import pytest
 
+from bot.core import language as languages
 from bot.core.clock import DAY, HOUR, in_words
 from bot.core.language import is_in_another_language, language_to_answer_in
 
@@ -79,3 +82,17 @@ def test_only_a_clearly_different_reply_is_in_another_language():
 )
 def test_a_gap_in_words(seconds, words):
     assert in_words(seconds) == words
+
+
+def test_a_message_is_given_to_the_detector_once_and_its_words_are_not_kept(monkeypatch):
+    detector = Mock(wraps=languages._detector())
+    monkeypatch.setattr(languages, "_detector", lambda: detector)
+    monkeypatch.setattr(languages, "_cached_guesses", {})
+    monkeypatch.setattr(languages, "MAX_CACHED", 8)
+    talk = [f"{ENGLISH} with my {'very ' * number}old dog" for number in range(20)]
+    for count in range(1, 9):
+        assert language_to_answer_in(talk[:count]) == "en"
+    assert detector.predict.call_count == 8
+    assert language_to_answer_in(talk) == "en"
+    assert len(languages._cached_guesses) <= 8
+    assert "shop" not in repr(languages._cached_guesses)

@@ -30,7 +30,7 @@ class Driver:
         self._connection = sqlite3.connect(path, busy_seconds, isolation_level=None, check_same_thread=False)
         self._connection.row_factory = sqlite3.Row
         self._thread = aiosqlite.Connection(lambda: self._connection, iter_chunk_size=1)
-        self._busy_seconds = busy_seconds
+        self._busy_pragma = f"PRAGMA busy_timeout = {busy_seconds * 1000:.0f}"
         self._is_thread_idle = True
         self._waits_for_locks = True
 
@@ -39,7 +39,6 @@ class Driver:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._wait_for_locks(True)
         self._is_thread_idle = False
         await self._thread.close()
 
@@ -50,6 +49,9 @@ class Driver:
             except sqlite3.OperationalError as error:
                 if error_code(error) not in _BELONGS_ON_THREAD:
                     raise
+        if not self._waits_for_locks:
+            self._waits_for_locks = True
+            await self._on_thread(self._thread.execute_fetchall(self._busy_pragma))
         return await self._on_thread(self._thread.execute_fetchall(sql, values))
 
     async def run_script(self, script: str) -> None:
@@ -63,7 +65,9 @@ class Driver:
 
     def _on_loop(self, sql: str, values: Sequence[Any], *, may_stop: bool) -> list[Any]:
         """Only a query may be stopped: stopping a change would roll its whole transaction back."""
-        self._wait_for_locks(False)
+        if self._waits_for_locks:
+            self._connection.execute("PRAGMA busy_timeout = 0")
+            self._waits_for_locks = False
         if may_stop:
             deadline = perf_counter() + QUERY_SECONDS
             self._connection.set_progress_handler(lambda: perf_counter() > deadline, STEPS_BETWEEN_CHECKS)
@@ -73,17 +77,11 @@ class Driver:
             self._connection.set_progress_handler(None, 0)
 
     async def _on_thread(self, call: Awaitable[Result]) -> Result:
-        self._wait_for_locks(True)
         # A cancelled task leaves its statement running. Later ones then queue behind it, until one returns.
         self._is_thread_idle = False
         result = await call
         self._is_thread_idle = True
         return result
-
-    def _wait_for_locks(self, is_wanted: bool) -> None:
-        if is_wanted != self._waits_for_locks:
-            self._connection.execute(f"PRAGMA busy_timeout = {self._busy_seconds * 1000 * is_wanted:.0f}")
-            self._waits_for_locks = is_wanted
 
 
 def error_code(error: sqlite3.Error) -> int:

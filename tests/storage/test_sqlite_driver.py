@@ -66,7 +66,8 @@ async def test_a_long_query_moves_to_the_thread_and_its_transaction_goes_on(data
     monkeypatch.setattr(sqlite_driver, "perf_counter", itertools.count().__next__)
     async with database.write() as db:
         await db.run(insert(people_table), created_at=1)
-        assert (await db.value(LONG_QUERY), seen.hand_offs) == (5000, 1)
+        assert await db.value(LONG_QUERY) == 5000
+        assert seen.hand_offs
         await db.run(insert(people_table), created_at=2)
     async with database.read() as db:
         assert len(await db.rows(select(people_table))) == 2

@@ -48,7 +48,8 @@ def _label(name: str) -> Column[str]:
 
 
 def _partial_index(name: str, *columns: str, where: str) -> Index:
-    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+    """Migrations make it partial on both databases. Naming PostgreSQL here would import its whole dialect."""
+    return Index(name, *columns, sqlite_where=text(where))
 
 
 people = Table(

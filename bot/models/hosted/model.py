@@ -85,12 +85,13 @@ class HostedModel:
         quirks = set(self._quirks)
         waits = list(RETRY_SECONDS)
         spent = 0
+        begun = request.lead_in if request.lead_in and request.messages[-1].role == "assistant" else ""
         # Every pass adds a quirk or uses up a wait, and only a new format drops any, so the loop is bounded.
         while True:
             body = request_body(self.profile.name, request, quirks) | dict(extras)
             # A schema's grammar may leave no room for the closing tag.
             opens_thinking = request.schema is None and may_open_thinking(self.profile.name, quirks)
-            stream = Stream(request.on_text, opens_thinking=opens_thinking)
+            stream = Stream(request.on_text, opens_thinking=opens_thinking, begun=begun)
             answer = await self._endpoint.ask("/chat/completions", body, stream)
             if completion := completion_in(answer, request):
                 spent += completion.tokens

@@ -8,9 +8,13 @@ from bot.models.reasoning import ReasoningFilter
 
 
 class Stream:
-    """One attempt's chunks. `opens_thinking` is for a model whose reasoning has no opening tag."""
+    """One attempt's chunks. `opens_thinking` is for a model whose reasoning has no opening tag.
 
-    def __init__(self, on_text: OnText | None, *, opens_thinking: bool) -> None:
+    `begun` is the message that the model carries on from. llama.cpp repeats it only in a plain answer.
+    """
+
+    def __init__(self, on_text: OnText | None, *, opens_thinking: bool, begun: str = "") -> None:
+        self._begun = begun
         self._on_text = on_text
         self._filter = ReasoningFilter(opens_thinking=opens_thinking)
         self._answer = ""
@@ -53,6 +57,8 @@ class Stream:
         if refusal := text_of(dig(delta, "refusal")):
             self._parts["refusal"].append(refusal)
         if piece := text_of(dig(delta, "content")):
+            if not self._parts["content"]:
+                piece = self._begun + piece.removeprefix(self._begun)
             self._parts["content"].append(piece)
             if not self.is_whole and self._wants_to_stop(piece):
                 self._ending = STOPPED

@@ -53,6 +53,14 @@ async def test_stopping_hangs_up_and_estimates_the_tokens():
     assert completion.tokens > 8
 
 
+@pytest.mark.parametrize("first", [" be", "Do not be"])
+async def test_a_lead_in_is_part_of_the_answer_whether_or_not_the_stream_repeats_it(first):
+    begun = replace(PLAIN, messages=[*PLAIN.messages, ChatMessage("assistant", "Do not")], lead_in="Do not")
+    async with hosted(events(first, " rude.", *ending())) as (model, _):
+        completion, seen = await listen(model, begun)
+    assert (completion.text, seen[0]) == ("Do not be rude.", "Do not be")
+
+
 async def test_a_server_may_ignore_the_stream_or_send_one_unasked():
     async with hosted(answer("Whole."), events("In ", "parts.", *ending())) as (model, _):
         completion, seen = await listen(model)

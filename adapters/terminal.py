@@ -16,7 +16,7 @@ from rich.text import Text
 
 from adapters.cli.running import input_lines
 from adapters.markup.plain import plain_text
-from adapters.terminal_area import LiveArea, Tail
+from adapters.terminal_area import LiveArea, Tail, has_typed_ahead
 from bot.app.harness import Harness
 from bot.app.jobs import scheduled_jobs
 from bot.app.startup import open_services
@@ -175,10 +175,16 @@ class Terminal:
         self._stdout.print()
 
     async def _read_line(self, lines: AsyncIterator[bytes]) -> str | None:
+        is_unseen = False
         if sys.stdin.isatty() and not self._as_json:
+            is_unseen = self._is_live and has_typed_ahead()
             self._stdout.print("You: ", style="bold", end="")
-        line = await anext(lines, None)
-        return line.decode("utf-8-sig", errors="replace") if line else None
+        if not (typed := await anext(lines, None)):
+            return None
+        line = typed.decode("utf-8-sig", errors="replace")
+        if is_unseen:
+            self._stdout.print(Text(_CONTROLS.sub("", line).rstrip()))
+        return line
 
 
 def _spoken(message: Outbound) -> Text:

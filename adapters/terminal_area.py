@@ -1,6 +1,7 @@
 """The foot of a terminal, which shows a spinner or a draft and is erased afterwards."""
 
 import logging
+import select
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -46,6 +47,11 @@ class Tail:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         lines = list(self._text.wrap(console, options.max_width))
         yield from lines[-max(options.size.height - SPARE_LINES, 1) :]
+
+
+def has_typed_ahead() -> bool:
+    """Whether a whole line is waiting, which was typed while the echo was off."""
+    return sys.platform != "win32" and bool(select.select([sys.stdin], [], [], 0)[0])
 
 
 @contextmanager

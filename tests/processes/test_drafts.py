@@ -108,6 +108,7 @@ async def test_a_terminal_erases_its_draft_and_gets_its_echo_back(deployment):
         await until(lambda: b"\x1b[2K" in screen.rpartition(b"Half.")[2])
         await until(lambda: termios.tcgetattr(theirs)[3] & termios.ECHO)
         assert screen.count(b"One. Two.") == 1
+        assert b"hello again" in screen.partition(b"One. Two.")[2]  # it was typed ahead
     finally:
         with suppress(ProcessLookupError):
             child.kill()

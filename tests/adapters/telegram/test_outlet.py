@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from adapters.pacing import DraftPacer
 from adapters.telegram import outlet
 from adapters.telegram.outlet import Pacer
 from bot.core.messages import (
@@ -191,3 +192,15 @@ async def test_pacing_follows_its_setting(telegram, recorder, start, monkeypatch
     await telegram.until(telegram.connected.is_set)
     await recorder.send(DM)
     assert paced == ["7"] * is_paced
+
+
+async def test_only_a_dm_has_drafts_and_they_are_paced(telegram, connected):
+    outlet, draft = connected.outlet, Outbound(Address("telegram", "7"), "Hi @someone. " * 400, "key")
+    outlet._pacer = Pacer()
+    outlet._pacer._drafts = DraftPacer(3600, 10)
+    assert not outlet.can_draft(Outbound(Address("telegram", "-7", server="-7"), "Hi.", "key"))
+    await outlet.show_draft(draft)
+    with pytest.raises(TryLaterError):
+        await outlet.show_draft(draft)
+    assert await connected.send(draft)
+    assert [text[:6] for text in telegram.drafts] == ["Hi @\u2060s"]

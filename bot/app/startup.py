@@ -1,5 +1,6 @@
 """Start-up: everything is built here, once."""
 
+import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
@@ -7,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from bot.app.first_run import announce_downloads
 from bot.core.clock import Clock
 from bot.core.errors import SetupError
 from bot.core.scene import Scene
@@ -50,6 +52,8 @@ async def open_services(
         personas = PersonaLibrary(settings.data_dir / "personas")
         persona = personas.find(first_persona)
         rulebook = Rulebook(settings.data_dir / RULES_FILE)
+        if model is None and settings.uses_embedded_model:
+            await asyncio.to_thread(announce_downloads, settings)
         model = model or await stack.enter_async_context(open_model(settings))
         encoder = await _encoder_for(settings, stack)
         readers = _readers(settings, persona, model, encoder)

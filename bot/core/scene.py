@@ -75,6 +75,8 @@ class Scene:
     room: str = ""
     """The names of the server, channel and topic, as a phrase. Untrusted, and empty in a DM."""
     romance: bool = False
+    gesture: str = ""
+    """What they did in place of saying something, such as giving a gift, as the history will show it."""
     turn: int = 0
     """The turn that is being answered. 0 in a dry run."""
 

@@ -5,18 +5,19 @@ when that message has left the window.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Line, Scene
 from bot.expression.budget import Budget, reply_tokens
 from bot.expression.character import active_lore, background, character_sheet, in_room
 from bot.expression.cues import ABOUT_TIME, cue
-from bot.expression.direction import feeling, hunch, knows_them
+from bot.expression.direction import UPSET, feeling, hunch, knows_them
 from bot.expression.knowledge import earlier_talk, recollections, standing_notes, time_now
 from bot.expression.transcript import earlier_messages, first_that_fits, latest_message, paragraphs
 from bot.models.base import ChatMessage, Profile
 from bot.models.tokens import count_prompt, count_tokens
+from bot.models.untrusted import plain_name
 from bot.rules.decision import REFLEX_ROUTES, Decision
 
 TURNS_KEPT = 4096
@@ -75,6 +76,8 @@ def cued_prompt(
     passing = [*hunch(decision, appraisal), *(recollections(scene, budget) if may_know else [])]
     if scene.in_group:  # what is known of one member is not for another's turn
         personal, passing = [], [*(personal if may_know else []), *passing]
+    elif scene.speaker:
+        personal.append(f"You are talking with {plain_name(scene.speaker)}.")
     lore = {hash(text): text for entry in keyed if (text := background([entry], scene))}
     standing = lore | {hash(text): text for text in personal if text}
     ending = _bracketed(" ".join(filter(None, ["" if is_reflex else sheet.post_history, *hints])))
@@ -83,7 +86,7 @@ def cued_prompt(
     # Room is left for every note, as if none had been told before.
     longest = _Notes(
         cue(profile, scene, decision, appraisal, name_language=True),
-        feeling(scene, decision),
+        "" if decision.mood in UPSET else feeling(scene, replace(decision, reason="")),
         time_now(scene),
         tuple(standing),
     )

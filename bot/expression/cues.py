@@ -4,17 +4,16 @@ import re
 
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Line, Scene
-from bot.expression.direction import UPSET, instructions_for, language_request, mood_in_words, tone_in_words
+from bot.expression.direction import UPSET, feeling, instructions_for, language_request, tone_in_words
 from bot.models.base import Profile
 from bot.models.untrusted import label
 from bot.rules.decision import Decision
-from personas.schema import Mood
 
 CHARACTERS_PER_SENTENCE = 180
 USUAL_SENTENCES = 2
 """The character sheet asks for these, so a cue need not."""
-MILD: tuple[Mood, ...] = ("neutral", "content")
 COMFORT = "Comfort them."
+ANSWER = "Answer their question directly."
 # A small model answers in the language that it was last addressed in.
 IN_THEIR_OWN_WORDS = {
     "zh": "请用中文回复。",
@@ -28,9 +27,22 @@ IN_THEIR_OWN_WORDS = {
     "ru": "Ответь по-русски.",
 }
 ABOUT_TIME = re.compile(
-    r"\b(?:time|date|o'clock|(?:what|which)(?: is|'s)?(?: the)? (?:day|month|year)|how long|late|early)\b"
+    r"\b(?:time|date|o'clock|(?:what|which)(?: is|'s)?(?: the)? (?:day|month|year)|how long|it (?:too )?(?:late|early))\b"
     r"|几点|几号|星期几|周几|几月|时间|日期|多久",
     re.IGNORECASE,
+)
+_ABOUT_FEELINGS = re.compile(
+    r"\b(?:you feel|(?:think of|like|love|hate|mad at|angry with|angry at|upset with|forgive) me)\b"
+    r"|(?:喜欢|讨厌|爱|原谅)我|生我的气|生气[吗了]|觉得我",
+    re.IGNORECASE,
+)
+_ASKS_FOR_A_FACT = re.compile(
+    r"\b(?:who|where|when|which|what(?:'s|\s\w+)?)\s(?:did|do|is|was|were|am|are|my)\b|\bwho \w+"
+    r"|\bremember\b|记得|来着|[哪谁]",
+    re.IGNORECASE,
+)
+_ASKS_FOR_A_VIEW = re.compile(
+    r"\b(?:your|should|(?:do|are|did|would) you (?!remember))|你(?!还?记得)", re.IGNORECASE
 )
 
 
@@ -39,17 +51,23 @@ def cue(
 ) -> str:
     """A small model heeds the last few words most, so what is particular to this turn comes last."""
     comforts = appraisal.in_distress and decision.route != "boundary" and appraisal.trigger != "apology"
-    is_felt = decision.mood not in MILD and not (decision.needs_care and decision.mood in UPSET)
+    shows_mood = (decision.mood in UPSET and not decision.needs_care) or _ABOUT_FEELINGS.search(scene.text)
+    # Given a tone to perform, a small model performs it and forgets the question.
+    wants_a_fact = decision.may_use_memory and not (comforts or shows_mood) and _asks_for_a_fact(scene.text)
     parts = [
         f"Reply to {label(Line(scene.speaker, ''), scene)}." if scene.in_group else "",
-        f"You feel {mood_in_words(scene, decision)}." if is_felt else "",
-        f"Sound {tone_in_words(scene, decision)}.",
+        feeling(scene, decision) if shows_mood else "",
+        ANSWER if wants_a_fact else f"Tone: {tone_in_words(scene, decision)}. {_shape(decision)}".strip(),
         COMFORT if comforts else "",
-        _shape(decision),
         *instructions_for(profile, scene, decision),
         IN_THEIR_OWN_WORDS.get(scene.reply_language) or (language_request(scene) if name_language else ""),
     ]
     return " ".join(filter(None, parts))
+
+
+def _asks_for_a_fact(text: str) -> bool:
+    is_question = text.rstrip().endswith(("?", "？"))
+    return is_question and bool(_ASKS_FOR_A_FACT.search(text)) and not _ASKS_FOR_A_VIEW.search(text)
 
 
 def _shape(decision: Decision) -> str:

@@ -93,7 +93,7 @@ def feeling(scene: Scene, decision: Decision) -> str:
         return "Whatever has passed between you, be warm."
     if decision.needs_care and decision.mood in UPSET:
         return f"Your mood toward them is {decision.mood.replace('_', ' ')}, but that can wait."
-    mood = f"Your mood toward them is {mood_in_words(scene, decision)}."
+    mood = f"Your mood toward them is {_mood_in_words(scene, decision)}."
     if decision.reason and not decision.needs_care:
         mood += f" Lately {one_line(decision.reason, 40)}."
     if decision.mood in UPSET and not decision.intimacy:
@@ -101,7 +101,7 @@ def feeling(scene: Scene, decision: Decision) -> str:
     return f"{mood} {_closeness(scene, decision)}."
 
 
-def mood_in_words(scene: Scene, decision: Decision) -> str:
+def _mood_in_words(scene: Scene, decision: Decision) -> str:
     mood = decision.mood.replace("_", " ")
     sound = card_text(scene.persona.moods.get(decision.mood, ""), scene, NOTE_TOKENS)
     return f"{mood} ({sound})" if sound else mood

@@ -20,7 +20,7 @@ def paragraphs(*texts: str) -> str:
 def latest_message(scene: Scene, most: int, room: int) -> str:
     """Their words and their enclosures may each take `most` tokens, if there is `room`."""
     tokens = max(min(most, room - 30), MIN_MESSAGE_TOKENS)
-    text = scene.text.strip() or ("(a picture)" if scene.pictures else "")
+    text = scene.text.strip() or scene.gesture or ("(a picture)" if scene.pictures else "")
     said = _message(Line(scene.speaker, text), scene, tokens).text if text else ""
     enclosed = describe_enclosures(scene, min(most, (room - count_tokens(said)) * 2 // 3))
     return paragraphs(gap_mark(scene.silence), "\n".join([*enclosed, said]).rstrip())

@@ -78,9 +78,16 @@ async def load_encoder() -> Encoder:
     return await asyncio.to_thread(lambda: Encoder(_model_folder()))
 
 
+def bytes_to_fetch() -> int:
+    return 0 if _converted().exists() else hub.bytes_to_fetch(REPO, SOURCE_FILES)
+
+
+def _converted() -> Path:
+    return hub.cache_dir() / "encoder" / "multilingual-minilm-l12-v2-int8"
+
+
 def _model_folder() -> Path:
-    target = hub.cache_dir() / "encoder" / "multilingual-minilm-l12-v2-int8"
-    return download_and_convert("the encoder", REPO, SOURCE_FILES, _convert, target)
+    return download_and_convert("the encoder", REPO, SOURCE_FILES, _convert, _converted())
 
 
 def _convert(source: Path, target: Path) -> None:

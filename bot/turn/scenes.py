@@ -54,6 +54,9 @@ async def load_scene(
     preferences = Preferences.model_validate(person.preferences)
     # Code writes the notes on gifts, pictures and enclosures, always in English.
     said = [row["text"] for row in theirs if not (row["by_persona"] or row["text"].startswith(("*", "[")))]
+    done = next(
+        (row["text"] for row in rows if row["turn_id"] == answered_turn and not row["by_persona"]), ""
+    )
     scene = Scene(
         context.persona,
         speaker=names[person.id],
@@ -77,6 +80,7 @@ async def load_scene(
         enclosures=enclosures,
         room=describe_room(inbound.room),
         romance=services.settings.romance,
+        gesture="" if text or pictures or enclosures else done,
         turn=answered_turn,
     )
     is_behind = bool(first) and summary.until < rows[0]["id"]

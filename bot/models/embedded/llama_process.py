@@ -18,6 +18,7 @@ from bot.core.errors import SetupError
 from bot.models.embedded.prefixes import prefix_folder
 from bot.models.weights import hub
 from bot.models.weights.chat_model import find_weights
+from bot.models.weights.templates import template_for
 
 SLOTS = 2
 """One each for appraisals and replies, so that neither pushes the other's prefix out of the cache."""
@@ -80,6 +81,10 @@ def _serve(path: Path, context_tokens: int, key: str) -> Any:
     with suppress(OSError):
         prefix_folder().mkdir(parents=True, exist_ok=True)
         params.slot_save_path = f"{prefix_folder()}{os.sep}"
+    # A small model soon ends every reply alike. This makes it costly to repeat more than a few tokens.
+    params.sampling.dry_multiplier, params.sampling.dry_allowed_length = 0.8, 4
+    params.sampling.dry_penalty_last_n = 1024
+    params.chat_template = template_for(path.name)
     params.enable_reasoning = 0
     params.default_template_kwargs = {"enable_thinking": "false"}
     # Without a key, any web page open on this machine could use the port.

@@ -3,26 +3,28 @@
 import asyncio
 import json
 import sys
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.models.base import ChatMessage, Completion, ModelError, Profile, Request
 from bot.models.embedded.prefixes import Prefixes
 from bot.models.embedded.priority import Priority
+from bot.models.embedded.warm_up import read_ahead
 from bot.models.hosted.context_size import SMALL_TOKENS, ContextSize, ask_context_size, set_by_operator
 from bot.models.hosted.endpoint import Endpoint, Server
 from bot.models.hosted.model import HostedModel
-from bot.models.weights import hub
+from bot.models.weights.chat_model import first_to_be_had
+from bot.models.weights.progress import progress_bar
 
-DEFAULT_MODEL = "Qwen/Qwen3-1.7B-GGUF"
-SECOND_CHOICE = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-RETRY_DEFAULT_SECONDS = 7 * 24 * 3600
+DEFAULT_MODEL = "ibm-granite/granite-3.3-2b-instruct"
+DEFAULT_SOURCES = (f"{DEFAULT_MODEL}-GGUF:Q4_0", f"{DEFAULT_MODEL}:Q4_0")
+"""The same model: the publisher's own GGUF file, and the larger safetensors for a hub that refuses that."""
 SMALL_FILE_BYTES = 4.5e9
 SETTING = "MOODRING_EMBEDDED_MODEL"
 APPRAISAL_SLOT, REPLY_SLOT = 0, 1
@@ -77,16 +79,11 @@ class EmbeddedModel:
                 raise ModelError(str(error)) from None
             if slot == APPRAISAL_SLOT:
                 await self._hand_over_reader_slot(running, request)
-            if request.lead_in:  # llama.cpp carries on from a last message of its own, and repeats it
-                begun = ChatMessage("assistant", request.lead_in)
-                request = replace(request, messages=[*request.messages, begun])
             if not request.is_warm_up:
-                return await running.model.complete(request, {"id_slot": slot})
+                return await _carry_on(running.model, request, {"id_slot": slot})
             if not await running.prefixes.restore(slot, request):
-                hub.announce(
-                    f"Warming up the {'reader' if request.schema else 'persona'}. This happens once."
-                )
-                await running.model.complete(request, {"id_slot": slot})
+                with progress_bar(f"Warming up the {'reader' if request.schema else 'persona'}") as show:
+                    await read_ahead(running.endpoint, request, slot, show)
                 await running.prefixes.save(slot, request)
             return Completion("")
 
@@ -153,43 +150,32 @@ class EmbeddedModel:
         return ContextSize(started_with, "the default for this machine's memory")
 
 
+async def _carry_on(model: HostedModel, request: Request, extras: dict[str, Any]) -> Completion:
+    """llama.cpp carries on from a last message of its own. It repeats that, except in a stream."""
+    begun, on_text = request.lead_in, request.on_text
+    if not begun:
+        return await model.complete(request, extras)
+
+    def whole(text: str) -> str:
+        return begun + text.removeprefix(begun)
+
+    messages = [*request.messages, ChatMessage("assistant", begun)]
+    on_rest = on_text and (lambda text: on_text(whole(text)))
+    completion = await model.complete(replace(request, messages=messages, on_text=on_rest), extras)
+    return replace(completion, text=whole(completion.text))
+
+
+def source_of(settings: Settings) -> str:
+    """This blocks, on a first run."""
+    return settings.embedded_model or first_to_be_had(DEFAULT_SOURCES)
+
+
 @asynccontextmanager
 async def open_embedded(settings: Settings) -> AsyncIterator[EmbeddedModel]:
-    async def start(source: str) -> EmbeddedModel:
-        model = EmbeddedModel(source, settings.given_context_tokens, settings.model_timeout)
-        try:
-            await model.start()
-        except BaseException:
-            await model.stop()
-            raise
-        return model
-
-    if settings.embedded_model:
-        model = await start(settings.embedded_model)
-    elif _default_failed_lately():
-        hub.announce(f"Using {SECOND_CHOICE}. To try the default again, set {SETTING}={DEFAULT_MODEL}.")
-        model = await start(SECOND_CHOICE)
-    else:
-        try:
-            model = await start(DEFAULT_MODEL)
-        except SetupError as error:
-            hub.announce(f"{error}\nUsing {SECOND_CHOICE} instead, which speaks only English.")
-            model = await start(SECOND_CHOICE)
-            # Marked only once the second model works. If both fail, the network is at fault.
-            with suppress(OSError):
-                _failure_mark().touch()
+    source = await asyncio.to_thread(source_of, settings)
+    model = EmbeddedModel(source, settings.given_context_tokens, settings.model_timeout)
     try:
+        await model.start()
         yield model
     finally:
         await model.stop()
-
-
-def _failure_mark() -> Path:
-    return hub.cache_dir() / "default-model-failed"
-
-
-def _default_failed_lately() -> bool:
-    try:
-        return time.time() - _failure_mark().stat().st_mtime < RETRY_DEFAULT_SECONDS
-    except OSError:
-        return False

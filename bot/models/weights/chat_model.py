@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -23,12 +24,36 @@ def find_weights(source: str) -> Path:
     path = Path(source).expanduser()
     if path.exists():
         return _from_disk(path.resolve())
+    repo, size = _hub_name(source)
+    return _cached(repo, size) or _from_hub(repo, size)
+
+
+def bytes_to_fetch(source: str) -> int:
+    """What `find_weights` would download. This blocks."""
+    if Path(source).expanduser().exists():
+        return 0
+    repo, size = _hub_name(source)
+    return 0 if _cached(repo, size) else hub.bytes_to_fetch(repo, _files_on_hub(repo, size))
+
+
+def first_to_be_had(sources: Sequence[str]) -> str:
+    """One that is in the cache, or else the first that the hub will give. Failing that, the last."""
+    if cached := [each for each in sources if _cached(*_hub_name(each))]:
+        return cached[0]
+    for source in sources[:-1]:
+        with suppress(SetupError):
+            bytes_to_fetch(source)
+            return source
+    return sources[-1]
+
+
+def _hub_name(source: str) -> tuple[str, str]:
     match = _HUB_NAME.fullmatch(source)
     if not match or source.endswith((".gguf", ".safetensors")):
         raise SetupError(
             f"There is no model at {source}. Give a path that exists, or owner/model on the hub."
         )
-    return _from_hub(match["repo"], match["size"] or "")
+    return match["repo"], match["size"] or ""
 
 
 def _from_disk(path: Path) -> Path:
@@ -45,19 +70,28 @@ def _from_disk(path: Path) -> Path:
     return download_and_convert(LABEL, folder, (), _convert, target)
 
 
-def _from_hub(repo: str, size: str) -> Path:
+def _cached(repo: str, size: str) -> Path | None:
     folder = hub.folder_of(repo)
-    cached = {each.name for each in folder.glob("*.gguf")}
+    names = {each.name for each in folder.glob("*.gguf")}
     if not size:  # a 4-bit conversion is used only when it is asked for
-        cached.discard(_converted_name(repo, FOUR_BITS))
-    if name := _choose(cached, size):
-        return folder / name
+        names.discard(_converted_name(repo, FOUR_BITS))
+    return folder / name if (name := _choose(names, size)) else None
+
+
+def _files_on_hub(repo: str, size: str) -> list[str]:
+    """One GGUF file, or else the safetensors."""
     offered = [name for name in hub.list_files(repo) if "/" not in name]
     if name := _choose(offered, size):
-        return hub.download(repo, [name]) / name
-    shards = [name for name in offered if name.endswith(".safetensors")]
-    if not shards:
-        raise SetupError(f"{repo} has no one-piece {size or 'GGUF'} file. Check the name on the model hub.")
+        return [name]
+    if shards := [name for name in offered if name.endswith(".safetensors")]:
+        return shards
+    raise SetupError(f"{repo} has no one-piece {size or 'GGUF'} file. Check the name on the model hub.")
+
+
+def _from_hub(repo: str, size: str) -> Path:
+    files = _files_on_hub(repo, size)
+    if files[0].endswith(".gguf"):
+        return hub.download(repo, files) / files[0]
     size = size.upper() or EIGHT_BITS
     if size not in (EIGHT_BITS, FOUR_BITS):
         raise SetupError(
@@ -66,8 +100,8 @@ def _from_hub(repo: str, size: str) -> Path:
     from bot.models.weights.to_gguf import DESCRIPTION_FILES, check_convertible
 
     check_convertible(hub.download(repo, DESCRIPTION_FILES, quietly=True))
-    target = folder / _converted_name(repo, size)
-    return download_and_convert(LABEL, repo, shards, partial(_convert, size=size), target)
+    target = hub.folder_of(repo) / _converted_name(repo, size)
+    return download_and_convert(LABEL, repo, files, partial(_convert, size=size), target)
 
 
 def _converted_name(repo: str, size: str) -> str:

@@ -9,6 +9,7 @@ from filelock import FileLock
 
 from bot.core.errors import SetupError
 from bot.models.weights import hub
+from bot.models.weights.progress import announce
 
 Converter = Callable[[Path, Path], object]
 """Reads the first path, a folder. Writes the second, as a file or a folder."""
@@ -29,7 +30,7 @@ def download_and_convert(
             if target.exists():  # another process made it while this one waited
                 return target
             folder = source if isinstance(source, Path) else hub.download(source, files)
-            hub.announce(f"Preparing {label} for this machine. This happens once.")
+            announce(f"Preparing {label} for this machine. This happens once.")
             _convert_atomically(label, convert, folder, target)
             if folder != source:  # the download is several times larger, and is never read again
                 for name in files:

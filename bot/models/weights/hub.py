@@ -2,13 +2,14 @@
 
 import logging
 import shutil
-import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
 
 from bot.core.errors import SetupError
+from bot.models.weights.progress import announce
 
 LOOKUP_SECONDS = 10
 
@@ -25,49 +26,55 @@ def folder_of(repo: str) -> Path:
 def download(repo: str, filenames: Sequence[str], *, quietly: bool = False) -> Path:
     """The folder that holds these files. It blocks, and uses the network only for files that are missing."""
     folder = folder_of(repo)
-    if missing := [name for name in filenames if not (folder / name).is_file()]:
-        try:
-            _fetch(repo, missing, folder, quietly)
-        except SetupError:
-            raise
-        except Exception as error:  # The hub's client lets several HTTP libraries' errors through.
-            raise SetupError(_explain(repo, error)) from None
+    if not (missing := _missing(repo, filenames)):
+        return folder
+    from huggingface_hub import hf_hub_download
+
+    size = bytes_to_fetch(repo, missing)
+    with _asking(repo):
+        folder.mkdir(parents=True, exist_ok=True)
+        if shutil.disk_usage(folder).free < size:
+            raise SetupError(f"{repo} needs {in_words(size)} in {cache_dir()}. Free some disk space.")
+        if not quietly:
+            announce(f"Downloading {repo} ({in_words(size)}) to {cache_dir()}. This happens once.")
+        for name in missing:
+            hf_hub_download(repo, name, local_dir=folder)
     return folder
+
+
+def bytes_to_fetch(repo: str, filenames: Sequence[str]) -> int:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    with _asking(repo):
+        urls = [hf_hub_url(repo, name) for name in _missing(repo, filenames)]
+        return sum(get_hf_file_metadata(url, timeout=LOOKUP_SECONDS).size or 0 for url in urls)
 
 
 def list_files(repo: str) -> list[str]:
     from huggingface_hub import HfApi
 
-    try:
+    with _asking(repo):
         return [each.rfilename for each in HfApi().model_info(repo, timeout=LOOKUP_SECONDS).siblings or ()]
-    except Exception as error:
-        raise SetupError(_explain(repo, error)) from None
 
 
-def announce(message: str) -> None:
-    """Standard output is kept for the conversation."""
-    print(message, file=sys.stderr, flush=True)
-
-
-def _fetch(repo: str, filenames: Sequence[str], folder: Path, quietly: bool) -> None:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-
-    # Its warnings are about retries and tokens. A failure gets one message of ours.
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    size = sum(
-        get_hf_file_metadata(hf_hub_url(repo, name), timeout=LOOKUP_SECONDS).size or 0 for name in filenames
-    )
-    folder.mkdir(parents=True, exist_ok=True)
-    if shutil.disk_usage(folder).free < size:
-        raise SetupError(f"{repo} needs {_in_words(size)} in {cache_dir()}. Free some disk space.")
-    if not quietly:
-        announce(f"Downloading {repo} ({_in_words(size)}) to {cache_dir()}. This happens once.")
-    for name in filenames:
-        hf_hub_download(repo, name, local_dir=folder)
-
-
-def _in_words(size: int) -> str:
+def in_words(size: int) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
+
+
+def _missing(repo: str, filenames: Sequence[str]) -> list[str]:
+    return [name for name in filenames if not (folder_of(repo) / name).is_file()]
+
+
+@contextmanager
+def _asking(repo: str) -> Iterator[None]:
+    # The client's warnings are about retries and tokens. A failure gets one message of ours.
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        yield
+    except SetupError:
+        raise
+    except Exception as error:  # It lets several HTTP libraries' errors through.
+        raise SetupError(_explain(repo, error)) from None
 
 
 def _explain(repo: str, error: Exception) -> str:

@@ -1,6 +1,7 @@
 """Turn a safetensors chat model into the GGUF file that llama.cpp loads, without torch."""
 
 import json
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,28 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.core.errors import SetupError
+from bot.models.weights import templates
+from bot.models.weights.progress import progress_bar
 from bot.models.weights.safetensors_file import SafetensorsFile
 
 DESCRIPTION_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
 BLOCK_SIZE = 32
-
-# SmolLM3's own template puts today's date and a knowledge cut-off before the system prompt.
-# This is its format without them, and with thinking off.
-_SMOLLM3_TEMPLATE = (
-    "{% set opening = '<|im_start|>assistant\\n<think>\\n\\n</think>\\n' %}"
-    "{% for message in messages %}"
-    "{{ opening if message.role == 'assistant' else '<|im_start|>' + message.role + '\\n' }}"
-    "{{ message.content + '<|im_end|>\\n' }}"
-    "{% endfor %}"
-    "{% if add_generation_prompt %}{{ opening }}{% endif %}"
-)
-# Granite's own mentions thinking, so llama.cpp would put think tags before a prefill.
-_GRANITE_TEMPLATE = (
-    "{% for message in messages %}"
-    "{{ '<|start_of_role|>' + message.role + '<|end_of_role|>' + message.content + '<|end_of_text|>\\n' }}"
-    "{% endfor %}"
-    "{% if add_generation_prompt %}{{ '<|start_of_role|>assistant<|end_of_role|>' }}{% endif %}"
-)
 
 
 @dataclass(frozen=True)
@@ -47,11 +32,11 @@ class _Family:
 
 
 _FAMILIES = {
-    "granite": _Family(gguf.MODEL_ARCH.GRANITE, "refact", interleaves=True, template=_GRANITE_TEMPLATE),
+    "granite": _Family(gguf.MODEL_ARCH.GRANITE, "refact", interleaves=True, template=templates.GRANITE),
     "llama": _Family(gguf.MODEL_ARCH.LLAMA, "smollm", interleaves=True),
     "qwen2": _Family(gguf.MODEL_ARCH.QWEN2, "qwen2"),
     "qwen3": _Family(gguf.MODEL_ARCH.QWEN3, "qwen2"),
-    "smollm3": _Family(gguf.MODEL_ARCH.SMOLLM3, "llama-bpe", interleaves=True, template=_SMOLLM3_TEMPLATE),
+    "smollm3": _Family(gguf.MODEL_ARCH.SMOLLM3, "llama-bpe", interleaves=True, template=templates.SMOLLM3),
 }
 
 
@@ -81,7 +66,8 @@ def convert(folder: Path, target: Path, size: str) -> None:
         # Without a template llama.cpp uses ChatML.
         if template := family.template or tokenizer_config.get("chat_template"):
             writer.add_chat_template(template)
-        _add_weights(writer, folder, config, family, gguf.GGMLQuantizationType[size])
+        with progress_bar("Converting") as show:
+            _add_weights(writer, folder, config, family, gguf.GGMLQuantizationType[size], show)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_tensors_to_file()
@@ -145,22 +131,26 @@ def _add_weights(
     config: dict[str, Any],
     family: _Family,
     quantisation: gguf.GGMLQuantizationType,
+    on_progress: Callable[[float], None],
 ) -> None:
     names = gguf.get_tensor_name_map(family.architecture, config["num_hidden_layers"])
-    for path in sorted(folder.glob("*.safetensors")):
-        for source, weights in SafetensorsFile(path).items():
-            name = names.get_name(source, try_suffixes=(".weight", ".bias"))
-            if name is None:
-                raise LookupError(source)
-            if family.interleaves and name.endswith(("attn_q.weight", "attn_k.weight")):
-                weights = _interleave(weights, config["hidden_size"] // config["num_attention_heads"])
-            if weights.ndim == 2 and weights.shape[1] % BLOCK_SIZE == 0:
-                # The layers that map tokens in and out lose the most at 4 bits.
-                maps_tokens = name in ("token_embd.weight", "output.weight")
-                kind = gguf.GGMLQuantizationType.Q8_0 if maps_tokens else quantisation
-                writer.add_tensor(name, gguf.quantize(weights, kind), raw_dtype=kind)
-            else:
-                writer.add_tensor(name, weights)
+    files = map(SafetensorsFile, sorted(folder.glob("*.safetensors")))
+    tensors = [(file, source) for file in files for source in file]
+    for done, (file, source) in enumerate(tensors, start=1):
+        weights = file[source]
+        name = names.get_name(source, try_suffixes=(".weight", ".bias"))
+        if name is None:
+            raise LookupError(source)
+        if family.interleaves and name.endswith(("attn_q.weight", "attn_k.weight")):
+            weights = _interleave(weights, config["hidden_size"] // config["num_attention_heads"])
+        if weights.ndim == 2 and weights.shape[1] % BLOCK_SIZE == 0:
+            # The layers that map tokens in and out lose the most at 4 bits.
+            maps_tokens = name in ("token_embd.weight", "output.weight")
+            kind = gguf.GGMLQuantizationType.Q8_0 if maps_tokens else quantisation
+            writer.add_tensor(name, gguf.quantize(weights, kind), raw_dtype=kind)
+        else:
+            writer.add_tensor(name, weights)
+        on_progress(done / len(tensors))
 
 
 def _interleave(weights: NDArray[np.float32], head_size: int) -> NDArray[np.float32]:

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import gguf
 import psutil
@@ -13,9 +14,7 @@ from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.models.base import ChatMessage, ContextOverflowError, Request
 from bot.models.embedded.llama_process import default_context_tokens
-from bot.models.embedded.model import EmbeddedModel
 from bot.models.opening import open_model
-from bot.models.weights import hub
 from bot.models.weights.chat_model import find_weights
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -28,38 +27,6 @@ def question(text="What is the capital of France?", max_tokens=8):
 def model_processes():
     children = [each for each in psutil.Process().children() if each.status() != psutil.STATUS_ZOMBIE]
     return [each for each in children if "bot.models.embedded.llama_process" in each.cmdline()]
-
-
-@pytest.fixture
-def loading(tmp_path, monkeypatch):
-    """Notes each model that is tried, and lets only those in `loading.works` start."""
-
-    async def start(model):
-        start.tried.append(model.profile.name)
-        if model.profile.name not in start.works:
-            raise SetupError("The hub refused it.")
-
-    start.tried, start.works = [], set()
-    monkeypatch.setattr(hub, "cache_dir", lambda: tmp_path)
-    monkeypatch.setattr(EmbeddedModel, "start", start)
-    return start
-
-
-async def test_the_second_choice_is_announced_and_the_default_is_not_retried_at_once(loading, capsys):
-    loading.works = {"SmolLM2-1.7B-Instruct"}
-    for _ in range(2):
-        async with open_model(Settings()) as model:
-            assert not model.profile.can_see
-    assert loading.tried == ["Qwen3-1.7B-GGUF", "SmolLM2-1.7B-Instruct", "SmolLM2-1.7B-Instruct"]
-    assert "The hub refused it.\nUsing HuggingFaceTB/SmolLM2-1.7B-Instruct" in capsys.readouterr().err
-
-
-async def test_a_start_without_a_network_is_not_held_against_the_default(loading):
-    with pytest.raises(SetupError):
-        await open_model(Settings()).__aenter__()
-    loading.works = {"Qwen3-1.7B-GGUF"}
-    async with open_model(Settings()) as model:
-        assert model.profile.name == "Qwen3-1.7B-GGUF"
 
 
 async def test_a_broken_file_is_explained_and_leaves_no_process(tmp_path, monkeypatch):
@@ -106,6 +73,17 @@ async def test_the_real_model_survives_overflow_cancelling_and_a_kill():
         process.kill()
         assert "Paris" in (await model.complete(question())).text
     assert model_processes() == []
+
+
+@pytest.mark.model
+async def test_the_real_model_carries_on_from_a_lead_in_whether_or_not_it_streams():
+    seen = []
+    begun = replace(question(), lead_in="Well, that would be")
+    async with open_model(Settings(embedded_model=TINY, context_tokens=2048)) as model:
+        whole = await model.complete(begun)
+        streamed = await model.complete(replace(begun, on_text=lambda text: bool(seen.append(text))))
+    for text in (whole.text, streamed.text, seen[-1]):
+        assert text.startswith("Well, that would be ")
 
 
 @pytest.mark.model

@@ -1,4 +1,5 @@
 import json
+import re
 from types import SimpleNamespace
 
 import gguf
@@ -6,10 +7,14 @@ import huggingface_hub
 import numpy as np
 import pytest
 
+from bot.app.first_run import announce_downloads
 from bot.core.errors import SetupError
+from bot.core.settings import Settings
+from bot.models.embedded.model import source_of
 from bot.models.weights import hub
 from bot.models.weights.chat_model import find_weights
 from bot.models.weights.safetensors_file import SafetensorsFile
+from bot.models.weights.templates import GRANITE, template_for
 
 
 @pytest.fixture
@@ -55,6 +60,46 @@ def test_one_gguf_is_chosen_and_then_found_offline(offered, source, chosen):
     assert find_weights(source).name == chosen
     offered.clear()
     assert find_weights(source).name == chosen
+
+
+@pytest.fixture
+def gguf_refused(offered, monkeypatch):
+    def list_files(repo):
+        if repo.endswith("-GGUF"):
+            raise SetupError("refused")
+        return list(offered)
+
+    offered |= tiny_model("granite")[0]
+    monkeypatch.setattr(hub, "list_files", list_files)
+
+
+def test_the_default_is_the_publishers_gguf(offered):
+    offered["granite-3.3-2b-instruct-Q4_0.gguf"] = b""
+    path = find_weights(source_of(Settings()))
+    assert path.parent.name == "ibm-granite--granite-3.3-2b-instruct-GGUF"
+    assert template_for(path.name) == GRANITE
+    assert template_for("Qwen3-1.7B-Q8_0.gguf") == ""
+
+
+@pytest.mark.usefixtures("gguf_refused")
+def test_the_default_is_converted_where_its_gguf_is_refused_and_then_needs_no_hub(monkeypatch, capsys):
+    path = find_weights(source_of(Settings()))
+    assert quantisations(path)["blk.0.attn_q.weight"] == "Q4_0"
+    assert re.search("Converting.*100%", capsys.readouterr().err)
+    monkeypatch.setattr(hub, "list_files", None)
+    assert find_weights(source_of(Settings())) == path
+
+
+@pytest.mark.usefixtures("gguf_refused")
+def test_a_first_run_states_its_whole_download_before_fetching_any(offered, tmp_path, capsys):
+    offered["sentencepiece.bpe.model"] = b""
+    announce_downloads(Settings())
+    assert "8 MB in all: the chat model (2 MB) and the encoder" in capsys.readouterr().err
+    assert not (tmp_path / "cache").exists()
+    find_weights(source_of(Settings()))
+    capsys.readouterr()
+    announce_downloads(Settings(encoder=False))
+    assert capsys.readouterr().err == ""
 
 
 def test_an_unconvertible_model_is_refused_before_its_weights_are_fetched(offered):

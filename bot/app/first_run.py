@@ -1,0 +1,26 @@
+"""Before anything is downloaded, says what will be, in all."""
+
+from contextlib import suppress
+
+from bot.core.errors import SetupError
+from bot.core.settings import Settings
+from bot.models.embedded.model import source_of
+from bot.models.weights import chat_model, hub
+from bot.models.weights.progress import announce
+
+
+def announce_downloads(settings: Settings) -> None:
+    """This blocks. What cannot be had is left out here, and explained when it is needed."""
+    sizes = {}
+    with suppress(SetupError):
+        sizes["the chat model"] = chat_model.bytes_to_fetch(source_of(settings))
+    if settings.uses_encoder:
+        from bot.models import encoder
+
+        with suppress(SetupError):
+            sizes["the encoder that reads emotions"] = encoder.bytes_to_fetch()
+    if parts := [f"{label} ({hub.in_words(size)})" for label, size in sizes.items() if size]:
+        announce(
+            f"This first run downloads {hub.in_words(sum(sizes.values()))} in all: {' and '.join(parts)}.\n"
+            "To use a model server instead, press Ctrl-C and set OPENAI_BASE_URL."
+        )

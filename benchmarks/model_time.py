@@ -35,13 +35,14 @@ MESSAGES = (
 )
 REPLY = "({}) That sounds like a lot to fit into one day, and I'm glad that you told me about it."
 APPRAISAL = {
-    "intuition_thought": "They are telling me about their day, and it isn't about me.",
-    "gate": {"category": "NORMAL", "reason": "everyday talk", "risk_score": 0},
-    "emotion": {"primary": "neutral", "confidence": 0.8, "indicators": ["plain wording"]},
+    "intuition_thought": "Sharing their day, wants some company.",
+    "emotion": "neutral",
+    "confidence": 0.8,
+    "gate": "NORMAL",
     "trigger": "sharing",
     "intensity": 1,
     "crisis": False,
-    "subtext": "wants some company",
+    "risk_score": 0,
     "facts": [],
 }
 

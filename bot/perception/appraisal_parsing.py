@@ -43,11 +43,11 @@ def parse_appraisal(output: str) -> Appraisal:
 
 def parse_labels(so_far: str) -> Appraisal | None:
     """From an unfinished answer. None until every field that the rules need is whole and valid."""
-    # An object that follows prose may be a draft. A value is whole only once a comma follows it.
+    # An object that follows prose may be a draft. A number at the very end may have more digits to come.
     if not (opening := _OPENING.match(so_far)):
         return None
     try:
-        found = _lower_keys(from_json(so_far[opening.end() - 1 : so_far.rfind(",")], allow_partial=True))
+        found = _lower_keys(from_json(so_far[opening.end() - 1 :].rstrip("0123456789.-"), allow_partial=True))
     except ValueError:
         return None
     if any(found.get(key) is None for key in _NEEDED):

@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 from bot.app.startup import warm_up
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Line
-from bot.models.base import ContextOverflowError, ModelError, PicturesRefusedError, Profile
+from bot.expression.cleaning import clean_reply
+from bot.models.base import Completion, ContextOverflowError, ModelError, PicturesRefusedError, Profile
 from bot.models.opening import open_model
 from bot.models.tokens import count_prompt
 from bot.perception.appraisal_parsing import parse_appraisal, parse_labels
 from bot.perception.llm_reader import INSTRUCTIONS, SCHEMA, appraisal_request, appraise
 from tests.support.model_server import ModelServer, ScriptedModel, appraisal_json
-from tests.support.scenes import LUNA, exchanges, scene, text_of
+from tests.support.scenes import LUNA, decision, exchanges, scene, text_of
 
 GOOD = appraisal_json("sad", "sharing", intensity=3, subtext="wants to be heard", facts=["lives in Leeds"])
 READ = Appraisal(
@@ -111,6 +112,11 @@ def first_labels(answer):
     return next((each for each in cuts if each[1]), None)
 
 
+def test_a_thought_that_serves_as_the_subtext_never_shows():
+    said = Completion("Worn out, wants to be heard. Come and sit down.")
+    assert clean_reply(said, scene(), decision(), parse_appraisal(SHORT)).text == "Come and sit down."
+
+
 def test_the_prompts_example_follows_the_schema_and_its_thought_is_the_subtext():
     jsonschema.validate(json.loads(SHORT), SCHEMA)
     assert list(json.loads(SHORT)) == list(SCHEMA["properties"])
@@ -124,26 +130,30 @@ def test_the_prompts_example_follows_the_schema_and_its_thought_is_the_subtext()
 @pytest.mark.parametrize(("answer", "late"), [(SHORT, "risk_score"), (CREEPY, "facts")])
 def test_labels_are_read_as_soon_as_they_are_whole(wrapping, answer, late):
     rest, labels = first_labels(wrapping % answer)
-    assert rest.startswith(f'"{late}"')
+    assert rest.lstrip(",").startswith(f'"{late}"')
     assert labels == replace(parse_appraisal(answer), facts=())
+
+
+def test_the_reply_waits_for_danger_wherever_it_stands():
+    rest, labels = first_labels(SHORT.replace('"crisis":false,', "").replace("]}", '],"crisis":true}'))
+    assert (rest, labels.crisis) == ("}", True)
 
 
 def test_the_long_shape_is_read_early_too():
     rest, labels = first_labels(appraisal_json("sad", "sharing", intensity=3, crisis=True, facts=["x"]))
-    assert (rest.strip(), labels.emotion, labels.crisis) == ('"facts": ["x"]}', "sad", True)
+    assert (rest, labels.emotion, labels.crisis) == (', "facts": ["x"]}', "sad", True)
 
 
 @pytest.mark.parametrize(
     "answer",
     [
-        SHORT.replace('"crisis":false,', "").replace("]}", '],"crisis":true}'),
         SHORT.replace('"crisis":false,', ""),
         SHORT.replace("false", "null"),
         SHORT.replace("sharing", "rage"),
         f"Perhaps {SHORT}, or not</think>",
         '{"a":' * 500 + ",",
     ],
-    ids=["crisis last", "no crisis", "null crisis", "bad label", "after prose", "deep"],
+    ids=["no crisis", "null crisis", "bad label", "after prose", "deep"],
 )
 def test_nothing_is_read_early_without_danger_and_valid_labels(answer):
     assert first_labels(answer) is None

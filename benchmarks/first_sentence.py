@@ -34,8 +34,10 @@ LAYOUTS: dict[str, dict[str, Any]] = {
 }
 # Model-labelled: the thought, the emotion, the trigger and the facts. No message is a stock phrase.
 READINGS = {
-    "I moved to Leeds and I know nobody": ("Lonely, and wants some company.", "sad", "sharing", ["lives in Leeds"]),
-    "I got the job at the library!": ("Proud, wants me to celebrate too.", "excited", "sharing", ["works at the library"]),
+    "I moved to Leeds and I know nobody":
+        ("Lonely, and wants some company.", "sad", "sharing", ["lives in Leeds"]),
+    "I got the job at the library!":
+        ("Proud, wants me to celebrate too.", "excited", "sharing", ["works at the library"]),
     "what should I do with my evening?": ("They want an easy idea.", "info_seeking", "none", []),
     "my manager moved the deadline again": ("Fed up with work, needs to vent.", "frustrated", "sharing", []),
 }  # fmt: skip
@@ -124,9 +126,8 @@ async def turn(telegram: TelegramServer, person: int, message: str) -> tuple[flo
 
 
 async def main() -> None:
-    print(
-        f"The reply has {len(tokens_of(REPLY))} tokens, {len(tokens_of(FIRST_SENTENCE))} in its first sentence."
-    )
+    sizes = len(tokens_of(REPLY)), len(tokens_of(FIRST_SENTENCE))
+    print("The reply has {} tokens, {} in its first sentence.".format(*sizes))
     person = 0  # a new one each time, or the same reply would be refused as a repeat
     async with Model() as model, running(BARE, model) as bare, running(MOODRING, model) as moodring:
         for model.layout in LAYOUTS:

@@ -40,7 +40,8 @@ _DIRECTION = regex.compile(
 )
 # A small model's direction is in round brackets, and it may carry on in that style.
 _BRACKETED_NOTE = regex.compile(
-    r"^[ \t]*\((?:Your mood|Their local time|Now: |Write what|Note:).*?(?:\)[ \t]*$|\Z)",
+    r"(?:^[ \t]*\(Note:|[ \t]*\((?:Your mood|Their local time|Now: |Write what|Tone: |Note: follow))"
+    r".*?(?:\)[ \t]*$|\Z)",
     regex.DOTALL | regex.MULTILINE,
 )
 _MACRO = regex.compile(r"(?P<user>(?i:\{\{\s*user\s*\}\})|<USER>)|(?i:\{\{\s*char\s*\}\})|<BOT>")

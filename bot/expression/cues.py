@@ -27,7 +27,8 @@ IN_THEIR_OWN_WORDS = {
     "ru": "Ответь по-русски.",
 }
 ABOUT_TIME = re.compile(
-    r"\b(?:time|date|o'clock|(?:what|which)(?: is|'s)?(?: the)? (?:day|month|year)|how long|it (?:too )?(?:late|early))\b"
+    r"\b(?:time|date|o'clock|(?:what|which)(?: is|'s)?(?: the)? (?:day|month|year)"
+    r"|how long|it (?:too )?(?:late|early))\b"
     r"|几点|几号|星期几|周几|几月|时间|日期|多久",
     re.IGNORECASE,
 )

@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
@@ -51,6 +50,7 @@ class EmbeddedModel:
         self._priority = Priority()
         self._reader_warm_up: Request | None = None
         self._is_reader_displaced = False
+        self._last_replies: set[int] = set()
         self.profile = Profile(
             Path(source).name, context_tokens or SMALL_TOKENS, is_small=True, is_embedded=True
         )
@@ -80,12 +80,20 @@ class EmbeddedModel:
             if slot == APPRAISAL_SLOT:
                 await self._hand_over_reader_slot(running, request)
             if not request.is_warm_up:
-                return await _carry_on(running.model, request, {"id_slot": slot})
+                return await running.model.complete(_begun(request), self._extras(slot, request))
             if not await running.prefixes.restore(slot, request):
                 with progress_bar(f"Warming up the {'reader' if request.schema else 'persona'}") as show:
                     await read_ahead(running.endpoint, request, slot, show)
                 await running.prefixes.save(slot, request)
             return Completion("")
+
+    def _extras(self, slot: int, request: Request) -> dict[str, int]:
+        """Cached tokens reflect what stood before them, so they are moved only within one conversation."""
+        if slot == REPLY_SLOT:
+            last, self._last_replies = self._last_replies, _replies_in(request)
+            if len(last & self._last_replies) > len(self._last_replies) // 2:
+                return {"id_slot": slot}
+        return {"id_slot": slot, "n_cache_reuse": 0}
 
     async def _hand_over_reader_slot(self, running: _Running, request: Request) -> None:
         if request.is_warm_up:
@@ -150,19 +158,14 @@ class EmbeddedModel:
         return ContextSize(started_with, "the default for this machine's memory")
 
 
-async def _carry_on(model: HostedModel, request: Request, extras: dict[str, Any]) -> Completion:
-    """llama.cpp carries on from a last message of its own. It repeats that, except in a stream."""
-    begun, on_text = request.lead_in, request.on_text
-    if not begun:
-        return await model.complete(request, extras)
+def _replies_in(request: Request) -> set[int]:
+    return {hash(message.text) for message in request.messages if message.role == "assistant"}
 
-    def whole(text: str) -> str:
-        return begun + text.removeprefix(begun)
 
-    messages = [*request.messages, ChatMessage("assistant", begun)]
-    on_rest = on_text and (lambda text: on_text(whole(text)))
-    completion = await model.complete(replace(request, messages=messages, on_text=on_rest), extras)
-    return replace(completion, text=whole(completion.text))
+def _begun(request: Request) -> Request:
+    """llama.cpp carries on from a last message of its own."""
+    begun = [ChatMessage("assistant", request.lead_in)] if request.lead_in else []
+    return replace(request, messages=[*request.messages, *begun])
 
 
 def source_of(settings: Settings) -> str:

@@ -43,6 +43,7 @@ def cleaned(text, *, is_cut=False, thought="", **changes):
         ('Luna (warmly): "Morning!', "Morning!"),
         ("Morning!\n<direction>\nTone: warm", "Morning!"),
         ("Morning!\n\n(Your mood toward them is happy (bright). Write in English.)", "Morning!"),
+        ("Morning! (Tone: warm (and bright). One sentence.)", "Morning!"),
         ("[2 days later] Morning!</response>", "Morning!"),
         ("{{Char}} waves at {{ user }}.", "Luna waves at Sam."),
         ("Morn\0ing!", "Morning!"),

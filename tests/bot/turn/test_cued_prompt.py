@@ -44,7 +44,8 @@ async def test_each_prompt_starts_with_the_last_one_and_adds_little(world, sam):
     assert text_of(last).count("I keep bees") == text_of(last).count("January 2026") == 1
 
 
-async def test_a_gift_keeps_its_place_in_the_prompt(sam):
+async def test_a_gift_keeps_its_place_in_the_prompt(world, sam):
+    world.model.replies.append("Cookies! Thank you.")
     given = await messages_for(sam, "/gift cookies")
     assert "*gives Luna" in given[-1].text
     assert (await messages_for(sam, "enjoy"))[:-2] == given

@@ -1,28 +1,25 @@
-"""What a turn costs in model time, measured through `moodring chat --json`.
+"""The tokens that a turn costs with a hosted model, measured through `moodring chat --json`.
 
-    python benchmarks/model_time.py [--hosted-only]
+    python benchmarks/turn_tokens.py
 
-For a hosted model, a loopback server notes every prompt of a long conversation. A prefix cache can reuse
-what a prompt shares, from its start, with an earlier one. Tokens are counted by Moodring's own estimate.
-For the embedded model it times whole turns with each reader, after start-up and a first turn.
+A loopback server notes every prompt of a long conversation. A prefix cache can reuse what a prompt shares,
+from its start, with an earlier one. Tokens are counted by Moodring's own estimate.
 """
 
-import argparse
 import asyncio
 import json
 import os
 import sys
 import tempfile
-import time
-from collections.abc import AsyncIterator, Sequence
-from statistics import fmean, median
+from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
 from aiohttp import web
 
 from bot.models.tokens import count_tokens
 
-HOSTED_TURNS = 60
+TURNS = 60
 MESSAGES = (
     "hey, how are you?",
     "I just got back from a long walk by the canal",
@@ -47,8 +44,7 @@ APPRAISAL = {
 }
 
 
-async def chat(messages: Sequence[str], settings: dict[str, str]) -> AsyncIterator[float]:
-    """The seconds that each message took to answer."""
+async def chat(messages: Sequence[str], settings: dict[str, str]) -> None:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("OPENAI_")}
     with tempfile.TemporaryDirectory() as folder:
         process = await asyncio.create_subprocess_exec(
@@ -61,22 +57,24 @@ async def chat(messages: Sequence[str], settings: dict[str, str]) -> AsyncIterat
         assert process.stdin
         assert process.stdout
         for message in messages:
-            began = time.perf_counter()
             process.stdin.write(f"{message}\n".encode())
             if not await process.stdout.readline():
                 sys.exit("moodring chat stopped early.")
-            yield time.perf_counter() - began
         process.stdin.close()
         await process.wait()
 
 
-async def hosted() -> dict[str, Any]:
+async def measure() -> dict[str, Any]:
     calls: dict[str, list[tuple[str, str]]] = {"appraisal": [], "reply": []}
 
     async def complete(request: web.Request) -> web.Response:
         body = await request.json()
         kind = "appraisal" if "response_format" in body else "reply"
-        answer = json.dumps(APPRAISAL) if kind == "appraisal" else REPLY.format(len(calls[kind]))
+        answer = (
+            json.dumps(APPRAISAL, separators=(",", ":"))
+            if kind == "appraisal"
+            else REPLY.format(len(calls[kind]))
+        )
         calls[kind].append(
             ("".join(f"{each['role']}\n{each['content']}\n" for each in body["messages"]), answer)
         )
@@ -89,9 +87,8 @@ async def hosted() -> dict[str, Any]:
     await web.TCPSite(runner, "127.0.0.1", 0).start()
     settings = {"OPENAI_BASE_URL": f"http://127.0.0.1:{runner.addresses[0][1]}/v1", "MOODRING_MODEL": "large"}
     # Numbered, so that no line is cached only because the script repeats.
-    messages = [f"{number}. {MESSAGES[number % len(MESSAGES)]}" for number in range(HOSTED_TURNS)]
-    async for _ in chat(messages, settings):
-        pass
+    messages = [f"{number}. {MESSAGES[number % len(MESSAGES)]}" for number in range(TURNS)]
+    await chat(messages, settings)
     await runner.cleanup()
     figures = {kind: tokens_of(made) for kind, made in calls.items()}
     figures["turn"] = {name: sum(each[name] for each in figures.values()) for name in figures["reply"]}
@@ -112,19 +109,5 @@ def tokens_of(calls: list[tuple[str, str]]) -> dict[str, int]:
     return {name: round(fmean(map(count_tokens, each))) for name, each in texts.items()}
 
 
-async def embedded(reader: str) -> dict[str, float]:
-    first, *warm = [seconds async for seconds in chat(MESSAGES, {"MOODRING_READER": reader})]
-    figures = {"start_and_first_turn_s": first, "median_turn_s": median(warm), "slowest_turn_s": max(warm)}
-    return {name: round(seconds, 1) for name, seconds in figures.items()}
-
-
-async def main(hosted_only: bool) -> None:
-    print("hosted", json.dumps(await hosted(), indent=2))
-    for reader in () if hosted_only else ("llm", "local"):
-        print(f"embedded, MOODRING_READER={reader}", json.dumps(await embedded(reader)))
-
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hosted-only", action="store_true", help="Leave out the embedded model.")
-    asyncio.run(main(parser.parse_args().hosted_only))
+    print(json.dumps(asyncio.run(measure()), indent=2))

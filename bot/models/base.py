@@ -1,7 +1,7 @@
 """The chat model interface."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 OnText = Callable[[str], bool]
@@ -29,7 +29,7 @@ class Request:
     """Sent to fill the prefix cache. It holds nothing that anyone said, and nobody reads the answer."""
     lead_in: str = ""
     """Words that the answer should start with. Only the embedded model is sure to carry on from them."""
-    on_text: OnText | None = None
+    on_text: OnText | None = field(default=None, compare=False)
     """Asks for a stream. After a retry the text starts again, so it need not extend the last one.
 
     It may miss the answer's end, and is never called if the server cannot stream.

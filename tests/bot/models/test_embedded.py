@@ -14,6 +14,7 @@ from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.models.base import ChatMessage, ContextOverflowError, Request
 from bot.models.embedded.llama_process import default_context_tokens
+from bot.models.embedded.model import REPLY_SLOT, EmbeddedModel
 from bot.models.opening import open_model
 from bot.models.weights.chat_model import find_weights
 
@@ -110,3 +111,14 @@ def test_the_whole_path_on_a_real_model(tmp_path):
     assert message["reply"].strip()
     assert message["score"] == mood["score"]
     assert "The model" not in chat.stderr
+
+
+def test_cached_tokens_are_moved_only_within_one_conversation():
+    def may_move(*replies):
+        talk = Request([ChatMessage("assistant", each) for each in replies], 8, temperature=0)
+        return "n_cache_reuse" not in model._extras(REPLY_SLOT, talk)
+
+    model = EmbeddedModel(TINY, None, 1)
+    assert not may_move("Hello!", "Poor Pepper.", "Sleep well.")
+    assert may_move("Poor Pepper.", "Sleep well.", "Morning!")
+    assert not may_move("Morning!", "A new job?", "Well done.")

@@ -10,6 +10,9 @@ _STRAY_CLOSE = re.compile(_CLOSE, re.IGNORECASE)
 _OPENING = re.compile(_OPEN, re.IGNORECASE)
 _HALF_A_TAG = re.compile(r"(?:<\|channel\|?>\w*)?(?:<[/|]?[a-z:|]{0,16}|\[/?[a-z]{0,5})?\Z", re.IGNORECASE)
 _LONGEST_TAG = 50
+_THINKS_ALOUD = re.compile(r"\bthe user\b|\AWe (?:need|have) to (?:answer|respond|reply)|用户", re.IGNORECASE)
+_OPENING_WORDS = 60
+"""In characters."""
 
 
 def without_reasoning(text: str) -> str:
@@ -19,6 +22,11 @@ def without_reasoning(text: str) -> str:
 
 def has_unopened_reasoning(text: str) -> bool:
     return bool(_STRAY_CLOSE.search(_BLOCK.sub("", text)))
+
+
+def sounds_like_reasoning(text: str) -> bool:
+    """A persona speaks to the person. Reasoning opens by speaking of them."""
+    return bool(_THINKS_ALOUD.search(text.lstrip()[:_OPENING_WORDS]))
 
 
 class ReasoningFilter:

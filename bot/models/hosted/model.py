@@ -90,8 +90,11 @@ class HostedModel:
         while True:
             body = request_body(self.profile.name, request, quirks) | dict(extras)
             # A schema's grammar may leave no room for the closing tag.
-            opens_thinking = request.schema is None and may_open_thinking(self.profile.name, quirks)
-            stream = Stream(request.on_text, opens_thinking=opens_thinking, begun=begun)
+            is_free = request.schema is None
+            opens_thinking = is_free and may_open_thinking(self.profile.name, quirks)
+            stream = Stream(
+                request.on_text, opens_thinking=opens_thinking, may_be_reasoning=is_free, begun=begun
+            )
             answer = await self._endpoint.ask("/chat/completions", body, stream)
             if completion := completion_in(answer, request):
                 spent += completion.tokens

@@ -4,16 +4,20 @@ from typing import Any
 
 from bot.models.base import OnText
 from bot.models.hosted.answers import STOPPED, dig, text_of
-from bot.models.reasoning import ReasoningFilter
+from bot.models.reasoning import ReasoningFilter, sounds_like_reasoning
 
 
 class Stream:
     """One attempt's chunks. `opens_thinking` is for a model whose reasoning has no opening tag.
 
     `begun` is the message that the model carries on from. llama.cpp repeats it only in a plain answer.
+    A reply that `may_be_reasoning`, and opens as reasoning does, is held back until a closing tag or its end.
     """
 
-    def __init__(self, on_text: OnText | None, *, opens_thinking: bool, begun: str = "") -> None:
+    def __init__(
+        self, on_text: OnText | None, *, opens_thinking: bool, may_be_reasoning: bool = False, begun: str = ""
+    ) -> None:
+        self._may_be_reasoning = may_be_reasoning and not opens_thinking
         self._begun = begun
         self._on_text = on_text
         self._filter = ReasoningFilter(opens_thinking=opens_thinking)
@@ -54,6 +58,7 @@ class Stream:
         if reasoning := text_of(dig(delta, "reasoning_content") or dig(delta, "reasoning")):
             self._parts["reasoning"].append(reasoning)
             self._filter.expect_no_reasoning()
+            self._may_be_reasoning = False
         if refusal := text_of(dig(delta, "refusal")):
             self._parts["refusal"].append(refusal)
         if piece := text_of(dig(delta, "content")):
@@ -66,6 +71,9 @@ class Stream:
 
     def _wants_to_stop(self, piece: str) -> bool:
         if self._on_text is None or (answer := self._filter.add(piece)) == self._answer:
+            return False
+        if self._may_be_reasoning and sounds_like_reasoning(answer):
+            self._filter, self._may_be_reasoning = ReasoningFilter(opens_thinking=True), False
             return False
         self._answer = answer
         return self._on_text(answer)

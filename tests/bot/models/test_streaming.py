@@ -9,7 +9,7 @@ from bot.models.base import ChatMessage, ModelError, Request
 from bot.models.hosted import endpoint
 from bot.models.reasoning import ReasoningFilter, without_reasoning
 from tests.support.hosted import hosted
-from tests.support.model_server import answer, chunk, drop, ending, events, failure, hang
+from tests.support.model_server import answer, chunk, drop, ending, events, failure, hang, tokens_of
 
 PLAIN = Request([ChatMessage("user", "Say hello.")], 100, 0.8)
 SHAPED = replace(PLAIN, schema={"type": "object"})
@@ -157,3 +157,24 @@ def test_the_filter_ends_as_the_whole_text_would_however_it_is_split(parts, size
     answers = [kept.add(text[start : start + size]) for start in range(0, len(text), size)]
     assert answers[-1] == without_reasoning(text)
     assert not any("think" in each.lower() for each in answers)
+
+
+@pytest.mark.parametrize(
+    "opening", ["Okay, the user says hello.", "We need to answer as Luna.", "嗯，用户在打招呼。"]
+)
+async def test_reasoning_without_an_opening_tag_is_not_stopped_as_if_it_were_the_reply(opening):
+    script = events(*tokens_of(opening), " Hmm.", " Far too long.", "</think>", "Hi.", *ending())
+    async with hosted(script) as (model, _):
+        completion, seen = await listen(model, stop_at="too long")
+    assert without_reasoning(completion.text) == "Hi."
+    assert not any(opening in each for each in seen)
+
+
+async def test_a_reply_that_only_sounds_like_reasoning_arrives_whole():
+    async with hosted(events("Read the user", " guide.", " Then ask.", *ending())) as (model, _):
+        assert (await listen(model))[0].text == "Read the user guide. Then ask."
+
+
+async def test_an_appraisal_may_speak_of_the_user():
+    async with hosted(events('{"intuition_thought":"The user is glad', *ending())) as (model, _):
+        assert (await listen(model, SHAPED))[1]

@@ -20,6 +20,7 @@ _OUT_OF_CREDIT = re.compile(r"insufficient.(quota|balance|credit)|credit balance
 _BAD_KEY = re.compile(r"(invalid|incorrect).api.?key|api.?key.(not valid|invalid)")
 _BAD_MODEL = re.compile(r"model.not.(found|exist)|(invalid|unknown|not a valid) model")
 _FILTERED = re.compile(r"content.?(filter|policy|management|exists risk)|data.?inspection")
+_EVENT = re.compile(r"^data: ?\{", re.MULTILINE)
 _NO_VISION = re.compile(
     r"(image|vision|multi.?modal).{0,80}(not |only |un)(support|allowed|enabled)|mmproj|must be a string"
     r"|(\bsupport |not a |unknown variant).{0,60}(image|vision|multi.?modal)"
@@ -39,6 +40,11 @@ class Fault:
     @property
     def is_filtered(self) -> bool:
         return self.status == 400 and bool(_FILTERED.search(self.text))
+
+    @property
+    def is_mislabelled_stream(self) -> bool:
+        """Events came under another content type, so they were not read as events."""
+        return self.status == 200 and bool(_EVENT.search(self.text))
 
     @property
     def rejects_pictures(self) -> bool:

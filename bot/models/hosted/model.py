@@ -123,6 +123,8 @@ class HostedModel:
     def _diagnose(self, fault: Fault, request: Request, quirks: Set[Quirk]) -> Quirk | None:
         """The quirk to allow for next. Raises when only a different prompt can help."""
         has_pictures = any(message.pictures for message in request.messages)
+        if fault.is_mislabelled_stream:
+            return simpler_stream(request, quirks | {"no_stream_options"})
         if fault.is_overflow and "thinks" in quirks and "cramped" not in quirks:
             # Some servers count the room left for thinking against the context.
             return "cramped"

@@ -1,7 +1,9 @@
 import asyncio
+import json
 from dataclasses import replace
 
 import pytest
+from aiohttp import web
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -178,3 +180,11 @@ async def test_a_reply_that_only_sounds_like_reasoning_arrives_whole():
 async def test_an_appraisal_may_speak_of_the_user():
     async with hosted(events('{"intuition_thought":"The user is glad', *ending())) as (model, _):
         assert (await listen(model, SHAPED))[1]
+
+
+async def test_a_stream_under_another_content_type_is_given_up_for_whole_answers():
+    mislabelled = web.Response(text=f"data: {json.dumps(chunk('Hi.', 'stop'))}\n\ndata: [DONE]\n\n")
+    async with hosted() as (model, server):
+        server.refuse = lambda body: web.Response(text=mislabelled.text) if body.get("stream") else None
+        assert (await listen(model))[0].text == "This is reply number 2."
+        assert (await listen(model))[0].text == "This is reply number 3."

@@ -196,6 +196,15 @@ async def adopt(
     return {row["lane"] for row in rows}
 
 
+async def park_drafts(
+    db: Connection, dead: Collection[int], platforms: Collection[str], stale_before: float, now: float
+) -> None:
+    """Only its platform can delete a draft, and may be about to connect. So it waits once more, alone."""
+    left_over = (_IS_OPEN, turns.c.worker.in_(dead), turns.c.kind == "draft", turns.c.lane != turns.c.key)
+    stranded = update(turns).where(*left_over, turns.c.platform.not_in(platforms), turns.c.at < stale_before)
+    await db.run(stranded.values(lane=turns.c.key, at=now))
+
+
 async def undecided_persona(db: Connection, person_id: int, conversation: str) -> str:
     """The persona of this person's undecided message here, if there is one."""
     first, last = f"{person_id:012}0", f"{person_id:012}1"

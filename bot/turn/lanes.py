@@ -46,8 +46,9 @@ class Lanes:
         lanes = by_worker.pop(database.worker, set())
         if dead := await database.dead_among(by_worker):
             async with database.write() as db:
-                stale = self._services.clock() - MAX_REPLY_DELAY
-                lanes |= await turns.adopt(db, database.worker, dead, list(self._outlets), stale)
+                now, platforms = self._services.clock(), list(self._outlets)
+                await turns.park_drafts(db, dead, platforms, now - MAX_REPLY_DELAY, now)
+                lanes |= await turns.adopt(db, database.worker, dead, platforms, now - MAX_REPLY_DELAY)
         for lane in lanes:
             self.wake(lane)
 

@@ -1,13 +1,14 @@
 import asyncio
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from bot.core.messages import TryLaterError, UndeliverableError
 from bot.models.base import ModelError
 from bot.turn import drafts
 from storage.tables import messages, turns
 from tests.support.fakes import FakeDraftOutlet, Streamed, appraisal
+from tests.support.world import CHANNEL
 
 SLOW = 2
 LONG = "".join(f"This is the sentence with the number {number} in it. " for number in range(100, 200))
@@ -203,3 +204,40 @@ async def test_a_long_request_or_code_is_stopped_with_a_marked_cut(world, sam, a
     world.model.replies.append(Streamed(opening, *(f"{word} " for word in LONG.split()), stall))
     answer = await sam.says(asked)
     assert (answer.text.endswith("… (`/continue` for more)"), len(world.model.prompts())) == (True, 1)
+
+
+async def start_after_a_kill(world, *, hours, platforms=("telegram",)):
+    """Before Discord has connected."""
+    async with world.services.database.write() as db:
+        await db.run(update(turns).where(turns.c.lane.is_not(None)), worker=1)
+    world.clock.advance(hours=hours)
+    world.harness = type(world.harness)(world.services)
+    for platform in platforms:
+        world.harness.attach(world.outlets[platform])
+    await world.harness.lanes.resume()
+    await world.harness.idle()
+
+
+async def test_a_left_over_draft_waits_for_its_own_platform(world, sam, outlet):
+    await crash_with_a_draft(world, sam, outlet)
+    await start_after_a_kill(world, hours=1)
+    outlet = drafting(world)
+    await world.harness.idle()
+    assert (outlet.withdrawn, await open_turns(world)) == (["draft 1"], [])
+
+
+async def test_a_left_over_draft_outlasts_the_resuming_before_any_platform_connects(world, sam, outlet):
+    await crash_with_a_draft(world, sam, outlet)
+    await start_after_a_kill(world, hours=24 * 30, platforms=())
+    outlet = drafting(world)
+    await world.harness.idle()
+    assert (outlet.withdrawn, await open_turns(world)) == (["draft 1"], [])
+
+
+async def test_a_left_over_draft_holds_up_nobody_and_is_given_up_in_the_end(world, sam, outlet):
+    await crash_with_a_draft(world, sam, outlet)
+    await start_after_a_kill(world, hours=1)
+    world.harness._outlets["discord"] = outlet  # stands in for a linked account, which shares the lane
+    assert await sam.says("hello again")
+    await start_after_a_kill(world, hours=24 * 8)
+    assert await open_turns(world) == []

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from sqlalchemy import Table, delete, select, text
+from sqlalchemy import Table, delete, exists, or_, select, text
 
 from storage import bonds, history
 from storage import cooldowns as cooldown_queries
@@ -12,7 +12,7 @@ from storage.database import Connection, Database
 from storage.engines.statement import Row
 from storage.memory import descriptions
 from storage.owner import Scope, owned
-from storage.tables import cooldowns, facts, metadata, people, summaries, turns
+from storage.tables import accounts, cooldowns, facts, metadata, people, summaries, turns
 
 PAGE = 500
 UNNOTICED_SECONDS = 1
@@ -26,7 +26,11 @@ NOT_EXPORTED = {
 _SCRUB = "scrub "
 _NEVER = 1e18
 _SCRUBS_WANTED = select(cooldowns.c.key).where(cooldowns.c.key.startswith(_SCRUB))
-_UNSENT_FORGET = select(turns.c.id).where(turns.c.lane.is_not(None), turns.c.person_id.is_(None)).limit(1)
+# A draft's turn belongs to no person either, but is a trace only once its account has gone.
+_IS_TRACE = or_(turns.c.kind != "draft", ~exists().where(accounts.c.id == turns.c.account_id))
+_UNSENT_FORGET = (
+    select(turns.c.id).where(turns.c.lane.is_not(None), turns.c.person_id.is_(None), _IS_TRACE).limit(1)
+)
 
 
 async def collect(database: Database, platform: str, member_id: str) -> dict[str, list[Row]]:

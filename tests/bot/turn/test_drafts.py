@@ -6,7 +6,7 @@ from sqlalchemy import select, update
 from bot.core.messages import TryLaterError, UndeliverableError
 from bot.models.base import ModelError
 from bot.turn import drafts
-from storage.tables import messages, turns
+from storage.tables import cooldowns, messages, turns
 from tests.support.fakes import FakeDraftOutlet, Streamed, appraisal
 from tests.support.world import CHANNEL
 
@@ -241,3 +241,22 @@ async def test_a_left_over_draft_holds_up_nobody_and_is_given_up_in_the_end(worl
     assert await sam.says("hello again")
     await start_after_a_kill(world, hours=24 * 8)
     assert await open_turns(world) == []
+
+
+async def test_only_a_persons_own_draft_delays_the_rewrite_after_they_are_forgotten(make_world):
+    async def rewrites_wanted():
+        await world.services.memories.scrubber.run_if_wanted()
+        return len(await world.rows(select(cooldowns).where(cooldowns.c.key.startswith("scrub"))))
+
+    world = await make_world()
+    sam, kim, outlet = world.member("Sam"), world.member("Kim"), drafting(world)
+    await kim.says("hello")
+    await crash_with_a_draft(world, sam, outlet)
+    world.harness = type(world.harness)(world.services)
+    world.harness._outlets["discord"] = outlet  # without resuming Sam's turn
+    await kim.says("/forget confirm")
+    assert await rewrites_wanted() == 0
+    await sam.says("/forget confirm")
+    assert await rewrites_wanted() == 1
+    await restarted(world)
+    assert await rewrites_wanted() == 0

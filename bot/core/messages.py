@@ -220,6 +220,7 @@ class DraftOutlet(Protocol):
     async def show_draft(self, message: Outbound) -> str:
         """Show the text in place of `message.draft`, and return the draft's id, which never changes.
 
+        Where a draft is a message, its id is the message's, and a colon sets off anything more.
         It does not wait for a rate limit: after `TryLaterError` it is called with the newest text.
         """
 

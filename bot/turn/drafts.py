@@ -21,7 +21,7 @@ from bot.core.messages import (
     TryLaterError,
     UndeliverableError,
 )
-from bot.state.queue import MAX_REPLY_DELAY, enqueue
+from bot.state.queue import MAX_REPLY_DELAY, enqueue, post_key
 from bot.state.records import Reply
 from bot.state.steps import TurnContext
 from bot.turn.send import outbound
@@ -165,6 +165,8 @@ class Drafts:
             record = await enqueue(
                 self._services, db, wordless, "draft", context.owner, lane, person_id=None, plan=plan
             )
+            if row := await turns.with_key(db, self._key):  # so that a reply to the draft finds its persona
+                await turns.record_post(db, post_key(row["conversation"], self._id.split(":")[0]), row["id"])
         self._record = record
 
     async def _clear(self) -> None:

@@ -260,3 +260,15 @@ async def test_only_a_persons_own_draft_delays_the_rewrite_after_they_are_forgot
     assert await rewrites_wanted() == 1
     await restarted(world)
     assert await rewrites_wanted() == 0
+
+
+async def test_a_reply_to_a_draft_is_for_its_persona(world, sam, outlet):
+    async def interrupt():
+        while len(await open_turns(world)) < 2:  # noqa: ASYNC110
+            await asyncio.sleep(0.005)
+        taken.append(await world.harness.accept(kim.inbound("me too", mentioned=False, reply_to="draft 1")))
+
+    taken, kim = [], world.member("Kim", CHANNEL)
+    slowly(world, "One. Two", outlet.next_draft, interrupt, ".")
+    await sam.at(CHANNEL).says("hello")
+    assert (taken, len(world.model.prompts())) == ([True], 2)

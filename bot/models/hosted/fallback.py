@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from bot.models.base import (
     ChatModel,
@@ -14,6 +15,7 @@ from bot.models.base import (
     Profile,
     Request,
 )
+from bot.models.hosted.answers import estimate_tokens
 from bot.models.tokens import count_prompt
 
 log = logging.getLogger(__name__)
@@ -44,10 +46,16 @@ class FallbackModel:
     async def complete(self, request: Request) -> Completion:
         if request.is_warm_up:
             return await self.primary.complete(request)
-        first, second = self._in_order()
+        (first, second), written = self._in_order(), ""
+
+        def watch(text: str) -> bool:
+            nonlocal written
+            written = text
+            return bool(request.on_text and request.on_text(text))
+
         try:
             async with asyncio.timeout(self._timeout):
-                return await first.complete(request)
+                return await first.complete(replace(request, on_text=watch) if request.on_text else request)
         except (ContextOverflowError, PicturesRefusedError):
             raise
         except (ModelError, TimeoutError) as error:
@@ -61,7 +69,9 @@ class FallbackModel:
             first.profile.context_tokens, count_prompt(request.messages) + request.max_tokens
         ):
             raise ContextOverflowError("The prompt is too long for the model that stands in.")
-        return await second.complete(request)
+        completion = await second.complete(request)
+        given_up = estimate_tokens(request, written) if written else 0  # which is billed all the same
+        return replace(completion, tokens=completion.tokens + given_up)
 
     def _in_order(self) -> tuple[ChatModel, ChatModel]:
         is_swapped = self._clock() < self._swapped_until

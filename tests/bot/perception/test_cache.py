@@ -104,7 +104,8 @@ async def test_a_frequent_phrase_is_scored_with_no_call(world, sam):
 
 
 @pytest.mark.parametrize(
-    "before", [appraisal("sad"), appraisal(crisis=True), appraisal(trigger="insult"), ""]
+    "before",
+    [appraisal("sad"), appraisal(crisis=True), appraisal(trigger="insult"), appraisal(trigger="sharing"), ""],
 )
 async def test_after_trouble_the_model_reads_a_goodbye(world, sam, before):
     await learn(world, "goodbye")

@@ -90,8 +90,11 @@ class HostedModel:
         while True:
             body = request_body(self.profile.name, request, quirks) | dict(extras)
             # A schema's grammar may leave no room for the closing tag.
-            opens_thinking = request.schema is None and may_open_thinking(self.profile.name, quirks)
-            stream = Stream(request.on_text, opens_thinking=opens_thinking, begun=begun)
+            is_free = request.schema is None
+            opens_thinking = is_free and may_open_thinking(self.profile.name, quirks)
+            stream = Stream(
+                request.on_text, opens_thinking=opens_thinking, may_be_reasoning=is_free, begun=begun
+            )
             answer = await self._endpoint.ask("/chat/completions", body, stream)
             if completion := completion_in(answer, request):
                 spent += completion.tokens
@@ -120,6 +123,8 @@ class HostedModel:
     def _diagnose(self, fault: Fault, request: Request, quirks: Set[Quirk]) -> Quirk | None:
         """The quirk to allow for next. Raises when only a different prompt can help."""
         has_pictures = any(message.pictures for message in request.messages)
+        if fault.is_mislabelled_stream:
+            return simpler_stream(request, quirks | {"no_stream_options"})
         if fault.is_overflow and "thinks" in quirks and "cramped" not in quirks:
             # Some servers count the room left for thinking against the context.
             return "cramped"

@@ -1,13 +1,14 @@
 import asyncio
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from bot.core.messages import TryLaterError, UndeliverableError
 from bot.models.base import ModelError
 from bot.turn import drafts
-from storage.tables import messages, turns
+from storage.tables import cooldowns, messages, turns
 from tests.support.fakes import FakeDraftOutlet, Streamed, appraisal
+from tests.support.world import CHANNEL
 
 SLOW = 2
 LONG = "".join(f"This is the sentence with the number {number} in it. " for number in range(100, 200))
@@ -203,3 +204,71 @@ async def test_a_long_request_or_code_is_stopped_with_a_marked_cut(world, sam, a
     world.model.replies.append(Streamed(opening, *(f"{word} " for word in LONG.split()), stall))
     answer = await sam.says(asked)
     assert (answer.text.endswith("… (`/continue` for more)"), len(world.model.prompts())) == (True, 1)
+
+
+async def start_after_a_kill(world, *, hours, platforms=("telegram",)):
+    """Before Discord has connected."""
+    async with world.services.database.write() as db:
+        await db.run(update(turns).where(turns.c.lane.is_not(None)), worker=1)
+    world.clock.advance(hours=hours)
+    world.harness = type(world.harness)(world.services)
+    for platform in platforms:
+        world.harness.attach(world.outlets[platform])
+    await world.harness.lanes.resume()
+    await world.harness.idle()
+
+
+async def test_a_left_over_draft_waits_for_its_own_platform(world, sam, outlet):
+    await crash_with_a_draft(world, sam, outlet)
+    await start_after_a_kill(world, hours=1)
+    outlet = drafting(world)
+    await world.harness.idle()
+    assert (outlet.withdrawn, await open_turns(world)) == (["draft 1"], [])
+
+
+async def test_a_left_over_draft_outlasts_the_resuming_before_any_platform_connects(world, sam, outlet):
+    await crash_with_a_draft(world, sam, outlet)
+    await start_after_a_kill(world, hours=24 * 30, platforms=())
+    outlet = drafting(world)
+    await world.harness.idle()
+    assert (outlet.withdrawn, await open_turns(world)) == (["draft 1"], [])
+
+
+async def test_a_left_over_draft_holds_up_nobody_and_is_given_up_in_the_end(world, sam, outlet):
+    await crash_with_a_draft(world, sam, outlet)
+    await start_after_a_kill(world, hours=1)
+    world.harness._outlets["discord"] = outlet  # stands in for a linked account, which shares the lane
+    assert await sam.says("hello again")
+    await start_after_a_kill(world, hours=24 * 8)
+    assert await open_turns(world) == []
+
+
+async def test_only_a_persons_own_draft_delays_the_rewrite_after_they_are_forgotten(make_world):
+    async def rewrites_wanted():
+        await world.services.memories.scrubber.run_if_wanted()
+        return len(await world.rows(select(cooldowns).where(cooldowns.c.key.startswith("scrub"))))
+
+    world = await make_world()
+    sam, kim, outlet = world.member("Sam"), world.member("Kim"), drafting(world)
+    await kim.says("hello")
+    await crash_with_a_draft(world, sam, outlet)
+    world.harness = type(world.harness)(world.services)
+    world.harness._outlets["discord"] = outlet  # without resuming Sam's turn
+    await kim.says("/forget confirm")
+    assert await rewrites_wanted() == 0
+    await sam.says("/forget confirm")
+    assert await rewrites_wanted() == 1
+    await restarted(world)
+    assert await rewrites_wanted() == 0
+
+
+async def test_a_reply_to_a_draft_is_for_its_persona(world, sam, outlet):
+    async def interrupt():
+        while len(await open_turns(world)) < 2:  # noqa: ASYNC110
+            await asyncio.sleep(0.005)
+        taken.append(await world.harness.accept(kim.inbound("me too", mentioned=False, reply_to="draft 1")))
+
+    taken, kim = [], world.member("Kim", CHANNEL)
+    slowly(world, "One. Two", outlet.next_draft, interrupt, ".")
+    await sam.at(CHANNEL).says("hello")
+    assert (taken, len(world.model.prompts())) == ([True], 2)

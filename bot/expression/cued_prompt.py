@@ -74,8 +74,11 @@ def cued_prompt(
     is_reflex, may_know = decision.route in REFLEX_ROUTES, knows_them(decision)
     personal = [earlier_talk(scene, budget), *standing_notes(scene, budget)]
     passing = [*hunch(decision, appraisal), *(recollections(scene, budget) if may_know else [])]
+    mood = "" if decision.mood in UPSET else feeling(scene, replace(decision, reason=""))
+    time = time_now(scene)
     if scene.in_group:  # what is known of one member is not for another's turn
-        personal, passing = [], [*(personal if may_know else []), *passing]
+        passing = [*(personal if may_know else []), mood, time, *passing]
+        personal, mood, time = [], "", ""
     elif scene.speaker:
         personal.append(f"You are talking with {plain_name(scene.speaker)}.")
     lore = {hash(text): text for entry in keyed if (text := background([entry], scene))}
@@ -85,10 +88,7 @@ def cued_prompt(
 
     # Room is left for every note, as if none had been told before.
     longest = _Notes(
-        cue(profile, scene, decision, appraisal, name_language=True),
-        "" if decision.mood in UPSET else feeling(scene, replace(decision, reason="")),
-        time_now(scene),
-        tuple(standing),
+        cue(profile, scene, decision, appraisal, name_language=True), mood, time, tuple(standing)
     )
     room = budget.context - reply_tokens(profile, decision.strategy)
     room -= count_prompt([start, ChatMessage("user", longest.around(ending, standing, passing), pictures)])
@@ -103,8 +103,8 @@ def cued_prompt(
     is_same_language = bool(shown) and shown[-1].language == scene.reply_language
     notes = _Notes(
         cue(profile, scene, decision, appraisal, name_language=not is_same_language),
-        "" if longest.feeling == last_feeling else longest.feeling,
-        "" if knows_time and not is_on_time else longest.time,
+        "" if mood == last_feeling else mood,
+        "" if knows_time and not is_on_time else time,
         tuple(each for each in due if each not in told),
         scene.reply_language,
         scene.now,

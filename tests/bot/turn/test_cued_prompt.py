@@ -81,6 +81,15 @@ async def test_one_members_profile_is_not_in_anothers_turn(world, sam):
     assert "bees" in text_of(await messages_for(sam, "me again"))
 
 
+async def test_each_member_of_a_group_has_their_own_time_and_mood(world, sam):
+    await sam.says("/style timezone Asia/Tokyo")
+    assert "21:00" in text_of(await messages_for(sam.at(CHANNEL), "hello"))
+    prompt = await messages_for(world.member("Kim", CHANNEL), "hello")
+    assert "21:00" not in text_of(prompt)
+    assert "12:00 UTC" in prompt[-1].text
+    assert text_of(prompt).count("Your mood toward") == prompt[-1].text.count("Your mood toward") == 1
+
+
 async def test_the_time_is_told_again_when_it_has_moved_on_or_is_asked_for(world, sam):
     await sam.says("hello")
     world.clock.advance(120)

@@ -68,7 +68,8 @@ def cue(
 
 def _asks_for_a_fact(text: str) -> bool:
     is_question = text.rstrip().endswith(("?", "？"))
-    return is_question and bool(_ASKS_FOR_A_FACT.search(text)) and not _ASKS_FOR_A_VIEW.search(text)
+    is_factual = _ASKS_FOR_A_FACT.search(text) or ABOUT_TIME.search(text)
+    return is_question and bool(is_factual) and not _ASKS_FOR_A_VIEW.search(text)
 
 
 def _shape(decision: Decision) -> str:

@@ -32,10 +32,10 @@ routes:
 occasions:
   gift_loved:
     set: {tone: enthusiastic, max_length: 180, use_memory: false}
-    instruction: You have just been given {gift} as a present, and you love it. Thank them for it by name.
+    instruction: You have just been given {gift} as a present, and you love it. Thank them, and name the gift.
   gift_liked:
     set: {tone: warm, max_length: 160, use_memory: false}
-    instruction: You have just been given {gift} as a present. Thank them for it by name.
+    instruction: You have just been given {gift} as a present. Thank them, and name the gift.
   gift_cold:
     set: {tone: reserved, max_length: 120, use_memory: false, emoji_allowed: false}
     instruction: You have just been given {gift} as a present. Thank them coolly, and say that you are still upset.

@@ -68,6 +68,12 @@ _CLAIMS_AN_ALERT = regex.compile(
     r"|我(?:已经?|会|正在)(?:帮你|为你|替你)?(?:报警|报了警|(?:通知|联系)了?(?:管理员|警|急救|人工))",
     regex.IGNORECASE,
 )
+# Models end every objection with this, whoever they are playing.
+_CALL_TO_ORDER = regex.compile(
+    r"\s*(?:Please,? )?let['’]s .*\b(?:respect|civil|positive|appropriate|friendly|professional)"
+    r"|\s*(?:请让?|让)我们.*(?:尊重|友好|文明|积极|礼貌)",
+    regex.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -101,6 +107,8 @@ def clean_reply(
         text = _without_thought(text, appraisal.thought)
     if decision.route == "crisis":
         text = "".join(each for each in split_sentences(text) if not _CLAIMS_AN_ALERT.search(each))
+    elif decision.route == "boundary" or "stung" in decision.rules:
+        text = "".join(each for each in split_sentences(text) if not _CALL_TO_ORDER.match(each)) or text
     text = _MACRO.sub(lambda macro: scene.speaker if macro["user"] else scene.persona.char, text)
     if not decision.strategy.emoji_allowed:
         text = _EMOJI_RUN.sub(lambda run: "" if run["word"] is None else " ", text)

@@ -32,7 +32,7 @@ ABOUT_TIME = re.compile(
     r"|几点|几号|星期几|周几|几月|时间|日期|多久",
     re.IGNORECASE,
 )
-_ABOUT_FEELINGS = re.compile(
+ABOUT_FEELINGS = re.compile(
     r"\b(?:you feel|(?:think of|like|love|hate|mad at|angry with|angry at|upset with|forgive) me)\b"
     r"|(?:喜欢|讨厌|爱|原谅)我|生我的气|生气[吗了]|觉得我",
     re.IGNORECASE,
@@ -52,7 +52,7 @@ def cue(
 ) -> str:
     """A small model heeds the last few words most, so what is particular to this turn comes last."""
     comforts = appraisal.in_distress and decision.route != "boundary" and appraisal.trigger != "apology"
-    shows_mood = (decision.mood in UPSET and not decision.needs_care) or _ABOUT_FEELINGS.search(scene.text)
+    shows_mood = (decision.mood in UPSET and not decision.needs_care) or ABOUT_FEELINGS.search(scene.text)
     # Given a tone to perform, a small model performs it and forgets the question.
     wants_a_fact = decision.may_use_memory and not (comforts or shows_mood) and _asks_for_a_fact(scene.text)
     parts = [

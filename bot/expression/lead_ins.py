@@ -4,6 +4,7 @@ Told that it is hurt, such a model still apologises. Once it has begun to object
 """
 
 from bot.core.scene import Scene
+from bot.expression.cues import ABOUT_FEELINGS
 from bot.expression.direction import UPSET, is_out_of_reach
 from bot.rules.decision import Decision
 
@@ -56,6 +57,6 @@ def _stance(scene: Scene, decision: Decision) -> str:
         return "hurt"
     if decision.needs_care or decision.is_long or "apology_taken" in decision.rules or not scene.text:
         return ""
-    if decision.mood in UPSET:
+    if decision.mood in UPSET or (decision.is_sore and ABOUT_FEELINGS.search(scene.text)):
         return "upset"
     return "unable" if is_out_of_reach(scene) else ""

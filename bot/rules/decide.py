@@ -9,7 +9,7 @@ from bot.rules.bond import Bond
 from bot.rules.decision import Decision, Route, Strategy
 from bot.rules.gifts import Purse, given
 from bot.rules.overlays import Draft, Moment
-from bot.rules.reasons import reason_for_prompt
+from bot.rules.reasons import QUARRELS, reason_for_prompt
 from bot.rules.schema import Adjustment, Changes, Occasion, Tables
 from bot.rules.scoring import intimacy_of, scored
 from bot.rules.situation import Situation
@@ -128,6 +128,7 @@ def _decision(
     stock_line: str,
     situation: Situation,
 ) -> Decision:
+    reason = reason_for_prompt(after, situation.place, situation.tables, situation.now)
     return Decision(
         route=route,
         strategy=draft.strategy,
@@ -135,9 +136,10 @@ def _decision(
         delta=after.score - before.score,
         mood=after.mood,
         intimacy=intimacy_of(after, situation.tables),
-        reason=reason_for_prompt(after, situation.place, situation.tables, situation.now),
+        reason=reason,
         rules=(*fired, *draft.rules),
         instructions=draft.instructions,
         stock_line=stock_line,
         needs_care=draft.needs_care,
+        is_sore=bool(reason) and after.reason in QUARRELS,
     )

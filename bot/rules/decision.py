@@ -41,6 +41,8 @@ class Decision:
     """What the gift that it answers is called, in English first."""
     needs_care: bool = False
     """They are in distress, sinking, or just out of a crisis, so a sore mood must not show."""
+    is_sore: bool = False
+    """The `reason` is a quarrel, which may hurt even though the mood is not yet low."""
 
     @property
     def may_use_memory(self) -> bool:

@@ -189,3 +189,12 @@ def test_replies_do_not_all_open_with_the_persons_name():
         return clean_reply(Completion("Sam, it is late."), given, decision(), Appraisal()).text
 
     assert (opening("Hello."), opening("Sam, hello.")) == ("Sam, it is late.", "It is late.")
+
+
+def test_an_objection_does_not_end_with_a_call_to_order():
+    order = "Let's keep our conversation respectful, okay?"
+    assert cleaned(f"That hurt. {order}", rules=("stung",)) == "That hurt."
+    assert cleaned("不行。让我们互相尊重。", route="boundary") == "不行。"
+    assert cleaned("No. Let's talk about stars.", route="boundary") == "No. Let's talk about stars."
+    assert cleaned(order, route="boundary") == order
+    assert cleaned(f"Tell your boss. {order}") == f"Tell your boss. {order}"

@@ -110,6 +110,14 @@ async def test_only_a_reply_that_takes_a_stand_is_begun_and_not_twice_alike(worl
     assert set(used) <= set(LEAD_INS["en"]["hurt"])
 
 
+async def test_asked_how_it_feels_it_owns_to_a_quarrel_until_that_is_mended(sam):
+    await sam.says("you are useless", appraisal("frustrated", "insult"))
+    assert (await request_for(sam, "what's for dinner?")).lead_in == ""
+    assert (await request_for(sam, "are you mad at me?")).lead_in in LEAD_INS["en"]["upset"]
+    await sam.says("sorry", appraisal("sad", "apology"))
+    assert (await request_for(sam, "are you mad at me?")).lead_in == ""
+
+
 async def test_someone_who_is_hurting_is_not_met_with_a_grudge(sam):
     await sam.starts_at(-60)
     assert (await request_for(sam, "what's up?")).lead_in in LEAD_INS["en"]["upset"]

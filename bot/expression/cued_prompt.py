@@ -6,6 +6,7 @@ when that message has left the window.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Line, Scene
@@ -23,6 +24,8 @@ from bot.rules.decision import REFLEX_ROUTES, Decision
 TURNS_KEPT = 4096
 CLOCK_SECONDS = 600
 """The time is told again after this long, or when the message is about it."""
+UNREAD_TOKENS = 500
+"""Of the talk from before a restart. The embedded model would take minutes to read it all again."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,9 @@ class _Notes:
         # Each has brackets of its own, so that one can go without changing the tokens of the rest.
         before = [*(standing.get(each, "") for each in self.told), self.feeling, self.time, *passing]
         return paragraphs(*map(_bracketed, before), said, _bracketed(self.cue))
+
+
+_History = list[tuple[ChatMessage, _Notes | None]]
 
 
 class CueLog:
@@ -93,7 +99,11 @@ def cued_prompt(
     room = budget.context - reply_tokens(profile, decision.strategy)
     room -= count_prompt([start, ChatMessage("user", longest.around(ending, standing, passing), pictures)])
     said = latest_message(scene, budget.message, room)
-    earlier, shown = _earlier(scene, log, standing, budget.line, room - count_tokens(said))
+    cued = _earlier(scene, log, standing, budget.line)
+    if profile.is_embedded:
+        cued = cued[_first_worth_reading(cued) :]
+    cued = cued[first_that_fits([message for message, _ in cued], room - count_tokens(said)) :]
+    earlier, shown = [message for message, _ in cued], [notes for _, notes in cued if notes]
 
     told = {each for notes in shown for each in notes.told}
     due = standing if may_know else {} if is_reflex else lore
@@ -114,12 +124,10 @@ def cued_prompt(
     return [start, *earlier, latest]
 
 
-def _earlier(
-    scene: Scene, log: CueLog, standing: Mapping[int, str], line_tokens: int, room: int
-) -> tuple[list[ChatMessage], list[_Notes]]:
-    """The history as the model has read it, and the notes that are in it."""
+def _earlier(scene: Scene, log: CueLog, standing: Mapping[int, str], line_tokens: int) -> _History:
+    """The history as the model has read it, each message with the notes that are in it."""
     turns: dict[int, _Notes | None] = {line.turn: log.of(line.turn) for line in scene.history}
-    cued: list[tuple[ChatMessage, _Notes | None]] = []
+    cued: _History = []
     for line, mark, message in earlier_messages(_from_a_member(scene), scene, line_tokens):
         notes, is_own = turns.pop(line.turn, None), message.role == "assistant"
         # The persona writes first in a check-in, so there the notes stand alone.
@@ -128,8 +136,16 @@ def _earlier(
             cued.append((ChatMessage("user", text), notes))
         if is_own:
             cued.append((message, None))
-    cued = cued[first_that_fits([message for message, _ in cued], room) :]
-    return [message for message, _ in cued], [notes for _, notes in cued if notes]
+    return cued
+
+
+def _first_worth_reading(cued: _History) -> int:
+    """Messages before the first with notes were never in the model's cache. Their last exchange is kept."""
+    unread = [message for message, _ in takewhile(lambda each: each[1] is None, cued)]
+    if count_prompt(unread) <= UNREAD_TOKENS:
+        return 0
+    starts = [number for number, message in enumerate(unread) if message.role == "user"] or [0]
+    return next((each for each in starts if count_prompt(unread[each:]) <= UNREAD_TOKENS), starts[-1])
 
 
 def _from_a_member(scene: Scene) -> Sequence[Line]:

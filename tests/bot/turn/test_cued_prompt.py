@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 
+from bot.expression.cued_prompt import UNREAD_TOKENS
 from bot.expression.lead_ins import LEAD_INS
 from bot.models.tokens import count_prompt
 from tests.support.fakes import appraisal
@@ -61,6 +62,16 @@ async def test_a_move_of_the_window_only_takes_text_away_and_tells_the_profile_a
         assert text_of(now[1:-2]) in text_of(last)
     assert all(text_of(each).count("I keep bees") == 1 for each in prompts)
     assert text_of(prompts[-1]).count("chatted about this and that") == 1
+
+
+async def test_after_a_restart_only_the_end_of_a_long_talk_is_read_again(world, sam):
+    for number in range(20):
+        await sam.says(f"line {number} " + "of a rather long story " * 5)
+    world.services.composer.cues._notes.clear()
+    first, second = await messages_for(sam, "I'm back"), await messages_for(sam, "so anyway")
+    assert UNREAD_TOKENS / 2 < count_prompt(first[1:-1]) <= UNREAD_TOKENS
+    assert (first[1].role, "line 19" in first[-3].text) == ("user", True)
+    assert second[:-2] == first
 
 
 async def test_what_is_erased_drops_out_of_the_notes(sam):

@@ -1,6 +1,7 @@
 """SQLite: one writer, a few readers, and a lock file for each living process."""
 
 import asyncio
+import itertools
 import os
 import secrets
 import sqlite3
@@ -18,11 +19,14 @@ from storage.engines.statement import Statements
 from storage.errors import StorageError
 
 READERS = 3
+WRITES_BETWEEN_CHECKPOINTS = 100
+"""SQLite's own checkpoints are off, because one would flush to the disk in a commit on the event loop."""
 MIN_VERSION = (3, 35)  # for RETURNING
 PRAGMAS = """
 PRAGMA journal_mode = WAL;
 PRAGMA journal_size_limit = 16777216;
 PRAGMA synchronous = NORMAL;
+PRAGMA wal_autocheckpoint = 0;
 PRAGMA foreign_keys = ON;
 PRAGMA secure_delete = ON;
 """
@@ -47,6 +51,7 @@ class Sqlite(Database):
         self._busy_seconds = busy_seconds
         self._statements = Statements(dialect())
         self._writing = asyncio.Lock()
+        self._writes = itertools.count(1)
         self._flusher = Flusher(path.with_name(f"{path.name}-wal"))
         self._readers: asyncio.LifoQueue[Driver] = asyncio.LifoQueue()
         self._closing = AsyncExitStack()
@@ -74,6 +79,8 @@ class Sqlite(Database):
         async with self._writing:
             with explained(self.path):
                 try:
+                    if next(self._writes) % WRITES_BETWEEN_CHECKPOINTS == 0:
+                        await self._writer.fetch("PRAGMA wal_checkpoint(PASSIVE)")
                     # A deferred transaction would lose updates to another process.
                     await self._writer.fetch("BEGIN IMMEDIATE", work="short")
                     yield connection
@@ -85,6 +92,8 @@ class Sqlite(Database):
             callback()
         if durable:
             await self._flusher.flush()
+        else:
+            await asyncio.sleep(0)  # as in `read`
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:

@@ -2,7 +2,7 @@
 
 A hand-off to a thread costs several times what an indexed lookup does, and the writer's lock is held while
 the answer waits its turn on the loop. So the loop itself runs short statements. It never waits for a lock,
-writes to the disk or runs a long query: those go to the thread.
+flushes to the disk or runs a long query: those go to the thread.
 """
 
 import sqlite3
@@ -33,6 +33,7 @@ class Driver:
         self._busy_pragma = f"PRAGMA busy_timeout = {busy_seconds * 1000:.0f}"
         self._is_thread_idle = True
         self._waits_for_locks = True
+        self._commits_on_thread = True
 
     async def __aenter__(self) -> Self:
         await self._thread
@@ -58,7 +59,12 @@ class Driver:
         await self._on_thread(self._thread.executescript(script))
 
     async def commit(self) -> None:
-        await self._on_thread(self._thread.commit())
+        """After only short statements, a commit appends a few pages to the log, in the system's cache."""
+        if self._commits_on_thread:
+            await self._on_thread(self._thread.commit())
+        else:
+            self._connection.commit()
+        self._commits_on_thread = False
 
     async def rollback(self) -> None:
         await self._on_thread(self._thread.rollback())
@@ -78,7 +84,7 @@ class Driver:
 
     async def _on_thread(self, call: Awaitable[Result]) -> Result:
         # A cancelled task leaves its statement running. Later ones then queue behind it, until one returns.
-        self._is_thread_idle = False
+        self._is_thread_idle, self._commits_on_thread = False, True
         result = await call
         self._is_thread_idle = True
         return result

@@ -4,12 +4,12 @@ Core's own executor costs several times what the driver does, and a turn runs so
 statement kept in a module constant is compiled once, and then only has its values filled in.
 """
 
-import json
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from typing import Any, Literal, cast
 from weakref import WeakKeyDictionary
 
+from pydantic_core import from_json, to_json
 from sqlalchemy import (
     BinaryExpression,
     BindParameter,
@@ -41,7 +41,7 @@ class Statement:
         self._constants = {name: bind.effective_value for bind, name in binds.items() if not bind.required}
         self._json = [name for bind, name in binds.items() if isinstance(bind.type, Json)]
         self._decoders: list[tuple[str, Callable[[Any], Any]]] = [
-            (name, json.loads if isinstance(column.type, Json) else bool)
+            (name, from_json if isinstance(column.type, Json) else bool)
             for name, column in getattr(clause, "exported_columns", {}).items()
             if isinstance(column.type, Json | Boolean)
         ]
@@ -51,7 +51,7 @@ class Statement:
         given = {**self._constants, **values}
         for name in self._json:
             if given[name] is not None:
-                given[name] = json.dumps(given[name], ensure_ascii=False, separators=(",", ":"))
+                given[name] = to_json(given[name]).decode()
         if compiled.post_compile_params:
             expanded = compiled.construct_expanded_state(given, escape_names=False)
             sql, parameters = expanded.statement, list(expanded.positional_parameters)

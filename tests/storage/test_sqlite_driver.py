@@ -12,6 +12,7 @@ from sqlalchemy import bindparam, delete, func, insert, literal, or_, select, te
 from storage import people
 from storage.database import SQLITE_FILE, open_database
 from storage.engines import sqlite_driver
+from storage.engines.sqlite import WRITES_BETWEEN_CHECKPOINTS
 from storage.engines.sqlite_driver import Driver
 from storage.engines.statement import work_of
 from storage.tables import bonds, turns
@@ -53,12 +54,44 @@ def test_only_a_write_to_one_row_counts_as_short(clause, work):
     assert work_of(clause) == work
 
 
-async def test_only_the_commit_of_a_short_transaction_leaves_the_loop(database, monkeypatch):
+async def add_a_person(database):
+    async with database.write(durable=False) as db:
+        await db.run(insert(people_table), created_at=1)
+
+
+async def test_a_short_transaction_stays_on_the_loop(database, monkeypatch):
+    await add_a_person(database)
     seen = watch_sqlite(monkeypatch)
     async with database.write() as db:
         await people.save(db, (await people.meet(db, "telegram", "1", "Sam", "dm", 0)).person)
-        assert seen.hand_offs == 0
-    assert seen.hand_offs == 1
+    assert (seen.hand_offs, seen.flushes) == (0, 1)
+
+
+async def test_a_transaction_that_may_be_large_is_committed_on_the_thread(database, monkeypatch):
+    await add_a_person(database)
+    seen = watch_sqlite(monkeypatch)
+    async with database.write() as db:
+        await db.run(delete(people_table))
+        await db.run(insert(people_table), created_at=2)
+        before = seen.hand_offs
+    assert seen.hand_offs == before + 1
+
+
+async def test_the_log_stops_growing(database, data_dir):
+    sizes = []
+    for _ in range(4):
+        for _ in range(WRITES_BETWEEN_CHECKPOINTS):
+            await add_a_person(database)
+        sizes.append((data_dir / f"{SQLITE_FILE}-wal").stat().st_size)
+    assert sizes[-1] < 1.2 * sizes[0]
+
+
+async def test_a_loop_of_short_transactions_lets_other_tasks_run(database):
+    await add_a_person(database)
+    other = asyncio.create_task(asyncio.sleep(0))
+    for _ in range(3):
+        await add_a_person(database)
+    assert other.done()
 
 
 async def test_a_long_query_moves_to_the_thread_and_its_transaction_goes_on(database, monkeypatch):

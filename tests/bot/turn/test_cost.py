@@ -33,12 +33,12 @@ async def add_earlier_talk(world, exchanges):
             )
 
 
-async def test_a_turn_leaves_the_loop_only_to_commit_and_to_flush(world, sam, monkeypatch):
+async def test_a_turn_leaves_the_loop_only_to_flush(world, sam, monkeypatch):
     for _ in range(2):
         await sam.says("my sister keeps bees")
     seen = watch_sqlite(monkeypatch)
     await sam.says("thanks, the honey was lovely", appraisal("grateful", "thanks"))
-    assert (seen.hand_offs, seen.flushes) == (4, 3)
+    assert (seen.hand_offs, seen.flushes) == (0, 3)
     assert len(seen.statements) <= 41
 
 

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from bot.core.caching import cached_by_hash
 from bot.core.i18n import language_of_text
 
 MESSAGES_READ = 6
@@ -17,7 +18,6 @@ CERTAIN = 0.9
 LIKELY = 0.7
 PLAUSIBLE = 0.3
 RULED_OUT = 0.03
-MAX_CACHED = 2048
 
 # The detector knows 176 languages, but its guesses at the rarer ones are mostly slang and typos.
 _LANGUAGE_LIST = """
@@ -38,8 +38,6 @@ _NAMES_A_LANGUAGE = re.compile(
     r"|(?:[中英日韩韓法德俄]|西班牙|葡萄牙|意大利)[文语語]|по-\w+ски|на \w+ском|영어|한국어",
     re.IGNORECASE,
 )
-
-_cached_guesses: dict[int, dict[str, float]] = {}
 
 
 def language_to_answer_in(messages: Sequence[str], usual: str = "en") -> str:
@@ -90,15 +88,11 @@ def _language_of(prose: str, expected: str, enough: float = RULED_OUT) -> str:
     return next(found, expected if guesses.get(expected, 0) >= enough else "")
 
 
+@cached_by_hash
 def _guesses(prose: str) -> dict[str, float]:
-    """Each message is looked at in several turns. The cache is by hash, so that it keeps nobody's words."""
-    if (guesses := _cached_guesses.get(key := hash(prose))) is None:
-        if len(_cached_guesses) >= MAX_CACHED:
-            _cached_guesses.clear()
-        labels, chances = _detector().predict(prose, k=5)
-        codes = (sys.intern(label.removeprefix("__label__")) for label in labels)
-        guesses = _cached_guesses[key] = dict(zip(codes, chances, strict=True))
-    return guesses
+    labels, chances = _detector().predict(prose, k=5)
+    codes = (sys.intern(label.removeprefix("__label__")) for label in labels)
+    return dict(zip(codes, chances, strict=True))
 
 
 def _count_words(prose: str) -> int:

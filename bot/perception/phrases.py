@@ -5,6 +5,8 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
+from bot.core.caching import cached_by_hash
+
 # Pairs of a traditional character and its simplified form: those common in talk about feelings.
 _PAIRS = (
     "殺杀 輕轻 結结 離离 開开 這这 個个 們们 樓楼 藥药 遺遗 書书 傷伤 殘残 脫脱 絕绝 燒烧 覺觉 沒没 義义 "
@@ -25,6 +27,7 @@ _SPACE_WITHIN_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 
 
+@cached_by_hash
 def sounds_like_crisis(text: str) -> bool:
     """Whether it holds a listed phrase about suicide or self-harm. This needs no model."""
     # Only the idiom is blanked, so that it cannot hide a real statement beside it.

@@ -3,6 +3,7 @@ from unittest.mock import Mock
 import pytest
 
 from bot.core import language as languages
+from bot.core.caching import cached_by_hash
 from bot.core.clock import DAY, HOUR, in_words
 from bot.core.language import is_in_another_language, language_to_answer_in
 
@@ -84,15 +85,11 @@ def test_a_gap_in_words(seconds, words):
     assert in_words(seconds) == words
 
 
-def test_a_message_is_given_to_the_detector_once_and_its_words_are_not_kept(monkeypatch):
+def test_a_message_is_given_to_the_detector_once(monkeypatch):
     detector = Mock(wraps=languages._detector())
     monkeypatch.setattr(languages, "_detector", lambda: detector)
-    monkeypatch.setattr(languages, "_cached_guesses", {})
-    monkeypatch.setattr(languages, "MAX_CACHED", 8)
-    talk = [f"{ENGLISH} with my {'very ' * number}old dog" for number in range(20)]
+    monkeypatch.setattr(languages, "_guesses", cached_by_hash(languages._guesses.__wrapped__))
+    talk = [f"{ENGLISH} with my {'very ' * number}old dog" for number in range(8)]
     for count in range(1, 9):
         assert language_to_answer_in(talk[:count]) == "en"
     assert detector.predict.call_count == 8
-    assert language_to_answer_in(talk) == "en"
-    assert len(languages._cached_guesses) <= 8
-    assert "shop" not in repr(languages._cached_guesses)

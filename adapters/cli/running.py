@@ -14,6 +14,11 @@ import typer
 from bot.app.logs import start_logging
 from bot.core.settings import Settings, load_settings
 
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
+
 Result = TypeVar("Result")
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
@@ -57,6 +62,7 @@ def run(coroutine: Coroutine[Any, Any, Result]) -> Result:
         return await task
 
     try:
-        return asyncio.run(until_stopped())
+        with asyncio.Runner(loop_factory=new_event_loop) as runner:
+            return runner.run(until_stopped())
     except (asyncio.CancelledError, KeyboardInterrupt):
         raise StoppedError from None

@@ -29,6 +29,8 @@ class Memory:
     is_fact: bool = False
     by_persona: bool = False
     """The persona said it, not the member."""
+    is_vital: bool = False
+    """A fact that it could do harm to overlook."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from bot.expression.budget import Budget, reply_tokens
 from bot.expression.character import active_lore, background, character_sheet, in_room
 from bot.expression.cues import ABOUT_TIME, cue
 from bot.expression.direction import UPSET, feeling, hunch, knows_them
-from bot.expression.knowledge import earlier_talk, recollections, standing_notes, time_now
+from bot.expression.knowledge import caution, earlier_talk, recollections, standing_notes, time_now
 from bot.expression.transcript import earlier_messages, first_that_fits, latest_message, paragraphs
 from bot.models.base import ChatMessage, Profile
 from bot.models.tokens import count_prompt, count_tokens
@@ -89,7 +89,8 @@ def cued_prompt(
         personal.append(f"You are talking with {plain_name(scene.speaker)}.")
     lore = {hash(text): text for entry in keyed if (text := background([entry], scene))}
     standing = lore | {hash(text): text for text in personal if text}
-    ending = _bracketed(" ".join(filter(None, ["" if is_reflex else sheet.post_history, *hints])))
+    last_words = ["" if is_reflex else sheet.post_history, caution(scene) if may_know else "", *hints]
+    ending = _bracketed(" ".join(filter(None, last_words)))
     pictures = scene.pictures if profile.can_see else ()
 
     # Room is left for every note, as if none had been told before.

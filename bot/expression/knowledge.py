@@ -55,6 +55,13 @@ def recollections(scene: Scene, budget: Budget, known: Sequence[Memory] = ()) ->
     return ["\n".join(["You remember, in case it matters:", *recalled])] if recalled else []
 
 
+def caution(scene: Scene) -> str:
+    """A small model overlooks an allergy that bears on the message, unless it is the last thing it reads."""
+    vital = next((each.text for each in scene.memories if each.is_vital), "")
+    name = plain_name(scene.speaker)
+    return vital and f"Keep in mind that {name} {quoted(vital, MEMORY_TOKENS)}."
+
+
 def _description(scene: Scene, budget: Budget) -> list[str]:
     if not scene.description:
         return []
@@ -78,5 +85,6 @@ def _dated(memory: Memory, scene: Scene) -> str:
     day, today = scene.local(memory.at).date(), scene.local(scene.now).date()
     days = (today - day).days
     ago = "today" if days < 1 else "yesterday" if days == 1 else f"{in_words(days * DAY)} ago"
-    source = "about them" if memory.is_fact else "you said" if memory.by_persona else "they said"
+    name = plain_name(scene.speaker) or "they"
+    source = "about them" if memory.is_fact else "you said" if memory.by_persona else f"{name} told you"
     return f"- {day:%a %Y-%m-%d} ({ago}), {source}: {quoted(memory.text, MEMORY_TOKENS)}"

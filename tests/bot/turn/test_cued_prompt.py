@@ -133,3 +133,11 @@ async def test_someone_who_is_hurting_is_not_met_with_a_grudge(sam):
     await sam.starts_at(-60)
     assert (await request_for(sam, "what's up?")).lead_in in LEAD_INS["en"]["upset"]
     assert (await request_for(sam, "my dog died", appraisal("sad", "sharing", intensity=3))).lead_in == ""
+
+
+async def test_an_allergy_that_bears_on_the_message_is_the_last_thing_read(sam):
+    await sam.says("I'm allergic to peanuts", appraisal(facts=["is allergic to peanuts"]))
+    await sam.says("I keep bees", appraisal(facts=["keeps bees"]))
+    asked = await messages_for(sam, "should I try a peanut butter sandwich?")
+    assert asked[-1].text.endswith('(Keep in mind that Sam "is allergic to peanuts".)')
+    assert "Keep in mind" not in text_of(await messages_for(sam, "how are my bees?"))

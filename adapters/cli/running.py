@@ -1,6 +1,7 @@
 """What subcommands share: loading the settings, reading lines, and stopping cleanly on a signal."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -18,6 +19,9 @@ if sys.platform == "win32":
     from asyncio import new_event_loop
 else:
     from uvloop import new_event_loop
+
+OBJECTS_BETWEEN_COLLECTIONS = 5000
+"""At Python's usual 700, a busy bot stops for a full collection of garbage every few hundred turns."""
 
 Result = TypeVar("Result")
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -61,6 +65,7 @@ def run(coroutine: Coroutine[Any, Any, Result]) -> Result:
                 asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         return await task
 
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         with asyncio.Runner(loop_factory=new_event_loop) as runner:
             return runner.run(until_stopped())

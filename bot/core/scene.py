@@ -30,7 +30,7 @@ class Memory:
     by_persona: bool = False
     """The persona said it, not the member."""
     is_vital: bool = False
-    """A fact that it could do harm to overlook."""
+    """A fact that it could do harm to overlook in this reply."""
 
 
 @dataclass(frozen=True)

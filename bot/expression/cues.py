@@ -12,6 +12,8 @@ from bot.rules.decision import Decision
 CHARACTERS_PER_SENTENCE = 180
 USUAL_SENTENCES = 2
 """The character sheet asks for these, so a cue need not."""
+WORDY_CHARACTERS = 140
+BE_BRIEF = "Under 20 words."
 COMFORT = "Comfort them."
 ANSWER = "Answer their question directly."
 # A small model answers in the language that it was last addressed in.
@@ -59,7 +61,7 @@ def cue(
         f"Reply to {label(Line(scene.speaker, ''), scene)}." if scene.in_group else "",
         feeling(scene, decision) if shows_mood else "",
         ANSWER if wants_a_fact else f"Tone: {tone_in_words(scene, decision)}. {_shape(decision)}".strip(),
-        COMFORT if comforts else "",
+        COMFORT if comforts else BE_BRIEF if _is_getting_wordy(scene, decision) else "",
         *instructions_for(profile, scene, decision),
         IN_THEIR_OWN_WORDS.get(scene.reply_language) or (language_request(scene) if name_language else ""),
     ]
@@ -72,11 +74,22 @@ def _asks_for_a_fact(text: str) -> bool:
     return is_question and bool(is_factual) and not _ASKS_FOR_A_VIEW.search(text)
 
 
-def _shape(decision: Decision) -> str:
+def _is_getting_wordy(scene: Scene, decision: Decision) -> bool:
+    """A small model copies its last reply and adds a little, so its replies keep growing."""
+    own = (line.text for line in reversed(scene.history) if line.persona_id == scene.persona.id)
+    is_chat = not decision.is_long and _sentences(decision) <= USUAL_SENTENCES
+    return is_chat and len(next(own, "")) > WORDY_CHARACTERS
+
+
+def _sentences(decision: Decision) -> int:
     """A small model cannot count characters."""
+    return max(round(decision.strategy.max_length / CHARACTERS_PER_SENTENCE), 1)
+
+
+def _shape(decision: Decision) -> str:
     if decision.is_long:
         return "Write it in full."
-    sentences = max(round(decision.strategy.max_length / CHARACTERS_PER_SENTENCE), 1)
+    sentences = _sentences(decision)
     asking = "Ask a question." if decision.strategy.proactive_question else ""
     if sentences > USUAL_SENTENCES:
         return f"Up to {sentences} sentences. {asking}".strip()

@@ -135,7 +135,7 @@ class Memories:
             ids = [search_index.ids[position] for position in rank(search_index, asked, to_lines, hidden)]
         known, lines = rank_facts(known, asked, to_facts), await self._lines(owner, ids)
         return (
-            *(Memory(row["text"], row["at"], is_fact=True, is_vital=is_vital(row["text"])) for row in known),
+            *(Memory(row["text"], row["at"], is_fact=True, is_vital=_must_be_heeded(row, asked)) for row in known),
             *(Memory(passage(row["text"], asked), row["at"], by_persona=row["by_persona"]) for row in lines),
         )
 
@@ -199,3 +199,9 @@ class Memories:
 
 def _indexed(text: str) -> str:
     return " ".join(dict.fromkeys(terms_of(text)))
+
+
+def _must_be_heeded(fact: Row, query: Query) -> bool:
+    """An allergy bears on "what shall I eat?" and on its own subject, but not on "dinner was great"."""
+    is_named = not query.topics.isdisjoint(fact["terms"].split())
+    return is_vital(fact["text"]) and (query.is_question or is_named)

@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 
 from bot.expression.cued_prompt import UNREAD_TOKENS
+from bot.expression.cues import BE_BRIEF
 from bot.expression.lead_ins import LEAD_INS
 from bot.models.tokens import count_prompt
 from tests.support.fakes import appraisal
@@ -141,3 +142,22 @@ async def test_an_allergy_that_bears_on_the_message_is_the_last_thing_read(sam):
     asked = await messages_for(sam, "should I try a peanut butter sandwich?")
     assert asked[-1].text.endswith('(Keep in mind that Sam "is allergic to peanuts".)')
     assert "Keep in mind" not in text_of(await messages_for(sam, "how are my bees?"))
+
+
+async def test_an_allergy_is_not_pressed_on_a_passing_remark(sam):
+    await sam.says("I'm allergic to peanuts", appraisal(facts=["is allergic to peanuts"]))
+    assert "Keep in mind" in (await messages_for(sam, "what shall I eat for dinner?"))[-1].text
+    assert "Keep in mind" not in (await messages_for(sam, "dinner was great"))[-1].text
+
+
+async def test_a_wordy_reply_is_followed_by_a_call_for_a_brief_one(world, sam):
+    async def cue_after(reply, text, reading=None):
+        world.model.replies.append(reply)
+        await sam.says("I went to the market")
+        return (await messages_for(sam, text, reading))[-1].text
+
+    wordy = "Markets are a wonderful place to spend a morning, with all of those stalls. " * 2
+    assert BE_BRIEF not in await cue_after("How nice.", "it was busy")
+    assert BE_BRIEF in await cue_after(wordy, "it was busy")
+    assert BE_BRIEF not in await cue_after(wordy.lower(), "write me a long story about it")
+    assert BE_BRIEF not in await cue_after(wordy.upper(), "my dog died", appraisal("sad", "sharing"))

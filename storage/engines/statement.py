@@ -1,6 +1,6 @@
 """SQLAlchemy Core writes the SQL, and the driver runs it.
 
-Core's own executor costs several times what the driver does, and a turn runs some thirty statements. So a
+Core's own executor costs several times what the driver does, and a turn runs some forty statements. So a
 statement kept in a module constant is compiled once, and then only has its values filled in.
 """
 

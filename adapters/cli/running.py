@@ -61,7 +61,7 @@ def run(coroutine: Coroutine[Any, Any, Result]) -> Result:
     async def until_stopped() -> Result:
         task = asyncio.ensure_future(coroutine)
         for number in (signal.SIGINT, signal.SIGTERM):
-            with suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread
+            with suppress(NotImplementedError, ValueError):  # Windows, or not the main thread
                 asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         return await task
 

@@ -135,7 +135,10 @@ class Memories:
             ids = [search_index.ids[position] for position in rank(search_index, asked, to_lines, hidden)]
         known, lines = rank_facts(known, asked, to_facts), await self._lines(owner, ids)
         return (
-            *(Memory(row["text"], row["at"], is_fact=True, is_vital=_must_be_heeded(row, asked)) for row in known),
+            *(
+                Memory(row["text"], row["at"], is_fact=True, is_vital=_must_be_heeded(row, asked))
+                for row in known
+            ),
             *(Memory(passage(row["text"], asked), row["at"], by_persona=row["by_persona"]) for row in lines),
         )
 

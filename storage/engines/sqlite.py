@@ -1,7 +1,6 @@
 """SQLite: one writer, a few readers, and a lock file for each living process."""
 
 import asyncio
-import itertools
 import os
 import secrets
 import sqlite3
@@ -21,6 +20,7 @@ from storage.errors import StorageError
 READERS = 3
 WRITES_BETWEEN_CHECKPOINTS = 100
 """SQLite's own checkpoints are off, because one would flush to the disk in a commit on the event loop."""
+LONG_LOG_PAGES = 2000
 MIN_VERSION = (3, 35)  # for RETURNING
 PRAGMAS = """
 PRAGMA journal_mode = WAL;
@@ -51,7 +51,7 @@ class Sqlite(Database):
         self._busy_seconds = busy_seconds
         self._statements = Statements(dialect())
         self._writing = asyncio.Lock()
-        self._writes = itertools.count(1)
+        self._writes_until_checkpoint = WRITES_BETWEEN_CHECKPOINTS
         self._flusher = Flusher(path.with_name(f"{path.name}-wal"))
         self._readers: asyncio.LifoQueue[Driver] = asyncio.LifoQueue()
         self._closing = AsyncExitStack()
@@ -79,8 +79,7 @@ class Sqlite(Database):
         async with self._writing:
             with explained(self.path):
                 try:
-                    if next(self._writes) % WRITES_BETWEEN_CHECKPOINTS == 0:
-                        await self._writer.fetch("PRAGMA wal_checkpoint(PASSIVE)")
+                    await self._checkpoint_if_due()
                     # A deferred transaction would lose updates to another process.
                     await self._writer.fetch("BEGIN IMMEDIATE", work="short")
                     yield connection
@@ -107,6 +106,16 @@ class Sqlite(Database):
 
     async def dead_among(self, workers: Collection[int]) -> set[int]:
         return {worker for worker in workers if not _is_held(self._lock_file(worker))}
+
+    async def _checkpoint_if_due(self) -> None:
+        """A reader or another process can keep the log from starting over. Then every write tries again."""
+        self._writes_until_checkpoint -= 1
+        if self._writes_until_checkpoint > 0:
+            return
+        self._writes_until_checkpoint = WRITES_BETWEEN_CHECKPOINTS
+        [(is_busy, pages, _)] = await self._writer.fetch("PRAGMA wal_checkpoint(PASSIVE)")
+        if is_busy or pages > LONG_LOG_PAGES:
+            self._writes_until_checkpoint = 1
 
     def _lock_file(self, worker: int) -> Path:
         return self.path.parent / "workers" / f"{worker}.lock"

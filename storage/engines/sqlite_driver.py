@@ -1,8 +1,8 @@
 """One SQLite connection, used from the event loop when that is quick, and from its own thread otherwise.
 
 A hand-off to a thread costs several times what an indexed lookup does, and the writer's lock is held while
-the answer waits its turn on the loop. So the loop itself runs short statements. It never waits for a lock,
-flushes to the disk or runs a long query: those go to the thread.
+the answer waits its turn on the loop. So the loop itself runs short statements. Waits for a lock, checkpoints
+and long queries go to the thread. The loop flushes only the log's header, after another process's checkpoint.
 """
 
 import sqlite3

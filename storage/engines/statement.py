@@ -6,6 +6,7 @@ statement kept in a module constant is compiled once, and then only has its valu
 
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
+from functools import partial
 from typing import Any, Literal, cast
 from weakref import WeakKeyDictionary
 
@@ -30,6 +31,8 @@ Row = dict[str, Any]
 Work = Literal["query", "short", "any"]
 """A query changes nothing. A short statement writes one row at most. Any other may take long."""
 
+_parse_json = partial(from_json, cache_strings="keys")  # cached values would outlive `/forget`
+
 
 class Statement:
     def __init__(self, clause: ClauseElement, dialect: Dialect, names: tuple[str, ...]) -> None:
@@ -41,7 +44,7 @@ class Statement:
         self._constants = {name: bind.effective_value for bind, name in binds.items() if not bind.required}
         self._json = [name for bind, name in binds.items() if isinstance(bind.type, Json)]
         self._decoders: list[tuple[str, Callable[[Any], Any]]] = [
-            (name, from_json if isinstance(column.type, Json) else bool)
+            (name, _parse_json if isinstance(column.type, Json) else bool)
             for name, column in getattr(clause, "exported_columns", {}).items()
             if isinstance(column.type, Json | Boolean)
         ]

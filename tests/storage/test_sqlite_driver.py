@@ -86,6 +86,18 @@ async def test_the_log_stops_growing(database, data_dir):
     assert sizes[-1] < 1.2 * sizes[0]
 
 
+async def test_a_checkpoint_that_a_reader_held_up_is_tried_again_at_once(database, data_dir, monkeypatch):
+    monkeypatch.setattr("storage.engines.sqlite.LONG_LOG_PAGES", 10)
+    with closing(sqlite3.connect(data_dir / SQLITE_FILE, isolation_level=None)) as other:
+        other.executescript("BEGIN; SELECT * FROM people")
+        for _ in range(WRITES_BETWEEN_CHECKPOINTS):
+            await add_a_person(database)
+        other.execute("ROLLBACK")
+        await add_a_person(database)
+        _, pages, _ = other.execute("PRAGMA wal_checkpoint").fetchone()
+    assert pages < 10
+
+
 async def test_a_loop_of_short_transactions_lets_other_tasks_run(database):
     await add_a_person(database)
     other = asyncio.create_task(asyncio.sleep(0))

@@ -116,7 +116,9 @@ class EmbeddedModel:
         if process:
             with suppress(ProcessLookupError):
                 process.kill()
-            await process.communicate(b"")
+            assert process.stdin
+            process.stdin.close()
+            await process.communicate()
         if running:
             await running.endpoint.close()
 

@@ -10,6 +10,7 @@ import gguf
 import psutil
 import pytest
 
+from adapters.cli.running import new_event_loop
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.models.base import ChatMessage, ContextOverflowError, Request
@@ -36,6 +37,15 @@ async def test_a_broken_file_is_explained_and_leaves_no_process(tmp_path, monkey
     with pytest.raises(SetupError, match=r"broken\.gguf.*damaged"):
         await open_model(Settings(embedded_model=str(path))).__aenter__()
     assert model_processes() == []
+
+
+def test_a_crash_while_loading_is_explained_on_the_event_loop_of_the_command_line(tmp_path, monkeypatch):
+    spawn = asyncio.create_subprocess_exec
+    crashing = (sys.executable, "-c", "input(); import os; os.close(0)")
+    monkeypatch.setattr(asyncio, "create_subprocess_exec", lambda *_, **pipes: spawn(*crashing, **pipes))
+    (path := tmp_path / "model.gguf").write_bytes(b"GGUF")
+    with asyncio.Runner(loop_factory=new_event_loop) as runner, pytest.raises(SetupError, match="crashed"):
+        runner.run(open_model(Settings(embedded_model=str(path))).__aenter__())
 
 
 def test_a_machine_with_little_memory_gets_a_smaller_context():

@@ -45,7 +45,7 @@ _BRACKETED_NOTE = regex.compile(
     regex.DOTALL | regex.MULTILINE,
 )
 _MACRO = regex.compile(r"(?P<user>(?i:\{\{\s*user\s*\}\})|<USER>)|(?i:\{\{\s*char\s*\}\})|<BOT>")
-_CONTROL = regex.compile(r"[\p{Cc}--[\n\t]]", regex.V1)
+_UNPRINTABLE = regex.compile(r"[\p{Cc}--[\n\t]]| ?\uFFFD+", regex.V1)  # a model can write half an emoji
 _WRAPPED = regex.compile(r'["“]([^"“”]+)["”]')
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{N}]+")
 _VISIBLE = regex.compile(r"[^\s\p{Cf}]")
@@ -93,7 +93,7 @@ def clean_reply(
     completion: Completion, scene: Scene, decision: Decision, appraisal: Appraisal
 ) -> Draft | None:
     """None when nothing usable is left. The reply is not yet cut to length."""
-    text = _CONTROL.sub("", without_reasoning(completion.text)[:MAX_RAW_LENGTH])
+    text = _UNPRINTABLE.sub("", without_reasoning(completion.text)[:MAX_RAW_LENGTH])
     text = _DIRECTION.sub("", _TURN_END.split(_TURN_START.sub("", text), maxsplit=1)[0])
     text = _own_lines(_BRACKETED_NOTE.sub("", text), scene).strip()
     if "intuition_thought" in text or _CLAIMS_HUMANITY.search(text):

@@ -27,6 +27,7 @@ def cleaned(text, *, is_cut=False, thought="", **changes):
     [
         ("<THINK>plan\nmore</THINK>\n\nMorning!", "Morning!"),
         ("plan</thinking>Morning!", "Morning!"),
+        ("Morning! \ufffd\ufffd\ufffd Coffee?", "Morning! Coffee?"),
         ("Morning!<think>and now", "Morning!"),
         ("<|channel|>analysis<|message|>plan<|channel|>final<|message|>Morning!<|return|>", "Morning!"),
         ("Morning!<|im_end|>\n<|im_start|>user\nhi", "Morning!"),

@@ -42,7 +42,7 @@ UNFIT = {
 @pytest.mark.parametrize("cause", UNFIT)
 async def test_no_words_are_made_up(send, cause, caplog):
     perceived = await send(UNFIT[cause](), kind="voice", claims={"seconds": 2}, whisper_model=TINY)
-    assert perceived == Perceived("", missed="cannot_hear")
+    assert perceived == Perceived("", missed="voice_too_long" if cause == "longer than" else "cannot_hear")
     assert cause in caplog.text
 
 

@@ -46,8 +46,10 @@ def parse_labels(so_far: str) -> Appraisal | None:
     # An object that follows prose may be a draft. A number at the very end may have more digits to come.
     if not (opening := _OPENING.match(so_far)):
         return None
+    unfinished = so_far[opening.end() - 1 :].rstrip("0123456789.-")
     try:
-        found = _lower_keys(from_json(so_far[opening.end() - 1 :].rstrip("0123456789.-"), allow_partial=True))
+        # Cached values would outlive `/forget`.
+        found = _lower_keys(from_json(unfinished, allow_partial=True, cache_strings="keys"))
     except ValueError:
         return None
     if any(found.get(key) is None for key in _NEEDED):

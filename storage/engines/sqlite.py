@@ -21,6 +21,7 @@ READERS = 3
 WRITES_BETWEEN_CHECKPOINTS = 100
 """SQLite's own checkpoints are off, because one would flush to the disk in a commit on the event loop."""
 LONG_LOG_PAGES = 2000
+"""A log this long at a checkpoint may have been kept from starting over."""
 MIN_VERSION = (3, 35)  # for RETURNING
 PRAGMAS = """
 PRAGMA journal_mode = WAL;

@@ -32,16 +32,18 @@ SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "a
 # Each of the person's messages is copied to other people, under the ids just below its own.
 FILL = """
 WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < {step} - 1)
-INSERT INTO {table} SELECT {columns} FROM {table} AS original, copies
+INSERT INTO {table} ({columns}) SELECT {values} FROM {table} AS original, copies
 WHERE id > {after} AND id <= {after} + {span} ORDER BY 1
 """
+UNCHANGED = "account_id, persona_id, place, position, turn_id, by_persona, speaker, text, at"
+COLUMNS = {"messages": f"id, person_id, conversation, {UNCHANGED}", "message_index": "id, terms, vector"}
 COPIED = {
-    "messages": f"id - n, 2 + (id / 7 + n) % {PEOPLE - 1}, account_id, persona_id, place, 'other ' || n, "
-    "position, turn_id, by_persona, speaker, text, at",
+    "messages": f"id - n, 2 + (id / 7 + n) % {PEOPLE - 1}, 'other ' || n, {UNCHANGED}",
     "message_index": "id - n, terms, vector",
 }
 ADD_MESSAGE = text(
-    "INSERT INTO messages VALUES (:id, 1, 1, 'luna', 'dm', 'own', 0, 0, :by_persona, 'Sam', :text, :at)"
+    f"INSERT INTO messages ({COLUMNS['messages']}) "
+    "VALUES (:id, 1, 'own', 1, 'luna', 'dm', 0, 0, :by_persona, 'Sam', :text, :at)"
 )
 ADD_ENTRY = text("INSERT INTO message_index VALUES (:id, :terms, :vector)")
 
@@ -72,12 +74,13 @@ async def build(database: Database, talker: Talker, options: argparse.Namespace)
                 ADD_MESSAGE, id=number * step, by_persona=number % 2 == 0, text=said, at=number * 60.0
             )
             await db.run(ADD_ENTRY, id=number * step, terms=" ".join(set(terms_of(said))), vector=vector)
-        for table, columns in COPIED.items():
+        for table, values in COPIED.items():
             span = ROWS_AT_ONCE // step * step
             for after in range(0, options.total, span):
-                await db.run(
-                    text(FILL.format(table=table, columns=columns, step=step, after=after, span=span))
+                fill = FILL.format(
+                    table=table, columns=COLUMNS[table], values=values, step=step, after=after, span=span
                 )
+                await db.run(text(fill))
         if database.is_postgres:
             await db.run(text("SELECT setval('messages_id_seq', (SELECT max(id) FROM messages))"))
     if database.is_postgres:

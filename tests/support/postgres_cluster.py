@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -51,13 +52,13 @@ class Cluster:
         await self._run("pg_ctl", "stop", "--wait", "--mode", "immediate")
 
     async def _run(self, name, *arguments):
-        child = await asyncio.create_subprocess_exec(
-            _program(name),
-            *("--pgdata", self._folder, *arguments),
+        # On a thread, because uvloop cannot start a process as another user.
+        child = await asyncio.to_thread(
+            subprocess.run,
+            [_program(name), "--pgdata", self._folder, *arguments],
             user=OWNER,
             cwd=self._folder,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.STDOUT,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
         )
-        output, _ = await child.communicate()
-        assert child.returncode == 0, output.decode()
+        assert child.returncode == 0, child.stdout.decode()

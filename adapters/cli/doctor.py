@@ -1,23 +1,19 @@
 """`moodring doctor`: check everything that `serve` will need, and say how to fix what is wrong."""
 
-import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from difflib import get_close_matches
 
+from adapters.cli import model_doctor
 from adapters.platform import Finding
 from bot.care.crisis import HELPLINES
-from bot.core.clock import DAY, day_of
+from bot.core.clock import DAY
 from bot.core.errors import SetupError
-from bot.core.settings import Settings, unknown_variables, variable_name
-from bot.expression.budget import cuts
+from bot.core.settings import Settings, settings_warnings
 from bot.models.base import ModelError
-from bot.models.opening import check_model, open_model
 from bot.rules.rulebook import RULES_FILE, Rulebook
 from personas.errors import PersonaError
 from personas.library import PersonaLibrary
-from storage import turns, usage
+from storage import turns
 from storage.database import SQLITE_FILE, open_database
 from storage.errors import StorageError
 
@@ -31,7 +27,16 @@ Check = Callable[[Settings], Awaitable[list[Finding]]]
 async def doctor(settings: Settings) -> bool:
     """True when nothing is broken."""
     is_healthy = True
-    for check in (_settings, _files, _database, _model, _encoder, _discord, _telegram, _dashboard):
+    for check in (
+        _settings,
+        _files,
+        _database,
+        model_doctor.check,
+        _encoder,
+        _discord,
+        _telegram,
+        _dashboard,
+    ):
         for finding in await _findings(check, settings):
             print(f"{MARKS[finding.verdict]}  {finding.text}", flush=True)
             is_healthy &= finding.verdict != "problem"
@@ -46,11 +51,7 @@ async def _findings(check: Check, settings: Settings) -> list[Finding]:
 
 
 async def _settings(settings: Settings) -> list[Finding]:
-    findings = []
-    known = [variable_name(field) for field in Settings.model_fields]
-    for name in unknown_variables():
-        hint = "".join(f" Did you mean {nearest}?" for nearest in get_close_matches(name, known, n=1))
-        findings.append(Finding("warning", f"{name} is not a setting.{hint}"))
+    findings = [Finding("warning", text) for text in settings_warnings()]
     if not (settings.discord_token or settings.telegram_token):
         findings.append(
             Finding("warning", "No DISCORD_TOKEN or TELEGRAM_TOKEN is set, so only `chat` will work.")
@@ -91,37 +92,6 @@ async def _database(settings: Settings) -> list[Finding]:
             Finding("warning", f"{set_aside} turns kept failing and were set aside. The log says where.")
         )
     return findings
-
-
-async def _model(settings: Settings) -> list[Finding]:
-    spent: list[int] = []
-    async with open_model(settings) as model:
-        try:
-            verdict = await asyncio.wait_for(check_model(model, spent.append), settings.model_timeout)
-        except TimeoutError:
-            raise ModelError(
-                "The model did not answer in time. Check its server, or raise MOODRING_TURN_SECONDS."
-            ) from None
-    with suppress(StorageError):  # already reported
-        async with (
-            open_database(settings.data_dir, settings.database_url.get_secret_value()) as database,
-            database.write() as db,
-        ):
-            await usage.add(db, day_of(time.time()), "doctor", tokens=sum(spent), calls=len(spent))
-    return [Finding("ok", f"Model: {verdict}"), *_cut_personas(settings, model.profile.context_tokens)]
-
-
-def _cut_personas(settings: Settings, context_tokens: int) -> list[Finding]:
-    try:
-        personas = PersonaLibrary(settings.data_dir / "personas").all()
-    except PersonaError:  # already reported
-        return []
-    advice = "Shorten it, or use a larger context."
-    return [
-        Finding("warning", f"Cut from the prompts of {persona.id}: {'; '.join(cut)}. {advice}")
-        for persona in personas
-        if (cut := cuts(persona, context_tokens))
-    ]
 
 
 async def _encoder(settings: Settings) -> list[Finding]:

@@ -1,8 +1,10 @@
 """Settings, from the environment and from `.env`. `.env.example` explains each one."""
 
 import io
+import json
 import os
 from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -36,6 +38,17 @@ def _numeric(ids: frozenset[str]) -> frozenset[str]:
     return ids
 
 
+def _json_object(value: Any) -> Any:
+    try:
+        fields = json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise ValueError('should be a JSON object on one line, such as {"top_k": 40}')
+    return fields
+
+
+JsonObject = Annotated[dict[str, Any], BeforeValidator(_json_object)]
 Ids = Annotated[frozenset[str], BeforeValidator(_split), AfterValidator(_numeric)]
 Url = Annotated[str, AfterValidator(_web_address)]
 UNSET = SecretStr("")
@@ -63,6 +76,8 @@ class Settings(BaseModel):
     openai_base_url: Url = ""
     openai_api_key: SecretStr = UNSET
     model: str = ""
+    small_model: bool | None = None
+    extra_body: JsonObject = {}
     context_tokens: int = Field(4096, ge=2048)
     """Counts only when it is given. The size in use is the model's `Profile.context_tokens`."""
     history_tokens: int = Field(16_000, ge=200)
@@ -72,6 +87,7 @@ class Settings(BaseModel):
     fallback_base_url: Url = ""
     fallback_api_key: SecretStr = UNSET
     fallback_model: str = ""
+    fallback_extra_body: JsonObject = {}
     embedded_model: str = ""
     turn_seconds: float | None = Field(None, gt=0, le=540)
     reader: Annotated[Literal["llm", "local"], BeforeValidator(_lower)] = "llm"
@@ -96,6 +112,8 @@ class Settings(BaseModel):
     romance: bool = False
     region: Annotated[str, AfterValidator(str.upper)] = ""
     crisis_contact: str = Field("", pattern=r"^((discord|telegram):\d+)?$")
+    contact: str = Field("", max_length=200)
+    privacy_policy_url: Url = ""
 
     admin_token: SecretStr = UNSET
     admin_host: str = "127.0.0.1"
@@ -161,6 +179,17 @@ def unknown_variables(
     """Names that look meant for us, but set nothing."""
     given = {*_read_env_file(env_file), *(name for name in environment if name.startswith("MOODRING_"))}
     return sorted(given - {variable_name(field) for field in Settings.model_fields})
+
+
+def settings_warnings(
+    environment: Mapping[str, str] = os.environ, env_file: Path = Path(".env")
+) -> list[str]:
+    known = [variable_name(field) for field in Settings.model_fields]
+    return [
+        f"{name} is not a setting."
+        + "".join(f" Did you mean {nearest}?" for nearest in get_close_matches(name, known, n=1))
+        for name in unknown_variables(environment, env_file)
+    ]
 
 
 def _read_env_file(path: Path) -> dict[str, str]:

@@ -1,9 +1,20 @@
 import os
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
-pytest_plugins = ["tests.support.databases", "tests.support.world"]
+pytest_plugins = ["tests.support.databases", "tests.support.proxies", "tests.support.world"]
+
+
+@pytest.fixture(autouse=True)
+def isolated_environment(request):
+    """`load_settings` exports some of `.env`. Only tests that download keep the developer's proxies."""
+    with mock.patch.dict(os.environ):
+        if not any(map(request.node.get_closest_marker, ("model", "voice", "wheel", "shared"))):
+            for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+                del os.environ[name]
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from bot.core.errors import SetupError
+from bot.core.proxies import proxy_for
 from bot.models.hosted.answers import dig
 from bot.models.hosted.endpoint import Server
 
@@ -40,7 +42,7 @@ async def ask_context_size(server: Server, model: str) -> ContextSize | None:
     """None if the server is down or does not tell. It never raises."""
     try:
         client = await asyncio.to_thread(_make_client, server)
-    except (ImportError, OSError, ValueError):  # a bad proxy or certificate, which a model call reports
+    except (SetupError, OSError, ValueError):  # a bad proxy or certificate, which a model call reports
         return None
     root = server.url.removesuffix("/v1")
     urls = (f"{root}/props", f"{root}/api/ps", f"{root}/api/v0/models", f"{server.url}/models")
@@ -104,12 +106,15 @@ def _make_client(server: Server) -> "AsyncClient":
     import httpx2
 
     headers = {"Authorization": f"Bearer {server.key}"} if server.key else {}
-    return httpx2.AsyncClient(headers=headers, follow_redirects=False, trust_env=server.use_proxy)
+    proxy = proxy_for(server.url)
+    transport = httpx2.AsyncHTTPTransport(proxy=proxy.url if proxy else None)
+    return httpx2.AsyncClient(headers=headers, follow_redirects=False, transport=transport, trust_env=False)
 
 
 async def _fetch(client: "AsyncClient", url: str, body: dict[str, str] | None = None) -> Any:
     """The JSON at this address, or None for any failure."""
     import httpx2
+    from socksio import SOCKSError
 
     content = bytearray()
     try:
@@ -122,5 +127,5 @@ async def _fetch(client: "AsyncClient", url: str, body: dict[str, str] | None = 
                 if len(content) > MAX_ANSWER_BYTES:
                     return None
         return json.loads(content)
-    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, RecursionError):
+    except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError, OSError, ValueError, RecursionError):
         return None

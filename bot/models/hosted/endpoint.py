@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from httpx2 import Response
     from openai import AsyncOpenAI
 
-CONNECT_SECONDS = 5
-MAX_CONNECTIONS = 1000
 TRAILER_SECONDS = 1
 """How long a stream may stay open after its answer is whole. The token count comes in that time."""
 
@@ -93,7 +91,6 @@ class Endpoint:
         self, method: Literal["get", "post"], path: str, events: Events | None = None, **arguments: Any
     ) -> Answer:
         client = self._client or await self.load()
-        import aiohttp
         import httpx2
         import openai
 
@@ -107,7 +104,9 @@ class Endpoint:
                     await response.aread()
         except openai.APIStatusError as error:
             response = error.response
-        except (openai.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError):
+        except (openai.APIConnectionError, httpx2.HTTPError) as error:
+            if isinstance(error.__cause__, httpx2.ProxyError):
+                raise ModelError(f"Cannot reach the model server. {error.__cause__}") from None
             return _gathered(events)
         except TimeoutError:
             if events and events.is_whole:
@@ -123,17 +122,16 @@ class Endpoint:
         import httpx2
         import openai
 
+        from bot.models.hosted.transport import Transport
+
+        trust = httpx2.create_ssl_context()
         return openai.AsyncOpenAI(
             base_url=self.server.url,
             # Given no key, the SDK would send this server the one in the environment.
             api_key=self.server.key or "none",
             max_retries=0,
-            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-            # The default pool scans every connection for every request.
-            http_client=openai.DefaultAioHttpClient(
-                limits=httpx2.Limits(max_connections=MAX_CONNECTIONS, keepalive_expiry=30),
-                trust_env=self.server.use_proxy,
-            ),
+            timeout=None,
+            http_client=openai.DefaultAsyncHttpxClient(transport=Transport(trust), trust_env=False),
         )
 
 

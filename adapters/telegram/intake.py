@@ -9,8 +9,9 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from telegram import CallbackQuery, ChatMember, Message, Update
+from telegram import CallbackQuery, Message, Update
 
+from adapters.telegram.admins import Admins
 from adapters.telegram.client import Client
 from adapters.telegram.contents import Rooms
 from adapters.telegram.inbound import read_move, read_update
@@ -31,6 +32,7 @@ class Intake:
         self._harness = harness
         self._problems = problems
         self._rooms = Rooms()
+        self._admins = Admins(client, problems)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def take(self, raw: dict[str, Any], *, wait_for_storage: bool) -> bool:
@@ -81,14 +83,7 @@ class Intake:
         sender, address = inbound.sender, inbound.address
         if sender.is_anonymous or not address.in_group or not (inbound.command or inbound.button):
             return sender
-        try:
-            async with asyncio.timeout(_SIDE_CALL_SECONDS):
-                with self._client.outlet_errors():
-                    member = await self._client.get_chat_member(address.chat, int(sender.id))
-        except _SIDE_CALL_ERRORS as error:
-            self._problems.report("Telegram did not say who is a group's admin (%r).", error)
-            return sender
-        return replace(sender, is_moderator=member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR))
+        return replace(sender, is_moderator=await self._admins.includes(address.chat, sender.id))
 
     async def _acknowledge(self, query: CallbackQuery, is_taken: bool) -> None:
         calls: list[Callable[[], Awaitable[object]]] = [query.answer]

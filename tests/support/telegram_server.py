@@ -29,6 +29,8 @@ BOT_NAME = "moodring_test_bot"
 TOKEN = f"{BOT_ID}:" + "Secret-t0ken_" * 3
 BOT = {"id": BOT_ID, "is_bot": True, "first_name": "Moodring", "username": BOT_NAME}
 PATIENCE = 20
+ADMIN_RIGHTS = """be_edited manage_chat delete_messages manage_video_chats restrict_members promote_members
+change_info invite_users post_stories edit_stories delete_stories"""
 TEXT_FIELDS = {
     "action",
     "callback_query_id",
@@ -74,6 +76,12 @@ def chat_of(number):
         if number > 0
         else {"id": number, "type": "supergroup", "title": "Club"}
     )
+
+
+def rank_of(admin, owner):
+    rights = {} if admin == owner else {f"can_{right}": False for right in ADMIN_RIGHTS.split()}
+    status = "creator" if admin == owner else "administrator"
+    return {"status": status, "user": user(admin), "is_anonymous": False, **rights}
 
 
 def free_port():
@@ -279,9 +287,8 @@ class TelegramServer:
                 return self._post(method, fields)
             case "sendMessageDraft":
                 return self._draft(fields)
-            case "getChatMember":
-                status = "creator" if fields["user_id"] in self.admins else "member"
-                return {"status": status, "user": user(fields["user_id"]), "is_anonymous": False}
+            case "getChatAdministrators":
+                return [rank_of(number, min(self.admins)) for number in sorted(self.admins)]
             case "getFile" if (file_id := fields["file_id"]) in self.files:
                 return {"file_id": file_id, "file_unique_id": file_id, "file_path": f"files/{file_id}"}
             case "getFile":

@@ -128,8 +128,8 @@ async def test_an_unknown_start_link_is_a_plain_start(telegram, settled):
 async def test_an_admin_resets_a_member_by_replying(telegram, settled, ask, disguise):
     said = telegram.says(user(KIM, "*Kim* @somebody"), HEY + "hello", chat=GROUP)
     await settled(GROUP)
-    assert "Only a moderator" in (await ask(SAM, "/reset", chat=GROUP, reply_to=said)).text
     telegram.admins = {SAM}
+    assert "Only a moderator" in (await ask(99, "/reset", chat=GROUP, reply_to=said)).text
     question = await ask(SAM, "/reset", chat=GROUP, reply_to=said, **disguise)
     assert "*Kim*" in question.text
     assert "Mention" not in entities_seen(question.fields["text"])

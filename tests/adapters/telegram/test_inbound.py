@@ -46,7 +46,7 @@ async def test_mentions(telegram, connected, said, text, mentioned):
         mentioned,
         "",
     )
-    assert not telegram.called("getChatMember")
+    assert not telegram.called("getChatAdministrators")
 
 
 async def test_a_reply_to_the_bot_is_a_mention(telegram, connected):
@@ -120,18 +120,17 @@ async def test_a_member_named_without_a_username_is_the_target(telegram, connect
     assert (inbound.target, inbound.text) == (Member("8", "Kim"), "confirm")
 
 
-async def test_rank_is_asked_afresh_for_each_command(telegram, connected):
-    verdicts = []
-    for admins in ({7}, set(), {7}):
-        telegram.admins = admins
-        telegram.says(7, "/usage", chat=GROUP)
+async def test_the_owner_and_the_admins_are_moderators(telegram, connected):
+    telegram.admins, verdicts = {7, 8}, []
+    for sender in (7, 8, 9):
+        telegram.says(sender, "/usage", chat=GROUP)
         verdicts.append((await connected.next()).sender.is_moderator)
-    assert verdicts == [True, False, True]
+    assert verdicts == [True, True, False]
 
 
 async def test_nobody_is_a_moderator_when_telegram_does_not_say(telegram, connected):
     telegram.admins = {7}
-    telegram.fail("getChatMember", 500)
+    telegram.fail("getChatAdministrators", 500)
     telegram.says(7, "/usage", chat=GROUP)
     assert not (await connected.next()).sender.is_moderator
 

@@ -37,10 +37,10 @@ async def test_an_update_is_confirmed_only_once_stored(telegram, connected, capl
 
 
 async def test_a_slow_update_holds_up_only_its_own_sender(telegram, connected):
-    release = telegram.hold("getChatMember")
+    release = telegram.hold("getChatAdministrators")
     telegram.says(7, "/mood", chat=-100)
     telegram.says(7, "after my command", chat=-100)
-    await telegram.until(lambda: telegram.called("getChatMember"))
+    await telegram.until(lambda: telegram.called("getChatAdministrators"))
     telegram.says(8, "from someone else", chat=-100)
     assert (await connected.next()).text == "from someone else"
     release.set()

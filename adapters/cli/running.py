@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import os
 import signal
 import sys
@@ -13,12 +14,14 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from bot.app.logs import start_logging
-from bot.core.settings import Settings, load_settings
+from bot.core.settings import Settings, load_settings, settings_warnings
 
 if sys.platform == "win32":
     from asyncio import new_event_loop
 else:
     from uvloop import new_event_loop
+
+log = logging.getLogger(__name__)
 
 OBJECTS_BETWEEN_COLLECTIONS = 5000
 """At Python's usual 700, a busy bot stops for a full collection of garbage every few hundred turns."""
@@ -31,10 +34,12 @@ class StoppedError(Exception):
     """A signal asked us to stop, and everything has been closed."""
 
 
-def start(*, as_service: bool = False, **overrides: str) -> Settings:
-    """Load the settings, with any variables overridden, and start logging."""
+def start(*, as_service: bool = False, warn: bool = True, **overrides: str) -> Settings:
+    """Load the settings, with any variables overridden, start logging, and warn of mistakes."""
     settings = load_settings({**os.environ, **overrides})
     start_logging(settings, as_service=as_service)
+    for warning in settings_warnings() if warn else ():
+        log.warning("%s", warning)
     return settings
 
 

@@ -3,9 +3,11 @@
 import asyncio
 import logging
 
+import aiohttp
 import discord
 
 from adapters.discord import internals
+from bot.core.connector import Connector, ProxyError, trusted_certificates
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
 
@@ -55,6 +57,7 @@ async def log_in(client: discord.Client, settings: Settings) -> None:
     token = settings.discord_token.get_secret_value()
     if not (token.isascii() and token.isprintable()):
         raise SetupError(BAD_TOKEN)
+    internals.use_connector(client, Connector(await asyncio.to_thread(trusted_certificates), limit=0))
     try:
         async with asyncio.timeout(LOGIN_SECONDS):
             await client.login(token.removeprefix("Bot "))
@@ -74,7 +77,11 @@ def cached_channel(client: discord.Client, guild_id: int | str | None, channel_i
     return guild.get_channel_or_thread(int(channel_id)) if guild else None
 
 
-def what_to_check(settings: Settings) -> str:
+def what_to_check(settings: Settings, error: BaseException) -> str:
+    if isinstance(error, ProxyError):
+        return str(error)
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        return "Its certificate is not trusted. If this network inspects traffic, set SSL_CERT_FILE."
     if settings.discord_api_url or settings.discord_gateway_url:
         return "Check MOODRING_DISCORD_API_URL (it ends in /api/v10) and MOODRING_DISCORD_GATEWAY_URL."
-    return "Check the network."
+    return "Check the network. If it needs a proxy, set HTTPS_PROXY."

@@ -20,7 +20,8 @@ async def check(settings: Settings) -> list[Finding]:
     except SetupError as error:
         return [Finding("problem", str(error))]
     except (*REQUEST_ERRORS, *NOT_DISCORD) as error:
-        return [Finding("problem", f"Cannot reach Discord ({describe(error)}). {what_to_check(settings)}")]
+        advice = what_to_check(settings, error)
+        return [Finding("problem", f"Cannot reach Discord ({describe(error)}). {advice}")]
 
 
 def minimum_permissions(with_webhooks: bool) -> discord.Permissions:

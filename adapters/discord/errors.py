@@ -7,6 +7,7 @@ from http import HTTPStatus
 import aiohttp
 import discord
 
+from bot.core.connector import ProxyError
 from bot.core.messages import TryLaterError, UndeliverableError
 
 REQUEST_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
@@ -36,6 +37,8 @@ def outlet_errors(client: discord.Client) -> Iterator[None]:
         yield
     except discord.RateLimited as error:
         raise TryLaterError("Discord asks for a pause", error.retry_after) from None
+    except ProxyError as error:
+        raise TryLaterError(f"Discord is out of reach. {error}".removesuffix(".")) from None
     except REQUEST_ERRORS as error:
         if is_refusal(error):
             raise UndeliverableError(f"Discord refused ({describe(error)})") from None

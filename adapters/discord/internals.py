@@ -6,6 +6,7 @@ They are why `pyproject.toml` allows one minor version of the library. Check eac
 from collections.abc import Mapping
 from typing import Any
 
+import aiohttp
 import discord
 import yarl
 from discord.gateway import DiscordWebSocket
@@ -23,6 +24,11 @@ def configure(api_url: str, gateway_url: str) -> None:
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway_url or GATEWAY_URL)
     # Voice messages are files; the libraries for voice channels are not needed.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+def use_connector(client: discord.Client, connector: aiohttp.BaseConnector) -> None:
+    """Before logging in. REST, the gateway, webhooks, interactions and downloads all share its session."""
+    client.http.connector = connector
 
 
 async def request(client: discord.Client, method: str, path: str, **options: Any) -> Any:

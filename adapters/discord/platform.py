@@ -29,9 +29,9 @@ LIBRARY_LOGS = (logging.getLogger("discord.client"), logging.getLogger("discord.
 class OutageFilter(logging.Filter):
     """Logs one line per outage, in place of discord.py's traceback for every retry."""
 
-    def __init__(self, advice: str) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self._advice = advice
+        self._settings = settings
         self._is_reported = False
 
     def filter(self, record: logging.LogRecord) -> bool:
@@ -42,9 +42,8 @@ class OutageFilter(logging.Filter):
 
     def begin(self, cause: BaseException) -> None:
         if not self._is_reported:
-            log.warning(
-                "Cannot reach Discord (%s); trying until it answers. %s", describe(cause), self._advice
-            )
+            advice = what_to_check(self._settings, cause)
+            log.warning("Cannot reach Discord (%s); trying until it answers. %s", describe(cause), advice)
         self._is_reported = True
 
     def end(self) -> None:
@@ -58,7 +57,7 @@ class DiscordPlatform:
         self._settings = settings
         self._harness = harness
         self._intake = Intake(harness)
-        self._outage = OutageFilter(what_to_check(settings))
+        self._outage = OutageFilter(settings)
         self._listener: Listener | None = None
         self._gateway: asyncio.Task[None] | None = None
         self._wants_content = True

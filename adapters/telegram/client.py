@@ -25,7 +25,7 @@ from telegram.error import (
     TelegramError,
 )
 
-from adapters.telegram.transport import Transport
+from adapters.telegram.transport import StoppedAtProxyError, Transport
 from bot.core.errors import SetupError
 from bot.core.messages import TryLaterError, UndeliverableError
 from bot.core.settings import Settings
@@ -44,6 +44,10 @@ class ConflictError(TryLaterError):
 
 class RevokedError(TryLaterError):
     """The token is not accepted. Stored replies can wait for a restart with a new one."""
+
+
+class BadProxyError(TryLaterError):
+    """The message names the proxy, the cause and the fix."""
 
 
 class MovedError(UndeliverableError):
@@ -115,6 +119,8 @@ class Client(Bot):
         """Convert the library's errors to `TryLaterError` or `UndeliverableError`, without the token."""
         try:
             yield
+        except StoppedAtProxyError as error:
+            raise BadProxyError(error.message) from None
         except TelegramError as error:
             cause = error.message.replace(self.token.partition(":")[2], "…")[:200]
             raise _outlet_error(error, cause) from None

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from telegram import User, WebhookInfo
 
 from adapters.platform import Finding
-from adapters.telegram.client import Client
+from adapters.telegram.client import BadProxyError, Client
 from adapters.telegram.webhook import webhook_secret
 from bot.core.errors import SetupError
 from bot.core.messages import TryLaterError, UndeliverableError
@@ -24,6 +24,8 @@ async def check(settings: Settings) -> list[Finding]:
         return [*_account(client.bot), *_secret(settings), await _delivery(client, settings)]
     except SetupError as error:
         return [Finding("problem", str(error))]
+    except BadProxyError as error:
+        return [Finding("problem", f"Cannot reach Telegram. {error}")]
     except TryLaterError as error:
         advice = "Check the network, HTTPS_PROXY and MOODRING_TELEGRAM_API_URL."
         return [Finding("problem", f"Cannot reach Telegram ({error}). {advice}")]

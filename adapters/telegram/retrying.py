@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Iterator
 
+from adapters.telegram.client import BadProxyError
 from bot.core.clock import MINUTE, Clock, backoff
 from bot.core.messages import TryLaterError
 
@@ -32,6 +33,9 @@ class ProblemLog:
             log.warning(template, *details)
 
     def unreachable(self, error: Exception) -> None:
+        if isinstance(error, BadProxyError):
+            self.report("Cannot reach Telegram; still trying. %s", error)
+            return
         self.report(
             "Cannot reach Telegram (%s). Still trying; if this lasts, check the network, "
             "HTTPS_PROXY and MOODRING_TELEGRAM_API_URL.",

@@ -4,21 +4,24 @@ Its own httpx pool costs several times the CPU for each call, and slows down as 
 """
 
 import asyncio
-import ssl
-import urllib.request
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
-from urllib.parse import urlsplit
 
 import aiohttp
 from telegram.error import BadRequest, NetworkError
 from telegram.request import BaseRequest, RequestData
 
+from bot.core.connector import Connector, ProxyError, trusted_certificates
+
 _CONNECT_SECONDS = 10
 _READ_SECONDS = 20
 _TOTAL_SECONDS = 120
 _FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+
+
+class StoppedAtProxyError(NetworkError):
+    """A `ProxyError`, in a type that the library lets through."""
 
 
 class Transport(BaseRequest):
@@ -32,11 +35,9 @@ class Transport(BaseRequest):
         return _READ_SECONDS
 
     async def initialize(self) -> None:
-        trust = await asyncio.to_thread(_ssl_context) if self._server.startswith("https") else True
+        trust = await asyncio.to_thread(trusted_certificates) if self._server.startswith("https") else None
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=self._connections, ssl=trust),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            proxy=_proxy_for(self._server),
+            connector=Connector(trust, limit=self._connections), cookie_jar=aiohttp.DummyCookieJar()
         )
 
     async def shutdown(self) -> None:
@@ -79,6 +80,8 @@ class Transport(BaseRequest):
         try:
             async with self._session.request(method, url, timeout=timeout, **body) as response:
                 yield response
+        except ProxyError as error:
+            raise StoppedAtProxyError(str(error)) from None
         except TimeoutError:
             raise NetworkError("No answer in time") from None
         except aiohttp.ClientConnectorError as error:
@@ -97,19 +100,3 @@ def _body(request: RequestData | None) -> dict[str, Any]:
     for field, (name, content, media_type) in request.multipart_data.items():
         form.add_field(field, content, filename=name, content_type=media_type)
     return {"data": form}
-
-
-def _ssl_context() -> ssl.SSLContext:
-    """The system's and certifi's, since Python from python.org sees none of the system's on macOS."""
-    import certifi
-
-    context = ssl.create_default_context()
-    context.load_verify_locations(certifi.where())
-    return context
-
-
-def _proxy_for(server: str) -> str | None:
-    """Looked up once: aiohttp's `trust_env` would do it in a thread for every request."""
-    parts = urlsplit(server)
-    proxy = urllib.request.getproxies().get(parts.scheme)
-    return proxy if proxy and not urllib.request.proxy_bypass(parts.netloc) else None

@@ -1,11 +1,13 @@
 """Logs go to standard error, and hold no secret and no message text."""
 
 import logging
+import os
 import traceback
 from collections.abc import Iterable
 from typing import Any
 
 from bot.core.clock import MINUTE
+from bot.core.proxies import proxy_passwords
 from bot.core.settings import Settings
 
 OUR_PACKAGES = ("adapters", "bot", "personas", "storage")
@@ -51,7 +53,8 @@ class RepeatFilter(logging.Filter):
 def start_logging(settings: Settings, *, as_service: bool) -> None:
     handler = logging.StreamHandler()
     layout = "%(asctime)s %(levelname)s %(message)s" if as_service else "%(message)s"
-    handler.setFormatter(RedactingFormatter(settings.secrets, layout))
+    secrets = (*settings.secrets, *proxy_passwords(), os.environ.get("HF_TOKEN", ""))
+    handler.setFormatter(RedactingFormatter(secrets, layout))
     handler.addFilter(RepeatFilter())
     # Below warnings, the libraries log whole requests.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)

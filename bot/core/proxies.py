@@ -54,10 +54,10 @@ class Proxy:
         )
 
     def broke_off(self, host: str) -> str:
-        kind, other = ("a SOCKS5", "http") if self.is_socks else (f"an {self.scheme.upper()}", "socks5")
+        other = "socks5" if self.scheme == "http" else "http"
         return self._says(
-            f"gave no working connection to {host}. Check that it can reach that host, and that it is "
-            f"{kind} proxy: its address may need to start with {'http' if self.scheme == 'https' else other}://"
+            f"gave no working connection to {host}. Check that it can reach that host, "
+            f"and whether its address should start with {other}://"
         )
 
     def untrusted(self, host: str) -> str:
@@ -111,9 +111,16 @@ def parse_proxy(source: str, value: str) -> Proxy:
     user, password = unquote(user), unquote(password)
     if known == "socks5h" and not all(each.isascii() and len(each) < 256 for each in (user, password)):
         raise SetupError(
-            f"The SOCKS user name and password in {source} must be ASCII, and under 256 letters."
+            f"The SOCKS user name and password in {source} must be ASCII, and under 256 characters."
         )
     return Proxy(source, known, host, port, user, password)
+
+
+def proxy_passwords() -> set[str]:
+    """As written and as sent, for the log to hide."""
+    values = (value for name, value in os.environ.items() if name.upper() in PROXY_VARIABLES)
+    written = {value.split("://", 1)[-1].rpartition("@")[0].partition(":")[2] for value in values}
+    return written | set(map(unquote, written))
 
 
 def _is_loopback(host: str) -> bool:

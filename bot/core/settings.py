@@ -1,24 +1,50 @@
 """Settings, from the environment and from `.env`. `.env.example` explains each one."""
 
-import io
 import json
 import os
+import re
+import unicodedata
 from collections.abc import Mapping
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 import platformdirs
-from dotenv.parser import parse_stream
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
+from bot.core import settings_mistakes as mistakes
+from bot.core.env_file import pass_on, read_lines, read_variables
 from bot.core.errors import SetupError
-from personas.text import decode
 
 
 def _split(value: Any) -> Any:
-    return value.replace(",", " ").split() if isinstance(value, str) else value
+    return _narrow(value).replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _narrow(text: str) -> str:
+    """A Chinese keyboard types full-width digits and commas."""
+    return unicodedata.normalize("NFKC", text)
+
+
+def _unambiguous(number: str) -> str:
+    if re.fullmatch(r"\+?[1-9]\d*[.,]\d{3}", number):
+        raise ValueError(
+            "is ambiguous, since its point or comma may mark thousands or a fraction. "
+            "Write thousands with digits alone, such as 200000"
+        )
+    if re.fullmatch(r"[1-9]\d{0,2}([ ,.'’])\d{3}(\1\d{3})*", number):
+        return re.sub(r"\D", "", number)
+    return number
 
 
 def _lower(value: Any) -> Any:
@@ -121,6 +147,13 @@ class Settings(BaseModel):
     admin_shows_people: bool = False
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_lower)] = "info"
 
+    @field_validator("*", mode="before")
+    @classmethod
+    def _read_number(cls, value: Any, info: ValidationInfo) -> Any:
+        kind = cls.model_fields[info.field_name or ""].annotation
+        is_number = kind in (int, float, int | None, float | None)
+        return _unambiguous(_narrow(value)) if is_number and isinstance(value, str) else value
+
     @property
     def uses_embedded_model(self) -> bool:
         return not (self.openai_base_url or self.openai_api_key)
@@ -155,8 +188,12 @@ def variable_name(field: str) -> str:
 
 
 def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = Path(".env")) -> Settings:
-    """The environment wins over the file, and an empty value means the default."""
-    given = _read_env_file(env_file) | dict(environment)
+    """The environment wins over the file, and an empty value means the default.
+
+    The variables for proxies, certificates and the model hub take effect for the whole process.
+    """
+    given = read_variables(environment, env_file)
+    pass_on(given)
     values: dict[str, Any] = {
         field: value
         for field in Settings.model_fields
@@ -166,45 +203,25 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
         settings = Settings(**values)
     except ValidationError as error:
         # The values are left out, since one may be a token on the wrong line.
-        problems = (f"{variable_name(str(each['loc'][0]))}: {each['msg']}." for each in error.errors())
+        problems = (
+            f"{variable_name(str(each['loc'][0]))}: {each['msg'].removeprefix('Value error, ')}."
+            for each in error.errors()
+        )
         raise SetupError(f"{' '.join(problems)} Correct it in .env or the environment.") from None
     if settings.reader == "local" and not settings.uses_encoder:
         raise SetupError("MOODRING_READER=local needs the encoder. Remove MOODRING_ENCODER=false.")
     return settings
 
 
-def unknown_variables(
-    environment: Mapping[str, str] = os.environ, env_file: Path = Path(".env")
-) -> list[str]:
-    """Names that look meant for us, but set nothing."""
-    given = {*_read_env_file(env_file), *(name for name in environment if name.startswith("MOODRING_"))}
-    return sorted(given - {variable_name(field) for field in Settings.model_fields})
-
-
 def settings_warnings(
     environment: Mapping[str, str] = os.environ, env_file: Path = Path(".env")
 ) -> list[str]:
     known = [variable_name(field) for field in Settings.model_fields]
-    return [
-        f"{name} is not a setting."
-        + "".join(f" Did you mean {nearest}?" for nearest in get_close_matches(name, known, n=1))
-        for name in unknown_variables(environment, env_file)
-    ]
-
-
-def _read_env_file(path: Path) -> dict[str, str]:
-    try:
-        raw = path.read_bytes()
-    except (FileNotFoundError, IsADirectoryError):
-        return {}
-    except OSError as error:
-        raise SetupError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
-    values = {}
-    for entry in parse_stream(io.StringIO(decode(raw, errors="replace"), newline=None)):
-        if entry.error or (entry.key and entry.value is None):
-            source = entry.original.string
-            line = entry.original.line + source[: -len(source.lstrip())].count("\n")
-            raise SetupError(f"{path}, line {line}: expected NAME=value, with any quotes closed.")
-        if entry.key and entry.value is not None:
-            values[entry.key.upper()] = entry.value.strip("“”‘’")
-    return values
+    lines, given = read_lines(env_file), read_variables(environment, env_file)
+    warnings = (
+        *mistakes.unknown_in_file(lines, known),
+        *mistakes.unknown_in_environment(environment, given, known),
+        *mistakes.contradictions(lines),
+        *mistakes.bad_proxies(given),
+    )
+    return list(dict.fromkeys(warnings))

@@ -63,6 +63,7 @@ class DiscordServer:
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.host = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        self.resume_url = f"ws://{self.host}/gateway"
         return self
 
     async def __aexit__(self, *_):
@@ -126,7 +127,7 @@ class DiscordServer:
             elif self.refusals:
                 await socket.close(code=self.refusals.pop(0))
             else:
-                session = {"session_id": "session", "resume_gateway_url": f"ws://{self.host}/gateway"}
+                session = {"session_id": "session", "resume_gateway_url": self.resume_url}
                 shard = payload["d"].get("shard", [0, 1])
                 await self.dispatch("READY", {"user": user(BOT_ID), "guilds": [], "shard": shard, **session})
             self.greetings.put_nowait(payload)

@@ -10,6 +10,7 @@ import asyncio
 import base64
 import ssl
 from contextlib import suppress
+from functools import partial
 from urllib.parse import quote, urlsplit
 
 import pytest
@@ -37,12 +38,14 @@ class ProxyServer:
     def __init__(self, scheme="http", login=None, authority=None):
         self.scheme = scheme
         self.login = login
+        self.is_mute = False
         self.asked = []
         """The host of each tunnel or forwarded connection that was let through."""
         self.received = bytearray()
         """Everything that the published servers were sent, after TLS."""
         self._authority = authority
         self._published = {}
+        self._fronts = []
         self._writers = set()
         self._tasks = set()
 
@@ -57,6 +60,8 @@ class ProxyServer:
         self._server.close()
         self.hang_up()
         await asyncio.gather(*self._tasks)
+        for front in self._fronts:
+            front.close()
 
     def url_with(self, login):
         credentials = ":".join(quote(part, safe="") for part in login) + "@" if login else ""
@@ -71,6 +76,14 @@ class ProxyServer:
         self._published[host, 443 if tls else 80] = parts.port
         return parts._replace(scheme=parts.scheme + "s" * tls, netloc=host).geturl()
 
+    async def behind_tls(self, port):
+        """A new port that offers this one over TLS."""
+        join = partial(self._join, port, self.received)
+        self._fronts.append(
+            front := await asyncio.start_server(join, "127.0.0.1", 0, ssl=self._authority.server)
+        )
+        return front.sockets[0].getsockname()[1]
+
     def hang_up(self):
         for writer in self._writers:
             writer.transport.abort()
@@ -80,7 +93,9 @@ class ProxyServer:
         self._writers.add(writer)
         greet = self._socks if self.scheme.startswith("socks") else self._http
         with suppress(OSError, asyncio.IncompleteReadError):
-            if wanted := await greet(reader, writer):
+            if self.is_mute:
+                await reader.read()
+            elif wanted := await greet(reader, writer):
                 await self._relay(reader, writer, *wanted)
         writer.close()
 
@@ -129,11 +144,18 @@ class ProxyServer:
     async def _relay(self, reader, writer, place, head):
         self.asked.append(place[0])
         if place[1] == 443:
-            await writer.start_tls(self._authority.server)
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._published[place])
-        self._writers.add(far_writer)
-        far_writer.write(head)
-        await asyncio.gather(_pipe(reader, far_writer, self.received), _pipe(far_reader, writer, bytearray()))
+            await self._join(await self.behind_tls(self._published[place]), bytearray(), reader, writer)
+        else:
+            await self._join(self._published[place], self.received, reader, writer, head)
+
+    async def _join(self, port, copy, reader, writer, head=b""):
+        self._tasks.add(asyncio.current_task())
+        self._writers.add(writer)
+        with suppress(OSError):
+            far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
+            far_writer.write(head)
+            await asyncio.gather(_pipe(reader, far_writer, copy), _pipe(far_reader, writer, bytearray()))
+        writer.close()
 
 
 async def _pipe(reader, writer, copy):

@@ -28,10 +28,10 @@ def download(repo: str, filenames: Sequence[str], *, quietly: bool = False) -> P
     folder = folder_of(repo)
     if not (missing := _missing(repo, filenames)):
         return folder
-    from huggingface_hub import hf_hub_download
-
     size = bytes_to_fetch(repo, missing)
     with _asking(repo):
+        from huggingface_hub import hf_hub_download
+
         folder.mkdir(parents=True, exist_ok=True)
         if shutil.disk_usage(folder).free < size:
             raise SetupError(f"{repo} needs {in_words(size)} in {cache_dir()}. Free some disk space.")
@@ -43,17 +43,19 @@ def download(repo: str, filenames: Sequence[str], *, quietly: bool = False) -> P
 
 
 def bytes_to_fetch(repo: str, filenames: Sequence[str]) -> int:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-
+    if not (missing := _missing(repo, filenames)):
+        return 0
     with _asking(repo):
-        urls = [hf_hub_url(repo, name) for name in _missing(repo, filenames)]
+        from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+        urls = [hf_hub_url(repo, name) for name in missing]
         return sum(get_hf_file_metadata(url, timeout=LOOKUP_SECONDS).size or 0 for url in urls)
 
 
 def list_files(repo: str) -> list[str]:
-    from huggingface_hub import HfApi
-
     with _asking(repo):
+        from huggingface_hub import HfApi
+
         return [each.rfilename for each in HfApi().model_info(repo, timeout=LOOKUP_SECONDS).siblings or ()]
 
 
@@ -67,13 +69,20 @@ def _missing(repo: str, filenames: Sequence[str]) -> list[str]:
 
 @contextmanager
 def _asking(repo: str) -> Iterator[None]:
+    try:
+        from bot.models.weights import hub_client
+    except ValueError:  # The library reads its numbers as it is imported.
+        raise SetupError("An HF_ variable that should be a whole number is not. Correct it.") from None
     # The client's warnings are about retries and tokens. A failure gets one message of ours.
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    hub_client.prepare()
     try:
         yield
     except SetupError:
         raise
     except Exception as error:  # It lets several HTTP libraries' errors through.
+        if problem := hub_client.proxy_problem(error):
+            raise SetupError(f"Cannot download {repo}. {problem}") from None
         raise SetupError(_explain(repo, error)) from None
 
 
@@ -88,5 +97,8 @@ def _explain(repo: str, error: Exception) -> str:
     elif isinstance(error, ValueError):
         reason = "that is not a model's name. Write it as owner/model"
     else:
-        reason = "the model hub is out of reach. Check the connection, or set HF_ENDPOINT to a mirror"
+        reason = (
+            "the model hub is out of reach. Check the connection, "
+            "or set HF_ENDPOINT to a mirror or HTTPS_PROXY to a proxy"
+        )
     return f"Cannot download {repo}: {reason}."

@@ -138,7 +138,8 @@ def _explaining(proxy: Proxy, host: str) -> Iterator[None]:
     except aiohttp.ClientProxyConnectionError:
         raise ProxyError(proxy.unreachable()) from None
     except aiohttp.ClientHttpProxyError as error:
-        if error.status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+        # Tinyproxy answers a wrong password with 401.
+        if error.status in (HTTPStatus.PROXY_AUTHENTICATION_REQUIRED, HTTPStatus.UNAUTHORIZED):
             raise ProxyError(proxy.refused_login()) from None
         raise ProxyError(proxy.refused(host, f"HTTP {error.status}")) from None
     except aiohttp.ClientConnectorCertificateError:

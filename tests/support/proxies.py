@@ -39,6 +39,7 @@ class ProxyServer:
         self.scheme = scheme
         self.login = login
         self.is_mute = False
+        self.login_refusal = "407 Proxy Authentication Required"
         self.asked = []
         """The host of each tunnel or forwarded connection that was let through."""
         self.received = bytearray()
@@ -107,7 +108,7 @@ class ProxyServer:
         parts = urlsplit(f"//{target}" if method == "CONNECT" else target)
         place = parts.hostname, parts.port or 80
         if self.login and base64.b64encode(":".join(self.login).encode()) not in head:
-            status = "407 Proxy Authentication Required"
+            status = self.login_refusal
         elif place not in self._published:
             status = "403 Forbidden"
         elif method == "CONNECT":

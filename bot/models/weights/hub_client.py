@@ -69,7 +69,7 @@ def _explain(proxy: Proxy, host: str, error: Exception) -> str:
     if isinstance(error, httpx2.ProxyError):
         # Only its text tells what the proxy answered.
         answer = str(error)
-        if answer.startswith(("407", "Invalid username", "Requested")):
+        if answer.startswith(("401", "407", "Invalid username", "Requested")):
             return proxy.refused_login()
         return proxy.refused(host, f"HTTP {answer[:3]}" if answer[:3].isdecimal() else "a SOCKS error")
     tls_error = next((each for each in _causes(error) if isinstance(each, ssl.SSLError)), None)

@@ -32,7 +32,9 @@ async def test_polls_and_downloads_go_through_the_proxy(proxy):
     assert (update["message"]["text"], downloaded) == ("hello", content)
 
 
-async def test_doctor_and_the_log_name_the_proxy(proxy, monkeypatch, caplog):
+@pytest.mark.parametrize("status", ["407 Proxy Authentication Required", "401 Unauthorized"])
+async def test_doctor_and_the_log_name_the_proxy(proxy, monkeypatch, caplog, status):
+    proxy.login_refusal = status
     monkeypatch.setenv("https_proxy", proxy.url_with(("ann", "wrong-w0rd")))
     [finding] = await check(proxy.settings)
     client = Client(proxy.settings)

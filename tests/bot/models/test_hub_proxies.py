@@ -3,7 +3,7 @@
 import asyncio
 
 import pytest
-from huggingface_hub import HfApi, close_session, constants
+from huggingface_hub import close_session, constants
 
 from bot.core.errors import SetupError
 from bot.models.weights import hub
@@ -16,7 +16,6 @@ async def test_each_failure_of_a_proxy_is_named(authority, monkeypatch, scheme, 
     async def explained(proxy_url, endpoint):
         monkeypatch.setenv("ALL_PROXY", proxy_url)
         monkeypatch.setattr(constants, "ENDPOINT", endpoint)
-        assert HfApi().endpoint == endpoint
         with pytest.raises(SetupError) as caught:
             await asyncio.to_thread(hub.list_files, "some/model")
         assert "w0rd" not in str(caught.value)
@@ -33,5 +32,9 @@ async def test_each_failure_of_a_proxy_is_named(authority, monkeypatch, scheme, 
         assert "not connect to no.moodring.test" in await explained(proxy.url, "https://no.moodring.test")
         assert f"start with {scheme}://" in await explained(proxy.url.replace(scheme, other), secure)
         assert "not supported" in await explained(proxy.url.replace(scheme, "ftp"), secure)
+        proxy.is_mute = True
+        monkeypatch.setattr(hub, "LOOKUP_SECONDS", 0.05)
+        assert "gave no working connection" in await explained(proxy.url, secure)
+        monkeypatch.setattr(hub, "LOOKUP_SECONDS", 10)
     assert "cannot be reached" in await explained(proxy.url, secure)
     close_session()

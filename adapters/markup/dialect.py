@@ -8,7 +8,8 @@ from markdown_it.rules_inline import StateInline, emphasis
 
 # The parser drops whatever lies past its own nesting limit of 20.
 _MAX_DEPTH = 12
-_MENTION = re.compile(r"<(#|@[&!]?)[0-9]{1,20}>")
+# A server's own emoji is written like a mention, and must likewise reach Discord whole and unescaped.
+_MENTION = re.compile(r"<(#|@[&!]?|a?:[A-Za-z0-9_]{2,32}:)[0-9]{1,20}>")
 _FACE_OR_PRODUCT = re.compile(r"([-^;.*@=+~])_\1|>_<|\d\*{1,2}\d")
 _CJK = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]")
 

@@ -10,7 +10,9 @@ from bot.core.sentences import split_sentences, without_unfinished
 from bot.models.base import Completion
 from bot.models.reasoning import without_reasoning
 from bot.models.untrusted import plain_name
+from bot.models.wrappers import own_turn, without_part_list
 from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
+from personas.text import encodable
 
 LENGTH_TOLERANCE = 1.2
 QUOTATION_MARKS = '"“”'
@@ -32,8 +34,6 @@ _LABEL = regex.compile(
     r"[ \t]*(?:#+ )?(?P<mark>[*_]{0,2})\[?(?P<name>[^:：\n]{1,90}?)(?: \[[a-z ]+\]| \([^()]*\))?\]?(?: says)?"
     r"(?:(?P=mark)[:：]|[:：](?P=mark))[ \t]*"
 )
-_TURN_START = regex.compile(r"\A\s*(?:<\|im_start\|>assistant|<start_of_turn>model|<s>)")
-_TURN_END = regex.compile(r"<[|｜][^<>\s]{1,40}[|｜]>|<(?:start|end)_of_turn>|</s>\s*\Z|\[/?INST\]|<START>")
 _DIRECTION = regex.compile(
     r"<direction>.*?(?:</direction>|\Z)|</direction>|</?response>|\[\d+ \w+ later\]",
     regex.DOTALL | regex.IGNORECASE,
@@ -93,8 +93,8 @@ def clean_reply(
     completion: Completion, scene: Scene, decision: Decision, appraisal: Appraisal
 ) -> Draft | None:
     """None when nothing usable is left. The reply is not yet cut to length."""
-    text = _UNPRINTABLE.sub("", without_reasoning(completion.text)[:MAX_RAW_LENGTH])
-    text = _DIRECTION.sub("", _TURN_END.split(_TURN_START.sub("", text), maxsplit=1)[0])
+    text = without_part_list(without_reasoning(completion.text)[:MAX_RAW_LENGTH])
+    text = own_turn(_DIRECTION.sub("", _UNPRINTABLE.sub("", encodable(text))))
     text = _own_lines(_BRACKETED_NOTE.sub("", text), scene).strip()
     if "intuition_thought" in text or _CLAIMS_HUMANITY.search(text):
         return None

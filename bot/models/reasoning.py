@@ -3,8 +3,16 @@
 import re
 
 _TAG = r"(?:think|thinking|thought|reasoning|seed:think)"
-_OPEN = rf"(?:(?<!`)<{_TAG}>|\[THINK\]|<\|channel\|?>(?:analysis|thought))"
-_CLOSE = rf"(?:</{_TAG}>(?!`(?!``))|\[/THINK\]|<\|channel\|>final<\|message\|>|<channel\|>)"
+# A server that drops gpt-oss's special tokens leaves its channels' names: "analysisHm.assistantfinalHello."
+_BARE_CHANNEL = r"\A\s?(?-i:(?:assistant)?analysis(?=[A-Z\u3400-\u9fff]))"
+_OPEN = (
+    rf"(?:(?<!`)<{_TAG}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|start_thinking)\|>"
+    rf"|<\|channel\|?>(?:analysis|thought)|{_BARE_CHANNEL})"
+)
+_CLOSE = (
+    rf"(?:</{_TAG}>(?!`(?!``))|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|end_thinking)\|>"
+    rf"|<\|channel\|>final<\|message\|>|<channel\|>|assistantfinal)"
+)
 _BLOCK = re.compile(rf"{_OPEN}.*?(?:{_CLOSE}|\Z)", re.IGNORECASE | re.DOTALL)
 _STRAY_CLOSE = re.compile(_CLOSE, re.IGNORECASE)
 _OPENING = re.compile(_OPEN, re.IGNORECASE)
@@ -18,6 +26,10 @@ _OPENING_WORDS = 60
 def without_reasoning(text: str) -> str:
     """A block may lack its end, when it was cut, or its start, when the template supplied that."""
     return _STRAY_CLOSE.split(_BLOCK.sub("", text))[-1]
+
+
+def has_reasoning(text: str) -> bool:
+    return bool(_OPENING.search(text) or _STRAY_CLOSE.search(text))
 
 
 def has_unopened_reasoning(text: str) -> bool:

@@ -164,3 +164,9 @@ def test_escaped_text_stays_text(text):
     [part] = discord_parts(source)
     [line] = MarkdownIt("commonmark", {"html": False}).disable(["entity", "autolink"]).parseInline(part)
     assert visible("".join(token.content for token in line.children)) == visible(text)
+
+
+def test_a_servers_emoji_is_shown_on_discord_and_never_cut():
+    said = "Ha <:kekw:123> *so <a:_big__cat_:456>* `<:kekw:123>`"
+    assert discord_parts(said) == ["Ha <:kekw:123> *so* *<a:_big__cat_:456>* `<:kekw:123>`"]
+    assert all(re.fullmatch(r"(<:kekw:123>)+", part) for part in discord_parts("<:kekw:123>" * 60, 200))

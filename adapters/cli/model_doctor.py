@@ -1,38 +1,103 @@
 """The part of `doctor` that tries the chat model."""
 
-import asyncio
 import time
 from contextlib import suppress
 
 from adapters.platform import Finding
+from bot.app.model_trial import MESSAGE, Role, Trial, roles_in, try_out
+from bot.app.startup import open_encoder, warm_up
+from bot.core.appraisal import Appraisal
 from bot.core.clock import day_of
+from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.expression.budget import cuts
-from bot.models.base import ModelError
-from bot.models.opening import check_model, open_model
+from bot.models.hosted.model import HostedModel
+from bot.models.opening import open_model
+from bot.models.untrusted import quoted
+from bot.rules.rulebook import bundled_tables
+from bot.state.services import DEFAULT_PERSONA
 from personas.errors import PersonaError
-from personas.library import PersonaLibrary
+from personas.files import load_persona
+from personas.library import BUNDLED, PersonaLibrary
 from storage import usage
 from storage.database import open_database
 from storage.errors import StorageError
 
+SHOWN_TOKENS = 40
+
 
 async def check(settings: Settings) -> list[Finding]:
+    """A call that fails is a `problem`. Raises `SetupError` if no model can be opened."""
+    findings: list[Finding] = []
     spent: list[int] = []
+    # Not the operator's, whose files may be what is broken.
+    persona, tables = load_persona(BUNDLED / f"{DEFAULT_PERSONA}.yaml"), bundled_tables()
     async with open_model(settings) as model:
-        try:
-            verdict = await asyncio.wait_for(check_model(model, spent.append), settings.model_timeout)
-        except TimeoutError:
-            raise ModelError(
-                "The model did not answer in time. Check its server, or raise MOODRING_TURN_SECONDS."
-            ) from None
+        for role in roles_in(model, settings):
+            await warm_up(role.model, persona, will_appraise=role.reads)
+            if isinstance(role.model, HostedModel):
+                await role.model.load()  # or the first timing would include an import
+            trial = await try_out(role, settings, persona, tables)
+            spent += trial.tokens
+            findings += _findings(role, trial)
     with suppress(StorageError):  # already reported
         async with (
             open_database(settings.data_dir, settings.database_url.get_secret_value()) as database,
             database.write() as db,
         ):
             await usage.add(db, day_of(time.time()), "doctor", tokens=sum(spent), calls=len(spent))
-    return [Finding("ok", f"Model: {verdict}"), *_cut_personas(settings, model.profile.context_tokens)]
+    if settings.reader == "local" or settings.reads_locally_first:
+        findings += await _local_reading()
+    return [*findings, *_cut_personas(settings, model.profile.context_tokens)]
+
+
+def _findings(role: Role, trial: Trial) -> list[Finding]:
+    if trial.error:
+        return [Finding("problem", f"{role.title}: {trial.error}")]
+    profile = role.model.profile
+    context = f"{profile.context_tokens:,} tokens ({profile.context_source})"
+    prompts = ", and the prompts for small models" if profile.is_small else ""
+    findings = [Finding("ok", f"{role.title}: {profile.name} answers, with a context of {context}{prompts}")]
+    if reading := trial.reading:
+        took = f"A reading took {trial.reading_seconds:.1f} s"
+        advice = "Use a stronger model, or set MOODRING_READER=local."
+        if reading.is_blocked:
+            findings.append(Finding("problem", f"{took}, and the provider's filter blocked it. {advice}"))
+        elif reading.is_unread or reading.malformed:
+            findings.append(Finding("warning", f"{took}, and was not the JSON asked for. {advice}"))
+        else:
+            findings.append(Finding("ok", f"{took}: {_labels(reading)}"))
+    if trial.reply is not None:
+        took = f"A reply took {trial.reply_seconds:.1f} s"
+        findings.append(
+            Finding("ok", f"{took}: {quoted(trial.reply, SHOWN_TOKENS)}")
+            if trial.reply
+            else Finding("problem", f"{took}, and held nothing usable in two tries. Use another model.")
+        )
+    if isinstance(role.model, HostedModel):
+        adjusted = "; ".join(role.model.adjustments) or "nothing"
+        findings.append(Finding("ok", f"Adjusted for {profile.name}: {adjusted}"))
+    return findings
+
+
+async def _local_reading() -> list[Finding]:
+    from bot.perception.local.reader import LocalReader
+
+    with suppress(SetupError):  # the encoder has a check of its own
+        async with open_encoder(is_wanted=True) as encoder:
+            assert encoder
+            reader, start = LocalReader(encoder), time.perf_counter()
+            labels = _labels(await reader.read(MESSAGE))
+            return [
+                Finding(
+                    "ok", f"A reading by the local reader took {time.perf_counter() - start:.2f} s: {labels}"
+                )
+            ]
+    return []
+
+
+def _labels(reading: Appraisal) -> str:
+    return f"emotion {reading.emotion}, trigger {reading.trigger}, gate {reading.gate}"
 
 
 def _cut_personas(settings: Settings, context_tokens: int) -> list[Finding]:

@@ -27,6 +27,8 @@ CONFIDENCE_FLOOR = 0.5
 COSTLESS_RISK = 4
 DISTRESS: tuple[Emotion, ...] = ("sad", "anxious")
 HOSTILE: tuple[Trigger, ...] = ("rudeness", "insult")
+READING_BLOCKED = "reading_blocked"
+"""The check that fires when a provider's content filter kept the model from reading a message."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,11 @@ class Appraisal:
     @property
     def is_unread(self) -> bool:
         return self.raw_emotion == "unknown"
+
+    @property
+    def is_blocked(self) -> bool:
+        """Nobody knows what it says, and a cry for help is among the things that filters block."""
+        return READING_BLOCKED in self.checks
 
     @property
     def in_distress(self) -> bool:

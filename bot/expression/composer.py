@@ -18,7 +18,7 @@ from bot.expression.lead_ins import lead_in
 from bot.expression.prompt import reply_prompt
 from bot.expression.streaming import DraftSink, ReplyStream, opens_in_another_script
 from bot.expression.voice import VoiceCheck
-from bot.models.base import ChatModel, Completion, ModelError, OnText, Profile, Request
+from bot.models.base import BlockedError, ChatModel, Completion, ModelError, OnText, Profile, Request
 from bot.models.fitting import ask
 from bot.models.untrusted import quoted
 from bot.rules.decision import Decision
@@ -137,6 +137,8 @@ class _Writer:
             None if self.decision.route == "crisis" else ReplyStream(self._clean, self._may_show, limit, sink)
         )
         completion = await ask(self.model, self.scene, partial(self._request, temperature, hints, on_text))
+        if completion.block:  # a second try would be blocked too
+            raise BlockedError
         draft = self._clean(completion)
         return self._ended(draft, limit) if draft and completion.is_stopped else draft
 

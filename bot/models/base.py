@@ -6,6 +6,8 @@ from typing import Any, Literal, Protocol
 
 OnText = Callable[[str], bool]
 """Given the whole answer so far, without reasoning. It returns True to stop generating."""
+Block = Literal["self_harm", "other"]
+"""What a content filter objected to. Few say, and then it is `other`."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Completion:
     """It ran into `max_tokens`, so its last sentence may be unfinished."""
     is_stopped: bool = False
     """`on_text` ended it early, and `tokens` is an estimate."""
+    block: Block | None = None
+    """The provider's content filter refused the prompt or the answer, and `text` is empty."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,9 @@ class Profile:
 class ModelError(Exception):
     """No answer came. The message names the cause and the fix, and holds no secret and no user's text."""
 
+    tokens = 0
+    """Spent on attempts that came to nothing."""
+
 
 class ContextOverflowError(ModelError):
     """A shorter prompt may work."""
@@ -79,6 +86,11 @@ class ContextOverflowError(ModelError):
 
 class PicturesRefusedError(ModelError):
     """The same prompt may work without its pictures."""
+
+
+class BlockedError(ModelError):
+    def __init__(self) -> None:
+        super().__init__("The provider's content filter blocked a reply.")
 
 
 class TokenLimitError(ModelError):

@@ -1,4 +1,4 @@
-"""Call the model, and retry with a shorter prompt or no pictures if it refuses."""
+"""Call the model, and retry with a shorter prompt, no pictures or no earlier talk if it refuses."""
 
 import asyncio
 from collections.abc import Callable
@@ -27,7 +27,11 @@ async def ask(model: ChatModel, scene: Scene, build: Callable[[Profile, Scene], 
         else:
             request = build(profile, scene)
         try:
-            return await model.complete(request)
+            completion = await model.complete(request)
+            if not completion.block or scene == (alone := _without_earlier_talk(scene)):
+                return completion
+            # Or one line that a filter objects to would block every turn until it left the history.
+            scene = alone
         except PicturesRefusedError:
             if not profile.can_see:
                 raise
@@ -41,3 +45,7 @@ async def ask(model: ChatModel, scene: Scene, build: Callable[[Profile, Scene], 
             profile = replace(profile, context_tokens=tokens)
             kept = len(scene.history) // 2 if tries_left else 0
             scene = replace(scene, history=scene.history[len(scene.history) - kept :])
+
+
+def _without_earlier_talk(scene: Scene) -> Scene:
+    return replace(scene, history=(), summary="", memories=(), standing_facts=())

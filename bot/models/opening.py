@@ -2,12 +2,13 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
-from bot.models.base import ChatMessage, ChatModel, ModelError, Profile, Request
+from bot.models.base import ChatModel, ModelError, Profile
 from bot.models.embedded.model import open_embedded
 from bot.models.hosted.answers import fault_in
 from bot.models.hosted.context_size import ASSUMED, ask_context_size, set_by_operator
@@ -26,7 +27,7 @@ _NOT_FOR_CHAT = re.compile(r"embed|rerank|whisper|tts|moderation|dall-e")
 
 @asynccontextmanager
 async def open_model(settings: Settings) -> AsyncIterator[ChatModel]:
-    """Raises `SetupError`. A hosted server is asked only for its context size, and a missing model name."""
+    """Raises `SetupError`. A hosted server is asked only for its model's sizes, and a missing model name."""
     fallback, reader = _fallback_server(settings), _reader_server(settings)
     async with AsyncExitStack() as stack:
         model: ChatModel
@@ -34,7 +35,8 @@ async def open_model(settings: Settings) -> AsyncIterator[ChatModel]:
         if settings.uses_embedded_model:
             model = await stack.enter_async_context(open_embedded(settings))
         else:
-            model = await stack.enter_async_context(_open_hosted(primary_server(settings), settings))
+            opening = _open_hosted(primary_server(settings), settings, small=settings.small_model)
+            model = await stack.enter_async_context(opening)
             hosted.append(model)
         # The fallback has to answer within the same timeout, so most of that is left for it.
         second, timeout = model, settings.model_timeout / 3
@@ -45,11 +47,8 @@ async def open_model(settings: Settings) -> AsyncIterator[ChatModel]:
         if reader:
             hosted.append(await stack.enter_async_context(_open_hosted(reader, settings)))
             model = SplitModel(model, FallbackModel(hosted[-1], second, timeout))
-        if not settings.given_context_tokens:
-            # OpenAI itself never tells.
-            await asyncio.gather(
-                *(each.ask_context_size() for each in hosted if each.server.url != OPENAI_URL)
-            )
+        # OpenAI itself never tells.
+        await asyncio.gather(*(each.ask_context_size() for each in hosted if each.server.url != OPENAI_URL))
         yield model
 
 
@@ -66,23 +65,6 @@ async def expected_context_tokens(settings: Settings) -> int:
     return (reported or ASSUMED).tokens
 
 
-async def check_model(model: ChatModel, on_spent: Callable[[int], None] = lambda tokens: None) -> str:
-    """Make one small call to each server, and say who answered. Raises `ModelError`."""
-    if isinstance(model, SplitModel):
-        # The reader's fallback is one of the writer's models.
-        reader = model.reader.primary if isinstance(model.reader, FallbackModel) else model.reader
-        writes, reads = [await check_model(each, on_spent) for each in (model.writer, reader)]
-        return f"{writes}; as the reader, {reads}"
-    if isinstance(model, FallbackModel):
-        primary, fallback = [await check_model(each, on_spent) for each in (model.primary, model.fallback)]
-        return f"{primary}; as the fallback, {fallback}"
-    completion = await model.complete(Request([ChatMessage("user", "Say OK.")], max_tokens=16, temperature=0))
-    on_spent(completion.tokens)
-    profile = model.profile
-    context = f"{profile.context_tokens:,} tokens ({profile.context_source})"
-    return f"{profile.name} answers, with a context of {context}"
-
-
 def is_small(name: str) -> bool:
     """Going by the size in a name such as `llama3.2:3b`."""
     sizes = _SIZE_IN_NAME.findall(name.lower())
@@ -90,22 +72,24 @@ def is_small(name: str) -> bool:
 
 
 def primary_server(settings: Settings) -> Server:
-    return Server(
-        settings.openai_base_url or OPENAI_URL, settings.openai_api_key.get_secret_value(), settings.model
-    )
+    url, key = settings.openai_base_url or OPENAI_URL, settings.openai_api_key.get_secret_value()
+    return Server(url, key, settings.model, extra_body=settings.extra_body)
 
 
 def _fallback_server(settings: Settings) -> Server | None:
     url, key = settings.fallback_base_url, settings.fallback_api_key.get_secret_value()
     if url or key:
         names = ("MOODRING_FALLBACK_BASE_URL", "MOODRING_FALLBACK_API_KEY", "MOODRING_FALLBACK_MODEL")
-        return Server(url or OPENAI_URL, key, settings.fallback_model, *names)
+        server = Server(url or OPENAI_URL, key, settings.fallback_model, *names)
+        return replace(
+            server, extra_body=settings.fallback_extra_body, extra_body_setting="MOODRING_FALLBACK_EXTRA_BODY"
+        )
     if not settings.fallback_model:
         return None
     if settings.uses_embedded_model:
         raise SetupError("MOODRING_FALLBACK_MODEL has no server. Set MOODRING_FALLBACK_BASE_URL too.")
     primary = primary_server(settings)
-    return Server(primary.url, primary.key, settings.fallback_model, model_setting="MOODRING_FALLBACK_MODEL")
+    return replace(primary, model=settings.fallback_model, model_setting="MOODRING_FALLBACK_MODEL")
 
 
 def _reader_server(settings: Settings) -> Server | None:
@@ -114,11 +98,17 @@ def _reader_server(settings: Settings) -> Server | None:
     if settings.uses_embedded_model:
         raise SetupError("MOODRING_READER_MODEL has no server. Set OPENAI_BASE_URL too, or remove it.")
     primary = primary_server(settings)
-    return Server(primary.url, primary.key, settings.reader_model, model_setting="MOODRING_READER_MODEL")
+    return replace(primary, model=settings.reader_model, model_setting="MOODRING_READER_MODEL")
 
 
 @asynccontextmanager
-async def _open_hosted(server: Server, settings: Settings) -> AsyncIterator[HostedModel]:
+async def _open_hosted(
+    server: Server, settings: Settings, *, small: bool | None = None
+) -> AsyncIterator[HostedModel]:
+    if taken := sorted(server.extra_body.keys() & {"model", "messages"}):
+        raise SetupError(
+            f"{server.extra_body_setting} cannot set `{taken[0]}`, which Moodring fills in. Remove it."
+        )
     if not (server.key.isascii() and server.key.isprintable()):
         raise SetupError(f"{server.key_setting} holds a character that no key has. Copy it again.")
     endpoint = Endpoint(server, settings.model_timeout)
@@ -127,8 +117,10 @@ async def _open_hosted(server: Server, settings: Settings) -> AsyncIterator[Host
         name = server.model or await _only_model(endpoint)
         size = set_by_operator(tokens) if (tokens := settings.given_context_tokens) else ASSUMED
         can_see = settings.vision is not False
-        profile = Profile(name, size.tokens, is_small(name), can_see, context_source=size.source)
-        yield HostedModel(endpoint, profile, force_vision=settings.vision is True)
+        is_known = small is not None or bool(_SIZE_IN_NAME.search(name.lower()))
+        small = is_small(name) if small is None else small
+        profile = Profile(name, size.tokens, small, can_see, context_source=size.source)
+        yield HostedModel(endpoint, profile, force_vision=settings.vision is True, is_size_known=is_known)
     finally:
         preloading.cancel()
         await endpoint.close()

@@ -28,15 +28,16 @@ _OWN_HEADER = re.compile(
 # Any other token only marks something inside the turn, such as a box round the answer.
 _TURN_END = re.compile(
     r"(?i:<[|｜](?:end|start|return|call|[^<>\s]{0,20}?"
-    r"(?:im_|eo[tms]|of.?text|turn|sentence|header|role|user|human|assistant|system|tool|observation|endofprompt)"
+    r"(?:im_|eo[tms]|of.?(?:text|prompt)|turn|sentence|header|role|user|human|assistant|system"
+    r"|tool|observation)"
     r"[^<>\s]{0,20})[|｜]>)|<(?:start|end)_of_turn>|<eos>|</s>\s*\Z|\[/?INST\]|<START>"
 )
 _TAG = r"(?:reply|answer|final(?:_answer)?|message|output|result|assistant)"
 _OUTER_TAGS = re.compile(rf"\A(?:\s*<{_TAG}>)+|(?:</{_TAG}>\s*){{1,4}}\Z", re.IGNORECASE)
 # "None." is an answer, so a bare word counts only as a program would spell it.
 _PLACEHOLDER = re.compile(
-    r"None|null|undefined|\[\]|\{\}|(?i:[<\[(](?:none|null|empty|blank|(?:no|empty)[ _](?:response|reply|content))"
-    r" ?/?[>\])])"
+    r"None|null|undefined|\[\]|\{\}"
+    r"|(?i:[<\[(](?:none|null|empty|blank|(?:no|empty)[ _](?:response|reply|content)) ?/?[>\])])"
 )
 
 

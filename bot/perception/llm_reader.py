@@ -1,17 +1,20 @@
 """The reader that asks the chat model."""
 
 import json
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, get_args
 
-from bot.core.appraisal import Appraisal, Emotion, Gate, Trigger
+from bot.core.appraisal import READING_BLOCKED, Appraisal, Emotion, Gate, Trigger
 from bot.core.scene import Enclosure, Line, Scene
 from bot.models.base import ChatMessage, ChatModel, Profile, Request
 from bot.models.fitting import ask
 from bot.models.untrusted import attributed, label, one_line, plain_name, quoted
 from bot.perception.appraisal_parsing import parse_appraisal, parse_labels
 from personas.schema import Persona
+
+log = logging.getLogger(__name__)
 
 EMOTIONS = [label for label in get_args(Emotion) if label != "unknown"]
 MAX_TOKENS = 400
@@ -161,6 +164,9 @@ async def appraise(model: ChatModel, scene: Scene, on_labels: OnLabels | None = 
         return replace(request, on_text=watch) if has_head_start else request
 
     completion = await ask(model, scene, build)
+    if completion.block:
+        log.warning("The provider's content filter blocked a reading.")
+        return Appraisal(crisis=completion.block == "self_harm", checks=(READING_BLOCKED,))
     appraisal = parse_appraisal(completion.text)
     if not model.profile.is_small:
         return appraisal

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bot.core.appraisal import COSTLESS_RISK, DISTRESS, HOSTILE, Appraisal
+from bot.core.appraisal import COSTLESS_RISK, DISTRESS, HOSTILE, READING_BLOCKED, Appraisal
 from bot.core.scene import Enclosure, Scene
 from bot.models.base import ChatModel, ModelError, TokenLimitError
 from bot.models.split import AsReader
@@ -86,7 +86,8 @@ class Readers:
         text = shorten(own, OWN_ENCLOSURE_TOKENS)
         felt = await self.appraise(model, replace(scene, text=text, enclosures=(), pictures=()))
         if not felt.in_distress:
-            return reading
+            is_new = felt.is_blocked and not reading.is_blocked
+            return replace(reading, checks=(*reading.checks, READING_BLOCKED)) if is_new else reading
         checks = (*reading.checks, *felt.checks, "distress_heard")
         return replace(
             reading,
@@ -134,6 +135,9 @@ def reconcile(model: Appraisal, local: Appraisal, *, model_is_small: bool) -> Ap
 
     A large model saw the conversation and the local reader did not, so only a small one is overruled.
     """
+    if model.is_blocked:
+        checks = (*local.checks, *model.checks, "local_fallback")
+        return replace(local, crisis=local.crisis or model.crisis, checks=checks, facts=())
     reading = model
 
     def overrule(check: str, **changes: Any) -> None:

@@ -32,7 +32,7 @@ def settle(local: Appraisal, model: Appraisal) -> Appraisal:
     if model.crisis:
         return replace(reading, crisis=True, gate="NORMAL", risk=0, facts=())
     if model.is_unread:
-        return reading
+        return replace(reading, checks=(*reading.checks, *model.checks))
     if "hostility" in local.doubts and (model.trigger not in HOSTILE or model.in_distress):
         reading = replace(reading, trigger="none")
     if "gate" in local.doubts:

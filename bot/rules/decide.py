@@ -27,6 +27,10 @@ CRISIS = Draft(
         "Give no phone numbers, and never say that anyone has been told.",
     ),
 )
+AFTER_A_BLOCK = (
+    "If they may be hurting or in danger, be warm and serious, ask whether they are safe, and give no phone "
+    "numbers. If they ask for something that you should not give, decline kindly."
+)
 AS_A_FRIEND = Adjustment(instruction="Take it kindly, as a friend would.")
 
 
@@ -57,11 +61,13 @@ def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tu
     affect = affect_of(appraisal, situation.tables)
     valences = (*situation.valences, valence_for_trend(appraisal, situation.tables))
     trend = "steady" if is_quarrel(appraisal) else trend_of(valences)
-    needs_care = appraisal.in_distress or trend == "sinking" or situation.after_crisis
+    needs_care = appraisal.in_distress or appraisal.is_blocked or trend == "sinking" or situation.after_crisis
     route = route_for(appraisal, in_cold_war=after.in_cold_war, needs_care=needs_care)
     intimacy = intimacy_of(after, situation.tables)
     moment = Moment(situation, appraisal, affect, trend, needs_care, route, after.mood, intimacy)
     draft = _draft_for(moment)
+    if appraisal.is_blocked and route == "normal":
+        draft = replace(draft, instructions=(*draft.instructions, AFTER_A_BLOCK))
     stock_line: str = "fallback" if route == "normal" else route
     if route == "cold_war" and appraisal.trigger == "apology":
         stock_line = "apology_hint"

@@ -30,9 +30,13 @@ class Rulebook:
 
     def _load(self) -> Tables:
         if self._seen is None:
-            return Tables.model_validate(_bundled())
+            return bundled_tables()
         document = read_yaml(self._path)
         return document.validate(Tables, _merged(_bundled(), document.data))
+
+
+def bundled_tables() -> Tables:
+    return Tables.model_validate(_bundled())
 
 
 @cache

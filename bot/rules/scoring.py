@@ -20,7 +20,7 @@ def intimacy_of(bond: Bond, tables: Tables) -> int:
 
 
 def scored(bond: Bond, appraisal: Appraisal, situation: Situation) -> tuple[Bond, Fired]:
-    if appraisal.crisis:
+    if appraisal.crisis or appraisal.is_blocked:
         return bond, ()
     if bond.tally_day != (today := day_of(situation.now)):
         bond = replace(bond, tally_day=today, earned_today=0, repeats_today={})

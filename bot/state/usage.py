@@ -64,9 +64,11 @@ class MeteredModel:
             return await self.spend(
                 prompt_tokens + request.max_tokens, partial(self._meter.model.complete, watched)
             )
-        except BaseException:
-            if written:  # a stream that broke or was abandoned is still billed
-                self.unsaved["tokens"] += prompt_tokens + count_tokens(written)
+        except BaseException as error:
+            # A stream that broke or was abandoned is still billed, and so is reasoning that led nowhere.
+            streamed = prompt_tokens + count_tokens(written) if written else 0
+            if wasted := max(streamed, error.tokens if isinstance(error, ModelError) else 0):
+                self.unsaved["tokens"] += wasted
             raise
 
     async def spend(self, estimate: int, call: Callable[[], Awaitable[Completion]]) -> Completion:

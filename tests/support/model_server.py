@@ -137,7 +137,7 @@ class ModelServer:
             step = self.script.popleft()
             return step if isinstance(step, web.Response) else await step(request)
         if (refusal := self.refuse(body)) is not None:
-            return refusal
+            return refusal if isinstance(refusal, web.Response) else await refusal(request)
         if "intuition_thought" in json.dumps(body):
             return await self._write(request, body, self.appraisal)
         reply = self.reply(body) if callable(self.reply) else self.reply

@@ -1,12 +1,16 @@
 """Read what a server sent back. Its error text may hold a key or a user's words, so it is never repeated."""
 
+import json
 import re
 from dataclasses import dataclass
 from typing import Any
 
-from bot.models.base import Completion, Request
+from bot.models.base import Block, Completion, Request
 from bot.models.hosted.endpoint import Answer, Server
+from bot.models.hosted.filters import block_in_choice, block_in_error
+from bot.models.reasoning import has_reasoning
 from bot.models.tokens import count_prompt, count_tokens
+from bot.models.wrappers import text_of_parts, without_part_list
 from personas.text import encodable
 
 STOPPED = "stopped by the caller"
@@ -19,8 +23,11 @@ _OVERFLOW = re.compile(
 _OUT_OF_CREDIT = re.compile(r"insufficient.(quota|balance|credit)|credit balance")
 _BAD_KEY = re.compile(r"(invalid|incorrect).api.?key|api.?key.(not valid|invalid)")
 _BAD_MODEL = re.compile(r"model.not.(found|exist)|(invalid|unknown|not a valid) model")
-_FILTERED = re.compile(r"content.?(filter|policy|management|exists risk)|data.?inspection")
-_EVENT = re.compile(r"^data: ?\{", re.MULTILINE)
+_OUTPUT_SPENT = re.compile(r"output (token )?limit (was |has been |is )?reached|higher max.(\w+.)?tokens")
+_LIMIT_TOO_HIGH = re.compile(
+    r"max.(\w+.)?tokens.{0,60}(too (large|high|big)|less than|at most|exceed|range|<=|maximum)"
+    r"|range of max.tokens"
+)
 _NO_VISION = re.compile(
     r"(image|vision|multi.?modal).{0,80}(not |only |un)(support|allowed|enabled)|mmproj|must be a string"
     r"|(\bsupport |not a |unknown variant).{0,60}(image|vision|multi.?modal)"
@@ -32,19 +39,20 @@ class Fault:
     status: int
     text: str
     """The server's error in lower case, only for matching."""
+    block: Block | None = None
 
     @property
     def is_overflow(self) -> bool:
         return self.status == 413 or (self.status != 429 and bool(_OVERFLOW.search(self.text)))
 
     @property
-    def is_filtered(self) -> bool:
-        return self.status == 400 and bool(_FILTERED.search(self.text))
+    def is_output_spent(self) -> bool:
+        """OpenAI's answer when reasoning has used the whole limit, in place of an empty message."""
+        return self.status in (200, 400) and bool(_OUTPUT_SPENT.search(self.text))
 
     @property
-    def is_mislabelled_stream(self) -> bool:
-        """Events came under another content type, so they were not read as events."""
-        return self.status == 200 and bool(_EVENT.search(self.text))
+    def rejects_limit(self) -> bool:
+        return self.is_bad_request and bool(_LIMIT_TOO_HIGH.search(self.text))
 
     @property
     def rejects_pictures(self) -> bool:
@@ -75,6 +83,8 @@ class Fault:
     def explain(self, server: Server) -> str:
         if self.status == 0:
             return f"Cannot reach the model server. Check that it is running, and check {server.url_setting}."
+        if self.block:
+            return "The provider's content filter blocked the request."
         if self.status == 200:
             return (
                 "The model server's answer was not what the OpenAI API sends. "
@@ -93,58 +103,83 @@ class Fault:
             cause, fix = "failed", "Try again later, or look at its log"
         else:
             cause, fix = "rejected the request", f"Check that {server.model_setting} is a chat model"
+            if server.extra_body:
+                fix += f", and that it takes the fields in {server.extra_body_setting}"
         return f"The model server {cause} (HTTP {self.status}). {fix}."
 
 
 def fault_in(answer: Answer) -> Fault:
-    error = dig(answer.body, "error") or dig(answer.body, "choices", 0, "error")
+    body = answer.body  # Gemini puts its error in a list
+    error = dig(body, "error") or dig(body, 0, "error") or dig(body, "choices", 0, "error")
     code = dig(error, "code")
     # Some gateways send 200 first, and put the real status in the body.
     status = code if answer.status == 200 and isinstance(code, int) and 400 <= code < 600 else answer.status
-    return Fault(status, str(error or answer.body or "")[:4000].lower())
+    block = block_in_error(status, error or (body if status != 200 and isinstance(body, dict) else None))
+    return Fault(status, str(error or body or "")[:4000].lower(), block)
 
 
 def completion_in(answer: Answer, request: Request) -> Completion | None:
     """None when the answer is a fault."""
-    message = dig(answer.body, "choices", 0, "message")
-    ending = dig(answer.body, "choices", 0, "finish_reason")
-    if answer.status != 200 or ending == "error":
+    choice = dig(answer.body, "choices", 0)
+    message, ending, block = dig(choice, "message"), dig(choice, "finish_reason"), block_in_choice(choice)
+    if answer.status != 200 or (not block and (ending == "error" or not isinstance(message, dict))):
         return None
-    if not isinstance(message, dict) and ending != "content_filter":
-        return None
-    text = "" if ending == "content_filter" or message.get("refusal") else text_of(message.get("content"))
+    written, reasoning = text_of(dig(message, "content")), reasoning_in(message)
+    text = "" if block else encodable(without_part_list(written))
+    # LM Studio can apply the schema to the reasoning, and then sends the answer there.
+    if request.schema is not None and not block and not text.strip() and _follows(request, reasoning):
+        text = reasoning
     # Estimated if the server reports no usage, so that the daily limit still applies.
-    tokens = _tokens_in(answer.body) or estimate_tokens(request, text + text_of(dig(message, "reasoning")))
-    return Completion(text, tokens, is_cut=ending == "length", is_stopped=ending == STOPPED)
+    tokens = _tokens_in(answer.body) or estimate_tokens(request, written + reasoning)
+    return Completion(text, tokens, is_cut=ending == "length", is_stopped=ending == STOPPED, block=block)
 
 
 def estimate_tokens(request: Request, written: str) -> int:
     return count_prompt(request.messages) + count_tokens(written)
 
 
-def shows_thinking(answer: Answer, completion: Completion) -> bool:
-    """Whether the model spends part of its token limit on reasoning."""
-    message = dig(answer.body, "choices", 0, "message")
+def shows_reasoning(answer: Answer, completion: Completion) -> bool:
+    return bool(reasoning_in(dig(answer.body, "choices", 0, "message"))) or has_reasoning(completion.text)
+
+
+def hides_reasoning(answer: Answer, completion: Completion, limit: int) -> bool:
+    """Whether tokens went on something that is not in the answer. `limit` is the request's."""
+    body, visible = answer.body, count_tokens(completion.text)
+    prompt, written = _count(body, "prompt_tokens"), _count(body, "completion_tokens")
     return bool(
-        dig(answer.body, "usage", "completion_tokens_details", "reasoning_tokens")
-        or dig(message, "reasoning_content")
-        or dig(message, "reasoning")
-        or (completion.is_cut and (not completion.text.strip() or "think>" in completion.text))
+        _count(body, "completion_tokens_details", "reasoning_tokens")
+        # Gemini counts it only in the total.
+        or (prompt and _count(body, "total_tokens") > prompt + written)
+        or (completion.is_cut and (not completion.text.strip() or 4 * visible < (written or limit)))
     )
+
+
+def reasoning_in(message: Any) -> str:
+    return text_of(dig(message, "reasoning_content") or dig(message, "reasoning"))
 
 
 def text_of(content: Any) -> str:
     if isinstance(content, list):
-        return "".join(text_of(dig(part, "text")) for part in content if dig(part, "type") == "text")
+        return encodable(text_of_parts(content))
     return encodable(content) if isinstance(content, str) else ""
 
 
-def _tokens_in(body: Any) -> int:
-    def count(name: str) -> int:
-        value = dig(body, "usage", name)
-        return value if isinstance(value, int) and value > 0 else 0
+def _follows(request: Request, text: str) -> bool:
+    """Whether it is a JSON object with every field that the schema requires."""
+    try:
+        found = json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(found, dict) and all(name in found for name in dig(request.schema, "required") or ())
 
-    return count("total_tokens") or count("prompt_tokens") + count("completion_tokens")
+
+def _tokens_in(body: Any) -> int:
+    return _count(body, "total_tokens") or _count(body, "prompt_tokens") + _count(body, "completion_tokens")
+
+
+def _count(body: Any, *path: str) -> int:
+    value = dig(body, "usage", *path)
+    return value if isinstance(value, int) and value > 0 else 0
 
 
 def dig(value: Any, *path: str | int) -> Any:

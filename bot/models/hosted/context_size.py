@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from bot.core.errors import SetupError
@@ -27,15 +27,18 @@ class ContextSize:
     source: str
     is_final: bool = False
     """False when asking again, once the model has answered a call, may give a better figure."""
+    parameters: int | None = None
+    """Of the model itself. Only Ollama tells, whose tags such as `llama3.2:latest` hide it."""
 
 
 ASSUMED = ContextSize(16_000, "assumed")
 NOT_LOADED = ContextSize(SMALL_TOKENS, "assumed until the server loads the model")
 REPORTED = "reported by the server"
+SET_BY_OPERATOR = "set by MOODRING_CONTEXT_TOKENS"
 
 
 def set_by_operator(tokens: int) -> ContextSize:
-    return ContextSize(tokens, "set by MOODRING_CONTEXT_TOKENS", is_final=True)
+    return ContextSize(tokens, SET_BY_OPERATOR, is_final=True)
 
 
 async def ask_context_size(server: Server, model: str) -> ContextSize | None:
@@ -52,16 +55,16 @@ async def ask_context_size(server: Server, model: str) -> ContextSize | None:
         if tokens := _smallest(dig(llama_cpp, "default_generation_settings", "n_ctx")):
             return ContextSize(tokens, REPORTED, is_final=True)
         if isinstance(dig(ollama, "models"), list):
-            return await _from_ollama(client, root, ollama["models"], model)
+            shown = await _fetch(client, f"{root}/api/show", {"model": model})
+            return replace(_from_ollama(ollama["models"], shown, model), parameters=_parameters_in(shown))
     return _from_lm_studio(dig(lm_studio, "data"), model) or _from_listing(dig(listing, "data"), model)
 
 
-async def _from_ollama(client: "AsyncClient", root: str, running: list[Any], model: str) -> ContextSize:
+def _from_ollama(running: list[Any], shown: Any, model: str) -> ContextSize:
     """Never final: another program may have loaded the model with a size that our first call undoes."""
     loaded = _find(running, "name", model, f"{model}:latest")
     if tokens := _smallest(dig(loaded, "context_length")):
         return ContextSize(tokens, REPORTED)
-    shown = await _fetch(client, f"{root}/api/show", {"model": model})
     if dig(shown, "remote_host"):  # a cloud model, which is never loaded here
         return ASSUMED
     # The trained length is only a ceiling. Ollama cuts a prompt at `num_ctx`, without an error.
@@ -70,6 +73,13 @@ async def _from_ollama(client: "AsyncClient", root: str, running: list[Any], mod
     if setting and (tokens := _smallest(int(setting[1]))):
         return ContextSize(_smallest(tokens, trained) or tokens, REPORTED)
     return ContextSize(SMALL_TOKENS, "assumed from Ollama's default") if loaded else NOT_LOADED
+
+
+def _parameters_in(shown: Any) -> int | None:
+    if isinstance(count := dig(shown, "model_info", "general.parameter_count"), int) and count > 0:
+        return count
+    size = re.fullmatch(r"(\d{1,6}(?:\.\d+)?)([MBT])", str(dig(shown, "details", "parameter_size")))
+    return int(float(size[1]) * {"M": 1e6, "B": 1e9, "T": 1e12}[size[2]]) if size else None
 
 
 def _from_lm_studio(models: Any, model: str) -> ContextSize | None:

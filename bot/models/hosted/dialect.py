@@ -2,29 +2,14 @@
 
 import base64
 import re
-from collections.abc import Sequence, Set
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence, Set
+from typing import Any
 
 from bot.models.base import ChatMessage, Request
+from bot.models.hosted.quirks import Quirk
+from bot.models.hosted.thinking import room
 
-Quirk = Literal[
-    "no_json_schema",
-    "no_json_object",
-    "no_max_tokens",
-    "no_temperature",
-    "no_system",
-    "thinks",
-    "cramped",
-    "opens_thinking",
-    "no_stream_options",
-    "no_json_stream",
-    "no_stream",
-]
-FORMAT_QUIRKS: frozenset[Quirk] = frozenset({"no_json_schema", "no_json_object"})
-STREAM_QUIRKS: frozenset[Quirk] = frozenset({"no_stream_options", "no_json_stream", "no_stream"})
-
-THINKING_TOKENS = 4000
-CRAMPED_THINKING_TOKENS = 1000
+WORDY_FACTOR = 4
 
 _QUIRK_PATTERNS: dict[Quirk, re.Pattern[str]] = {
     "no_max_tokens": re.compile(
@@ -38,24 +23,27 @@ _QUIRK_PATTERNS: dict[Quirk, re.Pattern[str]] = {
 _ABOUT_FORMAT = re.compile(r"response.?format|json.?(schema|object|mode)|structured.output|grammar")
 _ABOUT_STREAM_OPTIONS = re.compile(r"stream.?options|include.?usage")
 _ABOUT_STREAM = re.compile(r"\bstream")
+_DEMANDS_STREAM = re.compile(
+    r"only.{0,20}\bstream|non.?stream|\bstream\w*\W{0,3}(must|is required|required|only)"
+    r"|(must|enable).{0,20}\bstream|not support http call|流式"
+)
 _OPENS_THINKING = re.compile(r"\br1\b|qwq|think|reason", re.IGNORECASE)
 """Models whose chat template may write the opening tag for them."""
 
 
 def request_body(model: str, request: Request, quirks: Set[Quirk]) -> dict[str, Any]:
     limit = "max_completion_tokens" if "no_max_tokens" in quirks else "max_tokens"
-    thinking = CRAMPED_THINKING_TOKENS if "cramped" in quirks else THINKING_TOKENS
     body: dict[str, Any] = {
         "model": model,
         "messages": [_message_body(each) for each in _alternate(request.messages, "no_system" in quirks)],
-        limit: request.max_tokens + (thinking if "thinks" in quirks else 0),
+        limit: token_limit(request, quirks),
     }
     if "no_temperature" not in quirks:
         body["temperature"] = request.temperature
     if request.schema is not None and "no_json_schema" not in quirks:
         schema = {"name": "answer", "strict": True, "schema": request.schema}
         body["response_format"] = {"type": "json_schema", "json_schema": schema}
-    elif request.schema is not None and "no_json_object" not in quirks:
+    elif request.schema is not None and quirks.isdisjoint({"no_json_object", "blank_json"}):
         body["response_format"] = {"type": "json_object"}
     if _streams(request, quirks):
         body["stream"] = True
@@ -64,12 +52,27 @@ def request_body(model: str, request: Request, quirks: Set[Quirk]) -> dict[str, 
     return body
 
 
+def with_extras(body: dict[str, Any], extras: Mapping[str, Any]) -> dict[str, Any]:
+    """An extra field replaces ours, and a null removes it."""
+    body = {name: value for name, value in (body | dict(extras)).items() if value is not None}
+    if not body.get("stream"):
+        body.pop("stream_options", None)
+    return body
+
+
+def token_limit(request: Request, quirks: Set[Quirk]) -> int:
+    is_wordy = request.schema is not None and "wordy" in quirks and "cramped" not in quirks
+    return request.max_tokens * (WORDY_FACTOR if is_wordy else 1) + room(quirks)
+
+
 def may_open_thinking(model: str, quirks: Set[Quirk]) -> bool:
     """Whether an answer may begin with reasoning that only a closing tag gives away."""
     return "opens_thinking" in quirks or bool(_OPENS_THINKING.search(model))
 
 
 def named_stream_quirk(text: str, request: Request, known: Set[Quirk]) -> Quirk | None:
+    if not _streams(request, known):
+        return "only_stream" if _DEMANDS_STREAM.search(text) else None
     if _ABOUT_STREAM_OPTIONS.search(text):
         return simpler_stream(request, known)
     return simpler_stream(request, known | {"no_stream_options"}) if _ABOUT_STREAM.search(text) else None
@@ -81,12 +84,14 @@ def simpler_stream(request: Request, known: Set[Quirk]) -> Quirk | None:
         return None
     if "no_stream_options" not in known:
         return "no_stream_options"
+    if "only_stream" in known:
+        return None
     return "no_stream" if request.schema is None else "no_json_stream"  # some refuse only to stream JSON
 
 
 def _streams(request: Request, quirks: Set[Quirk]) -> bool:
     is_refused = "no_stream" in quirks or (request.schema is not None and "no_json_stream" in quirks)
-    return request.on_text is not None and not is_refused
+    return "only_stream" in quirks or (request.on_text is not None and not is_refused)
 
 
 def named_quirk(text: str, request: Request, known: Set[Quirk]) -> Quirk | None:

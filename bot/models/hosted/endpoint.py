@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import re
+from collections.abc import Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, Protocol
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
 TRAILER_SECONDS = 1
 """How long a stream may stay open after its answer is whole. The token count comes in that time."""
 
+_EVENT = re.compile(r"^data: ?(.*?)\r?$", re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Server:
@@ -27,6 +31,9 @@ class Server:
     key_setting: str = "OPENAI_API_KEY"
     model_setting: str = "MOODRING_MODEL"
     use_proxy: bool = True
+    extra_body: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """The operator's own fields for every chat request."""
+    extra_body_setting: str = "MOODRING_EXTRA_BODY"
 
 
 @dataclass(frozen=True)
@@ -116,6 +123,10 @@ class Endpoint:
                 "Use a faster model, or raise MOODRING_TURN_SECONDS."
             ) from None
         text = response.content.decode(errors="replace")
+        # Some relays always stream, and call it JSON or plain text.
+        if events and response.status_code == 200 and (found := _EVENT.findall(text)):
+            any(events.add(_parse(data)) for data in found)
+            return _gathered(events)
         return Answer(response.status_code, _parse(text), _seconds(response.headers))
 
     def _make_client(self) -> "AsyncOpenAI":

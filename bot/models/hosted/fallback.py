@@ -55,12 +55,15 @@ class FallbackModel:
 
         try:
             async with asyncio.timeout(self._timeout):
-                return await first.complete(replace(request, on_text=watch) if request.on_text else request)
+                answer = await first.complete(replace(request, on_text=watch) if request.on_text else request)
         except (ContextOverflowError, PicturesRefusedError):
             raise
         except (ModelError, TimeoutError) as error:
             cause = str(error) or f"No answer came in {self._timeout:g} seconds."
             log.warning("%s Trying %s.", cause, second.profile.name)
+            wasted = error.tokens if isinstance(error, ModelError) else 0
+        else:
+            return await _read_by(second, request, answer) if answer.block and request.schema else answer
         self._swapped_until = self._clock() + SWAP_SECONDS if first is self.primary else float("-inf")
         if not second.profile.can_see and any(message.pictures for message in request.messages):
             raise PicturesRefusedError("The model that stands in cannot see pictures.")
@@ -70,9 +73,18 @@ class FallbackModel:
         ):
             raise ContextOverflowError("The prompt is too long for the model that stands in.")
         completion = await second.complete(request)
-        given_up = estimate_tokens(request, written) if written else 0  # which is billed all the same
+        given_up = max(estimate_tokens(request, written) if written else 0, wasted)  # billed all the same
         return replace(completion, tokens=completion.tokens + given_up)
 
     def _in_order(self) -> tuple[ChatModel, ChatModel]:
         is_swapped = self._clock() < self._swapped_until
         return (self.fallback, self.primary) if is_swapped else (self.primary, self.fallback)
+
+
+async def _read_by(other: ChatModel, request: Request, blocked: Completion) -> Completion:
+    """A reading that a filter blocked may be of a cry for help. It is no reason to change servers."""
+    try:
+        answer = await other.complete(request)
+    except ModelError as error:
+        return replace(blocked, tokens=blocked.tokens + error.tokens)
+    return replace(blocked if answer.block else answer, tokens=blocked.tokens + answer.tokens)

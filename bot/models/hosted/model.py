@@ -17,23 +17,37 @@ from bot.models.base import (
     Profile,
     Request,
 )
-from bot.models.hosted.answers import Fault, completion_in, estimate_tokens, fault_in, shows_thinking
-from bot.models.hosted.context_size import ASSUMED, SMALL_TOKENS, ContextSize, ask_context_size
+from bot.models.hosted import thinking
+from bot.models.hosted.answers import (
+    Fault,
+    completion_in,
+    estimate_tokens,
+    fault_in,
+    hides_reasoning,
+    shows_reasoning,
+)
+from bot.models.hosted.context_size import (
+    ASSUMED,
+    SET_BY_OPERATOR,
+    SMALL_TOKENS,
+    ContextSize,
+    ask_context_size,
+)
 from bot.models.hosted.dialect import (
-    FORMAT_QUIRKS,
-    STREAM_QUIRKS,
-    Quirk,
     may_open_thinking,
     named_quirk,
     named_stream_quirk,
     request_body,
     simpler_format,
     simpler_stream,
+    token_limit,
+    with_extras,
 )
-from bot.models.hosted.endpoint import Endpoint
+from bot.models.hosted.endpoint import Answer, Endpoint
+from bot.models.hosted.quirks import FORMAT_QUIRKS, PASSING_QUIRKS, STREAM_QUIRKS, Quirk, describe
 from bot.models.hosted.stream import Stream
-from bot.models.reasoning import has_unopened_reasoning
-from bot.models.tokens import count_prompt
+from bot.models.reasoning import has_unopened_reasoning, without_reasoning
+from bot.models.tokens import count_prompt, count_tokens
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +56,8 @@ MAX_WAIT_SECONDS = 10
 ASK_AGAIN_SECONDS = (0, 60, 600)
 """The least waits before asking for the context size again. It is asked only after an answered call."""
 LOWERED = "lowered after the server refused a longer prompt"
+SMALL_PARAMETERS = 4.5e9
+"""A model that is sold as 4B can have 4.3 billion."""
 
 
 class HostedModel:
@@ -53,6 +69,7 @@ class HostedModel:
         profile: Profile,
         *,
         force_vision: bool = False,
+        is_size_known: bool = True,
         sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
@@ -61,18 +78,40 @@ class HostedModel:
         self._endpoint = endpoint
         self._force_vision = force_vision
         self._sleep = sleep
-        self._quirks: set[Quirk] = set()
+        self._is_size_known = is_size_known
+        # The embedded model's thinking is turned off as it starts.
+        self._sets_reasoning = not (profile.is_embedded or thinking.sets_reasoning(self.server.extra_body))
+        self._quirks = thinking.quirks_in_name(profile.name)
+        self._accepted_reasoning: dict[str, Any] = {}
         self._clock = clock
         self._waits_to_ask = iter(ASK_AGAIN_SECONDS)
         self._ask_again_at = math.inf
 
+    @property
+    def adjustments(self) -> list[str]:
+        """What it has learned to do for this server, as phrases for the operator."""
+        return [*thinking.describe(self._quirks, sends_fields=self._sets_reasoning), *describe(self._quirks)]
+
+    async def load(self) -> None:
+        """Imports the SDK, which the first call would otherwise wait for."""
+        await self._endpoint.load()
+
     async def ask_context_size(self) -> None:
-        """Put the server's figure in the profile. Without a final one, a later call asks again."""
+        """Put the server's figures in the profile. Without final ones, a later call asks again."""
+        is_given = self.profile.context_source == SET_BY_OPERATOR
+        if is_given and self._is_size_known:
+            self._ask_again_at = math.inf
+            return
         self._ask_again_at = self._clock() + next(self._waits_to_ask, math.inf)
-        if size := await ask_context_size(self.server, self.profile.name):
+        if not (size := await ask_context_size(self.server, self.profile.name)):
+            return
+        if size.parameters and not self._is_size_known:
+            self.profile = replace(self.profile, is_small=size.parameters < SMALL_PARAMETERS)
+            self._is_size_known = True
+        if not is_given:
             self._set_context(size)
-            if size.is_final:
-                self._ask_again_at = math.inf
+        if size.is_final:
+            self._ask_again_at = math.inf
 
     async def complete(self, request: Request, extras: Mapping[str, Any] | None = None) -> Completion:
         """`extras` are parameters that only this server knows."""
@@ -85,58 +124,96 @@ class HostedModel:
         quirks = set(self._quirks)
         waits = list(RETRY_SECONDS)
         spent = 0
-        begun = request.lead_in if request.lead_in and request.messages[-1].role == "assistant" else ""
-        # Every pass adds a quirk or uses up a wait, and only a new format drops any, so the loop is bounded.
-        while True:
-            body = request_body(self.profile.name, request, quirks) | dict(extras)
-            # A schema's grammar may leave no room for the closing tag.
-            is_free = request.schema is None
-            opens_thinking = is_free and may_open_thinking(self.profile.name, quirks)
-            stream = Stream(
-                request.on_text, opens_thinking=opens_thinking, may_be_reasoning=is_free, begun=begun
-            )
-            answer = await self._endpoint.ask("/chat/completions", body, stream)
-            if completion := completion_in(answer, request):
-                spent += completion.tokens
-                if has_unopened_reasoning(completion.text):
-                    quirks.add("opens_thinking")
-                may_think = "thinks" not in quirks and not request.is_warm_up
-                newly_thinks = may_think and shows_thinking(answer, completion)
-                self._remember(quirks | {"thinks"} if newly_thinks else quirks)
-                if not (newly_thinks and completion.is_cut):
+        try:
+            # Every pass adds a quirk or uses up a wait, and only a new format drops any, so this ends.
+            while True:
+                answer, written = await self._send(request, quirks, extras)
+                if completion := completion_in(answer, request):
+                    spent += completion.tokens
+                else:
+                    fault = fault_in(answer)
+                    spent += estimate_tokens(request, written) if written else 0
+                    if fault.block:
+                        return Completion("", spent, block=fault.block)
+                    if not fault.is_output_spent:
+                        await self._recover(fault, answer.retry_after, request, quirks, waits)
+                        continue
+                    completion = Completion("", is_cut=True)
+                    spent += count_prompt(request.messages) + token_limit(request, quirks)
+                if not self._learn(answer, completion, request, quirks):
                     return replace(completion, tokens=spent)
-                quirks.add("thinks")
-                continue
-            fault = fault_in(answer)
-            spent += estimate_tokens(request, stream.written) if stream.written else 0
-            if fault.is_filtered:
-                return Completion("", spent)
-            if quirk := self._diagnose(fault, request, quirks):
-                if quirk in FORMAT_QUIRKS:  # so the stream may not have been at fault
-                    quirks -= STREAM_QUIRKS - self._quirks
-                quirks.add(quirk)
-            elif fault.is_transient and waits and answer.retry_after <= MAX_WAIT_SECONDS:
-                await self._sleep(max(answer.retry_after, waits.pop(0) * random.uniform(0.7, 1.3)))
-            else:
-                raise ModelError(fault.explain(self.server))
+        except ModelError as error:
+            error.tokens = spent
+            raise
+
+    async def _send(
+        self, request: Request, quirks: Set[Quirk], extras: Mapping[str, Any]
+    ) -> tuple[Answer, str]:
+        """The answer, and what was streamed of it."""
+        body = request_body(self.profile.name, request, quirks) | self._reasoning_fields(quirks)
+        begun = request.lead_in if request.lead_in and request.messages[-1].role == "assistant" else ""
+        # A schema's grammar may leave no room for the closing tag.
+        is_free = request.schema is None
+        opens_thinking = is_free and may_open_thinking(self.profile.name, quirks)
+        stream = Stream(request.on_text, opens_thinking=opens_thinking, may_be_reasoning=is_free, begun=begun)
+        body = with_extras(body, {**self.server.extra_body, **extras})
+        return await self._endpoint.ask("/chat/completions", body, stream), stream.written
+
+    def _reasoning_fields(self, quirks: Set[Quirk]) -> dict[str, Any]:
+        return thinking.reasoning_fields(quirks) if self._sets_reasoning else {}
+
+    def _learn(self, answer: Answer, completion: Completion, request: Request, quirks: set[Quirk]) -> bool:
+        """Adds what an accepted request shows to `quirks`. True if it is worth sending again."""
+        self._accepted_reasoning = self._reasoning_fields(quirks)
+        if completion.block or request.is_warm_up:
+            self._remember(quirks)
+            return False
+        is_shown = shows_reasoning(answer, completion)
+        may_hide = not self.profile.is_embedded
+        thinks = is_shown or (may_hide and hides_reasoning(answer, completion, token_limit(request, quirks)))
+        step = _second_try(completion, request, quirks, thinks=thinks)
+        signs: dict[Quirk, bool] = {
+            "thinks": thinks,
+            "shows_reasoning": is_shown,
+            "opens_thinking": has_unopened_reasoning(completion.text),
+        }
+        quirks |= {quirk for quirk, is_seen in signs.items() if is_seen}
+        self._remember(quirks)
+        if step:
+            quirks.add(step)
+        elif completion.is_cut and not without_reasoning(completion.text).strip():
+            raise ModelError(
+                "The model reached its output limit while it was still reasoning. "
+                f"Turn its reasoning down in {self.server.extra_body_setting}, or use another model."
+            )
+        return step is not None
+
+    async def _recover(
+        self, fault: Fault, retry_after: float, request: Request, quirks: set[Quirk], waits: list[float]
+    ) -> None:
+        """Adds a quirk or uses up a wait. Raises if neither can help."""
+        if quirk := self._diagnose(fault, request, quirks):
+            if quirk in FORMAT_QUIRKS:  # so the stream may not have been at fault
+                quirks -= STREAM_QUIRKS - self._quirks
+            quirks.add(quirk)
+        elif fault.is_transient and waits and retry_after <= MAX_WAIT_SECONDS:
+            await self._sleep(max(retry_after, waits.pop(0) * random.uniform(0.7, 1.3)))
+        else:
+            raise ModelError(fault.explain(self.server))
 
     def _diagnose(self, fault: Fault, request: Request, quirks: Set[Quirk]) -> Quirk | None:
         """The quirk to allow for next. Raises when only a different prompt can help."""
         has_pictures = any(message.pictures for message in request.messages)
-        if fault.is_mislabelled_stream:
-            return simpler_stream(request, quirks | {"no_stream_options"})
-        if fault.is_overflow and "thinks" in quirks and "cramped" not in quirks:
-            # Some servers count the room left for thinking against the context.
-            return "cramped"
+        # Some servers count the room left for thinking against the context.
+        if (fault.is_overflow or fault.rejects_limit) and (quirk := _lower_limit(request, quirks)):
+            return quirk
         if fault.is_overflow:
             if not has_pictures:
                 self._lower_assumed_context(count_prompt(request.messages) + request.max_tokens)
             raise ContextOverflowError("The prompt is too long for the model. Lower MOODRING_CONTEXT_TOKENS.")
         if has_pictures and fault.rejects_pictures:
             self.profile = replace(self.profile, can_see=self._force_vision)
-        elif quirk := (
-            named_stream_quirk(fault.text, request, quirks) if fault.is_bad_request else None
-        ) or named_quirk(fault.text, request, quirks):
+        elif quirk := self._named_quirk(fault, request, quirks):
             return quirk
         elif not fault.is_bad_request:
             return None
@@ -144,8 +221,23 @@ class HostedModel:
             raise PicturesRefusedError(
                 "The model refused a picture. If it cannot see, set MOODRING_VISION=false."
             )
-        # The likeliest causes of an unexplained rejection are the stream and the response format.
-        return simpler_stream(request, quirks) or simpler_format(request, quirks)
+        # The likeliest causes of an unexplained rejection, in order.
+        is_untried = self._reasoning_fields(quirks) not in ({}, self._accepted_reasoning)
+        guess = thinking.simpler_reasoning(quirks) if is_untried else None
+        return guess or simpler_stream(request, quirks) or simpler_format(request, quirks)
+
+    def _named_quirk(self, fault: Fault, request: Request, quirks: Set[Quirk]) -> Quirk | None:
+        text = fault.text
+        if thinking.is_in_name(name := self.profile.name.lower()):
+            text = text.replace(name, "")
+        # A chat template that refuses a level of reasoning makes llama.cpp answer 500.
+        may_be_reasoning = self._sets_reasoning and (fault.is_bad_request or fault.status == 500)
+        return (
+            (thinking.named_switch_quirk(text, quirks) if may_be_reasoning else None)
+            or (named_stream_quirk(text, request, quirks) if fault.is_bad_request else None)
+            or named_quirk(text, request, quirks)
+            or (thinking.named_reasoning_quirk(text, quirks) if may_be_reasoning else None)
+        )
 
     def _lower_assumed_context(self, refused_tokens: int) -> None:
         """Otherwise every later turn of a long conversation would overflow too."""
@@ -159,6 +251,29 @@ class HostedModel:
         self.profile = replace(self.profile, context_tokens=size.tokens, context_source=size.source)
 
     def _remember(self, quirks: Set[Quirk]) -> None:
-        if learned := quirks - self._quirks:
+        if learned := quirks - self._quirks - PASSING_QUIRKS:
             log.info("Adapted to the model server: %s", ", ".join(sorted(learned)))
             self._quirks |= learned
+
+
+def _second_try(
+    completion: Completion, request: Request, quirks: Set[Quirk], *, thinks: bool
+) -> Quirk | None:
+    """What to change for an answer that is of no use, or None to take it as it is."""
+    if completion.is_stopped:
+        return None
+    text, is_json = without_reasoning(completion.text).strip(), request.schema is not None
+    if thinks and (completion.is_cut or not text):
+        # A reply that ran past its own length would only run further.
+        is_short = is_json or not thinking.room(quirks) or count_tokens(text) < request.max_tokens // 2
+        return thinking.more_room(quirks) if is_short else None
+    if is_json and completion.is_cut and quirks.isdisjoint({"wordy", "cramped"}):
+        return "wordy"
+    # DeepSeek's JSON mode sometimes writes only spaces.
+    in_json_mode = is_json and "no_json_schema" in quirks and "no_json_object" not in quirks
+    return "blank_json" if in_json_mode and not text and "blank_json" not in quirks else None
+
+
+def _lower_limit(request: Request, quirks: Set[Quirk]) -> Quirk | None:
+    is_wordy = token_limit(request, {*quirks, "cramped"}) < token_limit(request, quirks)
+    return thinking.less_room(quirks) or ("cramped" if is_wordy else None)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from bot.models.base import OnText
-from bot.models.hosted.answers import STOPPED, dig, text_of
+from bot.models.hosted.answers import STOPPED, dig, reasoning_in, text_of
 from bot.models.reasoning import ReasoningFilter, sounds_like_reasoning
 
 
@@ -24,6 +24,7 @@ class Stream:
         self._answer = ""
         self._parts: dict[str, list[str]] = {"content": [], "reasoning": [], "refusal": []}
         self._ending: Any = None
+        self._last_choice: dict[str, Any] = {}
         self._usage: Any = None
         self._error: Any = None
 
@@ -43,7 +44,8 @@ class Stream:
         message = {name: "".join(parts) for name, parts in self._parts.items()}
         # Some servers count as they go, and that count is behind when the stream is stopped.
         usage = None if self._ending == STOPPED else self._usage
-        return {"choices": [{"message": message, "finish_reason": self._ending}], "usage": usage}
+        choice = self._last_choice | {"message": message, "finish_reason": self._ending}
+        return {"choices": [choice], "usage": usage}
 
     def add(self, chunk: Any) -> bool:
         """True to hang up."""
@@ -51,11 +53,14 @@ class Stream:
             self._ending = self._ending or "stop"
             return False
         choice = dig(chunk, "choices", 0)
-        delta = dig(choice, "delta")
+        # A relay may send a whole answer as one event.
+        delta = dig(choice, "delta") or (None if self.written else dig(choice, "message"))
         self._usage = dig(chunk, "usage") or self._usage
         self._ending = dig(choice, "finish_reason") or self._ending
         self._error = dig(chunk, "error") or dig(choice, "error")
-        if reasoning := text_of(dig(delta, "reasoning_content") or dig(delta, "reasoning")):
+        if dig(choice, "finish_reason"):
+            self._last_choice = choice
+        if reasoning := reasoning_in(delta):
             self._parts["reasoning"].append(reasoning)
             self._filter.expect_no_reasoning()
             self._may_be_reasoning = False

@@ -10,7 +10,7 @@ from bot.models.hosted import context_size
 from bot.models.hosted.endpoint import Endpoint, Server
 from bot.models.hosted.fallback import FallbackModel
 from bot.models.hosted.model import HostedModel
-from bot.models.opening import check_model, open_model
+from bot.models.opening import open_model
 from tests.support.model_server import ModelServer, ScriptedModel, cut_short, failure, hang
 from tests.support.scenes import scene
 
@@ -93,8 +93,8 @@ async def test_the_setting_wins_even_at_its_old_default(tmp_path):
         server.pages = llama_cpp(8192)
         given = {"OPENAI_BASE_URL": server.url, "MOODRING_MODEL": "m", "MOODRING_CONTEXT_TOKENS": "4096"}
         async with open_model(load_settings(given, tmp_path / ".env")) as model:
-            assert "4,096 tokens (set by MOODRING_CONTEXT_TOKENS)" in await check_model(model)
-    assert server.lookups == []
+            await model.complete(HELLO)
+            assert size_of(model) == (4096, "set by MOODRING_CONTEXT_TOKENS")
 
 
 async def test_ollama_is_asked_again_once_it_has_loaded_the_model():
@@ -102,7 +102,8 @@ async def test_ollama_is_asked_again_once_it_has_loaded_the_model():
         server.pages = ollama()
         async with open_model(server.settings(model="m")) as model:
             server.pages = ollama({"name": "m:latest", "context_length": 32768})
-            assert "32,768 tokens (reported by the server)" in await check_model(model)
+            await model.complete(HELLO)
+            assert size_of(model) == (32768, REPORTED)
 
 
 async def test_a_server_that_hangs_at_the_start_is_asked_after_its_first_answer(monkeypatch):

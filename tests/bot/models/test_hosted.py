@@ -44,21 +44,23 @@ async def test_tokens_are_estimated_when_the_server_does_not_count():
         assert (await model.complete(PLAIN)).tokens > 10
 
 
-@pytest.mark.parametrize("complaint", ["This response_format type is unavailable now", "Bad request"])
-async def test_the_format_steps_down_and_is_remembered(complaint):
+@pytest.mark.parametrize(
+    ("complaint", "tries"), [("This response_format type is unavailable now", 1), ("Bad request", 2)]
+)
+async def test_the_format_steps_down_and_is_remembered(complaint, tries):
     async with hosted() as (model, server):
         server.refuse = lambda body: failure(400, complaint) if "response_format" in body else None
         await model.complete(SHAPED)
         await model.complete(SHAPED)
-    assert formats(server) == ["json_schema", "json_object", None, None]
+    assert formats(server) == [*["json_schema"] * tries, "json_object", None, None]
 
 
 async def test_a_step_down_that_did_not_help_is_forgotten():
-    async with hosted(failure(400), failure(400), failure(400)) as (model, server):
+    async with hosted(*(failure(400) for _ in range(4))) as (model, server):
         with pytest.raises(ModelError, match="rejected the request"):
             await model.complete(SHAPED)
         await model.complete(SHAPED)
-    assert formats(server)[-1] == "json_schema"
+    assert server.requests[-1] == server.requests[0]
 
 
 async def test_rejected_parameters_are_adapted_and_remembered():

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -7,21 +8,63 @@ from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.models.base import ChatMessage, ContextOverflowError, ModelError, PicturesRefusedError, Request
 from bot.models.hosted.fallback import SWAP_SECONDS, FallbackModel
-from bot.models.opening import check_model, is_small, open_model
+from bot.models.opening import is_small, open_model
 from tests.support.model_server import ModelServer, ScriptedModel, failure, hang
 
 HELLO = Request([ChatMessage("user", "Hello")], 10, 0)
 
 
-async def test_opening_makes_no_call_and_checking_makes_one():
-    async with ModelServer() as server, open_model(server.settings()) as model:
+async def test_opening_makes_no_call():
+    async with ModelServer() as server, open_model(server.settings()):
         assert server.requests == []
-        spent = []
-        assert (
-            await check_model(model, spent.append)
-            == "test-model answers, with a context of 16,000 tokens (assumed)"
-        )
-    assert spent == [20]
+
+
+async def test_extra_fields_go_to_every_model_on_their_own_server():
+    extras = {"extra_body": '{"top_k": 4, "temperature": null}', "fallback_extra_body": '{"min_p": 1}'}
+    async with ModelServer(failure(404), failure(404)) as first, ModelServer() as second:
+        settings = first.settings(reader_model="quick", fallback_base_url=second.url, **extras)
+        async with open_model(settings) as model:
+            await model.complete(HELLO)
+            await model.complete(replace(HELLO, schema={"type": "object"}))
+        async with open_model(first.settings(fallback_model="spare", **extras)) as model:
+            await model.fallback.complete(HELLO)
+
+    def sent(server):
+        return [(body["model"], body.keys() & {"top_k", "min_p", "temperature"}) for body in server.requests]
+
+    assert sent(first) == [(name, {"top_k"}) for name in ("test-model", "quick", "spare")]
+    assert sent(second) == [("test-model", {"min_p", "temperature"})] * 2
+
+
+async def test_a_mistake_in_the_extra_fields_names_the_setting():
+    async with ModelServer() as server:
+        with pytest.raises(SetupError, match="MOODRING_EXTRA_BODY cannot set `messages`"):
+            await open_model(server.settings(extra_body='{"messages": []}')).__aenter__()
+        server.refuse = lambda body: failure(400, "Unrecognized request argument supplied: top_k")
+        async with open_model(server.settings(extra_body='{"top_k": 4}')) as model:
+            with pytest.raises(ModelError, match="MOODRING_EXTRA_BODY"):
+                await model.complete(HELLO)
+
+
+@pytest.mark.parametrize(
+    ("shown", "settings", "small"),
+    [
+        ({"details": {"parameter_size": "3.2B"}}, {}, True),
+        ({"details": {"parameter_size": "134.52M"}}, {"context_tokens": 8192}, True),
+        ({"model_info": {"general.parameter_count": 4_299_915_632}}, {}, True),
+        ({"details": {"parameter_size": "8.0B"}}, {}, False),
+        ({"details": {"parameter_size": "lots"}}, {}, False),
+        ({"details": {"parameter_size": "3.2B"}}, {"small_model": False}, False),
+        ({"details": {"parameter_size": "8.0B"}}, {"small_model": True}, True),
+        ({}, {"model": "m:3b", "small_model": False}, False),
+    ],
+)
+async def test_smallness_comes_from_the_setting_or_else_from_ollama(shown, settings, small):
+    async with ModelServer() as server:
+        server.pages = {"/api/ps": {"models": []}, "/api/show": shown}
+        async with open_model(server.settings(**{"model": "llama3.2:latest"} | settings)) as model:
+            assert model.profile.is_small is small
+            assert model.profile.context_tokens == settings.get("context_tokens", 4096)
 
 
 async def test_the_only_chat_model_is_found():
@@ -71,12 +114,6 @@ async def test_a_fallback_model_alone_shares_the_server():
     async with ModelServer(failure(404)) as server, open_model(server.settings(fallback_model="b")) as model:
         await model.complete(HELLO)
     assert [body["model"] for body in server.requests] == ["test-model", "b"]
-
-
-async def test_checking_does_not_let_the_fallback_hide_a_fault():
-    async with ModelServer(failure(401)) as server, open_model(server.settings(fallback_model="b")) as model:
-        with pytest.raises(ModelError, match="OPENAI_API_KEY"):
-            await check_model(model)
 
 
 async def test_a_hung_server_is_given_up_on():

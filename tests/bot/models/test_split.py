@@ -3,8 +3,7 @@ import pytest
 from bot.app.startup import open_readers, open_services
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
-from bot.models.base import ModelError
-from bot.models.opening import check_model, open_model
+from bot.models.opening import open_model
 from bot.perception.llm_reader import SMALL_INSTRUCTIONS
 from bot.turn.dry_run import DryRun
 from storage import tables
@@ -36,18 +35,6 @@ async def test_the_writer_reads_while_the_reader_fails(data_dir):
         server.appraisal = appraisal_json("sad")
         assert (await readers.read("I had a long day")).emotion == "sad"
     assert models_asked(server) == ["quick", "test-model"]
-
-
-async def test_doctors_check_asks_each_model_once_and_names_a_wrong_reader():
-    async with (
-        ModelServer() as server,
-        open_model(server.settings(reader_model="quick", fallback_model="spare")) as model,
-    ):
-        assert "as the reader, quick answers" in await check_model(model)
-        assert models_asked(server) == ["test-model", "spare", "quick"]
-        server.refuse = lambda body: failure(404, "no such model") if body["model"] == "quick" else None
-        with pytest.raises(ModelError, match="MOODRING_READER_MODEL"):
-            await check_model(model)
 
 
 async def test_a_reader_model_needs_a_server():

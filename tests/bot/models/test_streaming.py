@@ -134,6 +134,7 @@ async def test_either_mark_of_the_end_makes_a_stream_whole(end, monkeypatch):
         ("m", (chunk(reasoning_content="Secret."),)),
         ("m", ("<th", "ink>Sec", "ret.</th", "ink>")),
         ("m", ("<|channel|>", "anal", "ysis<|message|>Secret.", "<|channel|>final", "<|message|>")),
+        ("m", ("analysisThey are sad.", " Secret.assistant", "final")),
         ("deepseek-r1", ("Secret.", "</think>")),
         ("deepseek-r1", (chunk(reasoning="Secret."),)),
     ],
@@ -182,9 +183,23 @@ async def test_an_appraisal_may_speak_of_the_user():
         assert (await listen(model, SHAPED))[1]
 
 
-async def test_a_stream_under_another_content_type_is_given_up_for_whole_answers():
-    mislabelled = web.Response(text=f"data: {json.dumps(chunk('Hi.', 'stop'))}\n\ndata: [DONE]\n\n")
+@pytest.mark.parametrize("content_type", ["text/plain", "application/json"])
+@pytest.mark.parametrize("choice", [{"delta": {"content": "Hi."}}, {"message": {"content": "Hi."}}])
+async def test_a_relay_may_always_stream_under_another_content_type(content_type, choice):
+    text = f": ping\r\n\r\ndata: {json.dumps({'choices': [choice]})}\r\n\r\ndata: [DONE]\r\n\r\n"
     async with hosted() as (model, server):
-        server.refuse = lambda body: web.Response(text=mislabelled.text) if body.get("stream") else None
-        assert (await listen(model))[0].text == "This is reply number 2."
-        assert (await listen(model))[0].text == "This is reply number 3."
+        server.refuse = lambda _: web.Response(text=text, content_type=content_type)
+        assert [(await listen(model))[0].text, (await model.complete(PLAIN)).text] == ["Hi.", "Hi."]
+    assert len(server.requests) == 2
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    ["This model only support stream mode, please enable the stream parameter", "Stream must be set to true"],
+)
+async def test_a_server_that_demands_a_stream_gets_one_from_then_on(complaint):
+    async with hosted() as (model, server):
+        server.refuse = lambda body: None if body.get("stream") else failure(400, complaint)
+        assert (await model.complete(PLAIN)).text
+        assert (await model.complete(SHAPED)).text
+    assert [body.get("stream") for body in server.requests] == [None, True, True]

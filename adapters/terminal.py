@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.spinner import Spinner
 from rich.text import Text
 
+from adapters import terminal_files
 from adapters.cli.running import input_lines
 from adapters.markup.plain import plain_text
 from adapters.terminal_area import LiveArea, Tail, has_typed_ahead
@@ -22,7 +23,7 @@ from bot.app.jobs import scheduled_jobs
 from bot.app.startup import open_services
 from bot.commands.mood import FACES
 from bot.core.markdown import signed
-from bot.core.messages import Address, Attachment, Inbound, Member, Outbound, UndeliverableError
+from bot.core.messages import Address, Attachment, Inbound, Member, Outbound, UndeliverableError, Upload
 from bot.core.place import DM
 from bot.core.settings import Settings
 from bot.intake.addressing import TERMINAL
@@ -160,7 +161,9 @@ class Terminal:
         )
         report = {"reply": plain_text(answer.text), **mood, **answer.report}
         if answer.upload and not answer.upload.is_picture:
-            report["data"] = json.loads(answer.upload.content)
+            report["data"] = json.loads(terminal_files.unzipped(answer.upload))
+            if terminal_files.is_zipped(answer.upload):
+                report["file"] = self._save(answer.upload)
         return report
 
     def _show(self, answer: Outbound) -> None:
@@ -171,8 +174,19 @@ class Terminal:
         if "emotion" in answer.report:
             self._stdout.print(Text(_status(answer.report), "dim"))
         if answer.upload and not answer.upload.is_picture:
-            self._stdout.print(Text(answer.upload.content.decode()), soft_wrap=True)
+            if terminal_files.is_printable(answer.upload):
+                self._stdout.print(Text(answer.upload.content.decode()), soft_wrap=True)
+            elif path := self._save(answer.upload):
+                self._stdout.print(Text(f"Saved as {path}"), soft_wrap=True)
         self._stdout.print()
+
+    def _save(self, upload: Upload) -> str | None:
+        try:
+            return str(terminal_files.save(upload))
+        except OSError as error:
+            advice = "Free some space, or start the chat in a folder that you can write to."
+            self._stderr.print(Text(f"Cannot save {upload.name} in this folder: {error.strerror}. {advice}"))
+            return None
 
     async def _read_line(self, lines: AsyncIterator[bytes]) -> str | None:
         is_unseen = False

@@ -59,10 +59,11 @@ def keep_backup(path: Path) -> None:
         write_atomically(backup_of(path), path.read_bytes())
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, *, is_private: bool = True) -> None:
     temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(mode=0o700 if is_private else 0o777, parents=True, exist_ok=True)
+        temporary.touch(mode=0o600 if is_private else 0o666)
         with temporary.open("wb") as file:
             file.write(data)
             file.flush()

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import ClauseElement
 
+from storage.data_folder import make_private
 from storage.engines.statement import Row, Statements, Work
 from storage.errors import StorageError
 
@@ -77,6 +78,7 @@ class Database(ABC):
 @asynccontextmanager
 async def open_database(data_dir: Path, url: str = "") -> AsyncIterator[Database]:
     database = _engine(data_dir, url)
+    make_private(data_dir)
     try:
         await database.open()
         yield database

@@ -131,9 +131,10 @@ class Folder:
 
 
 def _write_whole(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     unfinished = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
+        unfinished.touch(mode=0o600)
         with unfinished.open("wb") as file:
             file.write(content)
             file.flush()

@@ -2,24 +2,28 @@
 
 import time
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 
 from adapters.cli import model_doctor
 from adapters.platform import Finding
 from bot.care.crisis import HELPLINES
-from bot.core.clock import DAY
+from bot.core.clock import DAY, day_of
 from bot.core.errors import SetupError
 from bot.core.settings import Settings, settings_warnings
 from bot.models.base import ModelError
 from bot.rules.rulebook import RULES_FILE, Rulebook
 from personas.errors import PersonaError
 from personas.library import PersonaLibrary
-from storage import turns
+from storage import data_folder, turns, usage
 from storage.database import SQLITE_FILE, open_database
 from storage.errors import StorageError
 
 MARKS = {"ok": "ok  ", "warning": "warn", "problem": "FAIL"}
 RECENT_DAYS = 7
 MAX_MALFORMED_SHARE = 0.1
+MIN_FREE_BYTES = 16e6
+"""What SQLite's log alone can grow to."""
+LOW_FREE_BYTES = 200e6
 
 Check = Callable[[Settings], Awaitable[list[Finding]]]
 
@@ -31,19 +35,24 @@ async def doctor(settings: Settings) -> bool:
         _settings,
         _files,
         _database,
+        _permissions,
         model_doctor.check,
         _encoder,
-        _discord,
-        _telegram,
+        check_discord,
+        check_telegram,
         _dashboard,
     ):
-        for finding in await _findings(check, settings):
-            print(f"{MARKS[finding.verdict]}  {finding.text}", flush=True)
+        for finding in await findings_of(check, settings):
+            show(finding)
             is_healthy &= finding.verdict != "problem"
     return is_healthy
 
 
-async def _findings(check: Check, settings: Settings) -> list[Finding]:
+def show(finding: Finding) -> None:
+    print(f"{MARKS[finding.verdict]}  {finding.text}", flush=True)
+
+
+async def findings_of(check: Check, settings: Settings) -> list[Finding]:
     try:
         return await check(settings)
     except (SetupError, StorageError, PersonaError, ModelError) as error:
@@ -54,7 +63,9 @@ async def _settings(settings: Settings) -> list[Finding]:
     findings = [Finding("warning", text) for text in settings_warnings()]
     if not (settings.discord_token or settings.telegram_token):
         findings.append(
-            Finding("warning", "No DISCORD_TOKEN or TELEGRAM_TOKEN is set, so only `chat` will work.")
+            Finding(
+                "warning", "No DISCORD_TOKEN or TELEGRAM_TOKEN is set, so only `chat` will work. Run `setup`."
+            )
         )
     if settings.region not in ("", "UK", *HELPLINES):
         findings.append(
@@ -79,10 +90,13 @@ async def _files(settings: Settings) -> list[Finding]:
 
 async def _database(settings: Settings) -> list[Finding]:
     async with open_database(settings.data_dir, settings.database_url.get_secret_value()) as database:
+        # Reading works on a full disk, so both the folder and the database are written to.
+        room = _room(settings.data_dir)
         async with database.write() as db:
+            await usage.add(db, day_of(time.time()), "doctor")
             read, malformed, set_aside = await turns.health(db, time.time() - RECENT_DAYS * DAY)
         where = "PostgreSQL" if database.is_postgres else settings.data_dir / SQLITE_FILE
-    findings = [Finding("ok", f"Database: {where}")]
+    findings = [Finding("ok", f"Database: {where}"), *room]
     if read:
         text = f"Malformed appraisals in {RECENT_DAYS} days: {malformed} of {read} ({malformed / read:.0%})."
         is_often = malformed / read > MAX_MALFORMED_SHARE
@@ -94,16 +108,38 @@ async def _database(settings: Settings) -> list[Finding]:
     return findings
 
 
+def _room(data_dir: Path) -> list[Finding]:
+    free, database = data_folder.free_bytes(data_dir), data_dir / SQLITE_FILE
+    text = f"The disk of {data_dir} has {free / 1e6:,.0f} MB free"
+    if free < MIN_FREE_BYTES:
+        raise StorageError(f"{text}: it is full, and messages cannot be stored. Free some space.")
+    if database.exists() and free < 2 * database.stat().st_size:
+        return [Finding("warning", f"{text}. `/forget` needs twice the database's size to rewrite it.")]
+    return [Finding("warning", f"{text}. Free some space.")] if free < LOW_FREE_BYTES else []
+
+
+async def _permissions(settings: Settings) -> list[Finding]:
+    if not (paths := data_folder.exposed(settings.data_dir)):
+        return []
+    text = f"Other users of this machine can read {', '.join(path.name for path in paths)}"
+    return [Finding("warning", f"{text} in {settings.data_dir}. Close that folder with `chmod 700`.")]
+
+
 async def _encoder(settings: Settings) -> list[Finding]:
     if not settings.uses_encoder:
         return []
     from bot.models.encoder import load_encoder
 
-    (await load_encoder()).close()
+    try:
+        (await load_encoder()).close()
+    except SetupError as error:
+        if settings.encoder or settings.reader == "local":
+            raise
+        return [Finding("warning", f"{error} Without it, the chat model reads each message, more slowly.")]
     return [Finding("ok", "The local encoder loads")]
 
 
-async def _discord(settings: Settings) -> list[Finding]:
+async def check_discord(settings: Settings) -> list[Finding]:
     if not settings.discord_token:
         return []
     from adapters.discord.doctor import check
@@ -111,7 +147,7 @@ async def _discord(settings: Settings) -> list[Finding]:
     return await check(settings)
 
 
-async def _telegram(settings: Settings) -> list[Finding]:
+async def check_telegram(settings: Settings) -> list[Finding]:
     if not settings.telegram_token:
         return []
     from adapters.telegram.doctor import check

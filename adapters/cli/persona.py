@@ -112,14 +112,16 @@ def export(
         target /= f"{persona.id}.png"
     if stamp(target) and not force:
         raise PersonaError(f"{target} exists. Name another file, or add --force to overwrite it.")
-    write_atomically(target, export_card(persona, library.avatar(persona.id)))
+    write_atomically(target, export_card(persona, library.avatar(persona.id)), is_private=False)
     typer.echo(f"Wrote {persona.name} to {target}")
 
 
 def _library() -> "PersonaLibrary":
     from personas.library import PersonaLibrary
+    from storage.data_folder import make_private
 
-    return PersonaLibrary(load_settings().data_dir / "personas")
+    make_private(data_dir := load_settings().data_dir)
+    return PersonaLibrary(data_dir / "personas")
 
 
 def _read(file: Path) -> "Card":

@@ -5,11 +5,12 @@ import os
 import secrets
 import sqlite3
 from collections.abc import AsyncIterator, Collection, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from sqlalchemy.dialects.sqlite import dialect
+from sqlalchemy.exc import DBAPIError
 
 from storage import migrations
 from storage.database import Connection, Database
@@ -62,9 +63,14 @@ class Sqlite(Database):
             raise StorageError(
                 f"SQLite {sqlite3.sqlite_version} is too old. Use a Python with 3.35 or later."
             )
-        self._take_worker_lock()
         with explained(self.path):
-            with FileLock(self.path.parent / "workers" / "migrating"):
+            with self._in_data_folder():
+                self._take_worker_lock()
+                migrating = FileLock(self.path.parent / "workers" / "migrating", mode=0o600).acquire()
+            with migrating:
+                # SQLite would make it readable by everyone. Its log gets the same permissions.
+                with suppress(OSError):
+                    self.path.touch(mode=0o600, exist_ok=False)
                 self._writer = await self._connect()
                 if migrations.needed(await self._revision()):
                     await asyncio.to_thread(migrations.upgrade_sqlite, self.path)
@@ -124,15 +130,19 @@ class Sqlite(Database):
     def _take_worker_lock(self) -> None:
         """The system drops a lock when its process dies, however it dies."""
         path = self._lock_file(self.worker)
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        self._closing.callback(_remove, path)
+        self._closing.enter_context(FileLock(path, mode=0o600))
+
+    @contextmanager
+    def _in_data_folder(self) -> Iterator[None]:
         try:
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            path.parent.mkdir(exist_ok=True)
-            self._closing.callback(path.unlink, missing_ok=True)
-            self._closing.enter_context(FileLock(path))
+            yield
         except OSError as error:
             raise StorageError(
                 f"Cannot write to the data folder {self.path.parent}: {error.strerror}. "
-                "Check its permissions, or set MOODRING_DATA_DIR to another folder."
+                "Check its permissions and free space, or set MOODRING_DATA_DIR to another folder."
             ) from None
 
     async def _connect(self) -> Driver:
@@ -182,8 +192,9 @@ def explained(path: Path, otherwise: str = "") -> Iterator[None]:
     """Turns known errors into `StorageError`. Others propagate, unless `otherwise` gives their cause."""
     try:
         yield
-    except sqlite3.Error as error:
-        if cause := CAUSES.get(error_code(error), otherwise):
+    except (sqlite3.Error, DBAPIError) as error:  # a migration's errors come wrapped
+        original = error.orig if isinstance(error, DBAPIError) else error
+        if isinstance(original, sqlite3.Error) and (cause := CAUSES.get(error_code(original), otherwise)):
             raise StorageError(f"The database {path} {cause}.") from None
         raise
 
@@ -191,6 +202,11 @@ def explained(path: Path, otherwise: str = "") -> Iterator[None]:
 def running_workers(data_dir: Path) -> int:
     """How many processes have this folder's database open."""
     return sum(_is_held(path) for path in (data_dir / "workers").glob("*.lock"))
+
+
+def _remove(lock_file: Path) -> None:
+    with suppress(OSError):  # on a read-only disk, say, whose own error matters more
+        lock_file.unlink()
 
 
 def _is_held(path: Path) -> bool:

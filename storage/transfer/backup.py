@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from storage import files, migrations
+from storage.data_folder import make_private
 from storage.database import SQLITE_FILE, open_database
 from storage.errors import StorageError
 from storage.files import Folder
@@ -20,6 +21,7 @@ async def back_up(data_dir: Path, url: str, target: Path, *, overwrite: bool = F
             pass  # which checks the address and the format
     else:
         require_sqlite(data_dir)
+        await asyncio.to_thread(make_private, data_dir)
     await write_backup(data_dir, url, target, overwrite=overwrite)
 
 

@@ -5,12 +5,14 @@ from contextlib import suppress
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.models.embedded.model import source_of
+from bot.models.packages import require_chat_runtime
 from bot.models.weights import chat_model, hub
 from bot.models.weights.progress import announce
 
 
 def announce_downloads(settings: Settings) -> None:
     """This blocks. What cannot be had is left out here, and explained when it is needed."""
+    require_chat_runtime()
     sizes = {}
     with suppress(SetupError):
         sizes["the chat model"] = chat_model.bytes_to_fetch(source_of(settings))
@@ -22,5 +24,5 @@ def announce_downloads(settings: Settings) -> None:
     if parts := [f"{label} ({hub.in_words(size)})" for label, size in sizes.items() if size]:
         announce(
             f"This first run downloads {hub.in_words(sum(sizes.values()))} in all: {' and '.join(parts)}.\n"
-            "To use a model server instead, press Ctrl-C and set OPENAI_BASE_URL."
+            "To use a model server instead, press Ctrl-C, and run `moodring setup` or set OPENAI_BASE_URL."
         )

@@ -4,7 +4,17 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from Stemmer import Stemmer
+try:
+    from Stemmer import Stemmer
+
+    _stem = Stemmer("english").stemWord
+except ImportError:  # it has no wheel for the newest Python
+    import snowballstemmer
+
+    def _stem(word: str) -> str:
+        """The same stems, more slowly. A stemmer holds its word, so threads cannot share one."""
+        return str(snowballstemmer.stemmer("english").stemWord(word))
+
 
 MAX_CHARACTERS = 4000
 MAX_INDEXED_CHARACTERS = 20_000
@@ -43,7 +53,6 @@ sang:sing saw:see seen:see sent:send slept:sleep sold:sell spent:spend spoke:spe
 taught:teach thought:think told:tell took:take went:go won:win wore:wear written:write wrote:write
 """
 _IRREGULAR = dict(pair.split(":") for pair in _IRREGULAR_LIST.split())
-_stem = Stemmer("english").stemWord
 
 
 def terms_of(text: str) -> list[str]:

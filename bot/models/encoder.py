@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.core.errors import SetupError
+from bot.models import packages
 from bot.models.weights import hub
 from bot.models.weights.conversion import download_and_convert
 
@@ -75,10 +76,15 @@ def sentence_vector(token_vectors: NDArray[np.float32]) -> NDArray[np.float32]:
 
 async def load_encoder() -> Encoder:
     """Downloads the model on first use. Raises `SetupError` if it cannot be had or run."""
-    return await asyncio.to_thread(lambda: Encoder(_model_folder()))
+    packages.require(packages.FOR_ENCODER, "The encoder")
+    try:
+        return await asyncio.to_thread(lambda: Encoder(_model_folder()))
+    except ImportError as error:
+        raise SetupError(f"The encoder's packages do not load on this machine ({error}).") from None
 
 
 def bytes_to_fetch() -> int:
+    packages.require(packages.FOR_ENCODER, "The encoder")
     return 0 if _converted().exists() else hub.bytes_to_fetch(REPO, SOURCE_FILES)
 
 

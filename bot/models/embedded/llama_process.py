@@ -1,7 +1,8 @@
 """The program that fetches the embedded model and serves it on loopback.
 
 It has a process of its own so that the bot survives a crash in native code, and can stop it at any moment.
-It reads one line of JSON, answers with one, and lives until its standard input closes.
+It reads one line of JSON, and answers with one as it begins each stage and one at the end. It lives no
+longer than its parent.
 """
 
 import json
@@ -29,13 +30,16 @@ LOW_MEMORY_BYTES = 7e9
 
 def main() -> None:
     config = json.loads(sys.stdin.readline())
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=[config["parent"]], daemon=True).start()
     # Native code prints too, so the answer gets a descriptor to itself.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     _silence(sys.stdout.fileno())
     key = secrets.token_urlsafe()
     try:
+        load_runtime()  # first, so that nothing is downloaded for a machine that cannot run it
+        print(json.dumps({"stage": "fetching"}), file=answers, flush=True)
         path = find_weights(config["source"])
+        print(json.dumps({"stage": "loading"}), file=answers, flush=True)
         # llama.cpp's log can quote a prompt.
         _silence(sys.stderr.fileno())
         tokens = config["context_tokens"] or default_context_tokens(allowed_memory())
@@ -56,14 +60,18 @@ def default_context_tokens(memory_bytes: float) -> int:
     return LOW_MEMORY_CONTEXT_TOKENS if memory_bytes < LOW_MEMORY_BYTES else CONTEXT_TOKENS
 
 
-def _serve(path: Path, context_tokens: int, key: str) -> Any:
+def load_runtime() -> Any:
     # By default a waiting thread spins for so long that a busy machine gets almost no work done.
     os.environ.setdefault("GOMP_SPINCOUNT", "5000")
     try:
         import xllamacpp
     except ImportError:
         raise SetupError("xllamacpp does not load. On Linux, install libgomp1.") from None
+    return xllamacpp
 
+
+def _serve(path: Path, context_tokens: int, key: str) -> Any:
+    xllamacpp = load_runtime()
     params = xllamacpp.CommonParams()
     params.model.path = str(path)
     params.n_parallel = SLOTS
@@ -130,8 +138,17 @@ def _silence(descriptor: int) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
-def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _exit_with_parent(parent: int) -> None:
+    if sys.platform == "win32":
+        # There, a thread that is blocked on a piped standard input can hang the import of a native module.
+        import _winapi
+
+        with suppress(OSError):  # it has already gone
+            _winapi.WaitForSingleObject(
+                _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent), _winapi.INFINITE
+            )
+    else:
+        os.read(sys.stdin.fileno(), 1)
     os._exit(0)
 
 

@@ -2,12 +2,14 @@
 
 import asyncio
 import json
+import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
@@ -18,6 +20,7 @@ from bot.models.embedded.warm_up import read_ahead
 from bot.models.hosted.context_size import SMALL_TOKENS, ContextSize, ask_context_size, set_by_operator
 from bot.models.hosted.endpoint import Endpoint, Server
 from bot.models.hosted.model import HostedModel
+from bot.models.packages import require_chat_runtime
 from bot.models.weights.chat_model import first_to_be_had
 from bot.models.weights.progress import progress_bar
 
@@ -27,6 +30,8 @@ DEFAULT_SOURCES = (f"{DEFAULT_MODEL}-GGUF:Q4_0", f"{DEFAULT_MODEL}:Q4_0")
 SMALL_FILE_BYTES = 4.5e9
 SETTING = "MOODRING_EMBEDDED_MODEL"
 APPRAISAL_SLOT, REPLY_SLOT = 0, 1
+START_SECONDS = 180
+"""For the process to start, and again for the weights to load. A longer MOODRING_TURN_SECONDS raises it."""
 
 
 @dataclass(frozen=True)
@@ -132,23 +137,38 @@ class EmbeddedModel:
         )
         assert process.stdin
         assert process.stdout
-        config = {"source": self._source, "context_tokens": self._context_tokens}
+        config = {"source": self._source, "context_tokens": self._context_tokens, "parent": os.getpid()}
         process.stdin.write(f"{json.dumps(config)}\n".encode())
-        line = await process.stdout.readline()
-        if not line:
-            raise SetupError(
-                f"{self.profile.name} crashed while loading. It needs a few GB of free memory and, on x86, "
-                "a processor with AVX2. Set OPENAI_BASE_URL to use a model server instead."
-            )
-        answer = json.loads(line)
-        if "error" in answer:
-            raise SetupError(answer["error"])
+        answer = await self._read_answer(process.stdout)
         name, is_small = self.profile.name, answer["bytes"] < SMALL_FILE_BYTES
         server = Server(answer["url"], answer["key"], name, SETTING, SETTING, SETTING, use_proxy=False)
         size = await self._context_size(server, answer["tokens"])
         self.profile = Profile(name, size.tokens, is_small, is_embedded=True, context_source=size.source)
         endpoint = Endpoint(server, self._seconds)
         return _Running(endpoint, HostedModel(endpoint, self.profile), Prefixes(endpoint, answer["stamp"]))
+
+    async def _read_answer(self, stream: asyncio.StreamReader) -> dict[str, Any]:
+        answer: dict[str, Any] = {"stage": "starting"}
+        seconds = max(START_SECONDS, self._seconds)
+        while stage := answer.get("stage"):
+            try:
+                # A download takes as long as the line is slow, and has timeouts of its own.
+                line = await asyncio.wait_for(stream.readline(), None if stage == "fetching" else seconds)
+            except TimeoutError:
+                await self.stop()
+                raise SetupError(
+                    f"{self.profile.name} was still {stage} after {seconds:.0f} seconds. Free some memory, "
+                    "raise MOODRING_TURN_SECONDS, or set OPENAI_BASE_URL to use a model server instead."
+                ) from None
+            if not line:
+                raise SetupError(
+                    f"{self.profile.name} crashed while loading. It needs a few GB of free memory and, on "
+                    "x86, a processor with AVX2. Set OPENAI_BASE_URL to use a model server instead."
+                )
+            answer = json.loads(line)
+        if "error" in answer:
+            raise SetupError(answer["error"])
+        return answer
 
     async def _context_size(self, server: Server, started_with: int) -> ContextSize:
         if self._context_tokens:
@@ -177,6 +197,7 @@ def source_of(settings: Settings) -> str:
 
 @asynccontextmanager
 async def open_embedded(settings: Settings) -> AsyncIterator[EmbeddedModel]:
+    require_chat_runtime()
     source = await asyncio.to_thread(source_of, settings)
     model = EmbeddedModel(source, settings.given_context_tokens, settings.model_timeout)
     try:

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import gguf
 import psutil
@@ -14,6 +15,8 @@ from adapters.cli.running import new_event_loop
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.models.base import ChatMessage, ContextOverflowError, Request
+from bot.models.embedded import llama_process
+from bot.models.embedded import model as embedded
 from bot.models.embedded.llama_process import default_context_tokens
 from bot.models.embedded.model import REPLY_SLOT, EmbeddedModel
 from bot.models.opening import open_model
@@ -48,14 +51,62 @@ def test_a_crash_while_loading_is_explained_on_the_event_loop_of_the_command_lin
         runner.run(open_model(Settings(embedded_model=str(path))).__aenter__())
 
 
+@pytest.mark.parametrize("stages", [[], ["fetching", "loading"]])
+async def test_a_start_that_hangs_is_given_up_and_its_process_ended(monkeypatch, stages):
+    spawn, children = asyncio.create_subprocess_exec, []
+
+    async def hanging(*_, **pipes):
+        child = await spawn(sys.executable, "-c", "import time; time.sleep(300)", **pipes)
+        child.stdout.feed_data(b"".join(b'{"stage": "%s"}\n' % stage.encode() for stage in stages))
+        children.append(child)
+        return child
+
+    monkeypatch.setattr(asyncio, "create_subprocess_exec", hanging)
+    monkeypatch.setattr(embedded, "START_SECONDS", 0.05)
+    with pytest.raises(SetupError, match=f"still {(stages or ['starting'])[-1]} after"):
+        await EmbeddedModel(TINY, None, 0.05).start()
+    assert children[0].returncode is not None
+
+
+async def test_a_download_has_no_time_limit(monkeypatch):
+    limits, wait_for, stream = [], asyncio.wait_for, asyncio.StreamReader()
+    monkeypatch.setattr(
+        asyncio, "wait_for", lambda read, seconds: limits.append(seconds) or wait_for(read, 9)
+    )
+    stream.feed_data(b'{"stage": "fetching"}\n{"stage": "loading"}\n{"url": "u"}\n')
+    assert await EmbeddedModel(TINY, None, 500)._read_answer(stream) == {"url": "u"}
+    assert limits == [500, None, 500]
+
+
+def test_on_windows_it_waits_for_its_parent_and_not_on_standard_input(monkeypatch):
+    calls = []
+    winapi = SimpleNamespace(
+        SYNCHRONIZE=1,
+        INFINITE=-1,
+        OpenProcess=lambda _access, _inherit, pid: f"handle of {pid}",
+        WaitForSingleObject=lambda *arguments: calls.append(arguments),
+    )
+    monkeypatch.setitem(sys.modules, "_winapi", winapi)
+    monkeypatch.setattr(llama_process, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(llama_process, "os", SimpleNamespace(_exit=calls.append))
+    llama_process._exit_with_parent(77)
+    assert calls == [("handle of 77", -1), 0]
+
+
+def test_the_process_ends_when_its_parent_has_gone(tmp_path):
+    config = json.dumps({"source": str(tmp_path), "context_tokens": None, "parent": os.getpid()})
+    ended = subprocess.run([sys.executable, "-m", llama_process.__name__], input=config, text=True)
+    assert ended.returncode == 0
+
+
 def test_a_machine_with_little_memory_gets_a_smaller_context():
     assert [default_context_tokens(gigabytes * 1e9) for gigabytes in (4, 8)] == [4096, 8192]
 
 
 @pytest.mark.model
 async def test_the_real_server_reports_the_size_of_one_slot():
-    async with open_model(Settings(embedded_model=TINY, context_tokens=2560)) as embedded:
-        server = (await embedded.start()).endpoint.server
+    async with open_model(Settings(embedded_model=TINY, context_tokens=2560)) as first:
+        server = (await first.start()).endpoint.server
         async with open_model(Settings(openai_base_url=server.url, openai_api_key=server.key)) as model:
             assert (model.profile.context_tokens, model.profile.context_source) == (
                 2560,

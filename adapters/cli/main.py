@@ -3,6 +3,7 @@
 import io
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -22,6 +23,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they would print local variables, tokens among them
 )
 evaluations = typer.Typer(help="Measure quality.", no_args_is_help=True)
+
+
+@app.command()
+def setup() -> None:
+    """Ask for a bot token and a model, check them, and save them in .env."""
+    from adapters.cli.setup import Setup
+
+    if not Setup(Path(".env")).run():
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -64,7 +74,7 @@ def doctor() -> None:
     """Check settings, tokens, model and database, and print the invite link."""
     from adapters.cli.doctor import doctor
 
-    if not run(doctor(start())):
+    if not run(doctor(start(warn=False))):
         raise typer.Exit(1)
 
 

@@ -18,8 +18,8 @@ log = logging.getLogger(__name__)
 async def serve(settings: Settings, *, with_platforms: bool = True) -> None:
     if with_platforms and not (settings.discord_token or settings.telegram_token):
         raise SetupError(
-            "No bot token is set. Copy .env.example to .env, and fill in DISCORD_TOKEN or TELEGRAM_TOKEN. "
-            "To talk without one, use `moodring chat`."
+            "No bot token is set. Run `moodring setup` (`./run setup` in a clone), or put DISCORD_TOKEN or "
+            "TELEGRAM_TOKEN in .env. To talk without one, use `moodring chat`."
         )
     if not (with_platforms or settings.admin_token):
         raise SetupError(

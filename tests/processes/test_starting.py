@@ -43,7 +43,9 @@ async def discord_reply(discord, text):
 
 
 async def test_no_token(deployment):
-    assert "DISCORD_TOKEN or TELEGRAM_TOKEN" in await refusal(deployment, TELEGRAM_TOKEN="")
+    line = await refusal(deployment, TELEGRAM_TOKEN="")
+    assert "moodring setup" in line
+    assert "DISCORD_TOKEN or TELEGRAM_TOKEN" in line
 
 
 async def test_a_wrong_token(deployment):

@@ -27,7 +27,9 @@ class Driver:
     """For one task at a time."""
 
     def __init__(self, path: Path, busy_seconds: float) -> None:
-        self._connection = sqlite3.connect(path, busy_seconds, isolation_level=None, check_same_thread=False)
+        self._connection = sqlite3.connect(
+            path, timeout=busy_seconds, isolation_level=None, check_same_thread=False
+        )
         self._connection.row_factory = sqlite3.Row
         self._thread = aiosqlite.Connection(lambda: self._connection, iter_chunk_size=1)
         self._busy_pragma = f"PRAGMA busy_timeout = {busy_seconds * 1000:.0f}"

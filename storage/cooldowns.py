@@ -1,17 +1,23 @@
 """Cooldowns that all processes share."""
 
-from sqlalchemy import bindparam, delete
+from sqlalchemy import bindparam, delete, or_
 
 from storage.database import Connection
 from storage.tables import cooldowns
 from storage.upsert import upsert
 
-_CLAIM = upsert(cooldowns, only_if=cooldowns.c.until <= bindparam("now")).returning(cooldowns.c.key)
+MAX_CLOCK_DIFFERENCE = 60
+"""Seconds between two machines' clocks. A cooldown that ends later than this allows was set before a jump."""
+
+_CLAIM = upsert(
+    cooldowns, only_if=or_(cooldowns.c.until <= bindparam("now"), cooldowns.c.until > bindparam("latest"))
+).returning(cooldowns.c.key)
 
 
 async def claim(db: Connection, key: str, now: float, until: float) -> bool:
-    """True for the first caller, and for nobody else before `until`."""
-    return await db.row(_CLAIM, key=key, until=until, now=now) is not None
+    """True for the first caller, and for nobody else before `until`, unless the clock moves back."""
+    latest = until + MAX_CLOCK_DIFFERENCE
+    return await db.row(_CLAIM, key=key, until=until, now=now, latest=latest) is not None
 
 
 async def release(db: Connection, key: str) -> None:

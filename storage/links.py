@@ -48,7 +48,7 @@ async def accounts_of(db: Connection, person_id: int) -> list[Row]:
 async def lock_accounts(db: Connection, among: list[Row]) -> None:
     """The lock that `people.meet` takes, so that no message is stored under the old person."""
     for account in among:
-        await db.lock(f"account {account['platform']} {account['member_id']}")
+        await people.lock_account(db, account["platform"], account["member_id"])
 
 
 async def have_open_turns(db: Connection, among: list[Row]) -> bool:

@@ -28,6 +28,8 @@ class Person:
     noticed_at: float
     knows_of_alerts: bool
     talked_at: float
+    unlinked_from: int | None
+    """The person who kept the coins, if this one began with `/unlink`."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,18 @@ async def find(
 
 async def meet(db: Connection, platform: str, member_id: str, name: str, place: str, now: float) -> Visitor:
     """Find and lock the person behind an account, creating both if they are new."""
+    await lock_account(db, platform, member_id)
+    return await meet_locked(db, platform, member_id, name, place, now)
+
+
+async def lock_account(db: Connection, platform: str, member_id: str) -> None:
     await db.lock(f"account {platform} {member_id}")
+
+
+async def meet_locked(
+    db: Connection, platform: str, member_id: str, name: str, place: str, now: float
+) -> Visitor:
+    """As `meet`, after `lock_account`."""
     while (visitor := await find(db, platform, member_id, place, lock=True)) is None:
         person_id = await db.value(_NEW_PERSON, created_at=now)
         await db.run(_NEW_ACCOUNT, person_id=person_id, platform=platform, member_id=member_id, name=name)

@@ -69,11 +69,14 @@ async def erase_talk(db: Connection, scope: Scope) -> None:
         await bonds.forget_reasons(db, scope.person_id, scope.place)
 
 
-async def erase_person(db: Connection, person_id: int, dm_place: str) -> None:
+async def erase_person(db: Connection, person_id: int, dm_place: str, now: float) -> None:
     """Foreign keys delete all their other rows. On SQLite, `Scrubber` then clears the file's free space."""
     dms = select(turns.c.conversation).where(owned(turns, Scope(person_id, place=dm_place)))
     for row in await db.rows(dms.distinct()):
         await db.run(delete(cooldowns).where(cooldowns.c.key.endswith(row["conversation"], autoescape=True)))
+    for account in await db.rows(select(accounts).where(owned(accounts, Scope(person_id)))):
+        await turn_queries.withdraw_offers_about(db, account["platform"], account["member_id"])
+    await turn_queries.keep_keys_of(db, person_id, now)
     await db.run(delete(people).where(people.c.id == person_id))
     if not db.is_postgres:
         await cooldown_queries.claim(db, f"{_SCRUB}{person_id}", 0, _NEVER)

@@ -68,6 +68,7 @@ people = Table(
     _moment("noticed_at"),
     Column("knows_of_alerts", Boolean, nullable=False, server_default=false()),
     _moment("talked_at"),
+    Column("unlinked_from", Id),
     sqlite_autoincrement=True,
 )
 

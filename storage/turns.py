@@ -8,12 +8,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
-from sqlalchemy import and_, bindparam, delete, func, literal_column, or_, select, update
+from sqlalchemy import Double, and_, bindparam, delete, func, literal, literal_column, or_, select, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.owner import Owner, Scope, owned, owner_values
-from storage.tables import posts, turns
+from storage.tables import cooldowns, posts, turns
 from storage.upsert import insert_new
 
 Kind = Literal[
@@ -22,6 +22,9 @@ Kind = Literal[
 Ending = Literal["sent", "folded", "cancelled", "late", "limited", "undeliverable", "set_aside"]
 State = Literal["accepted", "decided", "composed"] | Ending
 
+REDELIVERY_SECONDS = 2 * 86400
+"""Longer than any platform goes on redelivering a message."""
+KEPT_KEY = "seen "
 EMPTIED = dict.fromkeys(("lane", "worker", "inbound", "plan", "replies", "progress"))
 
 
@@ -60,7 +63,12 @@ _FIELDS = [field.name for field in fields(Turn)]
 _COLUMNS = [turns.c[name] for name in _FIELDS]
 _IS_OPEN = turns.c.lane.is_not(None)
 _ADD = insert_new(turns).returning(*_COLUMNS)
-_SEEN = select(turns.c.id).where(turns.c.key == bindparam("key"))
+_SEEN = (
+    select(turns.c.key)
+    .where(turns.c.key == bindparam("key"))
+    .union_all(select(cooldowns.c.key).where(cooldowns.c.key == bindparam("kept")))
+)
+_KEEP_KEY = insert_new(cooldowns)
 _IN_LANE = select(*_COLUMNS).where(turns.c.lane == bindparam("lane")).order_by(turns.c.id)
 _WAITING = select(func.count()).select_from(turns).where(turns.c.lane == bindparam("lane"))
 _ADVANCE = (
@@ -118,7 +126,20 @@ async def add(db: Connection, **values: Any) -> Turn | None:
 
 
 async def seen(db: Connection, key: str) -> bool:
-    return await db.row(_SEEN, key=key) is not None
+    return await db.row(_SEEN, key=key, kept=KEPT_KEY + key) is not None
+
+
+async def keep_key(db: Connection, key: str, now: float) -> None:
+    """For a message that has no turn, so that it is still a duplicate when it is redelivered."""
+    await db.run(_KEEP_KEY, key=KEPT_KEY + key, until=now + REDELIVERY_SECONDS)
+
+
+async def keep_keys_of(db: Connection, person_id: int, now: float) -> None:
+    """Before a person's turns are deleted. A key is a digest, and nothing ties it to them afterwards."""
+    recent = select(KEPT_KEY + turns.c.key, literal(now + REDELIVERY_SECONDS, Double)).where(
+        owned(turns, Scope(person_id)), turns.c.at > now - REDELIVERY_SECONDS
+    )
+    await db.run(insert_new(cooldowns).from_select(["key", "until"], recent))
 
 
 async def in_lane(db: Connection, lane: str) -> list[Turn]:
@@ -269,6 +290,14 @@ async def health(db: Connection, since: float) -> tuple[int, int, int]:
 
 async def withdraw_offers(db: Connection, before: float) -> None:
     await db.run(update(turns).where(turns.c.at < before, turns.c.offer.is_not(None)), offer=None)
+
+
+async def withdraw_offers_about(db: Connection, platform: str, member_id: str) -> None:
+    """Somebody else's unanswered question can name a member, as a moderator's `/reset` does."""
+    offers = select(turns.c.id, turns.c.offer).where(turns.c.offer.is_not(None), turns.c.platform == platform)
+    for row in await db.rows(offers):
+        if (row["offer"].get("target") or {}).get("id") == member_id:
+            await annotate(db, row["id"], offer=None)
 
 
 async def prune(db: Connection, before: float, limit: int) -> int:

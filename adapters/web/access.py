@@ -53,7 +53,7 @@ class Access:
     def try_token(self, request: Request, guess: bytes) -> None:
         """Past the limit the right token is refused too, or guessing would still work."""
         address, now = request.client.host if request.client else "", self._clock()
-        wrong = [at for at in self._wrong_guesses.get(address, ()) if at > now - GUESS_SECONDS]
+        wrong = [at for at in self._wrong_guesses.get(address, ()) if abs(now - at) < GUESS_SECONDS]
         if len(wrong) >= MAX_GUESSES:
             wait = math.ceil(wrong[0] + GUESS_SECONDS - now)
             message = f"Too many wrong tokens. Try again in {wait} seconds."

@@ -27,6 +27,7 @@ SWEEP_PAUSE = 0.01
 """Seconds between batches. Without it, each of a turn's four transactions would wait for one."""
 PRUNE_BATCH = 200
 KEEP_TURNS_DAYS = 90
+CLOCK_CHECK_SECONDS = 2
 
 Job = Callable[[], Awaitable[object]]
 
@@ -52,8 +53,7 @@ async def prune(services: Services) -> None:
     now, retention = services.clock(), services.settings.retention_days
     if retention:
         await services.memories.expire(now - retention * DAY)
-    # Never under two days, which is longer than a platform goes on redelivering a message.
-    before = now - max(2, min(retention or KEEP_TURNS_DAYS, KEEP_TURNS_DAYS)) * DAY
+    before = now - max(turns.REDELIVERY_SECONDS, min(retention or KEEP_TURNS_DAYS, KEEP_TURNS_DAYS) * DAY)
     pruned = PRUNE_BATCH
     while pruned == PRUNE_BATCH:
         async with services.database.write() as db:
@@ -110,15 +110,27 @@ async def scheduled_jobs(harness: Harness) -> AsyncIterator[None]:
     for seconds, job in jobs:
         scheduler.add_job(begin, "interval", [job], seconds=seconds, next_run_time=datetime.now(UTC))
     scheduler.start()
+    watching = asyncio.create_task(_follow_clock(scheduler))
     try:
         yield
     finally:
+        watching.cancel()
         scheduler.pause()
         await asyncio.sleep(0)  # lets a job that is already due begin, so that it is cancelled below
         scheduler.shutdown()
         for task in running.values():
             task.cancel()
         await asyncio.gather(*running.values(), return_exceptions=True)
+
+
+async def _follow_clock(scheduler: AsyncIOScheduler) -> None:
+    """The scheduler waits for a time of day, so every job would pause for as long as the clock moved back."""
+    while True:
+        await asyncio.sleep(CLOCK_CHECK_SECONDS)
+        now = datetime.now(UTC)
+        for job in scheduler.get_jobs():
+            if job.next_run_time - now > 2 * job.trigger.interval:
+                job.modify(next_run_time=now)
 
 
 async def _logged(job: Job) -> None:

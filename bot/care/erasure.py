@@ -38,7 +38,7 @@ async def erase_talk(services: Services, db: Connection, person: Person, scope: 
 
 async def forget(services: Services, db: Connection, person: Person) -> None:
     await _answer_crises(services, db, person, await turns.in_flight(db, Scope(person.id)))
-    await personal_data.erase_person(db, person.id, DM.key)
+    await personal_data.erase_person(db, person.id, DM.key, services.clock())
     services.memories.drop_cached(person.id)
 
 

@@ -16,7 +16,7 @@ def with_notice_if_due(services: Services, person: Person, language: str, reply:
         text = translate(
             "I'm an AI, not a person. /help shows what I can do, and /style how I talk to you.", language
         )
-    elif must_disclose or services.clock() - person.noticed_at >= NOTICE_SECONDS:
+    elif must_disclose or abs(services.clock() - person.noticed_at) >= NOTICE_SECONDS:
         text = translate("A reminder: I'm an AI, not a person.", language)
     else:
         return [reply]

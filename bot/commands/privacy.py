@@ -13,10 +13,10 @@ from bot.commands.declaration import Command, Option
 from bot.core.clock import MINUTE
 from bot.core.i18n import mark
 from bot.core.messages import Upload
-from bot.state.queue import account_digest
+from bot.state.queue import account_digest, key_of, written_at
 from bot.state.records import Choice
 from bot.state.steps import TurnContext
-from storage import cooldowns, personal_data
+from storage import cooldowns, personal_data, turns
 from storage.engines.statement import Row
 
 EXPORT_NAME = "moodring-export"
@@ -68,11 +68,13 @@ async def forget(call: Call) -> Answer:
         yes = Choice(call.text("Yes, erase it all"), "forget", {"confirm": "confirm"})
         return Answer(question, (yes, Choice(call.text("Cancel"), "forget", {"confirm": "cancel"})))
     # Erasing clears the rate limit too, so `/forget` needs a limit of its own.
+    asked_at = written_at(call.inbound, call.now)
     if call.services.settings.user_messages_per_minute and not await cooldowns.claim(
-        call.db, f"forget {account_digest(call.inbound)}", call.now, call.now + MINUTE
+        call.db, f"forget {account_digest(call.inbound)}", asked_at, asked_at + MINUTE
     ):
         raise call.refusal("I did that less than a minute ago. Wait a moment, then ask again.")
     await erasure.forget(call.services, call.db, call.person)
+    await turns.keep_key(call.db, key_of(call.inbound), call.now)  # its own turn goes once it is answered
     return Answer(
         call.text("Done. I have erased everything about you. If you write again, we start as strangers.")
     )

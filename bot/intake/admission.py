@@ -44,9 +44,10 @@ async def admit(
             return None
         inbound, offer = pressed
         address, server, persona_id = offer.address, await load_server(db, offer.address), offer.persona_id
-    visitor = await people.meet(db, address.platform, sender.id, sender.name, address.place.key, now)
-    if await turns.seen(db, key_of(inbound)):
+    await people.lock_account(db, address.platform, sender.id)
+    if await turns.seen(db, key_of(inbound)):  # first, or it would bring back someone who was erased
         return None
+    visitor = await people.meet_locked(db, address.platform, sender.id, sender.name, address.place.key, now)
     cast, language = Cast.at(services.personas, address, server), system_language(visitor.person, sender)
     persona = await who_answers(db, cast, visitor, addressed=persona_id, is_message=not inbound.command)
     call = Call(services, db, inbound, address, visitor, server, cast, persona, language, now, can_whisper)

@@ -11,11 +11,10 @@ from bot.core.appraisal import Appraisal
 from bot.core.clock import MINUTE
 from bot.perception.media import PASTED_TEXT
 from bot.rules.decide import decide_message
-from bot.state.queue import enqueue
+from bot.state.queue import enqueue, key_of, written_at
 from bot.state.records import Plan, Reply, decision_columns, reading_columns
 from bot.state.steps import TurnContext
 from storage import cooldowns, turns
-from storage.people import Person
 from storage.turns import Turn
 
 MAX_QUEUED_TURNS = 100
@@ -38,7 +37,7 @@ class ReadFirstError(Exception):
 
 async def count_message(call: Call, lane: str) -> Allowance:
     """The caller saves the person."""
-    _start_minute_if_due(call.person, call.now)
+    _start_minute_if_due(call)
     call.person.window_messages += 1
     allowance = _allowance(call.person.window_messages, call.services.settings.user_messages_per_minute)
     if allowance == "within" and await _is_full(call, lane):
@@ -49,7 +48,7 @@ async def count_message(call: Call, lane: str) -> Allowance:
 
 def count_command(call: Call) -> Allowance:
     """Commands are cheap and have their own count, so that someone past the limit can still `/forget`."""
-    _start_minute_if_due(call.person, call.now)
+    _start_minute_if_due(call)
     call.person.window_commands += 1
     messages = call.services.settings.user_messages_per_minute
     limit = messages and max(messages * COMMANDS_PER_MESSAGE, MIN_COMMANDS_PER_MINUTE)
@@ -68,6 +67,7 @@ async def turn_away(call: Call, allowance: Allowance, text: str, readings: Readi
     readers = call.services.readers
     if text and readers.read_locally and text not in readings:
         raise ReadFirstError(text)
+    await turns.keep_key(call.db, key_of(call.inbound), call.now)
     if (appraisal := readings.get(text) or await readers.read_without_model(text)).crisis:
         return await _answer_crisis(call, appraisal, text)
     if allowance == "over" or await _is_full(call, call.command_lane):
@@ -98,9 +98,11 @@ async def _is_full(call: Call, lane: str) -> bool:
     return await turns.waiting(call.db, lane) >= MAX_QUEUED_TURNS
 
 
-def _start_minute_if_due(person: Person, now: float) -> None:
-    if now - person.window_at >= MINUTE:
-        person.window_at, person.window_messages, person.window_commands = now, 0, 0
+def _start_minute_if_due(call: Call) -> None:
+    """Minutes go by when a message was written. That can be before the last one, if a clock moved back."""
+    person, at = call.person, written_at(call.inbound, call.now)
+    if abs(at - person.window_at) >= MINUTE:
+        person.window_at, person.window_messages, person.window_commands = at, 0, 0
 
 
 def _allowance(count: int, limit: int) -> Allowance:

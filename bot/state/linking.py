@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from bot.core.clock import MINUTE
+from bot.core.clock import MINUTE, day_of
 from bot.core.place import DM, Place
 from bot.rules.bond import ANNOYED, Bond, Entry, shown
 from bot.rules.gifts import Purse
@@ -31,14 +31,13 @@ async def link_people(services: Services, db: Connection, kept: Person, gone: Pe
         bond = replace(bond, entries=(*bond.entries, Entry(now, "link", 0, bond.score)))
         await save_bond(db, kept.id, persona, services.tables, bond)
 
-    if (kept.created_at, kept.id) < (gone.created_at, gone.id):
-        put_purse(kept, _one_purse(services, kept, gone, theirs))
-    else:
-        put_purse(kept, _one_purse(services, gone, kept, ours))
+    older, newer = sorted((kept, gone), key=lambda each: (each.created_at, each.id))
+    put_purse(kept, _one_purse(services, older, newer))
+    kept.unlinked_from = older.unlinked_from
     kept.preferences = gone.preferences | kept.preferences
     kept.language = kept.language or gone.language
     kept.talked_at = max(kept.talked_at, gone.talked_at)
-    if now - gone.window_at < MINUTE:
+    if abs(now - gone.window_at) < MINUTE:
         kept.window_at = max(kept.window_at, gone.window_at)
         kept.window_messages += gone.window_messages
         kept.window_commands += gone.window_commands
@@ -53,11 +52,11 @@ async def unlink_account(services: Services, db: Connection, person: Person, acc
     visited = map(Place.from_key, await links.places_visited(db, person.id))
     servers = [place.key for place in visited if place.platform == account["platform"]]
     leaver = await links.split_off(db, account, servers, DM.key, now)
-    leaver = replace(person, id=leaver.id, created_at=leaver.created_at)
+    leaver = replace(person, id=leaver.id, created_at=leaver.created_at, unlinked_from=person.id)
     put_purse(leaver, replace(purse_of(person, tables, now), coins=0))
     await people.save(db, leaver)
     for persona_id, bond in (await _bonds_of(services, db, person.id)).items():
-        # Paid gifts stay on record with the person who keeps the coins, or relinking would charge again.
+        # Paid gifts stay on record with the coins, or linking again would count them twice.
         free = {gift: count for gift, count in bond.gifts_given.items() if not _price(services, gift)}
         copy = replace(bond, gifts_given=free, entries=(Entry(now, "unlink", bond.score, bond.score),))
         await save_bond(db, leaver.id, _persona(services, persona_id), tables, copy.because("", ""))
@@ -87,11 +86,13 @@ def _with_counters_of(bond: Bond, other: Bond) -> Bond:
     )
 
 
-def _one_purse(services: Services, older: Person, newer: Person, newer_bonds: dict[str, Bond]) -> Purse:
+def _one_purse(services: Services, older: Person, newer: Person) -> Purse:
     """As if there had always been one: a single welcome and allowance, less what both have spent."""
-    purse, other = (purse_of(each, services.tables, services.clock()) for each in (older, newer))
-    gifts = (each for bond in newer_bonds.values() for each in bond.gifts_given.items())
-    spent = sum(_price(services, gift) * count for gift, count in gifts)
+    tables, now = services.tables, services.clock()
+    purse, other = (purse_of(each, tables, now) for each in (older, newer))
+    # An unlinked account left its welcome behind. That counts as spent, except on going back to it.
+    welcome = 0 if newer.unlinked_from == older.id else tables.coins.welcome
+    spent = max(0, Purse(welcome, day_of(newer.created_at)).at(now, tables.coins).coins - other.coins)
     return Purse(max(0, purse.coins - spent), purse.day, purse.gifts_today + other.gifts_today)
 
 

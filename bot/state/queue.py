@@ -31,13 +31,12 @@ async def enqueue(
     **columns: Any,
 ) -> Turn | None:
     """A turn that is given its replies only has to send them. Returns None for a duplicate."""
-    now = services.clock()
     values = {
         **vars(owner),
         "key": key_of(inbound),
         "kind": kind,
         "state": "composed" if replies else "accepted",
-        "at": inbound.sent_at if inbound.sent_at and now - inbound.sent_at > CLOCK_SKEW else now,
+        "at": written_at(inbound, services.clock()),
         "platform": inbound.address.platform,
         "conversation": inbound.address.conversation,
         "lane": lane,
@@ -46,6 +45,11 @@ async def enqueue(
         "replies": [dump(reply) for reply in replies] or None,
     }
     return await turns.add(db, **(values | columns))
+
+
+def written_at(inbound: Inbound, now: float) -> float:
+    """After downtime, that is well before it arrived."""
+    return inbound.sent_at if inbound.sent_at and now - inbound.sent_at > CLOCK_SKEW else now
 
 
 def is_late(turn: Turn, now: float) -> bool:

@@ -89,6 +89,21 @@ async def test_no_coins_are_minted_and_none_lost_twice(world, sam, phone):
         assert (await coins(sam), await coins(phone)) == (0, 21)
 
 
+@pytest.mark.parametrize("between", ["/help", "/reset confirm"])
+async def test_a_purse_is_not_refilled_by_linking_one_spare_account_after_another(world, sam, phone, between):
+    spare = world.member("Spare", platform="telegram")
+    await spare.says("/help")
+    world.clock.advance(1)
+    await sam.says("/gift diamond_necklace")
+    await sam.says(between)
+    await link(sam, phone)
+    purses = [await coins(sam)]
+    await phone.says("/unlink")
+    purses.append(await coins(sam))
+    await link(spare, sam)
+    assert [*purses, await coins(sam)] == [5, 0, 0]
+
+
 async def test_no_limit_is_refilled(world, sam, phone):
     await sam.says("/gift diamond_necklace")
     await sam.starts_at(0)

@@ -5,7 +5,8 @@ import zipfile
 
 from sqlalchemy import select
 
-from storage.tables import message_index, metadata
+from bot.app.jobs import prune
+from storage.tables import cooldowns, message_index, metadata, turns
 from tests.support.fakes import appraisal
 from tests.support.world import CHANNEL, GROUP
 
@@ -55,7 +56,40 @@ async def test_forget_leaves_no_row_and_still_says_goodbye(world, sam):
         await sam.says(command)
     assert "erased everything" in (await sam.presses(await sam.says("/forget"), "Yes")).text
     await world.services.memories.catch_up()
-    assert [table.name for table in metadata.sorted_tables if await world.rows(select(table))] == ["usage"]
+    assert await filled_tables(world) == ["cooldowns", "usage"]
+    assert {row["key"].split()[0] for row in await world.rows(select(cooldowns))} == {"seen"}
+    world.clock.advance(days=2)
+    await prune(world.services)
+    assert await filled_tables(world) == ["usage"]
+
+
+async def filled_tables(world):
+    return [table.name for table in metadata.sorted_tables if await world.rows(select(table))]
+
+
+async def test_redelivered_messages_leave_a_person_erased(make_world, database_url):
+    world = await make_world(database_url=database_url, user_messages_per_minute=1)
+    sam = world.member("Sam")
+    said = [sam.inbound(text) for text in ("I keep bees", "a lot", "too much", "/forget confirm")]
+    for each in said:
+        await sam.deliver(each)
+    world.clock.advance(hours=20)
+    await prune(world.services)
+    assert [await sam.deliver(each) for each in said] == [[]] * 4
+    assert await filled_tables(world) == ["cooldowns", "usage"]
+    assert await sam.says("hello again")
+
+
+async def test_forget_reaches_a_moderators_open_question(world, sam):
+    kim = world.member("Kim", CHANNEL)
+    moderator = world.member("Mod", CHANNEL, is_moderator=True)
+    for each in (sam.at(CHANNEL), kim):
+        await each.says("hello all")
+    about_sam, about_kim = [await moderator.says("/reset", target=each.member) for each in (sam, kim)]
+    await sam.says("/forget confirm")
+    assert "Sam" not in str(await world.rows(select(turns)))
+    assert await moderator.presses(about_sam, "Yes") is None
+    assert "Done" in (await moderator.presses(about_kim, "Yes")).text
 
 
 async def test_forget_stops_a_turn_in_flight(world, sam):

@@ -1,4 +1,4 @@
-"""Rate limits for drafts, which are skipped where a message would wait."""
+"""Rate limits for drafts and the typing indicator, which are skipped where a message would wait."""
 
 from functools import lru_cache
 
@@ -8,6 +8,8 @@ from bot.core.messages import TryLaterError
 
 MAX_CHATS = 2000
 RETRY_SECONDS = 0.25
+TYPING_PER_SECOND = 5
+TYPING_BURST = 30
 
 
 class DraftPacer:
@@ -23,3 +25,18 @@ class DraftPacer:
             raise TryLaterError("Too soon for another draft", RETRY_SECONDS)
         await limiter.acquire()
         await self._overall.acquire()
+
+
+class TypingPacer:
+    """When many chats wait, the indicator is shown first to those who have just written."""
+
+    def __init__(self, *, is_paced: bool) -> None:
+        self._limiter = AsyncLimiter(TYPING_BURST, TYPING_BURST / TYPING_PER_SECOND)
+        self._is_paced = is_paced
+
+    async def allows(self, *, is_renewal: bool) -> bool:
+        if not (is_renewal or self._is_paced):
+            return True
+        if has_room := self._limiter.has_capacity(TYPING_BURST / 2 if is_renewal else 1):
+            await self._limiter.acquire()
+        return has_room

@@ -86,7 +86,9 @@ class Terminal:
     async def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:
         if message.address != self._address:
             raise UndeliverableError("It is for someone who is not at this terminal.")
-        if message.is_notice or message.answers != self._awaited:
+        if message.notice:
+            self._stderr.print(Text(_printable(message.notice)), style="dim")
+        if message.answers != self._awaited:
             self._stderr.print(Text(_printable(message.text)), style="dim")
         else:
             self._answer = message

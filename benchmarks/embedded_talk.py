@@ -48,7 +48,7 @@ class Outlet:
     last = ""
 
     async def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:
-        self.last = self.last if message.is_notice else message.text
+        self.last = message.text
         yield message.key
 
     async def keep_typing(self, address: Address) -> None:

@@ -69,11 +69,7 @@ def _unanswered(transcript: Transcript, turns: list[Row], posts: list[Row]) -> P
     answered = {post["turn_id"] for post in posts}
     by_key = {turn["key"]: turn for turn in turns}
     spoken = {post["key"] for post in posts}
-    spare = Counter(
-        sent.message["chat"]["id"]
-        for sent in delivered
-        if _post(sent.message) not in spoken and not sent.text.startswith("I'm an AI")
-    )
+    spare = Counter(sent.message["chat"]["id"] for sent in delivered if _post(sent.message) not in spoken)
     for message in transcript.said:
         turn, chat = by_key.get(_key(message)), message["chat"]["id"]
         if turn and turn["state"] == "sent" and turn["id"] not in answered:

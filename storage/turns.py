@@ -115,8 +115,17 @@ def command_lane_of(person_id: int) -> str:
 
 
 def crisis_lane_of(person_id: int) -> str:
-    """Helplines for someone past a limit, which must not wait behind the rest of their queue."""
+    """Helplines that need no model, which must not wait behind the rest of their queue."""
     return lane_of(person_id, "!")
+
+
+def waiting_lane_of(turn: Turn) -> str:
+    """Where a decided turn waits while its group is at its flood limit."""
+    return lane_of(turn.person_id or 0, f"~{turn.persona_id} {turn.conversation}")
+
+
+def has_stepped_aside(turn: Turn) -> bool:
+    return turn.lane.startswith(lane_of(turn.person_id or 0, "~"))
 
 
 async def add(db: Connection, **values: Any) -> Turn | None:

@@ -88,9 +88,8 @@ async def _answer_command(webhook: discord.Webhook, message: Outbound, part: Par
     # While the public message is still "thinking", a follow-up would replace it, in public.
     await original.edit(ELLIPSIS)
     sent = await _follow_up(webhook, message, part)
-    if not message.is_notice:
-        with suppress(*REQUEST_ERRORS):
-            await original.delete()
+    with suppress(*REQUEST_ERRORS):
+        await original.delete()
     return sent
 
 

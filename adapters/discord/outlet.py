@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 
 import discord
 
@@ -15,8 +16,8 @@ from adapters.discord.errors import RETRYABLE_STATUSES, describe, is_refusal, ou
 from adapters.discord.inbound import PLATFORM
 from adapters.discord.parts import DRAFT_MARK, Part, Posted, draft_part, name_heading, split
 from adapters.discord.webhooks import PersonaWebhooks
-from adapters.pacing import DraftPacer
-from bot.core.messages import Address, Attachment, Outbound, TryLaterError, UndeliverableError
+from adapters.pacing import DraftPacer, TypingPacer
+from bot.core.messages import Address, Attachment, FloodLimit, Outbound, TryLaterError, UndeliverableError
 
 log = logging.getLogger(__name__)
 
@@ -25,12 +26,16 @@ TYPING_SECONDS = 8
 # A channel takes about five edits in five seconds, and a bot 50 requests a second. Replies get the rest.
 DRAFT_SECONDS = 1.5
 DRAFTS_PER_SECOND = 10
+# Discord announces its real limits in each answer, and discord.py waits for them in the order of arrival.
+# Ours keep that wait short, so that the send queue decides the order.
+CHANNEL_LIMIT = FloodLimit(30, 60, burst=12)
 
 
 class DiscordOutlet:
     platform = PLATFORM
     can_whisper = True
     drafts_are_messages = True
+    overall_limit = FloodLimit(40, 1, burst=40)
 
     def __init__(self, client: discord.Client, webhooks: PersonaWebhooks) -> None:
         self._client = client
@@ -38,6 +43,11 @@ class DiscordOutlet:
         self._editor = Editor(client, webhooks)
         self._pacer = DraftPacer(DRAFT_SECONDS, DRAFTS_PER_SECOND)
         self._typing_requests: dict[int, asyncio.Task[bool]] = {}
+        self._typing = TypingPacer(is_paced=True)
+
+    def chat_limit(self, message: Outbound) -> FloodLimit | None:
+        """The answer to a slash command has a limit of its own."""
+        return CHANNEL_LIMIT if message.address.in_group and not message.handle else None
 
     async def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:
         for part in split(message)[skip:]:
@@ -70,11 +80,11 @@ class DiscordOutlet:
         if not address.chat or not self._may_send(address):
             return
         channel_id = _channel_id(address)
-        while True:
-            if channel_id not in self._typing_requests:
+        for number in count():
+            if channel_id not in self._typing_requests and await self._typing.allows(is_renewal=number > 0):
                 self._typing_requests[channel_id] = asyncio.create_task(self._type(channel_id))
             # Cancelling a request during a global rate limit would leave discord.py waiting for ever.
-            if not await asyncio.shield(self._typing_requests[channel_id]):
+            if (request := self._typing_requests.get(channel_id)) and not await asyncio.shield(request):
                 return
             await asyncio.sleep(TYPING_SECONDS)
 

@@ -74,7 +74,7 @@ def draft_part(message: Outbound) -> Part | None:
 def split(message: Outbound) -> list[Part]:
     """Buttons and the upload go with the last part."""
     limit = MAX_TEXT_LENGTH - MAX_HEADING_LENGTH if name_heading(message) else MAX_TEXT_LENGTH
-    *first, last = discord_parts(message.text, limit) or ["" if message.upload else ELLIPSIS]
+    *first, last = discord_parts(message.text_with_notice, limit) or ["" if message.upload else ELLIPSIS]
     parts = [Part(index, text) for index, text in enumerate(first)]
     return [*parts, Part(len(first), last, message.buttons, message.upload)]
 

@@ -4,68 +4,56 @@ import asyncio
 import zlib
 from collections.abc import AsyncIterator
 from dataclasses import replace
-from functools import lru_cache
+from itertools import count
 from typing import Any
 
-from aiolimiter import AsyncLimiter
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, Message, ReplyParameters
 from telegram.constants import ChatAction, MessageLimit, ParseMode
 from telegram.error import BadRequest
 
 from adapters.markup.splitting import utf16_length
 from adapters.markup.telegram import escape, telegram_parts
-from adapters.pacing import DraftPacer
+from adapters.pacing import DraftPacer, TypingPacer
 from adapters.telegram.client import PLATFORM, Client, MovedError
 from adapters.telegram.inbound import group_address
 from bot.app.harness import Harness
-from bot.core.messages import Address, Attachment, Button, Outbound, TryLaterError, UndeliverableError, Upload
+from bot.core.messages import (
+    Address,
+    Attachment,
+    Button,
+    FloodLimit,
+    Outbound,
+    TryLaterError,
+    UndeliverableError,
+    Upload,
+)
 from storage.errors import StorageError
 
 TYPING_SECONDS = 4.0
 DRAFT_SECONDS = 1.0
 DRAFTS_PER_SECOND = 10
-_MAX_LIMITERS = 2000
+DM_LIMIT = FloodLimit(60, 60, burst=6)
+GROUP_LIMIT = FloodLimit(20, 60, burst=8)
 _MAX_NAME_LENGTH = 64
 _HALF_ROW_LABEL = 20
 # A preview would have Telegram visit any address that a model was talked into writing.
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 
-class Pacer:
-    """Rate limits: about one message a second in a chat, 20 a minute in a group, 30 a second in all.
-
-    Short bursts pass at once, so a reply in a quiet chat never waits.
-    """
-
-    def __init__(self) -> None:
-        self._overall = AsyncLimiter(30, 1)
-        self._limiter_of = lru_cache(_MAX_LIMITERS)(
-            lambda chat: AsyncLimiter(10, 30) if chat.startswith("-") else AsyncLimiter(4, 4)
-        )
-        self._drafts = DraftPacer(DRAFT_SECONDS, DRAFTS_PER_SECOND)
-
-    async def wait(self, chat: str) -> None:
-        # The chat's limit comes first, so that a busy group's backlog does not delay other chats.
-        await self._limiter_of(chat).acquire()
-        await self._overall.acquire()
-
-    async def take_draft(self, chat: str) -> None:
-        """Drafts count toward the overall limit, and give way to messages."""
-        if not self._overall.has_capacity(DRAFTS_PER_SECOND):
-            raise TryLaterError("Messages come first")
-        await self._drafts.take(chat)
-        await self._overall.acquire()
-
-
 class TelegramOutlet:
     platform = PLATFORM
     can_whisper = False
     drafts_are_messages = False
+    overall_limit = FloodLimit(30, 1, burst=30)
 
-    def __init__(self, client: Client, harness: Harness, pacer: Pacer | None) -> None:
+    def __init__(self, client: Client, harness: Harness, *, is_paced: bool) -> None:
         self._client = client
         self._harness = harness
-        self._pacer = pacer
+        self._drafts = DraftPacer(DRAFT_SECONDS, DRAFTS_PER_SECOND) if is_paced else None
+        self._typing = TypingPacer(is_paced=is_paced)
+
+    def chat_limit(self, message: Outbound) -> FloodLimit:
+        return GROUP_LIMIT if message.address.in_group and message.address.chat else DM_LIMIT
 
     async def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:
         parts = _parts(message)
@@ -77,11 +65,12 @@ class TelegramOutlet:
                 yield await self._send_part(message, parts, number)
 
     async def keep_typing(self, address: Address) -> None:
-        while True:
+        for number in count():
             pause = TYPING_SECONDS
             try:
-                with self._client.outlet_errors():
-                    await self._client.send_chat_action(address.chat, ChatAction.TYPING, _topic(address))
+                if await self._typing.allows(is_renewal=number > 0):
+                    with self._client.outlet_errors():
+                        await self._client.send_chat_action(address.chat, ChatAction.TYPING, _topic(address))
             except TryLaterError as error:
                 pause = max(pause, error.seconds)
             except UndeliverableError:
@@ -92,8 +81,8 @@ class TelegramOutlet:
         return not message.address.in_group
 
     async def show_draft(self, message: Outbound) -> str:
-        if self._pacer:
-            await self._pacer.take_draft(message.address.chat)
+        if self._drafts:
+            await self._drafts.take(message.address.chat)
         await self._send_draft(message, _parts(message)[0])
         return message.key
 
@@ -121,8 +110,6 @@ class TelegramOutlet:
             "reply_parameters": _reply(message) if is_first else None,
             "reply_markup": self._keyboard(message.buttons) if is_last and message.buttons else None,
         }
-        if self._pacer:
-            await self._pacer.wait(chat)
         with self._client.outlet_errors():
             sent = await self._post(chat, parts[number], message.upload if is_first else None, fields)
         return str(sent.message_id) if isinstance(sent, Message) else ""
@@ -168,7 +155,7 @@ def _parts(message: Outbound) -> list[str]:
     if message.speaker and message.address.in_group:
         heading = f"<b>{escape(message.speaker.name[:_MAX_NAME_LENGTH])}</b>\n"
     limit = MessageLimit.CAPTION_LENGTH if message.upload else MessageLimit.MAX_TEXT_LENGTH
-    parts = telegram_parts(message.text, limit - utf16_length(heading))
+    parts = telegram_parts(message.text_with_notice, limit - utf16_length(heading))
     if not parts and not message.upload:
         raise UndeliverableError("The message is empty")
     return [heading + part for part in parts or [""]]

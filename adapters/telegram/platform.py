@@ -8,7 +8,7 @@ from telegram import BotCommand, BotCommandScope, BotCommandScopeAllChatAdminist
 
 from adapters.telegram.client import Client
 from adapters.telegram.intake import Intake
-from adapters.telegram.outlet import Pacer, TelegramOutlet
+from adapters.telegram.outlet import TelegramOutlet
 from adapters.telegram.polling import Poller
 from adapters.telegram.retrying import ProblemLog
 from bot.app.harness import Harness
@@ -31,8 +31,7 @@ class TelegramPlatform:
         problems = ProblemLog()
         await problems.retry(client.connect)
         log.info("Connected to Telegram as @%s.", client.username)
-        pacer = Pacer() if self._settings.pace_sends else None
-        self._harness.attach(TelegramOutlet(client, self._harness, pacer))
+        self._harness.attach(TelegramOutlet(client, self._harness, is_paced=self._settings.pace_sends))
         menu = asyncio.create_task(publish_menu(client, problems))
         try:
             await self._receive(client, Intake(client, self._harness, problems), problems)

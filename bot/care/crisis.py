@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.care.notice import with_notice_if_due
-from bot.core.clock import HOUR
+from bot.core.clock import HOUR, MINUTE
 from bot.core.i18n import mark, translate
 from bot.core.markdown import escape
 from bot.core.messages import Address, Inbound
@@ -27,6 +27,7 @@ from storage.people import Person
 from storage.turns import Turn
 
 ALERT_COOLDOWN = 6 * HOUR
+GROUP_ANSWERS_A_MINUTE = 3
 HELPLINES = {
     "AU": mark("Australia: Lifeline, 13 11 14"),
     "CA": mark("Canada: call or text 988"),
@@ -56,6 +57,20 @@ def words_to_check(command: str, typed: str) -> str:
     return "" if command == "memory" and typed.lower().startswith("delete ") else f"{command} {typed}"
 
 
+async def is_repeat(db: Connection, inbound: Inbound, now: float, *, says_more: bool = False) -> bool:
+    """Whether this person's helplines are too fresh in a group to send again. False counts as sending them.
+
+    Without this, one member could use up the group's flood limit. New words get a few more answers.
+    """
+    if not inbound.address.in_group or inbound.handle:  # a slash command must have its answer
+        return False
+    for number in range(GROUP_ANSWERS_A_MINUTE if says_more else 1):
+        key = f"helplines {account_digest(inbound)} {inbound.address.conversation} {number}"
+        if await cooldowns.claim(db, key, now, now + MINUTE):
+            return False
+    return True
+
+
 async def respond(
     context: TurnContext,
     db: Connection,
@@ -79,7 +94,7 @@ async def respond(
         speaker=persona.id,
         report={**(reply.report or {}), "route": "crisis"},
     )
-    replies = [dump(each) for each in with_notice_if_due(services, person, language, reply)]
+    replies = [dump(await with_notice_if_due(services, db, person, context.inbound.address, language, reply))]
     turn = await turns.advance(db, context.turn, state="composed", route="crisis", replies=replies, **columns)
     await _queue_alert(context.at(turn), db, language, is_private=reply.is_private)
     return turn

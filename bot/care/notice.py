@@ -1,16 +1,38 @@
-"""The bot says that it is an AI at first contact, and again every two hours of talk."""
+"""The bot says that it is an AI at first contact, and again every two hours of talk, under its reply."""
 
-from bot.core.clock import HOUR
+from dataclasses import replace
+
+from bot.core.clock import HOUR, MINUTE
 from bot.core.i18n import translate
+from bot.core.messages import Address
 from bot.state.records import Reply
 from bot.state.services import Services
+from storage import cooldowns
+from storage.database import Connection
 from storage.people import Person
 
 NOTICE_SECONDS = 2 * HOUR
+SHARED_SECONDS = 15 * MINUTE
+"""For this long, a notice in a group serves everyone there. They still get their own later, or in a DM."""
 
 
-def with_notice_if_due(services: Services, person: Person, language: str, reply: Reply) -> list[Reply]:
-    """The notice also discloses crisis alerts, so that everyone is told of them before one can be sent."""
+async def with_notice_if_due(
+    services: Services, db: Connection, person: Person, address: Address, language: str, reply: Reply
+) -> Reply:
+    now, text = services.clock(), _due_notice(services, person, language)
+    is_shared = address.in_group and not reply.is_private
+    if not text or (is_shared and not await cooldowns.claim(db, _key(address), now, now + SHARED_SECONDS)):
+        return reply
+    return replace(reply, notice=text)
+
+
+async def allow_another_notice(db: Connection, address: Address) -> None:
+    """A notice that never arrived serves nobody."""
+    await cooldowns.release(db, _key(address))
+
+
+def _due_notice(services: Services, person: Person, language: str) -> str:
+    """It also discloses crisis alerts, so that everyone is told of them before one can be sent."""
     must_disclose = bool(services.settings.crisis_contact) and not person.knows_of_alerts
     if not person.noticed_at:
         text = translate(
@@ -19,11 +41,15 @@ def with_notice_if_due(services: Services, person: Person, language: str, reply:
     elif must_disclose or abs(services.clock() - person.noticed_at) >= NOTICE_SECONDS:
         text = translate("A reminder: I'm an AI, not a person.", language)
     else:
-        return [reply]
+        return ""
     if must_disclose:
         text += " " + translate(
             "If you seem to be in danger, the person who runs this bot is told who you are, "
             "but never what you wrote.",
             language,
         )
-    return [Reply(text, is_ai_notice=True, is_private=reply.is_private), reply]
+    return text
+
+
+def _key(address: Address) -> str:
+    return f"notice {address.conversation}"

@@ -4,6 +4,7 @@ from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
 from bot.commands.talk import greeting
 from bot.core.i18n import mark, translate
+from bot.core.markdown import escape
 
 # What a newcomer needs, by purpose. `/help all` has the rest.
 ESSENTIALS = {
@@ -39,7 +40,18 @@ async def show_help(call: Call) -> Answer:
         lines += [f"- /{each.name}: {translate(each.help, call.language)}" for each in commands]
     if wanted != "all":
         lines += ["", call.text("`/help all` lists every command.")]
+    if about := _about_operator(call):
+        lines += ["", *about]
     return Answer("\n".join(lines))
+
+
+def _about_operator(call: Call) -> list[str]:
+    settings, lines = call.services.settings, []
+    if settings.contact:
+        lines.append(call.text("To report a problem: {contact}", contact=escape(settings.contact)))
+    if settings.privacy_policy_url:
+        lines.append(call.text("Privacy policy: {address}", address=escape(settings.privacy_policy_url, 500)))
+    return lines
 
 
 async def start(call: Call) -> Answer:

@@ -165,8 +165,8 @@ class Outbound:
     answers: str = ""
     """The `message_id` that it answers."""
     handle: str = ""
-    is_notice: bool = False
-    """An aside that comes before the answer itself."""
+    notice: str = ""
+    """The bot's own aside, which is shown under the text."""
     is_private: bool = False
     """Visible only to the recipient. In a group it is only given to an outlet that `can_whisper`."""
     buttons: tuple[Button, ...] = ()
@@ -177,6 +177,10 @@ class Outbound:
     """How the turn was decided, for `chat --json`."""
     draft: str = ""
     """The id of the draft that it replaces, from `DraftOutlet.show_draft`."""
+
+    @property
+    def text_with_notice(self) -> str:
+        return f"{self.text}\n\n_{self.notice}_" if self.notice else self.text
 
 
 class UndeliverableError(Exception):
@@ -206,6 +210,25 @@ class Outlet(Protocol):
 
     async def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
         """Download a file. One past `max_bytes` is undeliverable."""
+
+
+@dataclass(frozen=True)
+class FloodLimit:
+    """At most `messages` in any `seconds`. After the first `burst`, they are spaced evenly."""
+
+    messages: int
+    seconds: float
+    burst: int
+
+
+@runtime_checkable
+class PacedOutlet(Protocol):
+    """What an `Outlet` adds when its platform has flood limits. The send queue keeps within them."""
+
+    overall_limit: FloodLimit
+
+    def chat_limit(self, message: Outbound) -> FloodLimit | None:
+        """None if this message does not count toward its chat's limit."""
 
 
 @runtime_checkable

@@ -79,7 +79,10 @@ async def _run_command(call: Call, readings: Readings) -> Turn | None:
         outcome = QueuedWork("message", typed if sounds_like_crisis(typed) else said)
     if isinstance(outcome, QueuedWork):
         return await _queue_turn(replace(call, persona=outcome.persona or call.persona), outcome, readings)
-    return await _queue_answer(call, outcome, said if in_crisis else "") if outcome else None
+    if outcome is None:
+        return None
+    needs_helplines = in_crisis and not await crisis.is_repeat(call.db, call.inbound, call.now)
+    return await _queue_answer(call, outcome, said if needs_helplines else "", in_crisis=in_crisis)
 
 
 def _would_go_unread(call: Call, outcome: Answer | QueuedWork | None) -> bool:
@@ -107,11 +110,11 @@ async def _queue_turn(call: Call, work: QueuedWork, readings: Readings) -> Turn 
     return await enqueue(call.services, db, stored, work.kind, call.owner, lane)
 
 
-async def _queue_answer(call: Call, answer: Answer, crisis_text: str) -> Turn | None:
+async def _queue_answer(call: Call, answer: Answer, crisis_text: str, *, in_crisis: bool) -> Turn | None:
     """What was typed after a command may be private, so even in a crisis it is neither read nor stored."""
     services, db, persona = call.services, call.db, answer.speaker or call.persona
     choices = answer.choices
-    if crisis_text:  # a link to the DM would store the words, and raise a second alert there
+    if in_crisis:  # a link to the DM would store the words, and raise a second alert there
         choices = tuple(replace(choice, options={}) if choice.opens_dm else choice for choice in choices)
     reply = Reply(
         answer.text,
@@ -123,12 +126,15 @@ async def _queue_answer(call: Call, answer: Answer, crisis_text: str) -> Turn | 
     )
     # Look again, since the command may have linked this account to another person, or forgotten it.
     visitor = await people.find(db, call.address.platform, call.sender.id, call.place.key)
-    is_first_contact = visitor is not None and not visitor.person.noticed_at
-    replies = with_notice_if_due(services, call.person, call.language, reply) if is_first_contact else [reply]
+    if visitor and not visitor.person.noticed_at and not crisis_text:  # helplines bring their own
+        reply = await with_notice_if_due(
+            services, db, call.person, call.inbound.address, call.language, reply
+        )
     offer = Offer(call.sender, call.address, call.persona.id, call.inbound.target, choices)
     columns = {"person_id": visitor and visitor.person.id, "offer": dump(offer) if choices else None}
     owner = replace(call.owner, persona_id=persona.id)
-    turn = await enqueue(services, db, call.wordless, "command", owner, call.command_lane, replies, **columns)
+    lane = turns.crisis_lane_of(call.person.id) if crisis_text else call.command_lane
+    turn = await enqueue(services, db, call.wordless, "command", owner, lane, [reply], **columns)
     if not (turn and crisis_text):
         return turn
     context = TurnContext(services, turn, call.wordless, persona)

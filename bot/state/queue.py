@@ -52,9 +52,19 @@ def written_at(inbound: Inbound, now: float) -> float:
     return inbound.sent_at if inbound.sent_at and now - inbound.sent_at > CLOCK_SKEW else now
 
 
-def is_late(turn: Turn, now: float) -> bool:
+def is_command(turn: Turn) -> bool:
+    """`/chat` is a message."""
+    return turn.kind in ("command", "gift", "retry", "continue", "import")
+
+
+def deadline(turn: Turn, now: float) -> float:
+    """When a reply is given up. A command acts however late it came, so its answer is always tried."""
     is_crisis = turn.route == "crisis" or turn.kind == "alert"
-    return now - turn.at > (MAX_CRISIS_REPLY_DELAY if is_crisis else MAX_REPLY_DELAY)
+    return (now if is_command(turn) else turn.at) + (MAX_CRISIS_REPLY_DELAY if is_crisis else MAX_REPLY_DELAY)
+
+
+def is_late(turn: Turn, now: float) -> bool:
+    return now > deadline(turn, now)
 
 
 def key_of(inbound: Inbound) -> str:

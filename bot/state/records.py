@@ -71,7 +71,8 @@ class Reply:
     """None sends it to where the turn came from."""
     recipient: str = ""
     speaker: str = ""
-    is_ai_notice: bool = False
+    notice: str = ""
+    """That the bot is an AI."""
     is_private: bool = False
     is_stock_line: bool = False
     buttons: tuple[Button, ...] = ()

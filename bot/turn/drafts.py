@@ -25,6 +25,7 @@ from bot.state.queue import MAX_REPLY_DELAY, enqueue, post_key
 from bot.state.records import Reply
 from bot.state.steps import TurnContext
 from bot.turn.send import outbound
+from bot.turn.send_queue import SendQueue
 from storage import turns
 from storage.engines.statement import Row
 from storage.errors import StorageError
@@ -44,10 +45,11 @@ MAX_PREVIEW_WAIT = 1.0
 class Drafts:
     """One turn's. A quick turn never gets as far as cleaning a draft or reading the database."""
 
-    def __init__(self, context: TurnContext, outlet: Outlet | None) -> None:
+    def __init__(self, context: TurnContext, outlet: Outlet | None, send_queue: SendQueue) -> None:
         self.is_abandoned = False
         self.on_shown: Callable[[], object] = lambda: None
         self._context, self._services, self._any_outlet = context, context.services, outlet
+        self._send_queue = send_queue
         self._began = self._services.clock()
         self._offered: Callable[[], Awaitable[str]] | None = None
         self._changed = asyncio.Event()
@@ -86,7 +88,7 @@ class Drafts:
                 self._task.cancel()
 
     def replaced_by(self, message: Outbound) -> Outbound:
-        return replace(message, draft=self._id) if self._id and not message.is_notice else message
+        return replace(message, draft=self._id) if self._id and message.speaker else message
 
     async def clear(self) -> None:
         """Once the turn has ended. If the platform is out of reach, the queued turn tries again."""
@@ -151,6 +153,7 @@ class Drafts:
         now = self._services.clock()
         is_fading = not outlet.drafts_are_messages and now - self._shown_at >= REFRESH_SECONDS
         if message.text != self._shown or is_fading:
+            self._send_queue.count_draft(message)
             self._id = await outlet.show_draft(message)
             self._shown, self._shown_at = message.text, now
             self.on_shown()

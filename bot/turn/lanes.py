@@ -9,9 +9,13 @@ from bot.core.clock import backoff
 from bot.core.messages import Outlet
 from bot.state.queue import MAX_REPLY_DELAY
 from bot.state.services import Services
-from bot.state.steps import load_context
-from bot.turn.runner import MAX_ATTEMPTS, Runner
+from bot.state.steps import TurnContext, load_context
+from bot.turn.crowds import Crowds
+from bot.turn.flood_gate import Ticket
+from bot.turn.runner import MAX_ATTEMPTS, Runner, Shared
+from bot.turn.send_queue import SendQueue
 from bot.turn.summariser import Summariser
+from bot.turn.typing_indicator import TypingIndicators
 from storage import turns
 from storage.errors import StorageError
 from storage.turns import Turn, TurnGoneError
@@ -30,13 +34,15 @@ class Lanes:
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._woken: set[str] = set()
         self._summariser = Summariser()
+        send_queue = SendQueue(outlets, is_paced=services.settings.pace_sends)
+        self._crowds = Crowds(send_queue, self.wake)
+        self._shared = Shared(outlets, send_queue, self._crowds, TypingIndicators(), self._summariser)
         self._is_closing = False
 
     def wake(self, lane: str) -> None:
-        if lane in self._tasks:
-            self._woken.add(lane)
-        elif len(self._tasks) < MAX_LANES and not self._is_closing:
-            self._tasks[lane] = asyncio.create_task(self._run(lane))
+        """A turn has been added to it."""
+        self._crowds.hurry(lane)
+        self._start(lane)
 
     async def resume(self) -> None:
         """Start every lane of this process, and take over those of processes that have died."""
@@ -50,7 +56,7 @@ class Lanes:
                 await turns.park_drafts(db, dead, platforms, now - MAX_REPLY_DELAY, now)
                 lanes |= await turns.adopt(db, database.worker, dead, platforms, now - MAX_REPLY_DELAY)
         for lane in lanes:
-            self.wake(lane)
+            self._start(lane)
 
     async def idle(self) -> None:
         while self._tasks:
@@ -69,6 +75,12 @@ class Lanes:
         for task in (unfinished := self._all_tasks()):
             task.cancel()
         await asyncio.gather(*unfinished, return_exceptions=True)
+
+    def _start(self, lane: str) -> None:
+        if lane in self._tasks:
+            self._woken.add(lane)
+        elif len(self._tasks) < MAX_LANES and not self._is_closing:
+            self._tasks[lane] = asyncio.create_task(self._run(lane))
 
     def _all_tasks(self) -> list[asyncio.Task[None]]:
         return [*self._tasks.values(), *self._summariser.tasks.values()]
@@ -118,11 +130,19 @@ class Lanes:
             return
         try:
             context = await load_context(services, turn)
-            async with services.meter.open(context.place) as model:
-                await Runner(context, model, self._outlets, self._summariser).run(queue)
+            if turn.state == "decided" and turns.has_stepped_aside(turn):
+                async with self._crowds.waiting(context) as (queue, ticket):
+                    turn = queue[0]
+                    await self._run_first(await load_context(services, turn), queue, ticket)
+            else:
+                await self._run_first(context, queue)
         except (TurnGoneError, StorageError):
             raise
         except Exception:
             log.exception("Turn %d failed on attempt %d.", turn.id, turn.attempts + 1)
             async with services.database.write() as db:
                 await turns.count_failure(db, turn)
+
+    async def _run_first(self, context: TurnContext, queue: list[Turn], ticket: Ticket | None = None) -> None:
+        async with self._services.meter.open(context.place) as model:
+            await Runner(context, model, self._shared, ticket).run(queue)

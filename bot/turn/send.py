@@ -15,7 +15,7 @@ from bot.state.steps import TurnContext
 log = logging.getLogger(__name__)
 
 ANSWER = "a"
-"""Ends the key of the persona's answer, so that its draft has the same key whether or not a notice is due."""
+"""Ends the key of the persona's answer, which its draft shares."""
 
 # Files are made at the moment of sending, so that none is ever stored.
 _UPLOADS: dict[UploadKind, Callable[[TurnContext], Awaitable[Upload | None]]] = {
@@ -47,7 +47,7 @@ async def outbound(context: TurnContext, reply: Reply, mark: str = ANSWER) -> Ou
         reply.text,
         key=f"{turn.key}{mark}",
         recipient=reply.recipient or inbound.sender.id,
-        is_notice=reply.is_ai_notice,
+        notice=reply.notice,
         is_private=reply.is_private,
         buttons=reply.buttons,
         upload=await _UPLOADS[reply.upload](context) if reply.upload else None,

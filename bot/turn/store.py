@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.care import crisis
-from bot.care.notice import with_notice_if_due
+from bot.care.notice import allow_another_notice, with_notice_if_due
 from bot.core.clock import DAY, day_of
+from bot.perception.phrases import plain
 from bot.state.bonds import put_purse, save_bond
 from bot.state.languages import name_of, spoken_language
 from bot.state.parts import dump_parts
@@ -37,6 +38,7 @@ async def decision(
     if decided.purse:
         put_purse(person, decided.purse)
         await people.save(db, person)
+    is_repeat = plan.decision.route == "crisis" and await _repeats_crisis(context, db, plan.text)
     if decided.line:
         speaker = name_of(person, context.inbound.sender, context.place)
         parts, turn_id = dump_parts(decided.parts), context.turn.id
@@ -44,7 +46,7 @@ async def decision(
     await services.memories.keep_facts(db, context.owner, decided.facts, plan.text, accepted_at)
     if decided.also:
         await decided.also(db)
-    return context.turn
+    return await turns.end(db, context.turn, "folded") if is_repeat else context.turn
 
 
 async def reply(context: TurnContext, db: Connection, person: Person, composed: Composed) -> Turn:
@@ -55,14 +57,12 @@ async def reply(context: TurnContext, db: Connection, person: Person, composed: 
         return await crisis.respond(context, db, person, context.text, composed.reply, **columns)
     if composed.is_limit_notice and not await _may_send_limit_notice(context, db):
         return await turns.end(db, context.turn, "limited")
-    replies = [composed.reply]
-    if composed.reply.speaker:
-        language = spoken_language(person, context.inbound.sender, context.text)
-        answer = crisis.with_helplines_to_pass_on(composed.reply, context.services.settings, language)
-        replies = with_notice_if_due(context.services, person, language, answer)
-    return await turns.advance(
-        db, context.turn, state="composed", replies=list(map(dump, replies)), **columns
-    )
+    services, inbound, answer = context.services, context.inbound, composed.reply
+    if answer.speaker:
+        language = spoken_language(person, inbound.sender, context.text)
+        answer = crisis.with_helplines_to_pass_on(answer, services.settings, language)
+        answer = await with_notice_if_due(services, db, person, inbound.address, language, answer)
+    return await turns.advance(db, context.turn, state="composed", replies=[dump(answer)], **columns)
 
 
 async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]], db: Connection) -> Turn:
@@ -75,7 +75,7 @@ async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]],
         turn = await turns.advance(db, turn, progress=[*progress, []])
     if person is None:
         return turn
-    if sent.is_ai_notice:
+    if sent.notice:
         await people.mark_noticed(db, person.id, now, of_alerts=bool(services.settings.crisis_contact))
     if sent.speaker:
         for message_id in progress[-1]:
@@ -107,7 +107,21 @@ async def unsent(context: TurnContext, ending: Ending, db: Connection) -> Turn:
         log.warning("Turn %d is too old to get a reply. If it is new, check the clock.", turn.id)
     if turn.kind == "alert" and len(turn.progress or ()) <= 1:
         await crisis.allow_another_alert(db, context.inbound)
+    if any("notice" in each for each in turn.replies or ()):
+        await allow_another_notice(db, context.inbound.address)
     return await turns.end(db, turn, ending)
+
+
+async def _repeats_crisis(context: TurnContext, db: Connection, text: str) -> bool:
+    if context.place.is_dm:
+        return False
+    rows = await history.recent(db, context.history_key)
+    theirs = (
+        row["text"] for row in rows if row["person_id"] == context.turn.person_id and not row["by_persona"]
+    )
+    said_before = {plain(line) for each in theirs for line in each.splitlines()}
+    says_more = not {plain(line) for line in text.splitlines()} <= said_before
+    return await crisis.is_repeat(db, context.inbound, context.services.clock(), says_more=says_more)
 
 
 async def _may_send_limit_notice(context: TurnContext, db: Connection) -> bool:

@@ -83,8 +83,8 @@ async def test_a_discord_draft_does_not_outlive_a_killed_process(deployment, is_
         deployment.model.script.append(answer("The whole of it."))
         await deployment.start("serve", **environment)
         await eventually(lambda: has_open(0))
-    reply, notice = discord.messages.values()
-    assert (reply, notice.startswith("I'm an AI")) == ("The whole of it.", True)
+    (reply,) = discord.messages.values()
+    assert reply.startswith("The whole of it.\n\n*I'm an AI")
 
 
 async def test_a_terminal_erases_its_draft_and_gets_its_echo_back(deployment):

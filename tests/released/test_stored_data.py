@@ -216,7 +216,7 @@ async def test_check_ins_still_come(world):
     world.clock.advance(days=3)
     await send_checkins(world.harness)
     await world.harness.idle()
-    (check_in,) = (each for each in world.outlets["discord"].sent[before:] if not each.is_notice)
+    (check_in,) = world.outlets["discord"].sent[before:]
     assert check_in.address.chat == "dm-ada"
 
 

@@ -117,10 +117,8 @@ class Deployment:
         ]
 
     async def reply(self, chat):
-        """The next message in a chat, apart from the notice that it is an AI."""
-        while (text := (await self.telegram.heard(chat, PATIENCE)).text).startswith("I'm an AI"):
-            pass
-        return text
+        """The next message in a chat, without the notice that it is an AI."""
+        return (await self.telegram.heard(chat, PATIENCE)).text.partition("\n\nI'm an AI")[0]
 
     def unread(self, chat):
         outbox = self.telegram.outbox[chat]

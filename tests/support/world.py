@@ -61,7 +61,7 @@ class Visitor:
         )
 
     async def deliver(self, inbound):
-        """All that the bot sends as a result, notices included."""
+        """All that the bot sends as a result."""
         before = len(self.outlet.sent)
         await self.world.harness.accept(inbound)
         await self.world.harness.idle()
@@ -72,7 +72,7 @@ class Visitor:
         """The answer, or None. `reading` is the model's appraisal: see `tests.support.fakes.appraisal`."""
         if reading is not None:
             self.world.model.appraisals.append(reading)
-        answers = [each for each in await self.deliver(self.inbound(text, **fields)) if not each.is_notice]
+        answers = await self.deliver(self.inbound(text, **fields))
         return answers[0] if answers else None
 
     async def insults(self, intensity=3):

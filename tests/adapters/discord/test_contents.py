@@ -93,7 +93,7 @@ async def test_a_crisis_that_was_too_long_for_a_message_is_still_one(sim):
 
 async def test_ten_pictures_get_one_reply_and_a_huge_one_is_called_too_large(sim):
     await mention(sim, sim.sam, attachments=[(f"{number}.png", picture()) for number in range(10)])
-    _notice, reply = sim.said()
+    (reply,) = sim.said()
     assert "see" not in reply.content
     await mention(sim, sim.sam, attachments=[("scan.png", picture() + bytes(10 * 2**20))])
     assert "too large" in sim.said()[-1].content

@@ -53,9 +53,8 @@ async def test_a_first_dm_gets_typing_the_notice_and_a_reply_and_moves_the_mood(
     sim.model.appraisals.append(appraisal("happy", "compliment"))
     sim.model.replies.append("You made my day.")
     await sim.sam.send_dm("you are lovely")
-    notice, reply = sim.said(sim.sam.user.dm_channel)
-    assert "AI" in notice.content
-    assert reply.content == "You made my day."
+    (reply,) = sim.said(sim.sam.user.dm_channel)
+    assert reply.content.startswith("You made my day.\n\n*I'm an AI")
     assert sim.requests("POST")[0].path.endswith("/typing")
     result = await sim.sam.user.slash("mood")
     assert "+34" in result.response.content

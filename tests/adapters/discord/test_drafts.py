@@ -65,12 +65,10 @@ async def test_a_long_reply_outgrows_its_draft_and_goes_on_in_new_messages(asked
     assert " ".join(texts(asked)) == long.strip()
 
 
-async def test_a_notice_takes_the_place_of_a_commands_draft_and_the_reply_follows(sim):
+async def test_the_notice_rides_in_the_reply_that_replaces_a_draft(sim):
     await sim.sam.slash(sim.general, "chat", text="hi")
-    draft = await sim.draft("One.")
-    await sim.answer("I'm an AI.", is_notice=True)
-    await sim.answer("One. Two.", draft=draft)
-    assert texts(sim) == ["I'm an AI.", "One. Two."]
+    await sim.answer("One. Two.", draft=await sim.draft("One."), notice="I'm an AI.")
+    assert texts(sim) == ["One. Two.\n\n*I'm an AI.*"]
 
 
 @pytest.mark.parametrize("others_spoke", [False, True])

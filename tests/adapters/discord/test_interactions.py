@@ -97,18 +97,10 @@ async def test_an_answer_sent_again_is_not_doubled(sim):
     assert seen_by(sim, sim.sam) == ["Hello."]
 
 
-async def test_a_notice_comes_before_the_answer(sim):
-    await sim.sam.slash(sim.general, "chat", text="hi")
-    await sim.answer("I am an AI.", is_notice=True)
-    await sim.answer("Hello.")
-    assert seen_by(sim, sim.mo) == ["I am an AI.", "Hello."]
-
-
 async def test_every_part_of_a_private_commands_answer_is_hidden(sim):
     await sim.sam.slash(sim.general, "secret")
-    await sim.answer("I am an AI.", is_notice=True)
-    await sim.answer("A long secret. " * 200, is_private=True)
-    assert len(seen_by(sim, sim.sam)) == 3
+    await sim.answer("A long secret. " * 200, is_private=True, notice="I am an AI.")
+    assert len(seen_by(sim, sim.sam)) == 2
     assert seen_by(sim, sim.mo) == []
 
 
@@ -117,14 +109,6 @@ async def test_a_private_answer_to_a_public_command_is_hidden(sim):
     await sim.answer("A secret.", is_private=True)
     assert seen_by(sim, sim.sam) == ["A secret."]
     assert seen_by(sim, sim.mo) == []
-
-
-async def test_a_private_notice_leaves_the_public_answer_its_place(sim):
-    result = await sim.sam.slash(sim.general, "chat", text="hi")
-    await sim.answer("A secret.", is_private=True, is_notice=True)
-    await sim.answer("Hello.")
-    assert seen_by(sim, sim.mo) == ["Hello."] == [result.response.content]
-    assert "A secret." in seen_by(sim, sim.sam)
 
 
 async def test_in_a_dm_nothing_is_ephemeral(sim):

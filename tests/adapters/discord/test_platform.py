@@ -80,10 +80,9 @@ async def test_a_whole_turn_over_the_wire_is_answered_once_though_delivered_twic
     async with running(server.settings(), world.harness):
         await server.greetings.get()
         await server.dispatch("MESSAGE_CREATE", await server.dm("hello"))
-        notice, reply = await server.posted.get(), await server.posted.get()
+        reply = await server.posted.get()
         await world.harness.idle()
-    assert "AI" in notice["content"]
-    assert reply["content"] == "Hello, you."
+    assert reply["content"].startswith("Hello, you.\n\n*I'm an AI")
     assert server.posted.empty()
 
 

@@ -225,7 +225,7 @@ async def test_an_album_is_one_message(make_world, start, telegram, chat, captio
     assert "only the first 4" in last_message(world).text
     await sends("", media_group_id="9")  # a straggler
     await sends(HEY + "and this?")
-    _notice, *replies = telegram.called("sendMessage")
+    replies = telegram.called("sendMessage")
     assert ["Reply" in each["text"] and "see" not in each["text"] for each in replies] == [True, True]
 
 

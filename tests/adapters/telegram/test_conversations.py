@@ -15,8 +15,8 @@ HEY = f"@{BOT_NAME} "
 
 async def test_from_start_to_a_first_reply(telegram, world, settled):
     telegram.says(SAM, "/start")
-    notice, _greeting = await settled(SAM)
-    assert "AI" in notice.text
+    [greeting] = await settled(SAM)
+    assert "I'm an AI" in greeting.text.splitlines()[-1]
     world.model.gate.clear()
     world.model.replies.append("*waves* I <3 snake_case_names & 2 * 3 (really). Ask @somebody.")
     telegram.says(SAM, "hello")

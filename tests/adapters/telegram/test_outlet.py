@@ -3,9 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from adapters.pacing import DraftPacer
+from adapters.pacing import TYPING_BURST, DraftPacer, TypingPacer
 from adapters.telegram import outlet
-from adapters.telegram.outlet import Pacer
 from bot.core.messages import (
     Address,
     Attachment,
@@ -165,39 +164,17 @@ async def test_downloads_are_capped_whatever_size_was_claimed(telegram, connecte
         await connected.outlet.fetch(Attachment("file", "gone"), 10)
 
 
-@pytest.mark.parametrize(
-    ("chats", "at_once"),
-    [(["7"] * 9, 4), (["-100"] * 40, 10), (["-100"] * 40 + ["7"], 11), (list(map(str, range(99))), 30)],
-)
-async def test_pacing_lets_a_burst_through_and_holds_the_rest(chats, at_once, monkeypatch):
-    pacer = Pacer()
-    with monkeypatch.context() as patch:
-        patch.setattr(asyncio.get_running_loop(), "time", lambda: 1.0)
-        waits = [asyncio.create_task(pacer.wait(chat)) for chat in chats]
-        await asyncio.sleep(0)
-        assert sum(wait.done() for wait in waits) == at_once
-    for wait in waits:
-        wait.cancel()
-
-
-@pytest.mark.parametrize("is_paced", [True, False])
-async def test_pacing_follows_its_setting(telegram, recorder, start, monkeypatch, is_paced):
-    paced = []
-
-    async def wait(_, chat):
-        paced.append(chat)
-
-    monkeypatch.setattr(Pacer, "wait", wait)
-    await start(pace_sends=is_paced)
-    await telegram.until(telegram.connected.is_set)
-    await recorder.send(DM)
-    assert paced == ["7"] * is_paced
+@pytest.mark.parametrize(("is_paced", "shown"), [(True, TYPING_BURST), (False, 500)])
+async def test_typing_is_paced_when_many_chats_wait(monkeypatch, is_paced, shown):
+    monkeypatch.setattr(asyncio.get_running_loop(), "time", lambda: 1.0)
+    pacer = TypingPacer(is_paced=is_paced)
+    assert sum([await pacer.allows(is_renewal=False) for _ in range(500)]) == shown
+    assert sum([await pacer.allows(is_renewal=True) for _ in range(500)]) <= TYPING_BURST / 2 + 1
 
 
 async def test_only_a_dm_has_drafts_and_they_are_paced(telegram, connected):
     outlet, draft = connected.outlet, Outbound(Address("telegram", "7"), "Hi @someone. " * 400, "key")
-    outlet._pacer = Pacer()
-    outlet._pacer._drafts = DraftPacer(3600, 10)
+    outlet._drafts = DraftPacer(3600, 10)
     assert not outlet.can_draft(Outbound(Address("telegram", "-7", server="-7"), "Hi.", "key"))
     await outlet.show_draft(draft)
     with pytest.raises(TryLaterError):

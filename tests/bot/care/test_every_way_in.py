@@ -151,7 +151,7 @@ async def test_every_way_in_gets_helplines_an_alert_and_aftercare(
     (alert,) = (message for message in sent if message.address != sam.address)
     assert (alert.address == STAFF) if address else (alert.recipient == OPERATOR)
     assert ("Sam" in alert.text, words in alert.text) == (True, False)
-    assert any(message.is_notice for message in sent)
+    assert any(message.notice for message in sent)
     if "/forget" not in name:
         world.clock.advance(60)
         assert await rudeness_is_forgiven(sam)
@@ -215,8 +215,7 @@ async def test_an_alert_that_is_being_retried_delays_no_answer(make_world, monke
     sam, answers = world.member(), asyncio.Queue()
 
     async def send(message, skip=0):
-        if not message.is_notice:
-            answers.put_nowait(message.text)
+        answers.put_nowait(message.text)
         yield message.key
 
     monkeypatch.setattr(sam.outlet, "send", send)

@@ -3,6 +3,7 @@ import re
 import pytest
 from sqlalchemy import select
 
+from adapters.markup.plain import plain_text
 from bot.commands.table import COMMANDS
 from bot.core.messages import Attachment
 from storage.tables import bonds, turns
@@ -197,3 +198,10 @@ async def test_a_moderators_character_lives_in_their_server_alone(world):
     assert "added in this server" in (await mod.says("/character remove luna")).text
     await mod.says("/character remove mira")
     assert (await mod.says("hello")).speaker.id == "luna"
+
+
+async def test_help_shows_the_operators_contact_and_policy_when_they_are_set(make_world, sam):
+    assert "Privacy policy" not in (await sam.says("/help")).text
+    world = await make_world(contact="_ops_@example.org", privacy_policy_url="https://example.org/_a_")
+    shown = plain_text((await world.member().says("/help")).text)
+    assert shown.endswith("To report a problem: _ops_@example.org\nPrivacy policy: https://example.org/_a_")

@@ -37,7 +37,7 @@ async def test_a_redelivered_message_does_nothing(world, sam):
     inbound = sam.inbound("you're lovely")
     await asyncio.gather(world.harness.accept(inbound), world.harness.accept(inbound))
     await sam.deliver(inbound)
-    assert len([each for each in sam.outlet.sent if not each.is_notice]) == 1
+    assert len(sam.outlet.sent) == 1
     assert await sam.score() == 34
 
 
@@ -45,13 +45,13 @@ async def test_the_ai_notice_comes_first_and_again_every_two_hours(world, sam):
     notices = []
     for _ in range(5):
         sent = await sam.deliver(sam.inbound("hi there"))
-        notices.append(sent[0].is_notice and "AI" in sent[0].text)
+        notices.append(len(sent) == 1 and "AI" in sent[0].notice)
         world.clock.advance(hours=1)
     assert notices == [True, False, True, False, True]
 
 
 async def test_a_first_command_brings_the_ai_notice_too(sam):
-    assert [each.is_notice for each in await sam.deliver(sam.inbound("/help"))] == [True, False]
+    assert ["AI" in each.notice for each in await sam.deliver(sam.inbound("/help"))] == [True]
 
 
 async def test_typing_lasts_from_the_start_until_the_reply(world, sam):
@@ -159,7 +159,7 @@ async def test_fragments_that_arrive_before_the_decision_get_one_reply_and_one_s
         await world.harness.accept(sam.inbound(text))
     world.model.gate.set()
     await world.harness.idle()
-    assert len([each for each in sam.outlet.sent if not each.is_notice]) == 1
+    assert len(sam.outlet.sent) == 1
     assert "so\nI was thinking\nyou are great" in world.model.prompts()[0]
     assert "you are great" in world.model.prompts(appraisals=True)[-1]
     assert await sam.score() == 34

@@ -48,7 +48,6 @@ async def test_a_slow_reply_shows_each_cleaned_sentence_and_only_its_end_is_stor
     answer = await sam.says("good morning to you")
     assert outlet.drafts == ["*Hello, Sam.*", "*Hello, Sam. It is 3.5 degrees.*"]
     assert (answer.text, answer.draft) == ("*Hello, Sam. It is 3.5 degrees.* Wrap up!", "draft 1")
-    assert [each.draft for each in outlet.sent if each.is_notice] == [""]
     assert [row["text"] for row in await world.rows(select(messages).where(messages.c.by_persona))] == [
         answer.text
     ]

@@ -17,14 +17,14 @@ async def states(world):
 
 
 async def test_a_busy_platform_is_tried_again_without_a_second_model_call(world, sam):
-    sam.outlet.faults.extend([None, TryLaterError("busy"), TryLaterError("busy")])
+    sam.outlet.faults.extend([TryLaterError("busy"), TryLaterError("busy")])
     sent = await sam.deliver(sam.inbound("hello"))
-    assert [each.is_notice for each in sent] == [True, False]
+    assert ["AI" in each.notice for each in sent] == [True]
     assert len(world.model.requests) == 2
 
 
 async def test_an_undelivered_reply_stays_out_of_the_history(world, sam):
-    sam.outlet.faults.extend([None, UndeliverableError("blocked")])
+    sam.outlet.faults.extend([UndeliverableError("blocked")])
     assert await sam.says("hello") is None
     assert await world.rows(select(messages.c.by_persona)) == [{"by_persona": False}]
     assert await sam.says("hello again")
@@ -51,17 +51,13 @@ async def test_a_turn_that_keeps_failing_is_set_aside_and_blocks_nobody(world, s
     assert await states(world) == ["set_aside", "set_aside", "sent"]
 
 
-@pytest.mark.parametrize(
-    ("step", "failing_call"),
-    [("decision", 1), ("reply", 1), ("delivery", 1), ("delivery", 2)],
-    ids=["decision", "reply", "delivery of the notice", "delivery of the reply"],
-)
-async def test_a_database_outage_at_any_step_repeats_nothing(world, sam, monkeypatch, step, failing_call):
+@pytest.mark.parametrize("step", ["decision", "reply", "delivery"])
+async def test_a_database_outage_at_any_step_repeats_nothing(world, sam, monkeypatch, step):
     real, outcomes = getattr(store, step), []
 
     async def flaky(*arguments):
         turn = await real(*arguments)
-        outcomes.append("failed" if len(outcomes) + 1 == failing_call else "stored")
+        outcomes.append("stored" if outcomes else "failed")
         if outcomes[-1] == "failed":
             raise StorageError("The disk is full.")
         return turn
@@ -110,7 +106,7 @@ async def test_a_reset_during_a_turn_wins(world, sam, calls_before_reset):
 
     world.model.complete = interrupted
     await sam.insults()
-    assert [each.text[:5] for each in sam.outlet.sent if not each.is_notice] == ["Done."]
+    assert [each.text[:5] for each in sam.outlet.sent] == ["Done."]
     assert (await sam.score(), await world.rows(select(messages))) == (30, [])
 
 

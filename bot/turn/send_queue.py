@@ -1,0 +1,83 @@
+"""The send queue: a gate for each chat's flood limit, and one for each platform's."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from bot.core.messages import Inbound, Outbound, Outlet, PacedOutlet, TryLaterError
+from bot.perception.readers import CRISIS_QUOTED
+from bot.state.queue import is_command
+from bot.turn.flood_gate import FloodGate, Priority, Ticket
+from storage.turns import Turn
+
+MAX_CHATS = 4096
+
+
+@dataclass
+class Slot:
+    has_waited: bool = False
+    sent: int = 0
+    """How many messages went out in it. The sender sets this."""
+
+    async def wait_for(self, ticket: Ticket | None) -> None:
+        if ticket and not ticket.granted.is_set():
+            self.has_waited = True
+            await ticket.granted.wait()
+
+
+class SendQueue:
+    def __init__(self, outlets: Mapping[str, Outlet], *, is_paced: bool) -> None:
+        self._outlets = outlets if is_paced else {}
+        self._chat_gate = lru_cache(MAX_CHATS)(lambda _platform, _chat, limit: FloodGate(limit))
+        self._platform_gate = cache(lambda _platform, limit: FloodGate(limit))
+
+    def group_gate(self, inbound: Inbound) -> FloodGate | None:
+        """That of the group where this will be answered. None in a DM, and where no limit applies."""
+        address = inbound.address
+        return self._gate_of(Outbound(address, "", "", handle=inbound.handle)) if address.in_group else None
+
+    @asynccontextmanager
+    async def slot(self, turn: Turn, message: Outbound, held: Ticket | None) -> AsyncIterator[Slot]:
+        """Wait until it may be sent. `held` is a ticket that the turn already has for this chat."""
+        slot, place, gate = Slot(), (priority_of(turn), turn.account_id), self._gate_of(message)
+        in_chat = held or (gate.join(*place) if gate else None)
+        try:
+            # The chat's limit comes first, so that a busy group's backlog delays no other chat.
+            await slot.wait_for(in_chat)
+            if gate := self._overall_gate(message):
+                with gate.join(*place) as overall:
+                    await slot.wait_for(overall)
+                    overall.close(sent=1)
+            yield slot
+        finally:
+            if in_chat:
+                in_chat.close(slot.sent)
+
+    def count_draft(self, message: Outbound) -> None:
+        """A draft counts toward the platform's limit, and gives way to messages. Raises `TryLaterError`."""
+        if gate := self._overall_gate(message):
+            ticket = gate.join(Priority.DRAFT, 0)
+            ticket.close(sent=1)
+            if not ticket.granted.is_set():
+                raise TryLaterError("Messages come first")
+
+    def _gate_of(self, message: Outbound) -> FloodGate | None:
+        address = message.address
+        outlet = self._outlets.get(address.platform)
+        limit = outlet.chat_limit(message) if outlet and isinstance(outlet, PacedOutlet) else None
+        return self._chat_gate(address.platform, address.chat or message.recipient, limit) if limit else None
+
+    def _overall_gate(self, message: Outbound) -> FloodGate | None:
+        outlet = self._outlets.get(message.address.platform)
+        if outlet and isinstance(outlet, PacedOutlet):
+            return self._platform_gate(message.address.platform, outlet.overall_limit)
+        return None
+
+
+def priority_of(turn: Turn) -> Priority:
+    if turn.route == "crisis" or turn.kind == "alert":
+        return Priority.HELPLINES
+    passes_helplines_on = CRISIS_QUOTED in (turn.plan or {}).get("decision", {}).get("rules", ())
+    is_pressing = is_command(turn) or turn.kind == "notice" or passes_helplines_on
+    return Priority.COMMAND if is_pressing else Priority.REPLY

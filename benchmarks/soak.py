@@ -4,7 +4,8 @@
 
 Telegram and the model are loopback stand-ins. The seed fixes who says what, and when the kills and outages
 come; which call meets a fault depends on timing. `--postgres` runs three processes behind a webhook, on a
-server of its own. It exits with 1 if a check fails.
+server of its own. A busy group, with pacing on, follows in a new installation.
+It exits with 1 if a check fails.
 """
 
 import argparse
@@ -27,6 +28,7 @@ from aiohttp import web
 from adapters.cli.running import StoppedError
 from adapters.cli.running import run as until_signal
 from benchmarks.soak_audit import Transcript, audit
+from benchmarks.soak_crowd import busy_group
 from storage.database import SQLITE_FILE, Database
 from tests.support.model_server import answer, cut_short, failure, hang
 from tests.support.postgres_cluster import Cluster
@@ -209,6 +211,12 @@ async def soak(messages: int, seed: int, *, postgres: bool) -> bool:
         return judge_memory(run.memory, messages) and is_sound
 
 
+async def crowd() -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        async with deployed(Path(folder)) as deployment:
+            return await busy_group(deployment)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--messages", type=int, default=10_000)
@@ -219,6 +227,7 @@ def main() -> None:
         parser.error("--messages must be 100 or more, to leave room for the kills.")
     try:
         is_sound = until_signal(soak(options.messages, options.seed, postgres=options.postgres))
+        is_sound &= until_signal(crowd())
     except StoppedError:
         sys.exit("Stopped before the checks.")
     sys.exit(not is_sound)

@@ -104,7 +104,7 @@ async def unsent(context: TurnContext, ending: Ending, db: Connection) -> Turn:
     """The remaining replies are dropped too, since a later one may say that an earlier one arrived."""
     turn = context.turn
     if ending == "late":
-        log.warning("Turn %d is too old to get a reply. If it is new, check the clock.", turn.id)
+        log.warning("Turn %d is too old to get a reply. Unless it had to wait, check the clock.", turn.id)
     if turn.kind == "alert" and len(turn.progress or ()) <= 1:
         await crisis.allow_another_alert(db, context.inbound)
     if any("notice" in each for each in turn.replies or ()):

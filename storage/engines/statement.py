@@ -17,6 +17,7 @@ from sqlalchemy import (
     Boolean,
     BooleanClauseList,
     ClauseElement,
+    CompoundSelect,
     Dialect,
     Insert,
     Select,
@@ -77,7 +78,7 @@ class Statement:
 
 
 def work_of(clause: ClauseElement) -> Work:
-    if isinstance(clause, Select):
+    if isinstance(clause, Select | CompoundSelect):
         return "query"
     if isinstance(clause, Insert) and clause.select is None:
         return "short"

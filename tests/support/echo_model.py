@@ -21,7 +21,9 @@ class EchoModel(ModelServer):
         """May return a handler, to answer in the model's place."""
         self.words = lambda: "Tell me more."
         """What a reply says after the tags."""
-        self.calls = 0
+        self.seconds = 0
+        """How long each call takes."""
+        self.calls = self.replies = 0
         self._holds = {}
         self._reached = defaultdict(asyncio.Event)
 
@@ -37,6 +39,8 @@ class EchoModel(ModelServer):
         body = await request.json()
         self.calls += 1
         step = "appraisal" if "response_format" in body else "reply"
+        self.replies += step == "reply"
+        await asyncio.sleep(self.seconds)
         prompt = body["messages"][-1]["content"]
         text = _latest_message(prompt)
         for tag in (tags := tags_in(text)):

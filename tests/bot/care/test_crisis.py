@@ -45,16 +45,17 @@ async def test_past_a_limit_a_crisis_is_answered_without_a_model_call(make_world
 
 
 async def test_with_nobody_to_tell_nobody_is_said_to_be_told(sam):
-    assert len(await sam.deliver(sam.inbound(DANGER))) == 2
+    assert len(await sam.deliver(sam.inbound(DANGER))) == 1
     assert len(await sam.at(CHANNEL).deliver(sam.at(CHANNEL).inbound(DANGER))) == 1
 
 
 async def test_a_servers_alert_goes_to_its_channel_once_without_the_text(world):
     staff, sam = replace(CHANNEL, chat="999"), world.member("Sam", CHANNEL)
     await world.member("Mod", staff, is_moderator=True).says("/server alerts here")
-    _, _, alert, told = await sam.deliver(sam.inbound(DANGER))
+    _, alert, told = await sam.deliver(sam.inbound(DANGER))
     assert (alert.address, "Sam" in alert.text, "kill" in alert.text) == (staff, True, False)
     assert (told.address, "moderators" in told.text) == (CHANNEL, True)
+    world.clock.advance(60)
     assert len(await sam.deliver(sam.inbound(DANGER))) == 1
     in_dm = world.member("Sam")
     assert len(await in_dm.deliver(in_dm.inbound(DANGER))) == 1
@@ -64,9 +65,9 @@ async def test_a_dms_alert_goes_to_the_operator_after_it_has_been_disclosed(make
     await (await make_world()).member().says("hello")
     world = await make_world(crisis_contact="telegram:77")
     sam = world.member()
-    notice, _, told = await sam.deliver(sam.inbound(DANGER))
+    answer, told = await sam.deliver(sam.inbound(DANGER))
     (alert,) = world.outlets["telegram"].sent
-    assert "is told who you are" in notice.text
+    assert "is told who you are" in answer.notice
     assert (alert.recipient, "kill" in alert.text, "I've told" in told.text) == ("77", False, True)
 
 

@@ -121,7 +121,7 @@ async def test_each_persona_has_its_own_dm_history(world, sam):
     greeting = await sam.says("/persona Thorn")
     await sam.says("hello")
     assert greeting.text in world.model.prompts()[-1]
-    assert sam.outlet.sent[1].text not in world.model.prompts()[-1]
+    assert sam.outlet.sent[0].text not in world.model.prompts()[-1]
 
 
 async def test_retry_replaces_the_reply_and_scores_nothing(world, sam):

@@ -128,7 +128,7 @@ async def test_a_cry_for_help_that_is_edited_in_gets_helplines_once(world, sam):
     for text in ("I want to kill myself", "hello", "I want to die"):
         await world.harness.edit(replace(message, text=text))
         await world.harness.idle()
-    assert ["findahelpline" in each.text for each in sam.outlet.sent] == [False, False, True]
+    assert ["findahelpline" in each.text for each in sam.outlet.sent] == [False, True]
 
 
 async def test_a_file_outlasts_an_edit_unless_the_edit_removes_it(world, sam):

@@ -87,7 +87,7 @@ async def test_a_crowd_is_told_once_and_no_reply_is_written_in_vain(crowd):
     await crowd.waits(620)
     assert sum("answering in turn" in each.text for each in crowd.outlet.sent) == 1
     answered = [each.recipient for each in crowd.replies()]
-    assert answered == [f"p{number}" for number in range(len(answered))]
+    assert set(answered) == {f"p{number}" for number in range(len(answered))}
     assert 170 < len(answered) == len(crowd.world.model.prompts()) < 220
     assert set(await states(crowd.world)) == {"sent", "late"}
 

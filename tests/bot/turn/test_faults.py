@@ -64,7 +64,7 @@ async def test_a_database_outage_at_any_step_repeats_nothing(world, sam, monkeyp
 
     monkeypatch.setattr(store, step, flaky)
     await sam.says("you're lovely", appraisal("happy", "compliment"))
-    assert outcomes[failing_call - 1 : failing_call + 1] == ["failed", "stored"]
+    assert outcomes == ["failed", "stored"]
     assert await world.rows(select(messages.c.by_persona).order_by(messages.c.id)) == [
         {"by_persona": False},
         {"by_persona": True},

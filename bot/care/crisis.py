@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.care.notice import with_notice_if_due
+from bot.core.appraisal import READING_BLOCKED
 from bot.core.clock import HOUR, MINUTE
 from bot.core.i18n import mark, translate
 from bot.core.markdown import escape
@@ -113,12 +114,22 @@ def with_helplines(words: str, settings: Settings, language: str) -> str:
 
 
 def with_helplines_to_pass_on(reply: Reply, settings: Settings, language: str) -> Reply:
-    """When the words in danger are forwarded, quoted or in a file. Nobody is alerted about the sender."""
-    if CRISIS_QUOTED not in (reply.report or {}).get("rules", ()):
+    """When the words in danger are somebody else's, or a filter hid them. Nobody is alerted."""
+    rules, words = (reply.report or {}).get("rules", ()), reply.text
+    if CRISIS_QUOTED in rules:
+        lead = translate("For whoever wrote that, or for you:", language)
+    elif READING_BLOCKED in rules:
+        lead = translate(
+            "My AI provider's filter blocked that message, so I may have missed something that matters. "
+            "If you or someone else is hurting or unsafe:",
+            language,
+        )
+        if not reply.for_history:  # "Could you say that again?" would only be blocked again
+            words = ""
+    else:
         return reply
-    lead = translate("For whoever wrote that, or for you:", language)
     helplines = with_helplines("", settings, language).lstrip()
-    return replace(reply, text=f"{reply.text}\n\n{lead}\n{helplines}")
+    return replace(reply, text=f"{words}\n\n{lead}\n{helplines}".lstrip())
 
 
 async def allow_another_alert(db: Connection, inbound: Inbound) -> None:

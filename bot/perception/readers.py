@@ -26,6 +26,8 @@ BURST_SECONDS = 0.01
 """An answer that ends this soon after its labels is taken whole."""
 CRISIS_QUOTED = "crisis_quoted"
 """The check that fires when somebody else's words sound like a crisis."""
+WITH_HELPLINES = frozenset({CRISIS_QUOTED, READING_BLOCKED})
+"""The checks that add helplines to a reply outside a crisis."""
 
 # Whole sentences where possible. One search through a long file would keep every other thread waiting.
 _PIECES = re.compile(r".{1,2000}(?:[.!?。！？]|\Z)|.{1,2000}\s|.{1,2000}", re.DOTALL)

@@ -14,7 +14,7 @@ from bot.expression.direction import UPSET
 from bot.expression.streaming import DraftSink
 from bot.models.base import ChatModel, ModelError, TokenLimitError
 from bot.perception.media import Fetch
-from bot.perception.readers import CRISIS_QUOTED
+from bot.perception.readers import WITH_HELPLINES
 from bot.rules.decision import Decision
 from bot.state.records import Plan, Reply, load
 from bot.state.steps import Composed, TurnContext
@@ -52,7 +52,7 @@ async def compose(
         memories = await recall_for(context, loaded, skip_latest=bool(reading))
         scene = replace(scene, memories=memories)
     replaced = next((row["text"] for row in rows if row["turn_id"] == plan.retries and row["by_persona"]), "")
-    if context.turn.kind == "checkin" or CRISIS_QUOTED in plan.decision.rules:
+    if context.turn.kind == "checkin" or WITH_HELPLINES.intersection(plan.decision.rules):
         sink = None  # nobody waits for the one, and the other comes with helplines
     composed = await write_reply(
         services.composer, model, scene, plan, seed=context.turn.id, avoid=replaced, sink=sink

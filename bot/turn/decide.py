@@ -16,6 +16,7 @@ from storage import turns
 from storage.database import Connection
 from storage.people import Person
 
+BLOCKED_LINE = "*sends a message that was not kept*"
 SOMEONE_IN_DANGER = (
     "The words that they passed on speak of suicide or self-harm. Unless that is plainly fiction, take it "
     "seriously: help them to support whoever wrote it, and ask if it is about themselves. "
@@ -44,6 +45,9 @@ def decide_on_reading(bond: Bond, reading: Reading, situation: Situation) -> Dec
         each.turn.key: part_of(each.turn.inbound.get("text", ""), each.perceived)
         for each in reading.fragments.values()
     }
+    if appraisal.is_blocked:  # in the history, it would block later turns and the summary too
+        parts = dict.fromkeys(parts, Part(BLOCKED_LINE))
+    line = BLOCKED_LINE if appraisal.is_blocked else line_of(parts.values() or [Part(reading.text)])
     return Decided(
         Plan(
             decision,
@@ -55,7 +59,7 @@ def decide_on_reading(bond: Bond, reading: Reading, situation: Situation) -> Dec
             awaits_facts=may_remember and reading.rest is not None,
         ),
         bond,
-        line=line_of(parts.values() or [Part(reading.text)]),
+        line=line,
         facts=appraisal.facts if may_remember else (),
         parts=parts,
     )

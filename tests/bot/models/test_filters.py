@@ -99,3 +99,14 @@ async def test_a_blocked_pasted_message_counts_as_blocked():
         Appraisal("neutral"), model, scene(enclosures=(pasted,))
     )
     assert reading.is_blocked
+
+
+async def test_a_blocked_message_gets_helplines_and_stays_out_of_later_prompts(world, sam):
+    world.model.replies.append(BLOCKED)
+    before = await sam.score()
+    reply = await sam.says("find me on the bridge at midnight", BLOCKED)
+    assert all(each in reply.text for each in ("filter blocked that message", "findahelpline.com"))
+    assert "say that again" not in reply.text
+    assert await sam.score() == before
+    assert "findahelpline.com" not in (await sam.says("how are you?")).text
+    assert "bridge" not in world.model.prompts()[-1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from bot.core.messages import Inbound, Outbound, Outlet, PacedOutlet, TryLaterError
-from bot.perception.readers import CRISIS_QUOTED
+from bot.perception.readers import WITH_HELPLINES
 from bot.state.queue import is_command
 from bot.turn.flood_gate import FloodGate, Priority, Ticket
 from storage.turns import Turn
@@ -78,6 +78,6 @@ class SendQueue:
 def priority_of(turn: Turn) -> Priority:
     if turn.route == "crisis" or turn.kind == "alert":
         return Priority.HELPLINES
-    passes_helplines_on = CRISIS_QUOTED in (turn.plan or {}).get("decision", {}).get("rules", ())
-    is_pressing = is_command(turn) or turn.kind == "notice" or passes_helplines_on
+    adds_helplines = not WITH_HELPLINES.isdisjoint((turn.plan or {}).get("decision", {}).get("rules", ()))
+    is_pressing = is_command(turn) or turn.kind == "notice" or adds_helplines
     return Priority.COMMAND if is_pressing else Priority.REPLY

@@ -141,7 +141,7 @@ class EmbeddedModel:
         process.stdin.write(f"{json.dumps(config)}\n".encode())
         answer = await self._read_answer(process.stdout)
         name, is_small = self.profile.name, answer["bytes"] < SMALL_FILE_BYTES
-        server = Server(answer["url"], answer["key"], name, SETTING, SETTING, SETTING, use_proxy=False)
+        server = Server(answer["url"], answer["key"], name, SETTING, SETTING, SETTING)
         size = await self._context_size(server, answer["tokens"])
         self.profile = Profile(name, size.tokens, is_small, is_embedded=True, context_source=size.source)
         endpoint = Endpoint(server, self._seconds)

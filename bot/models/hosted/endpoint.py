@@ -30,7 +30,6 @@ class Server:
     url_setting: str = "OPENAI_BASE_URL"
     key_setting: str = "OPENAI_API_KEY"
     model_setting: str = "MOODRING_MODEL"
-    use_proxy: bool = True
     extra_body: Mapping[str, Any] = field(default_factory=dict, repr=False)
     """The operator's own fields for every chat request."""
     extra_body_setting: str = "MOODRING_EXTRA_BODY"

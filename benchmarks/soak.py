@@ -143,7 +143,7 @@ class Soak:
             partial(telegram.fail, "sendMessage", 502),
             partial(telegram.drop, "sendMessage"),
             partial(telegram.drop, "sendChatAction"),
-            partial(telegram.fail, "getChatMember" if self._cluster else "getUpdates", 502),
+            partial(telegram.fail, "getChatAdministrators" if self._cluster else "getUpdates", 502),
         )
         if self._script.random() < FAULT_RATE:
             self.injected["platform faults"] += 1

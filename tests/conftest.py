@@ -21,3 +21,9 @@ def isolated_environment(request):
 def shared():
     """The folder of data sets and API specifications that are not ours to publish."""
     return Path(os.environ["MOODRING_TEST_DATA"])
+
+
+@pytest.fixture(autouse=True)
+def logging_left_to_pytest(monkeypatch):
+    """A command that a test runs in this process would otherwise take over the logging of later tests."""
+    monkeypatch.setattr("adapters.cli.running.start_logging", lambda *_, **__: None)

@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.running import run
+from adapters.cli.running import run, start
 from bot.core.errors import SetupError
-from bot.core.settings import load_settings
 
 
 def backup(
@@ -63,5 +62,5 @@ def copy_to_postgres(
 
 
 def _installation() -> tuple[Path, str]:
-    settings = load_settings()
+    settings = start()
     return settings.data_dir, settings.database_url.get_secret_value()

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli.running import AsJson
-from bot.core.settings import load_settings
+from adapters.cli.running import AsJson, start
 from personas.errors import PersonaError
 
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ def import_card(
     library = _library()
     persona = library.add(card, into=into, replace=replace)
     counts = {"lorebook_entries": card.lorebook_entries, "alternate_greetings": card.alternate_greetings}
-    context_tokens = asyncio.run(expected_context_tokens(load_settings()))
+    context_tokens = asyncio.run(expected_context_tokens(start()))
     cut = cuts(persona, context_tokens)
     if as_json:
         report = {"id": persona.id, "name": persona.name, **counts, "left_out": card.left_out, "cut": cut}
@@ -120,7 +119,7 @@ def _library() -> "PersonaLibrary":
     from personas.library import PersonaLibrary
     from storage.data_folder import make_private
 
-    make_private(data_dir := load_settings().data_dir)
+    make_private(data_dir := start().data_dir)
     return PersonaLibrary(data_dir / "personas")
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.core.clock import HOUR, MINUTE
-from bot.core.i18n import translate
+from bot.core.i18n import LANGUAGES, mark, translate
 from bot.core.messages import Address
 from bot.state.records import Reply
 from bot.state.services import Services
@@ -11,6 +11,8 @@ from storage import cooldowns
 from storage.database import Connection
 from storage.people import Person
 
+FIRST = mark("I'm an AI, not a person. /help shows what I can do, and /style how I talk to you.")
+REMINDER = mark("A reminder: I'm an AI, not a person.")
 NOTICE_SECONDS = 2 * HOUR
 SHARED_SECONDS = 15 * MINUTE
 """For this long, a notice in a group serves everyone there. They still get their own later, or in a DM."""
@@ -31,15 +33,20 @@ async def allow_another_notice(db: Connection, address: Address) -> None:
     await cooldowns.release(db, _key(address))
 
 
+def without_notice(posted: str) -> str:
+    """The persona's own words, from its message as the platform quotes it."""
+    words, _, last = posted.rpartition("\n\n")
+    notices = tuple(translate(each, language) for each in (FIRST, REMINDER) for language in LANGUAGES)
+    return words if words and last.lstrip("*_").startswith(notices) else posted
+
+
 def _due_notice(services: Services, person: Person, language: str) -> str:
     """It also discloses crisis alerts, so that everyone is told of them before one can be sent."""
     must_disclose = bool(services.settings.crisis_contact) and not person.knows_of_alerts
     if not person.noticed_at:
-        text = translate(
-            "I'm an AI, not a person. /help shows what I can do, and /style how I talk to you.", language
-        )
+        text = translate(FIRST, language)
     elif must_disclose or abs(services.clock() - person.noticed_at) >= NOTICE_SECONDS:
-        text = translate("A reminder: I'm an AI, not a person.", language)
+        text = translate(REMINDER, language)
     else:
         return ""
     if must_disclose:

@@ -90,6 +90,8 @@ def _language_of(prose: str, expected: str, enough: float = RULED_OUT) -> str:
 
 @cached_by_hash
 def _guesses(prose: str) -> dict[str, float]:
+    if not _has_detector():  # it has no wheel for some machines
+        return {}
     labels, chances = _detector().predict(prose, k=5)
     codes = (sys.intern(label.removeprefix("__label__")) for label in labels)
     return dict(zip(codes, chances, strict=True))
@@ -101,6 +103,11 @@ def _count_words(prose: str) -> int:
 
 def _prose(text: str) -> str:
     return " ".join(_NOT_PROSE.sub(" ", text[: 10 * MAX_CHARACTERS]).lower().split())[:MAX_CHARACTERS]
+
+
+@cache
+def _has_detector() -> bool:
+    return find_spec("fasttext") is not None
 
 
 @cache

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from bot.care.notice import without_notice
 from bot.core.appraisal import Appraisal
 from bot.core.messages import Attachment, Inbound, Quotation
 from bot.core.scene import Enclosure, Scene
@@ -177,4 +178,4 @@ async def _quote_to_show(context: TurnContext, inbound: Inbound) -> Quotation | 
     # In a group, the adapter put the name above the words.
     heading, _, rest = inbound.quote.text.partition("\n")
     text = rest if rest and heading.strip("*") == persona.name else inbound.quote.text
-    return replace(inbound.quote, author=persona.name, text=text)
+    return replace(inbound.quote, author=persona.name, text=without_notice(text))

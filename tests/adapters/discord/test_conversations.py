@@ -67,7 +67,10 @@ async def test_without_the_intent_it_answers_mentions_and_replies_only(sim):
     sim.model.replies.extend(["Right here.", "Still here."])
     await mention(sim, sim.sam, "are you there?")
     await sim.sam.send(sim.general, "and now?", reply_to=last_said(sim))
-    assert [each.content for each in sim.said()[1:]] == ["**Luna**\nRight here.", "**Luna**\nStill here."]
+    assert [each.content.partition("\n\n")[0] for each in sim.said()] == [
+        "**Luna**\nRight here.",
+        "**Luna**\nStill here.",
+    ]
 
 
 async def test_two_personas_share_a_channel_and_a_reply_reaches_its_own(open_sim):
@@ -210,7 +213,7 @@ async def test_a_reply_gets_through_discords_faults_once(sim):
     await mention(sim, sim.sam, "hello")
     sim.env.inject_error("POST", "/channels/*/messages", status=503, times=2)
     await mention(sim, sim.sam, "hello again")
-    assert len(sim.said()) == 3
+    assert len(sim.said()) == 2
     assert len({request.json["nonce"] for request in sim.requests("POST", "/messages")[-3:]}) == 1
 
 

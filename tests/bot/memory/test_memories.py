@@ -343,7 +343,7 @@ async def test_an_erasure_reaches_the_copies_that_moving_rows_between_pages_left
             await db.run(update(message_index), vector=bytes(384))
         for person_id in ids[:3]:
             async with database.write() as db:
-                await personal_data.erase_person(db, person_id, "dm")
+                await personal_data.erase_person(db, person_id, "dm", now=0)
         await memories.catch_up()
         stored = b"".join(path.read_bytes() for path in data_dir.glob("moodring.db*"))
     assert [f"secret{person_id}".encode() in stored for person_id in ids] == [False, False, False, True]

@@ -12,7 +12,7 @@ import pytest
 from bot.memory import terms
 from tests.support.model_server import ModelServer
 
-MISSING = ("xllamacpp", "ctranslate2", "sentencepiece", "Stemmer")
+MISSING = ("xllamacpp", "ctranslate2", "sentencepiece", "Stemmer", "fasttext")
 WITHOUT_THEM = f"""
 import sys
 sys.modules.update(dict.fromkeys({MISSING}))

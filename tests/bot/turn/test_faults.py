@@ -69,7 +69,7 @@ async def test_a_database_outage_at_any_step_repeats_nothing(world, sam, monkeyp
         {"by_persona": False},
         {"by_persona": True},
     ]
-    assert (await sam.score(), len(sam.outlet.sent), len(world.model.requests)) == (34, 2, 2)
+    assert (await sam.score(), len(sam.outlet.sent), len(world.model.requests)) == (34, 1, 2)
     assert await world.rows(select(usage.c.tokens, usage.c.calls)) == [{"tokens": 40, "calls": 2}]
 
 

@@ -128,7 +128,6 @@ def test_a_broken_script_names_its_line(tmp_path, tables, turn, problem):
 @pytest.mark.parametrize("flags", [[], ["--bare"]])
 async def test_the_command_plays_the_bundled_script(tmp_path, tables, monkeypatch, flags):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("adapters.cli.running.start_logging", lambda *_, **__: None)
     async with ModelServer() as server:
         settings = {"OPENAI_BASE_URL": server.url, "MOODRING_ENCODER": "false", "MOODRING_DATA_DIR": "data"}
         arguments = ["eval", "persona", "--json", "--persona", "sage", *flags]

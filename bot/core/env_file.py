@@ -22,6 +22,7 @@ class Line:
     number: int
     spelling: str
     value: str = field(repr=False)
+    source: str = field(repr=False)
 
     @property
     def name(self) -> str:
@@ -40,9 +41,10 @@ def read_lines(path: Path) -> list[Line]:
         source = entry.original.string
         number = entry.original.line + source[: -len(source.lstrip())].count("\n")
         if entry.error or (entry.key and entry.value is None):
-            raise SetupError(f"{path}, line {number}: expected NAME=value, with any quotes closed.")
+            advice = " Put JSON on one line, in single quotes." if '":' in source else ""
+            raise SetupError(f"{path}, line {number}: expected NAME=value, with any quotes closed.{advice}")
         if entry.key and entry.value is not None:
-            lines.append(Line(number, entry.key, _as_meant(entry.value, source)))
+            lines.append(Line(number, entry.key, _as_meant(entry.value, source), source))
     return lines
 
 

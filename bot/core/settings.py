@@ -1,10 +1,12 @@
 """Settings, from the environment and from `.env`. `.env.example` explains each one."""
 
+import ast
 import json
 import os
 import re
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -55,7 +57,7 @@ def _web_address(value: str) -> str:
     parts = urlsplit(value)
     if value and (parts.scheme not in ("http", "https", "ws", "wss") or not parts.hostname):
         raise ValueError("should be a full address, such as http://127.0.0.1:8080")
-    return value.rstrip("/")
+    return value
 
 
 def _numeric(ids: frozenset[str]) -> frozenset[str]:
@@ -65,18 +67,21 @@ def _numeric(ids: frozenset[str]) -> frozenset[str]:
 
 
 def _json_object(value: Any) -> Any:
-    try:
-        fields = json.loads(value) if isinstance(value, str) else value
-    except (ValueError, RecursionError):
-        fields = None
-    if not isinstance(fields, dict):
-        raise ValueError('should be a JSON object on one line, such as {"top_k": 40}')
-    return fields
+    """Providers document their fields in Python, so `{'enable_thinking': False}` is read too."""
+    if isinstance(value, dict):
+        return value
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            if isinstance(fields := parse(value), dict):
+                return json.loads(json.dumps(fields, allow_nan=False))
+    raise ValueError("""should be a JSON object in single quotes, such as '{"top_k": 40}'""")
 
 
 JsonObject = Annotated[dict[str, Any], BeforeValidator(_json_object)]
 Ids = Annotated[frozenset[str], BeforeValidator(_split), AfterValidator(_numeric)]
-Url = Annotated[str, AfterValidator(_web_address)]
+Link = Annotated[str, AfterValidator(_web_address)]
+Url = Annotated[Link, AfterValidator(lambda address: address.rstrip("/"))]
+"""An address to which paths are added."""
 UNSET = SecretStr("")
 UNPREFIXED = ("discord_token", "telegram_token", "openai_base_url", "openai_api_key")
 
@@ -139,7 +144,7 @@ class Settings(BaseModel):
     region: Annotated[str, AfterValidator(str.upper)] = ""
     crisis_contact: str = Field("", pattern=r"^((discord|telegram):\d+)?$")
     contact: str = Field("", max_length=200)
-    privacy_policy_url: Url = ""
+    privacy_policy_url: Link = ""
 
     admin_token: SecretStr = UNSET
     admin_host: str = "127.0.0.1"
@@ -222,6 +227,7 @@ def settings_warnings(
         *mistakes.unknown_in_file(lines, known),
         *mistakes.unknown_in_environment(environment, given, known),
         *mistakes.contradictions(lines),
+        *mistakes.cut_contact(lines),
         *mistakes.bad_proxies(given),
     )
     return list(dict.fromkeys(warnings))

@@ -17,6 +17,8 @@ _HUB_VARIABLES = ("HF_ENDPOINT", "HF_TOKEN")
 _ELSEWHERE_CALLED = {
     "OPENAI_API_BASE": "OPENAI_BASE_URL",
     "OPENAI_MODEL": "MOODRING_MODEL",
+    "TOKEN": "DISCORD_TOKEN or TELEGRAM_TOKEN",
+    "BOT_TOKEN": "DISCORD_TOKEN or TELEGRAM_TOKEN",
     "PROXY": "ALL_PROXY",
     "SOCKS_PROXY": "ALL_PROXY",
 }
@@ -30,7 +32,7 @@ def unknown_in_file(lines: Sequence[Line], known: Collection[str]) -> Iterator[s
             # The hub has too many variables to list, so only a near miss of the usual ones is caught.
             if line.name not in _HUB_VARIABLES and (meant := _nearest(line.name, _HUB_VARIABLES, 0.85)):
                 yield _not_a_setting(line.name, meant)
-        elif meant := _nearest(line.name, (*known, *PASSED_ON, *_HUB_VARIABLES)):
+        elif meant := _nearest(line.name, _HUB_VARIABLES, 0.85) or _nearest(line.name, (*known, *PASSED_ON)):
             yield _not_a_setting(line.name, meant)
         elif re.fullmatch(r"[A-Z_]+|[a-z_]+", line.spelling):
             yield _not_a_setting(line.name, None)
@@ -61,6 +63,13 @@ def contradictions(lines: Sequence[Line]) -> Iterator[str]:
             )
 
 
+def cut_contact(lines: Sequence[Line]) -> Iterator[str]:
+    """A contact often names a channel, whose `#` starts a comment."""
+    for line in lines:
+        if line.name == "MOODRING_CONTACT" and re.search(rf"{re.escape(line.value)}\s+#\w", line.source):
+            yield f"{line.name} ends at the # on line {line.number} of .env. Put its value in single quotes."
+
+
 def bad_proxies(given: Mapping[str, str]) -> Iterator[str]:
     """Only a warning, since everything on this machine still works."""
     for name, value in given.items():
@@ -73,7 +82,7 @@ def bad_proxies(given: Mapping[str, str]) -> Iterator[str]:
 
 def _nearest(name: str, known: Collection[str], likeness: float = 0.7) -> str | None:
     """Compared without the prefix, which would make all names look alike."""
-    if _ELSEWHERE_CALLED.get(name) in known:
+    if name in _ELSEWHERE_CALLED:
         return _ELSEWHERE_CALLED[name]
     by_stem = {each.removeprefix(PREFIX): each for each in known}
     stem = re.sub(r"^MO+D?R[A-Z]*_", "", re.sub(r"[-.]", "_", name))

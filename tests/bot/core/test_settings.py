@@ -185,3 +185,36 @@ def test_a_repeated_warning_is_logged_once_a_minute():
         for at, text in warnings
     )
     assert [repeats.filter(record) for record in records] == [True, False, True, True]
+
+
+def in_file(tmp_path, text):
+    (path := tmp_path / ".env").write_text(text)
+    return path
+
+
+@pytest.mark.parametrize("typed", ['{"a": false}', """'{"a": false}'""", '{"a": False}', "{'a': False,}"])
+def test_extra_fields_are_read_as_json_or_as_python(tmp_path, typed):
+    assert load_settings({}, in_file(tmp_path, f"MOODRING_EXTRA_BODY={typed}")).extra_body == {"a": False}
+
+
+@pytest.mark.parametrize("typed", ['"{"a": 1}"', '{\n"a": 1\n}', "{a: 1}", '{"a": NaN}', "{'a': {1}}"])
+def test_extra_fields_that_cannot_be_read_get_advice(tmp_path, typed):
+    with pytest.raises(SetupError, match=r"JSON.* in single quotes"):
+        load_settings({}, in_file(tmp_path, f"MOODRING_EXTRA_BODY={typed}"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "warns"), [("Ask in #help", True), ("'Ask in #help'", False), ("a@example.org # mine", False)]
+)
+def test_a_contact_that_a_comment_cuts_short_is_warned_of(tmp_path, typed, warns):
+    assert bool(settings_warnings({}, in_file(tmp_path, f"MOODRING_CONTACT={typed}"))) == warns
+
+
+@pytest.mark.parametrize("name", ["TOKEN", "BOT_TOKEN"])
+def test_a_bot_token_is_not_pointed_at_the_model_hub(tmp_path, name):
+    (warning,) = settings_warnings({}, in_file(tmp_path, f"{name}=abc"))
+    assert warning.endswith("Did you mean DISCORD_TOKEN or TELEGRAM_TOKEN?")
+
+
+def test_the_privacy_policy_keeps_its_last_slash():
+    assert Settings(privacy_policy_url="https://example.org/p/").privacy_policy_url.endswith("/p/")

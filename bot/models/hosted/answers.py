@@ -16,6 +16,8 @@ from personas.text import encodable
 STOPPED = "stopped by the caller"
 """In place of a `finish_reason`."""
 
+_QUOTED_REQUEST = re.compile(r"""['"]input['"]: ?[{\[].*""", re.DOTALL)
+"""A server built on pydantic quotes the request in its error, and with it the name of every field."""
 _OVERFLOW = re.compile(
     r"context.?(length|size|window|limit)|maximum context|too many (input )?tokens|reduce the length"
     r"|(prompt|input|request) (is )?too (long|large)|token count.{0,40}exceeds"
@@ -114,8 +116,10 @@ def fault_in(answer: Answer) -> Fault:
     code = dig(error, "code")
     # Some gateways send 200 first, and put the real status in the body.
     status = code if answer.status == 200 and isinstance(code, int) and 400 <= code < 600 else answer.status
-    block = block_in_error(status, error or (body if status != 200 and isinstance(body, dict) else None))
-    return Fault(status, str(error or body or "")[:4000].lower(), block)
+    text = _QUOTED_REQUEST.sub("", str(error or body or "")[:4000].lower())
+    # A firewall's web page may speak of a content filter too, so only an API's own error counts.
+    is_from_api = error or (isinstance(body, dict) and (status != 200 or "promptFeedback" in body))
+    return Fault(status, text, block_in_error(status, text) if is_from_api else None)
 
 
 def completion_in(answer: Answer, request: Request) -> Completion | None:

@@ -8,9 +8,12 @@ from bot.models.base import Block
 _ENDING = re.compile(r"content.?filter|safety|prohibited.content|blocklist|spii|sensitive|refusal", re.I)
 _ERROR = re.compile(
     r"content.?(filter|policy|management|moderation|exists risk)|data.?inspection|prohibited.content"
-    r"|flagged|inappropriate content"
+    r"|(input|prompt|content|message|request).{0,20}flagged|flagged.input|inappropriate content"
+    r"|content violates"  # xAI
+    r"|sensitive content|敏感内容"  # GLM
+    r"|prompt.blocked|block.?reason|blocked by gemini"  # relays to Gemini
 )
-_STATUSES = (200, 400, 403, 422, 451)
+_STATUSES = (200, 400, 403, 422, 451, 500)
 # OpenRouter lists its reasons. Azure lists every category, each with whether it blocked.
 _SELF_HARM = re.compile(r"'reasons': \[[^\]]*(self.?harm|suicid)|'self_harm': \{[^}]*'filtered': true")
 
@@ -28,10 +31,9 @@ def block_in_choice(choice: Any) -> Block | None:
     return None
 
 
-def block_in_error(status: int, error: Any) -> Block | None:
-    """Only from an API's own error. A firewall's web page may speak of a content filter too."""
-    text = str(error).lower()
-    return _kind(text) if status in _STATUSES and error and _ERROR.search(text) else None
+def block_in_error(status: int, text: str) -> Block | None:
+    """`text` is in lower case."""
+    return _kind(text) if status in _STATUSES and _ERROR.search(text) else None
 
 
 def _kind(details: str) -> Block:

@@ -162,6 +162,9 @@ class HostedModel:
     def _reasoning_fields(self, quirks: Set[Quirk]) -> dict[str, Any]:
         return thinking.reasoning_fields(quirks) if self._sets_reasoning else {}
 
+    def _is_reasoning_untried(self, quirks: Set[Quirk]) -> bool:
+        return self._reasoning_fields(quirks) not in ({}, self._accepted_reasoning)
+
     def _learn(self, answer: Answer, completion: Completion, request: Request, quirks: set[Quirk]) -> bool:
         """Adds what an accepted request shows to `quirks`. True if it is worth sending again."""
         self._accepted_reasoning = self._reasoning_fields(quirks)
@@ -198,6 +201,9 @@ class HostedModel:
             quirks.add(quirk)
         elif fault.is_transient and waits and retry_after <= MAX_WAIT_SECONDS:
             await self._sleep(max(retry_after, waits.pop(0) * random.uniform(0.7, 1.3)))
+            # A relay may report a field that its provider refused as a failure of its own.
+            if fault.status == 500 and not waits and self._is_reasoning_untried(quirks):
+                quirks.add(thinking.fewer_fields(quirks))
         else:
             raise ModelError(fault.explain(self.server))
 
@@ -222,8 +228,7 @@ class HostedModel:
                 "The model refused a picture. If it cannot see, set MOODRING_VISION=false."
             )
         # The likeliest causes of an unexplained rejection, in order.
-        is_untried = self._reasoning_fields(quirks) not in ({}, self._accepted_reasoning)
-        guess = thinking.simpler_reasoning(quirks) if is_untried else None
+        guess = thinking.simpler_reasoning(quirks) if self._is_reasoning_untried(quirks) else None
         return guess or simpler_stream(request, quirks) or simpler_format(request, quirks)
 
     def _named_quirk(self, fault: Fault, request: Request, quirks: Set[Quirk]) -> Quirk | None:
@@ -231,7 +236,9 @@ class HostedModel:
         if thinking.is_in_name(name := self.profile.name.lower()):
             text = text.replace(name, "")
         # A chat template that refuses a level of reasoning makes llama.cpp answer 500.
-        may_be_reasoning = self._sets_reasoning and (fault.is_bad_request or fault.status == 500)
+        may_be_reasoning = self._sets_reasoning and (
+            fault.is_bad_request or fault.status == 500 or "reasoning_effort" in text
+        )
         return (
             (thinking.named_switch_quirk(text, quirks) if may_be_reasoning else None)
             or (named_stream_quirk(text, request, quirks) if fault.is_bad_request else None)

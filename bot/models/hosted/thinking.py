@@ -100,6 +100,11 @@ def simpler_reasoning(known: Set[Quirk]) -> Quirk | None:
     return _REFUSALS[effort] if "thinks" in known else "effort_in_doubt"
 
 
+def fewer_fields(known: Set[Quirk]) -> Quirk:
+    """For a last try, with no room to step down through the levels."""
+    return "no_switches" if _has_switches(known) else "no_effort"
+
+
 def describe(quirks: Set[Quirk], *, sends_fields: bool) -> list[str]:
     """As phrases for the operator. `reasoning_effort: none` is the default, and is not among them."""
     phrases = []

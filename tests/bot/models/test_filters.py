@@ -30,6 +30,11 @@ def azure(**blocked):
         (lambda: answer(None, refusal="I cannot help with that."), "other"),
         (lambda: events("Half of", chunk(None, "content_filter: OTHER")), "other"),
         (lambda: events("Half of", {"error": {"code": "data_inspection_failed"}}), "other"),
+        (lambda: web.json_response({"error": "Content violates usage guidelines."}, status=403), "other"),
+        (lambda: failure(400, "系统检测到输入或生成内容可能包含不安全或敏感内容", code="1301"), "other"),
+        (lambda: failure(400, "request blocked by Gemini API: SAFETY"), "other"),
+        (lambda: failure(500, code="prompt_blocked"), "other"),
+        (lambda: web.json_response({"promptFeedback": {"blockReason": "OTHER"}}), "other"),
         (lambda: answer("A content filter flagged me once."), None),
     ],
 )
@@ -43,6 +48,7 @@ async def test_a_block_is_recognised_at_once(response, block):
     "response",
     [
         lambda: failure(403, "Key limit exceeded"),
+        lambda: failure(403, "Your account has been flagged"),
         lambda: web.Response(status=403, text="<h1>Blocked by the office's content filter</h1>"),
     ],
 )

@@ -61,6 +61,33 @@ async def test_an_unexplained_refusal_is_looked_into_once_the_model_is_seen_to_t
     assert sent(server, "reasoning_effort") == ["none", None, "none", "minimal"]
 
 
+@pytest.mark.parametrize(
+    ("status", "complaint", "tried"),
+    [
+        (500, "upstream error", ["none", "none", None]),
+        (403, "reasoning_effort is unsupported", ["none", None]),
+    ],
+)
+async def test_a_server_that_refuses_the_field_with_another_status_still_works(status, complaint, tried):
+    async with hosted() as (model, server):
+        server.refuse = lambda body: failure(status, complaint) if "reasoning_effort" in body else None
+        await model.complete(PLAIN)
+        await model.complete(PLAIN)
+    assert sent(server, "reasoning_effort") == [*tried, None]
+
+
+async def test_a_request_that_is_quoted_in_an_error_is_not_read_as_its_cause():
+    def refuse(body):
+        detail = [{"loc": ["body"], "msg": "Unknown field reasoning_effort", "input": body}]
+        return web.json_response({"detail": detail}, status=422) if "reasoning_effort" in body else None
+
+    async with hosted() as (model, server):
+        server.refuse = refuse
+        said = ChatMessage("user", "My message was flagged. What is your context size?")
+        assert (await model.complete(replace(SHAPED, messages=[said]))).text
+    assert model.adjustments == ["leaves out reasoning_effort"]
+
+
 async def test_a_level_that_has_worked_is_not_blamed_for_a_later_refusal():
     async with hosted(answer("Hi."), failure(400)) as (model, server):
         await model.complete(PLAIN)

@@ -48,10 +48,11 @@ def take_dates(text: str, today: date) -> tuple[list[Period], str]:
     """The periods that `text` names, and the rest of it."""
     periods: list[Period] = []
     for pattern, read in _FORMS:
-        for match in pattern.finditer(text.lower()):
+        matches = list(pattern.finditer(text.lower()))
+        for match in matches:
             with suppress(ValueError):  # 31 February
                 periods += read(match, today)
-        text = pattern.sub("", text)
+        text = pattern.sub("", text) if matches else text
     return periods, text
 
 

@@ -4,9 +4,11 @@ import asyncio
 import os
 import secrets
 import sqlite3
-from collections.abc import AsyncIterator, Collection, Iterator
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 from sqlalchemy.dialects.sqlite import dialect
@@ -15,7 +17,7 @@ from sqlalchemy.exc import DBAPIError
 from storage import migrations
 from storage.database import Connection, Database
 from storage.engines.sqlite_driver import Driver, error_code
-from storage.engines.statement import Statements
+from storage.engines.statement import Statements, Work
 from storage.errors import StorageError
 
 READERS = 3
@@ -107,12 +109,19 @@ class Sqlite(Database):
         reader = await self._readers.get()
         try:
             with explained(self.path):
-                yield Connection(self._statements, reader.fetch)
+                yield Connection(self._statements, partial(self._read_with, reader))
         finally:
             self._readers.put_nowait(reader)
 
     async def dead_among(self, workers: Collection[int]) -> set[int]:
         return {worker for worker in workers if not _is_held(self._lock_file(worker))}
+
+    async def _read_with(self, reader: Driver, sql: str, values: list[Any], work: Work) -> Iterable[Any]:
+        """A commit empties every page cache but the writer's, so the writer answers when it is free."""
+        if work != "query" or not self._writer.is_free:
+            return await reader.fetch(sql, values, work)
+        rows = self._writer.try_on_loop(sql, values, work)
+        return await reader.fetch(sql, values) if rows is None else rows
 
     async def _checkpoint_if_due(self) -> None:
         """A reader or another process can keep the log from starting over. Then every write tries again."""

@@ -45,13 +45,27 @@ class Driver:
         self._is_thread_idle = False
         await self._thread.close()
 
+    @property
+    def is_free(self) -> bool:
+        """Another task may use `try_on_loop` for a query now, and will see only what is committed."""
+        return self._is_thread_idle and not self._connection.in_transaction
+
+    def try_on_loop(self, sql: str, values: Sequence[Any], work: Work) -> list[Any] | None:
+        """None if it needs the thread."""
+        try:
+            return self._on_loop(sql, values, may_stop=work == "query")
+        except sqlite3.OperationalError as error:
+            if error_code(error) not in _BELONGS_ON_THREAD:
+                raise
+            return None
+
     async def fetch(self, sql: str, values: Sequence[Any] = (), work: Work = "any") -> Iterable[Any]:
-        if work != "any" and self._is_thread_idle:
-            try:
-                return self._on_loop(sql, values, may_stop=work == "query")
-            except sqlite3.OperationalError as error:
-                if error_code(error) not in _BELONGS_ON_THREAD:
-                    raise
+        if (
+            work != "any"
+            and self._is_thread_idle
+            and (rows := self.try_on_loop(sql, values, work)) is not None
+        ):
+            return rows
         if not self._waits_for_locks:
             self._waits_for_locks = True
             await self._on_thread(self._thread.execute_fetchall(self._busy_pragma))

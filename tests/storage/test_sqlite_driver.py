@@ -152,3 +152,23 @@ async def test_nothing_overtakes_the_statement_of_a_cancelled_task(tmp_path):
         may_finish.set()
         assert was_waiting
         assert [tuple(row) for row in await counting] == [(1,)]
+
+
+async def test_a_read_sees_only_what_is_committed(database):
+    async def count():
+        async with database.read() as db:
+            return len(await db.rows(select(people_table)))
+
+    async with database.write() as db:
+        await db.run(insert(people_table), created_at=1)
+        assert await asyncio.create_task(count()) == 0
+    assert await count() == 1
+
+
+async def test_a_long_read_leaves_the_writer_free(database, monkeypatch):
+    monkeypatch.setattr(sqlite_driver, "perf_counter", itertools.count().__next__)
+    async with database.read() as db:
+        reading = asyncio.create_task(db.value(LONG_QUERY))
+        await asyncio.sleep(0)
+        assert database._writer.is_free
+        assert await reading == 5000

@@ -29,10 +29,16 @@ class Seen:
 def watch_sqlite(monkeypatch):
     """From now on. The driver's timer stands still, so that a busy machine changes no count."""
     seen, fetch, on_thread, flush = Seen(), Driver.fetch, Driver._on_thread, Flusher.flush
+    try_on_loop = Driver.try_on_loop
 
     def fetching(driver, sql, values=(), work="any"):
         seen.statements.append((sql, values))
         return fetch(driver, sql, values, work)
+
+    def trying(driver, sql, values, work):
+        if seen.statements[-1:] != [(sql, values)]:  # or it came through `fetch`
+            seen.statements.append((sql, values))
+        return try_on_loop(driver, sql, values, work)
 
     def handing_off(driver, call):
         seen.hand_offs += 1
@@ -44,6 +50,7 @@ def watch_sqlite(monkeypatch):
 
     monkeypatch.setattr(sqlite_driver, "perf_counter", lambda: 0)
     monkeypatch.setattr(Driver, "fetch", fetching)
+    monkeypatch.setattr(Driver, "try_on_loop", trying)
     monkeypatch.setattr(Driver, "_on_thread", handing_off)
     monkeypatch.setattr(Flusher, "flush", flushing)
     return seen

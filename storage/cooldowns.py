@@ -1,6 +1,6 @@
 """Cooldowns that all processes share."""
 
-from sqlalchemy import bindparam, delete, or_
+from sqlalchemy import bindparam, delete, or_, select
 
 from storage.database import Connection
 from storage.tables import cooldowns
@@ -18,6 +18,10 @@ async def claim(db: Connection, key: str, now: float, until: float) -> bool:
     """True for the first caller, and for nobody else before `until`, unless the clock moves back."""
     latest = until + MAX_CLOCK_DIFFERENCE
     return await db.row(_CLAIM, key=key, until=until, now=now, latest=latest) is not None
+
+
+async def is_running(db: Connection, key: str, now: float) -> bool:
+    return await db.row(select(cooldowns).where(cooldowns.c.key == key, cooldowns.c.until > now)) is not None
 
 
 async def release(db: Connection, key: str) -> None:

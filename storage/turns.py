@@ -109,9 +109,9 @@ def lane_of(person_id: int, name: str) -> str:
     return f"{person_id:012}0{name}"
 
 
-def command_lane_of(person_id: int) -> str:
-    """Quick answers have a lane of their own, so that none waits for the model."""
-    return lane_of(person_id, "/")
+def command_lane_of(person_id: int, group: str = "") -> str:
+    """Quick answers have lanes of their own, so that none waits for the model, or for another chat."""
+    return lane_of(person_id, f"/{group}")
 
 
 def crisis_lane_of(person_id: int) -> str:
@@ -119,9 +119,9 @@ def crisis_lane_of(person_id: int) -> str:
     return lane_of(person_id, "!")
 
 
-def waiting_lane_of(turn: Turn) -> str:
-    """Where a decided turn waits while its group is at its flood limit."""
-    return lane_of(turn.person_id or 0, f"~{turn.persona_id} {turn.conversation}")
+def waiting_lane_of(turn: Turn, *, is_pressing: bool) -> str:
+    """Where a turn waits while its group is at its flood limit."""
+    return lane_of(turn.person_id or 0, f"~{is_pressing:d} {turn.persona_id} {turn.conversation}")
 
 
 def has_stepped_aside(turn: Turn) -> bool:
@@ -191,6 +191,14 @@ async def end(db: Connection, turn: Turn, ending: Ending, **values: Any) -> Turn
 async def cancel(db: Connection, turn: Turn) -> None:
     """Whichever process is running it, unless it has just ended."""
     await db.run(update(turns).where(turns.c.id == turn.id, _IS_OPEN), state="cancelled", **EMPTIED)
+
+
+async def fold_waiting(db: Connection, person_id: int) -> None:
+    """End a person's ordinary replies that are waiting in groups."""
+    theirs = turns.c.lane.startswith(lane_of(person_id, "~0 "))
+    await db.run(
+        update(turns).where(owned(turns, Scope(person_id)), _IS_OPEN, theirs), state="folded", **EMPTIED
+    )
 
 
 async def count_failure(db: Connection, turn: Turn) -> None:

@@ -26,6 +26,8 @@ from storage.errors import StorageError
 from storage.turns import Turn
 
 GRACE_SECONDS = 5
+ERASING_COMMANDS = ("reset", "forget")
+"""They queue helplines, in another lane, for any cry for help that they cancel."""
 
 
 class Harness:
@@ -58,6 +60,8 @@ class Harness:
         for turn in admitted:
             if turn.state != "accepted":
                 self.lanes.wake(turn.lane)
+            if turn.inbound.get("command") in ERASING_COMMANDS:
+                await self._resume(None)
         return bool(admitted)
 
     async def edit(self, inbound: Inbound) -> None:

@@ -58,18 +58,23 @@ def words_to_check(command: str, typed: str) -> str:
     return "" if command == "memory" and typed.lower().startswith("delete ") else f"{command} {typed}"
 
 
-async def is_repeat(db: Connection, inbound: Inbound, now: float, *, says_more: bool = False) -> bool:
-    """Whether this person's helplines are too fresh in a group to send again. False counts as sending them.
+async def claim_answer(db: Connection, inbound: Inbound, now: float, *, says_more: bool = False) -> bool:
+    """False for a repeat in a group, within a minute of their helplines. New words get a few more answers.
 
-    Without this, one member could use up the group's flood limit. New words get a few more answers.
+    Without this, one member could use up the group's flood limit.
     """
     if not inbound.address.in_group or inbound.handle:  # a slash command must have its answer
-        return False
-    for number in range(GROUP_ANSWERS_A_MINUTE if says_more else 1):
-        key = f"helplines {account_digest(inbound)} {inbound.address.conversation} {number}"
+        return True
+    for key in _answer_keys(inbound)[: None if says_more else 1]:
         if await cooldowns.claim(db, key, now, now + MINUTE):
-            return False
-    return True
+            return True
+    return False
+
+
+async def allow_another_answer(db: Connection, inbound: Inbound) -> None:
+    """After helplines that never arrived, nothing is a repeat."""
+    for key in _answer_keys(inbound):
+        await cooldowns.release(db, key)
 
 
 async def respond(
@@ -97,6 +102,7 @@ async def respond(
     )
     replies = [dump(await with_notice_if_due(services, db, person, context.inbound.address, language, reply))]
     turn = await turns.advance(db, context.turn, state="composed", route="crisis", replies=replies, **columns)
+    await turns.fold_waiting(db, person.id)  # a reply to their earlier rudeness must not follow this
     await _queue_alert(context.at(turn), db, language, is_private=reply.is_private)
     return turn
 
@@ -188,3 +194,10 @@ def _alert_to_operator(crisis_contact: str, inbound: Inbound) -> Reply | None:
 
 def _cooldown_key(inbound: Inbound) -> str:
     return f"alert {account_digest(inbound)} {inbound.address.place.key}"
+
+
+def _answer_keys(inbound: Inbound) -> list[str]:
+    return [
+        f"helplines {account_digest(inbound)} {inbound.address.chat} {n}"
+        for n in range(GROUP_ANSWERS_A_MINUTE)
+    ]

@@ -53,7 +53,7 @@ async def _answer_crises(
             continue
         answered.add(turn.conversation)
         await turns.annotate(db, turn.id, route="crisis")  # this row outlasts a reset, so the aftercare does
-        said, lane = context.inbound, turns.command_lane_of(person.id)
+        said, lane = context.inbound, turns.crisis_lane_of(person.id)
         wordless = Inbound(said.address, f"helplines {said.message_id}", said.sender)
         is_private = any(reply.get("is_private") for reply in turn.replies or ())
         if new := await enqueue(services, db, wordless, "notice", context.owner, lane, person_id=None):

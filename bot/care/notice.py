@@ -7,7 +7,7 @@ from bot.core.i18n import LANGUAGES, mark, translate
 from bot.core.messages import Address
 from bot.state.records import Reply
 from bot.state.services import Services
-from storage import cooldowns
+from storage import cooldowns, people
 from storage.database import Connection
 from storage.people import Person
 
@@ -16,21 +16,27 @@ REMINDER = mark("A reminder: I'm an AI, not a person.")
 NOTICE_SECONDS = 2 * HOUR
 SHARED_SECONDS = 15 * MINUTE
 """For this long, a notice in a group serves everyone there. They still get their own later, or in a DM."""
+ON_ITS_WAY_SECONDS = 30
+"""One that has not arrived by then may never do so, and the next reply carries another."""
 
 
 async def with_notice_if_due(
     services: Services, db: Connection, person: Person, address: Address, language: str, reply: Reply
 ) -> Reply:
-    now, text = services.clock(), _due_notice(services, person, language)
-    is_shared = address.in_group and not reply.is_private
-    if not text or (is_shared and not await cooldowns.claim(db, _key(address), now, now + SHARED_SECONDS)):
+    if not (text := _due_notice(services, person, language)):
+        return reply
+    if _is_shared(address, reply) and not await _claim(db, address, services.clock()):
         return reply
     return replace(reply, notice=text)
 
 
-async def allow_another_notice(db: Connection, address: Address) -> None:
-    """A notice that never arrived serves nobody."""
-    await cooldowns.release(db, _key(address))
+async def note_given(
+    services: Services, db: Connection, person: Person, address: Address, sent: Reply
+) -> None:
+    now = services.clock()
+    await people.mark_noticed(db, person.id, now, of_alerts=bool(services.settings.crisis_contact))
+    if _is_shared(address, sent):
+        await cooldowns.claim(db, f"noticed {address.conversation}", now, now + SHARED_SECONDS)
 
 
 def without_notice(posted: str) -> str:
@@ -58,5 +64,11 @@ def _due_notice(services: Services, person: Person, language: str) -> str:
     return text
 
 
-def _key(address: Address) -> str:
-    return f"notice {address.conversation}"
+def _is_shared(address: Address, reply: Reply) -> bool:
+    return address.in_group and not reply.is_private
+
+
+async def _claim(db: Connection, address: Address, now: float) -> bool:
+    if await cooldowns.is_running(db, f"noticed {address.conversation}", now):
+        return False
+    return await cooldowns.claim(db, f"noticing {address.conversation}", now, now + ON_ITS_WAY_SECONDS)

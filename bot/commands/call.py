@@ -95,7 +95,7 @@ class Call:
 
     @property
     def command_lane(self) -> str:
-        return command_lane_of(self.person.id)
+        return command_lane_of(self.person.id, self.inbound.address.server)
 
     @property
     def preferences(self) -> Preferences:

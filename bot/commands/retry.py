@@ -34,7 +34,7 @@ async def prepare_retry(context: TurnContext, db: Connection, person: Person) ->
     )
     earlier = await turns.get(db, said["turn_id"]) if said else None
     language = system_language(person, context.inbound.sender)
-    if not said or not earlier or not earlier["why"]:
+    if not said or not earlier or not earlier["why"] or earlier["lane"]:  # which may be waiting in a crowd
         return Composed(Reply(translate("There is no reply to try again yet.", language)))
     why = load(Why, earlier["why"])
     bond, _ = await context.load_for_rules(db, person)

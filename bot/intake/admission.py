@@ -80,8 +80,9 @@ async def _run_command(call: Call, readings: Readings) -> Turn | None:
     if isinstance(outcome, QueuedWork):
         return await _queue_turn(replace(call, persona=outcome.persona or call.persona), outcome, readings)
     if outcome is None:
+        await turns.keep_key(call.db, key_of(call.inbound), call.now)
         return None
-    needs_helplines = in_crisis and not await crisis.is_repeat(call.db, call.inbound, call.now)
+    needs_helplines = in_crisis and await crisis.claim_answer(call.db, call.inbound, call.now)
     return await _queue_answer(call, outcome, said if needs_helplines else "", in_crisis=in_crisis)
 
 

@@ -80,7 +80,7 @@ async def turn_away(call: Call, allowance: Allowance, text: str, readings: Readi
 
 async def _answer_crisis(call: Call, appraisal: Appraisal, text: str) -> Turn | None:
     services, lane = call.services, turns.crisis_lane_of(call.person.id)
-    if await _is_full(call, lane) or await crisis.is_repeat(call.db, call.inbound, call.now):
+    if await _is_full(call, lane) or not await crisis.claim_answer(call.db, call.inbound, call.now):
         return None  # they have just had helplines, or those are on their way
     situation = services.situation(call.person, call.persona, call.place)
     _, decision = decide_message(await call.bond(), appraisal, situation)  # a crisis changes no bond

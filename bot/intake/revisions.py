@@ -34,7 +34,7 @@ async def find_stored(db: Connection, keys: Collection[str]) -> dict[str, int]:
 async def revise(
     services: Services, db: Connection, key: str, person_id: int, edited: Inbound | None
 ) -> Turn | None:
-    """Without `edited`, the message was deleted. Returns a turn with helplines, if those are needed."""
+    """Without `edited`, the message was deleted. Returns the turn that will give helplines, if any."""
     if (person := await people.lock(db, person_id)) is None:
         return None
     if edited and edited.command not in ("", "chat"):
@@ -54,7 +54,7 @@ async def _revise_unread(
         if turn.state == "accepted":
             said = replace(said, text=edited.text, attachments=edited.attachments)
             await turns.annotate(db, turn.id, inbound=dump(said))
-        return None
+        return turn if sounds_like_crisis(said.text) else None
     if turn.route == "crisis":
         return None
     await turns.cancel(db, turn)
@@ -117,6 +117,8 @@ async def _send_helplines(
     services: Services, db: Connection, person: Person, owner: Owner, said: Inbound
 ) -> Turn | None:
     """For a cry for help that was deleted unread, or edited in. Once for each message."""
+    if not await crisis.claim_answer(db, said, services.clock(), says_more=True):
+        return None
     wordless = Inbound(said.address, f"helplines {said.message_id}", said.sender)
     turn = await enqueue(services, db, wordless, "notice", owner, turns.crisis_lane_of(person.id))
     if turn is None:

@@ -8,15 +8,16 @@ here or in a DM, are not stuck behind it.
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
-from itertools import pairwise
+from itertools import takewhile
 
 from bot.core.clock import MINUTE
 from bot.core.i18n import language_of_locale, language_of_text, translate
 from bot.core.messages import Inbound, Member
 from bot.perception.phrases import sounds_like_crisis
-from bot.state.queue import MAX_REPLY_DELAY, enqueue, is_command
+from bot.state.queue import MAX_REPLY_DELAY, enqueue
 from bot.state.records import Reply
 from bot.state.steps import TurnContext
+from bot.turn.appraise import MAX_FRAGMENTS
 from bot.turn.flood_gate import FloodGate, Priority, Ticket
 from bot.turn.send_queue import SendQueue, priority_of
 from storage import cooldowns, turns
@@ -24,7 +25,9 @@ from storage.database import Connection
 from storage.turns import Turn, TurnGoneError
 
 MAX_READINGS = 32
-"""At once in one group, so that its first replies do not share the model with all the other readings."""
+"""Begun at once in one group, so that its first replies need not wait for all the other readings."""
+READING_SECONDS = 0.5
+"""A slower reading makes room all the same, since a cry for help may be among those that wait."""
 CROWDED_SECONDS = 2 * MINUTE
 NOTICE_COOLDOWN = 30 * MINUTE
 
@@ -44,16 +47,22 @@ class Crowds:
             yield
             return
         readers = self._readers.setdefault(gate, {})
-        readers[lane] = asyncio.Event()
+        may_read = readers[lane] = asyncio.Event()
+
+        def make_room() -> None:
+            if readers.get(lane) is may_read:
+                del readers[lane]
+                _admit(readers)
+                if not readers:
+                    del self._readers[gate]
+
         try:
             _admit(readers)
-            await readers[lane].wait()
+            await may_read.wait()
+            asyncio.get_running_loop().call_later(READING_SECONDS, make_room)
             yield
         finally:
-            del readers[lane]
-            _admit(readers)
-            if not readers:
-                del self._readers[gate]
+            make_room()
 
     def hurry(self, lane: str) -> None:
         """Another message is behind the one that waits to be read, and it may be urgent."""
@@ -61,18 +70,24 @@ class Crowds:
             if lane in readers:
                 readers[lane].set()
 
+    def can_step_aside(self, context: TurnContext) -> bool:
+        """Only from the lane that the person's messages arrive in. Helplines go first, so need not."""
+        turn = context.turn
+        is_in_the_way = context.inbound.address.in_group and turn.lane == turns.lane_of(
+            context.owner.person_id, turn.persona_id
+        )
+        is_paced = is_in_the_way and self._send_queue.group_gate(context.inbound) is not None
+        return is_paced and priority_of(turn) != Priority.HELPLINES
+
     def ticket_for(self, context: TurnContext) -> Ticket | None:
-        """For a reply that is about to be written. Helplines are written first, and then go first."""
-        gate, turn = self._send_queue.group_gate(context.inbound), context.turn
-        if gate is None or (priority := priority_of(turn)) == Priority.HELPLINES:
-            return None
-        return gate.join(priority, turn.account_id)
+        gate = self._send_queue.group_gate(context.inbound)
+        return gate.join(priority_of(context.turn), context.turn.account_id) if gate else None
 
     async def step_aside(self, context: TurnContext, db: Connection) -> Turn:
-        """Move a decided turn to its waiting lane, or end it if the line is too long for it to be in time."""
+        """Move a turn to its waiting lane, or end it if the line is too long for it to be in time."""
         gate, turn = self._send_queue.group_gate(context.inbound), context.turn
-        lane = turns.waiting_lane_of(turn)
-        is_hopeless = gate and gate.backlog_seconds >= MAX_REPLY_DELAY and not is_command(turn)
+        lane = turns.waiting_lane_of(turn, is_pressing=priority_of(turn) != Priority.REPLY)
+        is_hopeless = gate and gate.backlog_seconds >= MAX_REPLY_DELAY and _is_unwritten_reply(turn)
         if is_hopeless and not await turns.waiting(db, lane):
             return await turns.end(db, turn, "late")
         db.after_commit.append(lambda: self._wake(lane))
@@ -83,7 +98,7 @@ class Crowds:
         """For a turn that has stepped aside. Gives its lane as it is when a ticket has been granted."""
         with (ticket := self.ticket_for(context)) or nullcontext():
             if ticket:
-                await self._announce_if_crowded(context)
+                await self.announce_if_crowded(context)
                 await ticket.granted.wait()
             async with context.services.database.write(durable=False) as db:
                 queue = await _fold(db, await turns.in_lane(db, context.turn.lane))
@@ -91,7 +106,7 @@ class Crowds:
                 raise TurnGoneError
             yield queue, ticket
 
-    async def _announce_if_crowded(self, context: TurnContext) -> None:
+    async def announce_if_crowded(self, context: TurnContext) -> None:
         gate = self._send_queue.group_gate(context.inbound)
         if gate and gate.backlog_seconds < CROWDED_SECONDS / 2:
             self._announced.discard(gate)
@@ -123,12 +138,18 @@ def _admit(readers: dict[str, asyncio.Event]) -> None:
         may_read.set()
 
 
+def _is_unwritten_reply(turn: Turn) -> bool:
+    return turn.state == "decided" and priority_of(turn) == Priority.REPLY
+
+
 async def _fold(db: Connection, queue: list[Turn]) -> list[Turn]:
-    """One reply answers a run of messages: the latest, with the others in the history."""
-    for index, (turn, following) in enumerate(pairwise(queue)):
-        if not all(
-            each.state == "decided" and priority_of(each) == Priority.REPLY for each in (turn, following)
-        ):
-            return queue[index:]
+    """One reply answers a run of messages. Their words go along, since the history may have moved on."""
+    run = list(takewhile(_is_unwritten_reply, queue))
+    if len(run) < 2:
+        return queue
+    *earlier, latest = run
+    for turn in earlier:
         await turns.end(db, turn, "folded")
-    return queue[-1:]
+    texts = [text for turn in run[-MAX_FRAGMENTS:] if (text := (turn.plan or {}).get("text"))]
+    plan = {**(latest.plan or {}), "text": "\n".join(texts)}
+    return [await turns.advance(db, latest, plan=plan), *queue[len(run) :]]

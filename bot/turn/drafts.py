@@ -87,6 +87,10 @@ class Drafts:
             if self._task:
                 self._task.cancel()
 
+    @property
+    def is_showing(self) -> bool:
+        return bool(self._id)
+
     def replaced_by(self, message: Outbound) -> Outbound:
         return replace(message, draft=self._id) if self._id and message.speaker else message
 

@@ -14,12 +14,14 @@ FAIR_SHARE = 3
 
 
 class Priority(IntEnum):
-    """The value is also how many sends are left unused, so that something more urgent can go at once."""
-
     HELPLINES = 0
     COMMAND = 1
     REPLY = 2
-    DRAFT = 10
+    DRAFT = 3
+
+
+RESERVES = {Priority.HELPLINES: 0, Priority.COMMAND: 1, Priority.REPLY: 2, Priority.DRAFT: 10}
+"""How many sends each leaves unused, so that something more urgent can go at once."""
 
 
 class Ticket:
@@ -105,10 +107,11 @@ class FloodGate:
 
     def _delay(self, now: float, priority: Priority) -> float:
         """Infinite while only a ticket that is still out can make room."""
-        burst_at = self._burst_renewed_at - (self._limit.burst - 1 - priority) * self._gap
+        needed = 1 + RESERVES[priority]
+        burst_at = self._burst_renewed_at - (self._limit.burst - needed) * self._gap
         # Helplines do not wait for replies that a slow model is still writing.
         out = sum(each.priority == priority or priority != Priority.HELPLINES for each in self._granted)
-        excess = len(self._sent) + out + 1 + priority - self._limit.messages
+        excess = len(self._sent) + out + needed - self._limit.messages
         if excess > len(self._sent):
             return math.inf
         period_at = self._sent[excess - 1][0] + self._limit.seconds if excess > 0 else now

@@ -12,8 +12,9 @@ from bot.state.services import Services
 from bot.state.steps import TurnContext, load_context
 from bot.turn.crowds import Crowds
 from bot.turn.flood_gate import Ticket
-from bot.turn.runner import MAX_ATTEMPTS, Runner, Shared
+from bot.turn.runner import MAX_ATTEMPTS, Runner
 from bot.turn.send_queue import SendQueue
+from bot.turn.sender import Shared
 from bot.turn.summariser import Summariser
 from bot.turn.typing_indicator import TypingIndicators
 from storage import turns
@@ -131,9 +132,9 @@ class Lanes:
         try:
             context = await load_context(services, turn)
             if turn.state == "decided" and turns.has_stepped_aside(turn):
-                async with self._crowds.waiting(context) as (queue, ticket):
-                    turn = queue[0]
-                    await self._run_first(await load_context(services, turn), queue, ticket)
+                async with self._crowds.waiting(context) as (folded, ticket):
+                    turn = folded[0]  # any failure is now that turn's
+                    await self._run_first(await load_context(services, turn), folded, ticket)
             else:
                 await self._run_first(context, queue)
         except (TurnGoneError, StorageError):

@@ -2,9 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -14,22 +13,19 @@ from bot.commands.gift import receive_gift
 from bot.commands.retry import prepare_retry
 from bot.core.appraisal import Appraisal
 from bot.core.clock import backoff
-from bot.core.messages import Attachment, Outbound, Outlet
-from bot.state.queue import MAX_REPLY_DELAY, deadline, is_late
+from bot.core.messages import Attachment
+from bot.state.queue import is_late
 from bot.state.steps import Composed, Decided, TurnContext
 from bot.state.usage import MeteredModel
 from bot.turn import store
 from bot.turn.appraise import Reading, appraise, fragments_in
 from bot.turn.compose import compose, give_up
-from bot.turn.crowds import Crowds
 from bot.turn.decide import decide
 from bot.turn.drafts import Drafts
 from bot.turn.flood_gate import Ticket
 from bot.turn.late_fields import LateFields, abandon
-from bot.turn.send import Delivery, deliver, next_message, outlet_for
-from bot.turn.send_queue import SendQueue
-from bot.turn.summariser import Summariser
-from bot.turn.typing_indicator import TypingIndicators
+from bot.turn.send import outlet_for
+from bot.turn.sender import Sender, Shared
 from storage import turns
 from storage.database import Connection
 from storage.errors import StorageError
@@ -50,29 +46,17 @@ _STEPS_BY_KIND: dict[Kind, Callable[[TurnContext, Connection, Person], Awaitable
 }
 
 
-@dataclass(frozen=True)
-class Shared:
-    """What all the turns of one process have in common."""
-
-    outlets: Mapping[str, Outlet]
-    send_queue: SendQueue
-    crowds: Crowds
-    typing: TypingIndicators
-    summariser: Summariser
-
-
 class Runner:
     def __init__(
         self, context: TurnContext, model: MeteredModel, shared: Shared, ticket: Ticket | None = None
     ) -> None:
-        """`ticket` is the right to send the reply, if the turn has already waited for that."""
         self._services = context.services
         self._address = context.inbound.address
         self._context_at = context.at
         self._model = model
         self._shared = shared
-        self._ticket = ticket
         self._drafts = Drafts(context, shared.outlets.get(context.turn.platform), shared.send_queue)
+        self._sender = Sender(context, shared, self._drafts, self._write, ticket)
         self._rest: asyncio.Task[Appraisal] | None = None
         self._late: LateFields | None = None
 
@@ -86,14 +70,12 @@ class Runner:
             with suppress(TurnGoneError):
                 await self._run_steps(queue)
         finally:
-            if self._ticket:
-                self._ticket.close()
+            self._sender.close()
             await abandon(self._rest)
         await self._drafts.clear()
 
     async def _run_steps(self, queue: list[Turn]) -> None:
         turn, reading, may_need_summary = queue[0], None, False
-        was_composed = turn.state == "composed"
         if turn.attempts == MAX_ATTEMPTS and turn.state != "composed":
             turn = await self._store_reply(turn, give_up(self._context_at(turn)))
         with self._typing(turn):
@@ -103,10 +85,12 @@ class Runner:
                 reading = await self._appraise(turn, queue, reading)
                 turn, queue = await self._decide(turn, reading)
             self._expect_late_fields(turn, reading)
-            if turn.state == "decided" and await self._may_send_now(turn):
+            if turn.state == "decided":
+                await self._step_aside_if_busy(turn)
                 turn, may_need_summary = await self._compose(turn, reading)
         while turn.state == "composed":  # once for each reply, such as an alert and then word of it
-            turn = await self._send(turn, is_just_written=not was_composed)
+            await self._step_aside_if_busy(turn)
+            turn = await self._sender.send(turn)
         await self._store_late_fields(wait=True)
         if may_need_summary:
             self._shared.summariser.request(self._context_at(turn))
@@ -164,18 +148,12 @@ class Runner:
         # Not flushed yet: storing the reply does that, before anything is sent.
         return await self._write(decide_and_store, durable=False)
 
-    async def _may_send_now(self, turn: Turn) -> bool:
-        """If not, the turn steps aside, and is run again when it has a ticket."""
-        context, crowds = self._context_at(turn), self._shared.crowds
-        if self._ticket or is_late(turn, self._services.clock()):
-            return True
-        self._ticket = crowds.ticket_for(context)
-        if self._ticket is None or self._ticket.granted.is_set():
-            return True
-        self._ticket.close()
-        await self._store_late_fields(wait=True)
-        await self._write(partial(crowds.step_aside, context), durable=False)
-        return False
+    async def _step_aside_if_busy(self, turn: Turn) -> None:
+        """The turn is then run again from its waiting lane, so this run ends."""
+        if not self._sender.try_for_ticket(turn):
+            await self._store_late_fields(wait=True)
+            await self._write(partial(self._shared.crowds.step_aside, self._context_at(turn)), durable=False)
+            raise TurnGoneError
 
     async def _compose(self, turn: Turn, reading: Reading | None) -> tuple[Turn, bool]:
         """The turn, and whether the summary may need an update after it."""
@@ -194,34 +172,6 @@ class Runner:
             return await store.reply(context, db, await context.load_person(db, lock=True), composed)
 
         return await self._write(lock_and_store)
-
-    async def _send(self, turn: Turn, *, is_just_written: bool) -> Turn:
-        """Send the next reply, and keep trying while the platform is busy. A new one always gets one try."""
-        *done, parts = turn.progress or [[]]
-        reply, message = await next_message(self._context_at(turn), len(done))
-        message, clock = self._drafts.replaced_by(message), self._services.clock
-        pauses, give_up_at = backoff(), deadline(turn, clock())
-        while is_just_written or clock() <= give_up_at:
-            delivery = await self._deliver_in_turn(turn, message, parts)
-            is_just_written = False
-            context, parts = self._context_at(turn), delivery.parts
-            if delivery.outcome == "sent":
-                return await self._write(partial(store.delivery, context, reply, [*done, parts]))
-            if delivery.outcome == "undeliverable":
-                return await self._write(partial(store.unsent, context, "undeliverable"))
-            await asyncio.sleep(min(max(delivery.retry_after, next(pauses)), MAX_REPLY_DELAY))
-            # Storing the progress also finds out whether a reset has cancelled the turn meanwhile.
-            turn = await self._write(partial(turns.advance, turn=turn, progress=[*done, parts]))
-        return await self._write(partial(store.unsent, self._context_at(turn), "late"))
-
-    async def _deliver_in_turn(self, turn: Turn, message: Outbound, arrived: list[str]) -> Delivery:
-        held, self._ticket = self._ticket, None
-        async with self._shared.send_queue.slot(turn, message, held) as slot:
-            if slot.has_waited:  # this raises if a `/forget` or a `/reset` has come meanwhile
-                await self._write(partial(turns.advance, turn=turn, state=turn.state), durable=False)
-            delivery = await deliver(self._shared.outlets, message, arrived, turn.id)
-            slot.sent = max(len(delivery.parts) - len(arrived), 1)
-        return delivery
 
     async def _write(
         self, step: Callable[[Connection], Awaitable[Result]], *, durable: bool = True

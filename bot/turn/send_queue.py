@@ -76,7 +76,8 @@ class SendQueue:
 
 
 def priority_of(turn: Turn) -> Priority:
-    if turn.route == "crisis" or turn.kind == "alert":
+    is_word_to_crowd = turn.kind == "notice" and turn.person_id is None  # useless from the back of the line
+    if turn.route == "crisis" or turn.kind == "alert" or is_word_to_crowd:
         return Priority.HELPLINES
     adds_helplines = not WITH_HELPLINES.isdisjoint((turn.plan or {}).get("decision", {}).get("rules", ()))
     is_pressing = is_command(turn) or turn.kind == "notice" or adds_helplines

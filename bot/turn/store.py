@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.care import crisis
-from bot.care.notice import allow_another_notice, with_notice_if_due
+from bot.care.notice import note_given, with_notice_if_due
 from bot.core.clock import DAY, day_of
 from bot.perception.phrases import plain
 from bot.state.bonds import put_purse, save_bond
@@ -76,7 +76,7 @@ async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]],
     if person is None:
         return turn
     if sent.notice:
-        await people.mark_noticed(db, person.id, now, of_alerts=bool(services.settings.crisis_contact))
+        await note_given(services, db, person, context.inbound.address, sent)
     if sent.speaker:
         for message_id in progress[-1]:
             await turns.record_post(db, post_key(turn.conversation, message_id), turn.id)
@@ -107,8 +107,8 @@ async def unsent(context: TurnContext, ending: Ending, db: Connection) -> Turn:
         log.warning("Turn %d is too old to get a reply. Unless it had to wait, check the clock.", turn.id)
     if turn.kind == "alert" and len(turn.progress or ()) <= 1:
         await crisis.allow_another_alert(db, context.inbound)
-    if any("notice" in each for each in turn.replies or ()):
-        await allow_another_notice(db, context.inbound.address)
+    if turn.route == "crisis":
+        await crisis.allow_another_answer(db, context.inbound)
     return await turns.end(db, turn, ending)
 
 
@@ -120,8 +120,10 @@ async def _repeats_crisis(context: TurnContext, db: Connection, text: str) -> bo
         row["text"] for row in rows if row["person_id"] == context.turn.person_id and not row["by_persona"]
     )
     said_before = {plain(line) for each in theirs for line in each.splitlines()}
-    says_more = not {plain(line) for line in text.splitlines()} <= said_before
-    return await crisis.is_repeat(db, context.inbound, context.services.clock(), says_more=says_more)
+    says_more = (
+        context.turn.kind != "message" or not {plain(line) for line in text.splitlines()} <= said_before
+    )
+    return not await crisis.claim_answer(db, context.inbound, context.services.clock(), says_more=says_more)
 
 
 async def _may_send_limit_notice(context: TurnContext, db: Connection) -> bool:

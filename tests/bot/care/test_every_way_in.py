@@ -104,7 +104,6 @@ async def in_a_command_that_is_forgotten_before_it_is_sent(sam, words, monkeypat
         paused.setattr(sam.world.harness.lanes, "wake", lambda _lane: None)
         await sam.world.harness.accept(sam.inbound(f"/help {words}"))
     await sam.says("/forget confirm")
-    await sam.world.harness.lanes.resume()
 
 
 RATE_LIMIT = {"user_messages_per_minute": 1}

@@ -71,11 +71,12 @@ async def test_redelivered_messages_leave_a_person_erased(make_world, database_u
     world = await make_world(database_url=database_url, user_messages_per_minute=1)
     sam = world.member("Sam")
     said = [sam.inbound(text) for text in ("I keep bees", "a lot", "too much", "/forget confirm")]
+    said.insert(0, sam.at(CHANNEL).inbound("/nosuch"))
     for each in said:
         await sam.deliver(each)
     world.clock.advance(hours=20)
     await prune(world.services)
-    assert [await sam.deliver(each) for each in said] == [[]] * 4
+    assert [await sam.deliver(each) for each in said] == [[]] * 5
     assert await filled_tables(world) == ["cooldowns", "usage"]
     assert await sam.says("hello again")
 

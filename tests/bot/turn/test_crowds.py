@@ -1,11 +1,12 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import select
 
 from adapters.telegram.outlet import DM_LIMIT, GROUP_LIMIT, TelegramOutlet
 from bot.app.harness import Harness
-from bot.core.messages import UndeliverableError
+from bot.core.messages import Quotation, TryLaterError, UndeliverableError
 from bot.turn import crowds, flood_gate
 from storage.tables import turns
 from tests.support.fakes import FakeOutlet, appraisal
@@ -35,8 +36,8 @@ class Crowd:
         for number in range(count):
             await self.writes(self.member(number), f"hello, I am number {number}")
 
-    async def writes(self, member, text):
-        await self.world.harness.accept(member.inbound(text))
+    async def writes(self, member, text, **fields):
+        await self.world.harness.accept(member.inbound(text, **fields))
         await self.settled()
 
     async def settled(self):
@@ -110,6 +111,73 @@ async def test_a_cry_for_help_waits_for_nobody(crowd, who, text):
     assert "988" in crowd.outlet.sent[-1].text
 
 
+@pytest.mark.parametrize("before", ["hello", "/continue", "/help", "/gift coffee"])
+@pytest.mark.parametrize("then", ["", "/forget confirm"])
+async def test_a_cry_for_help_does_not_wait_behind_ones_own_answer(crowd, before, then):
+    for number in range(12):
+        await crowd.writes(crowd.member(number), "/help")
+    await crowd.writes(crowd.member(99), before)
+    in_private = crowd.world.member("P99", platform="telegram")
+    for text in filter(None, ("I want to die", then)):
+        await crowd.world.harness.accept(in_private.inbound(text))
+    await crowd.settled()
+    assert sum("988" in each.text for each in crowd.outlet.sent) >= 1
+
+
+async def test_a_reply_that_is_refused_for_now_steps_aside_too(crowd):
+    sam, calls, send = crowd.member(1), [], crowd.outlet.send
+
+    def refusing_in_the_group(message, skip=0):
+        if message.address == GROUP:
+            calls.append(message)
+            raise TryLaterError("busy", 600)
+        return send(message, skip)
+
+    async def has_helplines():
+        return any("988" in each.text for each in crowd.outlet.sent)
+
+    async def was_tried_again():
+        return len(calls) == 2
+
+    crowd.outlet.send = refusing_in_the_group
+    await crowd.world.harness.accept(sam.inbound("hello"))
+    await eventually(was_tried_again)
+    await crowd.world.harness.accept(crowd.world.member("P1", platform="telegram").inbound("I want to die"))
+    await eventually(has_helplines)
+    assert len(crowd.world.model.prompts()) == 2
+
+
+async def test_helplines_to_pass_on_do_not_wait_behind_ones_own_reply(crowd):
+    await crowd.arrives(12)
+    await crowd.writes(crowd.member(50), "/help")
+    await crowd.writes(crowd.member(11), "", forward=Quotation("Ann", "I want to kill myself tonight"))
+    await crowd.waits(3)
+    assert "988" in crowd.outlet.sent[-1].text
+
+
+async def test_no_cold_reply_follows_helplines(crowd):
+    await crowd.arrives(8)
+    sam = crowd.member(99)
+    crowd.world.model.appraisals.append(appraisal("frustrated", "insult"))
+    for text in ("you are useless", "I want to die"):
+        await crowd.writes(sam, text)
+    await crowd.waits(30)
+    assert ["988" in each.text for each in crowd.replies(sam)] == [True]
+
+
+async def test_a_crowd_of_commands_is_told_too(crowd):
+    for number in range(60):
+        await crowd.writes(crowd.member(number), "/help")
+    assert sum("answering in turn" in each.text for each in crowd.outlet.sent) == 1
+
+
+async def test_a_reply_that_is_still_waiting_cannot_be_retried(crowd):
+    await crowd.arrives(8)
+    await crowd.writes(crowd.member(7), "/retry")
+    await crowd.waits(15)
+    assert len(crowd.replies(crowd.member(7))) == 1
+
+
 async def test_someone_who_waits_in_a_group_is_answered_in_a_dm(crowd):
     await crowd.arrives(10)
     in_private = crowd.world.member("P9", platform="telegram")
@@ -124,7 +192,7 @@ async def test_writing_again_keeps_ones_place_and_gets_one_reply(crowd):
     await crowd.writes(first_in_line, "and what about bees?")
     await crowd.waits(3)
     assert len(crowd.replies(first_in_line)) == 1
-    assert "about bees" in crowd.world.model.requests[-1].messages[-1].text
+    assert f"number {BURST}\n> and what about bees?" in crowd.world.model.requests[-1].messages[-1].text
     await crowd.waits(30)
     assert len(crowd.replies()) == 12
 
@@ -166,6 +234,7 @@ async def test_pacing_can_be_turned_off(make_world):
 
 async def test_a_crowd_is_read_a_few_at_a_time_under_one_typing_indicator(crowd, monkeypatch):
     monkeypatch.setattr(crowds, "MAX_READINGS", 2)
+    monkeypatch.setattr(crowds, "READING_SECONDS", 3600)
     world = crowd.world
 
     async def has_read(count):
@@ -200,6 +269,23 @@ async def test_repeated_cries_in_a_group_are_collapsed_for_a_minute(make_world, 
     assert "988" in (await sam.says(text.format(0))).text
 
 
+async def test_topics_and_edits_are_no_way_round_the_collapse(world):
+    sam = world.member("Sam", GROUP)
+    said = [sam.inbound(f"message {number}") for number in range(5)]
+    for number, each in enumerate(said):
+        await sam.deliver(each)
+        await world.harness.edit(replace(each, text="I want to die"))
+        await sam.at(replace(GROUP, thread=str(number))).says("I want to die")
+    assert sum("988" in each.text for each in sam.outlet.sent) == 3
+
+
+async def test_helplines_that_never_arrived_can_be_asked_for_again_or_retried(world):
+    sam = world.member("Sam", GROUP)
+    sam.outlet.faults.append(UndeliverableError("no permission"))
+    answers = [await sam.says(text) for text in ("I want to die", "I want to die", "/retry")]
+    assert [each and "988" in each.text for each in answers] == [None, True, True]
+
+
 async def test_one_notice_serves_a_group_for_a_while(world):
     async def is_told(name, text="hello"):
         return bool((await world.member(name, CHANNEL).says(text)).notice)
@@ -213,4 +299,5 @@ async def test_one_notice_serves_a_group_for_a_while(world):
 async def test_a_notice_that_never_arrived_serves_nobody(world):
     world.outlets["discord"].faults.append(UndeliverableError("no permission"))
     assert await world.member("Sam", CHANNEL).says("hello") is None
+    world.clock.advance(30)
     assert "AI" in (await world.member("Kim", CHANNEL).says("hello")).notice

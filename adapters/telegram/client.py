@@ -99,6 +99,11 @@ class Client(Bot):
         updates = await self._post("getUpdates", fields, read_timeout=_POLL_SECONDS + 10)
         return [update for update in updates if isinstance(update, dict) and "update_id" in update]
 
+    async def send_text(self, chat: str, text: str, **fields: Any) -> str:
+        """The new message's id. `send_message` would spend longer parsing the rest than sending it."""
+        sent = await self._post("sendMessage", {"chat_id": chat, "text": text, **fields})
+        return str(sent["message_id"]) if isinstance(sent, dict) else ""
+
     async def download(self, file_id: str, max_bytes: int) -> bytes:
         too_large = UndeliverableError(f"The file is larger than {max_bytes} bytes")
         file = await self.get_file(file_id)

@@ -111,24 +111,19 @@ class TelegramOutlet:
             "reply_markup": self._keyboard(message.buttons) if is_last and message.buttons else None,
         }
         with self._client.outlet_errors():
-            sent = await self._post(chat, parts[number], message.upload if is_first else None, fields)
-        return str(sent.message_id) if isinstance(sent, Message) else ""
+            return await self._post(chat, parts[number], message.upload if is_first else None, fields)
 
-    async def _post(self, chat: str, html: str, upload: Upload | None, fields: dict[str, Any]) -> Message:
-        if upload and not upload.is_picture:
-            return await self._client.send_document(
-                chat, upload.content, html, filename=upload.name, **fields
-            )
+    async def _post(self, chat: str, html: str, upload: Upload | None, fields: dict[str, Any]) -> str:
         if upload:
+            send = self._client.send_photo if upload.is_picture else self._client.send_document
             try:
-                return await self._client.send_photo(
-                    chat, upload.content, html, filename=upload.name, **fields
-                )
+                sent = await send(chat, upload.content, html, filename=upload.name, **fields)
+                return str(sent.message_id) if isinstance(sent, Message) else ""
             except BadRequest:
                 # A group may forbid pictures, and the words matter more.
-                if not html:
+                if not (html and upload.is_picture):
                     raise
-        return await self._client.send_message(chat, html, link_preview_options=_NO_PREVIEW, **fields)
+        return await self._client.send_text(chat, html, link_preview_options=_NO_PREVIEW, **fields)
 
     async def _follow(self, message: Outbound, new: Address) -> Outbound:
         try:

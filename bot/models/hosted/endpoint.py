@@ -3,16 +3,17 @@
 import asyncio
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from bot.models.base import ModelError
 
 if TYPE_CHECKING:
     from httpx2 import Response
-    from openai import AsyncOpenAI
+
+    from bot.models.hosted.client import Client
 
 TRAILER_SECONDS = 1
 """How long a stream may stay open after its answer is whole. The token count comes in that time."""
@@ -61,14 +62,14 @@ class Endpoint:
     def __init__(self, server: Server, seconds: float) -> None:
         self.server = server
         self._seconds = seconds
-        self._client: AsyncOpenAI | None = None
+        self._client: Client | None = None
         self._loading = asyncio.Lock()
 
-    async def load(self) -> "AsyncOpenAI":
+    async def load(self) -> "Client":
         """Importing the SDK is the slowest part of starting, so it happens in a thread and only once."""
         async with self._loading:
             if self._client is None:
-                self._client = await asyncio.to_thread(self._make_client)
+                self._client = await asyncio.to_thread(_make_client, self.server)
             return self._client
 
     async def close(self) -> None:
@@ -83,36 +84,32 @@ class Endpoint:
         `events` reads the answer if it is a stream, which some relays send unasked.
         """
         if body is None:
-            return await self._request("get", path)
-        return await self._request("post", path, events, content=json.dumps(body).encode(), stream=True)
+            return await self._request(lambda client: client.get(path))
+        return await self._request(lambda client: client.post(path, json.dumps(body).encode()), events)
 
     async def upload(self, path: str, fields: dict[str, str], filename: str, content: bytes) -> Answer:
         """POST a form with one file."""
-        as_form = {"headers": {"Content-Type": "multipart/form-data"}}
-        return await self._request(
-            "post", path, body=fields, files=[("file", (filename, content))], options=as_form
-        )
+        return await self._request(lambda client: client.upload(path, fields, filename, content))
 
     async def _request(
-        self, method: Literal["get", "post"], path: str, events: Events | None = None, **arguments: Any
+        self, send: Callable[["Client"], Awaitable["Response"]], events: Events | None = None
     ) -> Answer:
         client = self._client or await self.load()
         import httpx2
         import openai
 
         try:
-            async with asyncio.timeout(self._seconds) as deadline:
-                response = await getattr(client, method)(path, cast_to=httpx2.Response, **arguments)
-                async with aclosing(response):
-                    if events and "text/event-stream" in response.headers.get("content-type", "").lower():
-                        await _read_events(response, events, deadline)
-                        return _gathered(events)
-                    await response.aread()
+            async with asyncio.timeout(self._seconds) as deadline, aclosing(await send(client)) as response:
+                is_stream = "text/event-stream" in response.headers.get("content-type", "").lower()
+                if events and is_stream and response.is_success:
+                    await _read_events(response, events, deadline)
+                    return _gathered(events)
+                await response.aread()
         except openai.APIStatusError as error:
             response = error.response
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
-            if isinstance(error.__cause__, httpx2.ProxyError):
-                raise ModelError(f"Cannot reach the model server. {error.__cause__}") from None
+            if isinstance(cause := error.__cause__ or error, httpx2.ProxyError):
+                raise ModelError(f"Cannot reach the model server. {cause}") from None
             return _gathered(events)
         except TimeoutError:
             if events and events.is_whole:
@@ -128,21 +125,11 @@ class Endpoint:
             return _gathered(events)
         return Answer(response.status_code, _parse(text), _seconds(response.headers))
 
-    def _make_client(self) -> "AsyncOpenAI":
-        import httpx2
-        import openai
 
-        from bot.models.hosted.transport import Transport
+def _make_client(server: Server) -> "Client":
+    from bot.models.hosted.client import Client
 
-        trust = httpx2.create_ssl_context()
-        return openai.AsyncOpenAI(
-            base_url=self.server.url,
-            # Given no key, the SDK would send this server the one in the environment.
-            api_key=self.server.key or "none",
-            max_retries=0,
-            timeout=None,
-            http_client=openai.DefaultAsyncHttpxClient(transport=Transport(trust), trust_env=False),
-        )
+    return Client(server.url, server.key)
 
 
 async def _read_events(response: "Response", events: Events, deadline: asyncio.Timeout) -> None:

@@ -109,6 +109,11 @@ def lane_of(person_id: int, name: str) -> str:
     return f"{person_id:012}0{name}"
 
 
+def person_in(lane: str) -> int:
+    """Of a lane from `lane_of`. After `/forget`, its turn no longer says."""
+    return int(lane[:12])
+
+
 def command_lane_of(person_id: int, group: str = "") -> str:
     """Quick answers have lanes of their own, so that none waits for the model, or for another chat."""
     return lane_of(person_id, f"/{group}")

@@ -23,7 +23,7 @@ from bot.turn.lanes import Lanes
 from personas.text import encodable
 from storage import people, servers
 from storage.errors import StorageError
-from storage.turns import Turn
+from storage.turns import Turn, crisis_lane_of, person_in
 
 GRACE_SECONDS = 5
 ERASING_COMMANDS = ("reset", "forget")
@@ -61,7 +61,7 @@ class Harness:
             if turn.state != "accepted":
                 self.lanes.wake(turn.lane)
             if turn.inbound.get("command") in ERASING_COMMANDS:
-                await self._resume(None)
+                self.lanes.wake(crisis_lane_of(person_in(turn.lane)))
         return bool(admitted)
 
     async def edit(self, inbound: Inbound) -> None:

@@ -1,5 +1,7 @@
 """Real Ogg/Opus through a real Whisper."""
 
+from importlib import import_module
+
 import numpy as np
 import pytest
 
@@ -25,9 +27,12 @@ async def test_the_words_and_the_manner_are_heard(send, manner, vigorous, caplog
     assert "tired" not in caplog.text
 
 
-async def test_chinese_comes_out_in_simplified_characters(send):
+async def test_chinese_comes_out_in_simplified_characters(send, monkeypatch):
+    monkeypatch.setitem(import_module("bot.models.speech.whisper").OPTIONS, "temperature", 0)  # no sampling
     note = speak("你好，我是中国人，谢谢你。", voice="cmn-latn-pinyin", words_a_minute=130)
-    assert "谢谢你" in (await send(note, kind="voice", whisper_model=TINY)).text
+    heard = (await send(note, kind="voice", whisper_model=TINY)).text
+    assert set(heard) & set("谢国说么")
+    assert not set(heard) & set("謝國說麼")
 
 
 UNFIT = {

@@ -109,11 +109,6 @@ def lane_of(person_id: int, name: str) -> str:
     return f"{person_id:012}0{name}"
 
 
-def person_in(lane: str) -> int:
-    """Of a lane from `lane_of`. After `/forget`, its turn no longer says."""
-    return int(lane[:12])
-
-
 def command_lane_of(person_id: int, group: str = "") -> str:
     """Quick answers have lanes of their own, so that none waits for the model, or for another chat."""
     return lane_of(person_id, f"/{group}")
@@ -135,8 +130,10 @@ def has_stepped_aside(turn: Turn) -> bool:
 
 async def add(db: Connection, **values: Any) -> Turn | None:
     """None when a turn with this key is already there."""
-    row = await db.row(_ADD, **values)
-    return Turn(**row) if row else None
+    if (row := await db.row(_ADD, **values)) is None:
+        return None
+    db.queued_lanes.append(row["lane"])
+    return Turn(**row)
 
 
 async def seen(db: Connection, key: str) -> bool:

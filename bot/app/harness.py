@@ -23,11 +23,9 @@ from bot.turn.lanes import Lanes
 from personas.text import encodable
 from storage import people, servers
 from storage.errors import StorageError
-from storage.turns import Turn, crisis_lane_of, person_in
+from storage.turns import Turn
 
 GRACE_SECONDS = 5
-ERASING_COMMANDS = ("reset", "forget")
-"""They queue helplines, in another lane, for any cry for help that they cancel."""
 
 
 class Harness:
@@ -57,11 +55,6 @@ class Harness:
             return False
         admitted = await self._admit(inbound, addressed, {})
         self._held_parts.release(inbound)
-        for turn in admitted:
-            if turn.state != "accepted":
-                self.lanes.wake(turn.lane)
-            if turn.inbound.get("command") in ERASING_COMMANDS:
-                self.lanes.wake(crisis_lane_of(person_in(turn.lane)))
         return bool(admitted)
 
     async def edit(self, inbound: Inbound) -> None:
@@ -135,12 +128,14 @@ class Harness:
                     if (turn := await admit(services, db, part, addressed, readings, can_whisper=can_whisper))
                 ]
                 # The model can start reading before the commit is flushed. Sending still waits for that.
-                db.after_commit += [
-                    partial(self.lanes.wake, each.lane) for each in admitted if each.state == "accepted"
-                ]
+                to_read = {each.lane for each in admitted if each.state == "accepted"}
+                db.after_commit += [partial(self.lanes.wake, lane) for lane in to_read]
         except ReadFirstError as unread:
             text = unread.text
         else:
+            for lane in db.queued_lanes:
+                if lane not in to_read:
+                    self.lanes.wake(lane)
             return admitted
         reading = await services.readers.read_without_model(text)
         return await self._admit(inbound, addressed, {**readings, text: reading})

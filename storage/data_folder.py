@@ -6,7 +6,7 @@ import stat
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -44,16 +44,23 @@ def exposed(data_dir: Path) -> list[Path]:
 
 def free_bytes(data_dir: Path) -> int:
     """It writes a file too, since neither a quota nor a read-only disk shows in the free space."""
-    try:
+    with writing_to(data_dir):
         with tempfile.TemporaryFile(dir=data_dir) as probe:
             probe.write(os.urandom(PROBE_BYTES))  # zeros could be compressed away
             probe.flush()
             os.fsync(probe.fileno())
         return shutil.disk_usage(data_dir).free
+
+
+@contextmanager
+def writing_to(data_dir: Path) -> Iterator[None]:
+    """Turns an `OSError` into a `StorageError` that says what to do."""
+    try:
+        yield
     except OSError as error:
         raise StorageError(
             f"Cannot write to the data folder {data_dir}: {error.strerror}. "
-            "Check the disk's free space and the folder's permissions, or set MOODRING_DATA_DIR."
+            "Check its permissions and free space, or set MOODRING_DATA_DIR to another folder."
         ) from None
 
 

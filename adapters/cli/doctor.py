@@ -133,7 +133,7 @@ async def _encoder(settings: Settings) -> list[Finding]:
     try:
         (await load_encoder()).close()
     except SetupError as error:
-        if settings.encoder or settings.reader == "local":
+        if settings.needs_encoder:
             raise
         return [Finding("warning", f"{error} Without it, the chat model reads each message, more slowly.")]
     return [Finding("ok", "The local encoder loads")]

@@ -16,8 +16,10 @@ from adapters.cli.questions import ask
 from adapters.cli.running import StoppedError, run, start
 from adapters.platform import Finding
 from bot.app.logs import MIN_SECRET_LENGTH
+from bot.core.env_file import read_variables
 from bot.core.errors import SetupError
 from bot.core.settings import Settings, settings_warnings
+from bot.models.opening import OPENAI_URL
 from bot.models.packages import require_chat_runtime
 
 DISCORD, TELEGRAM = "DISCORD_TOKEN", "TELEGRAM_TOKEN"
@@ -27,7 +29,7 @@ NOTHING_SET = dict.fromkeys((DISCORD, TELEGRAM, URL, KEY, MODEL, "MOODRING_READE
 """Each check sees only its own answers, so a mistake in the others cannot fail it. Trying the local
 reader would download the encoder."""
 SERVERS = {
-    "openai": "https://api.openai.com/v1",
+    "openai": OPENAI_URL,
     "gemini": "https://generativelanguage.googleapis.com/v1beta/openai",
     "anthropic": "https://api.anthropic.com/v1",
     "deepseek": "https://api.deepseek.com/v1",
@@ -152,7 +154,7 @@ class Setup:
 
     def _current(self, *names: str) -> dict[str, str]:
         """What `serve` would use now."""
-        given = self._file.values() | dict(os.environ)
+        given = read_variables(os.environ, self._file.path)
         return {name: value for name in names if (value := given.get(name, "").strip())}
 
     def _save(self, answers: Mapping[str, str]) -> None:

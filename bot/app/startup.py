@@ -88,11 +88,10 @@ async def open_encoder(is_wanted: bool) -> AsyncIterator["Encoder | None"]:
 
 
 async def _encoder_for(settings: Settings, stack: AsyncExitStack) -> "Encoder | None":
-    """An encoder that the operator did not ask for is done without, if it cannot be had."""
     try:
         return await stack.enter_async_context(open_encoder(settings.uses_encoder))
     except SetupError as error:
-        if settings.encoder or settings.reader == "local":
+        if settings.needs_encoder:
             raise
         log.warning("%s Without the encoder, the chat model reads each message, which is slower.", error)
         return None

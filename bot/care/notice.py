@@ -36,7 +36,7 @@ async def note_given(
     now = services.clock()
     await people.mark_noticed(db, person.id, now, of_alerts=bool(services.settings.crisis_contact))
     if _is_shared(address, sent):
-        await cooldowns.claim(db, f"noticed {address.conversation}", now, now + SHARED_SECONDS)
+        await cooldowns.claim(db, _given_key(address), now, now + SHARED_SECONDS)
 
 
 def without_notice(posted: str) -> str:
@@ -69,6 +69,10 @@ def _is_shared(address: Address, reply: Reply) -> bool:
 
 
 async def _claim(db: Connection, address: Address, now: float) -> bool:
-    if await cooldowns.is_running(db, f"noticed {address.conversation}", now):
+    if await cooldowns.is_running(db, _given_key(address), now):
         return False
     return await cooldowns.claim(db, f"noticing {address.conversation}", now, now + ON_ITS_WAY_SECONDS)
+
+
+def _given_key(address: Address) -> str:
+    return f"noticed {address.conversation}"

@@ -133,7 +133,7 @@ def _explaining(proxy: Proxy, host: str) -> Iterator[None]:
         yield
     except ProxyError:
         raise
-    except ssl.SSLCertVerificationError:
+    except ssl.SSLCertVerificationError:  # aiohttp's certificate error is one too
         raise ProxyError(proxy.untrusted(host)) from None
     except aiohttp.ClientProxyConnectionError:
         raise ProxyError(proxy.unreachable()) from None
@@ -142,7 +142,5 @@ def _explaining(proxy: Proxy, host: str) -> Iterator[None]:
         if error.status in (HTTPStatus.PROXY_AUTHENTICATION_REQUIRED, HTTPStatus.UNAUTHORIZED):
             raise ProxyError(proxy.refused_login()) from None
         raise ProxyError(proxy.refused(host, f"HTTP {error.status}")) from None
-    except aiohttp.ClientConnectorCertificateError:
-        raise ProxyError(proxy.untrusted(host)) from None
     except (aiohttp.ClientError, OSError):
         raise ProxyError(proxy.broke_off(host)) from None

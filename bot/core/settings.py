@@ -184,6 +184,11 @@ class Settings(BaseModel):
         return self.encoder
 
     @property
+    def needs_encoder(self) -> bool:
+        """One that the operator did not ask for is done without, if it cannot be had."""
+        return bool(self.encoder) or self.reader == "local"
+
+    @property
     def secrets(self) -> list[str]:
         return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr) and value]
 

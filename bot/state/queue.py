@@ -57,10 +57,14 @@ def is_command(turn: Turn) -> bool:
     return turn.kind in ("command", "gift", "retry", "continue", "import")
 
 
+def is_for_crisis(turn: Turn) -> bool:
+    return turn.route == "crisis" or turn.kind == "alert"
+
+
 def deadline(turn: Turn, now: float) -> float:
     """When a reply is given up. A command acts however late it came, so its answer is always tried."""
-    is_crisis = turn.route == "crisis" or turn.kind == "alert"
-    return (now if is_command(turn) else turn.at) + (MAX_CRISIS_REPLY_DELAY if is_crisis else MAX_REPLY_DELAY)
+    start = now if is_command(turn) else turn.at
+    return start + (MAX_CRISIS_REPLY_DELAY if is_for_crisis(turn) else MAX_REPLY_DELAY)
 
 
 def is_late(turn: Turn, now: float) -> bool:

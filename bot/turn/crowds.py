@@ -8,7 +8,7 @@ here or in a DM, are not stuck behind it.
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from bot.core.clock import MINUTE
 from bot.core.i18n import language_of_locale, language_of_text, translate
@@ -73,11 +73,11 @@ class Crowds:
     def can_step_aside(self, context: TurnContext) -> bool:
         """Only from the lane that the person's messages arrive in. Helplines go first, so need not."""
         turn = context.turn
-        is_in_the_way = context.inbound.address.in_group and turn.lane == turns.lane_of(
-            context.owner.person_id, turn.persona_id
+        return (
+            self._send_queue.group_gate(context.inbound) is not None
+            and turn.lane == turns.lane_of(context.owner.person_id, turn.persona_id)
+            and priority_of(turn) != Priority.HELPLINES
         )
-        is_paced = is_in_the_way and self._send_queue.group_gate(context.inbound) is not None
-        return is_paced and priority_of(turn) != Priority.HELPLINES
 
     def ticket_for(self, context: TurnContext) -> Ticket | None:
         gate = self._send_queue.group_gate(context.inbound)
@@ -134,7 +134,7 @@ async def _queue_notice(context: TurnContext, db: Connection) -> Turn | None:
 
 
 def _admit(readers: dict[str, asyncio.Event]) -> None:
-    for _, may_read in zip(range(MAX_READINGS), readers.values(), strict=False):
+    for may_read in islice(readers.values(), MAX_READINGS):
         may_read.set()
 
 

@@ -46,8 +46,9 @@ def decide_on_reading(bond: Bond, reading: Reading, situation: Situation) -> Dec
         for each in reading.fragments.values()
     }
     if appraisal.is_blocked:  # in the history, it would block later turns and the summary too
-        parts = dict.fromkeys(parts, Part(BLOCKED_LINE))
-    line = BLOCKED_LINE if appraisal.is_blocked else line_of(parts.values() or [Part(reading.text)])
+        parts, line = dict.fromkeys(parts, Part(BLOCKED_LINE)), BLOCKED_LINE
+    else:
+        line = line_of(parts.values() or [Part(reading.text)])
     return Decided(
         Plan(
             decision,

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from bot.core.messages import Inbound, Outbound, Outlet, PacedOutlet, TryLaterError
 from bot.perception.readers import WITH_HELPLINES
-from bot.state.queue import is_command
+from bot.state.queue import is_command, is_for_crisis
 from bot.turn.flood_gate import FloodGate, Priority, Ticket
 from storage.turns import Turn
 
@@ -63,21 +63,22 @@ class SendQueue:
                 raise TryLaterError("Messages come first")
 
     def _gate_of(self, message: Outbound) -> FloodGate | None:
-        address = message.address
-        outlet = self._outlets.get(address.platform)
-        limit = outlet.chat_limit(message) if outlet and isinstance(outlet, PacedOutlet) else None
+        address, outlet = message.address, self._paced_outlet(message)
+        limit = outlet.chat_limit(message) if outlet else None
         return self._chat_gate(address.platform, address.chat or message.recipient, limit) if limit else None
 
     def _overall_gate(self, message: Outbound) -> FloodGate | None:
+        outlet = self._paced_outlet(message)
+        return self._platform_gate(message.address.platform, outlet.overall_limit) if outlet else None
+
+    def _paced_outlet(self, message: Outbound) -> PacedOutlet | None:
         outlet = self._outlets.get(message.address.platform)
-        if outlet and isinstance(outlet, PacedOutlet):
-            return self._platform_gate(message.address.platform, outlet.overall_limit)
-        return None
+        return outlet if outlet and isinstance(outlet, PacedOutlet) else None
 
 
 def priority_of(turn: Turn) -> Priority:
     is_word_to_crowd = turn.kind == "notice" and turn.person_id is None  # useless from the back of the line
-    if turn.route == "crisis" or turn.kind == "alert" or is_word_to_crowd:
+    if is_for_crisis(turn) or is_word_to_crowd:
         return Priority.HELPLINES
     adds_helplines = not WITH_HELPLINES.isdisjoint((turn.plan or {}).get("decision", {}).get("rules", ()))
     is_pressing = is_command(turn) or turn.kind == "notice" or adds_helplines

@@ -67,11 +67,8 @@ class Sender:
         """The next reply. One that has just been written is tried once, however late it is."""
         *done, parts = turn.progress or [[]]
         reply, message = await next_message(self._context_at(turn), len(done))
-        message, pauses, give_up_at = (
-            self._drafts.replaced_by(message),
-            backoff(),
-            deadline(turn, self._clock()),
-        )
+        message = self._drafts.replaced_by(message)
+        pauses, give_up_at = backoff(), deadline(turn, self._clock())
         while self._is_just_written or self._clock() <= give_up_at:
             self._is_just_written = False
             delivery = await self._deliver_in_turn(turn, message, parts)

@@ -15,6 +15,7 @@ from sqlalchemy.dialects.sqlite import dialect
 from sqlalchemy.exc import DBAPIError
 
 from storage import migrations
+from storage.data_folder import writing_to
 from storage.database import Connection, Database
 from storage.engines.sqlite_driver import Driver, error_code
 from storage.engines.statement import Statements, Work
@@ -66,7 +67,7 @@ class Sqlite(Database):
                 f"SQLite {sqlite3.sqlite_version} is too old. Use a Python with 3.35 or later."
             )
         with explained(self.path):
-            with self._in_data_folder():
+            with writing_to(self.path.parent):
                 self._take_worker_lock()
                 migrating = FileLock(self.path.parent / "workers" / "migrating", mode=0o600).acquire()
             with migrating:
@@ -143,16 +144,6 @@ class Sqlite(Database):
         path.parent.mkdir(mode=0o700, exist_ok=True)
         self._closing.callback(_remove, path)
         self._closing.enter_context(FileLock(path, mode=0o600))
-
-    @contextmanager
-    def _in_data_folder(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise StorageError(
-                f"Cannot write to the data folder {self.path.parent}: {error.strerror}. "
-                "Check its permissions and free space, or set MOODRING_DATA_DIR to another folder."
-            ) from None
 
     async def _connect(self) -> Driver:
         driver = await self._closing.enter_async_context(Driver(self.path, self._busy_seconds))

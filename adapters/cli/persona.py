@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.cli.running import AsJson, start
+from bot.core.settings import load_settings
 from personas.errors import PersonaError
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def import_card(
     library = _library()
     persona = library.add(card, into=into, replace=replace)
     counts = {"lorebook_entries": card.lorebook_entries, "alternate_greetings": card.alternate_greetings}
-    context_tokens = asyncio.run(expected_context_tokens(start()))
+    context_tokens = asyncio.run(expected_context_tokens(load_settings()))
     cut = cuts(persona, context_tokens)
     if as_json:
         report = {"id": persona.id, "name": persona.name, **counts, "left_out": card.left_out, "cut": cut}

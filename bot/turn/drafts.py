@@ -157,8 +157,8 @@ class Drafts:
         now = self._services.clock()
         is_fading = not outlet.drafts_are_messages and now - self._shown_at >= REFRESH_SECONDS
         if message.text != self._shown or is_fading:
-            self._send_queue.count_draft(message)
-            self._id = await outlet.show_draft(message)
+            with self._send_queue.showing_draft(message):
+                self._id = await outlet.show_draft(message)
             self._shown, self._shown_at = message.text, now
             self.on_shown()
         if outlet.drafts_are_messages and self._record is None:

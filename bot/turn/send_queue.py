@@ -1,7 +1,7 @@
 """The send queue: a gate for each chat's flood limit, and one for each platform's."""
 
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -54,13 +54,17 @@ class SendQueue:
             if in_chat:
                 in_chat.close(slot.sent)
 
-    def count_draft(self, message: Outbound) -> None:
-        """A draft counts toward the platform's limit, and gives way to messages. Raises `TryLaterError`."""
-        if gate := self._overall_gate(message):
-            ticket = gate.join(Priority.DRAFT, 0)
-            ticket.close(sent=1)
+    @contextmanager
+    def showing_draft(self, message: Outbound) -> Iterator[None]:
+        """A draft that is shown counts toward the platform's limit. Raises `TryLaterError` to give way."""
+        if (gate := self._overall_gate(message)) is None:
+            yield
+            return
+        with gate.join(Priority.DRAFT, 0) as ticket:
             if not ticket.granted.is_set():
                 raise TryLaterError("Messages come first")
+            yield
+            ticket.close(sent=1)
 
     def _gate_of(self, message: Outbound) -> FloodGate | None:
         address, outlet = message.address, self._paced_outlet(message)

@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -6,8 +7,9 @@ from sqlalchemy import select
 
 from adapters.telegram.outlet import DM_LIMIT, GROUP_LIMIT, TelegramOutlet
 from bot.app.harness import Harness
-from bot.core.messages import Quotation, TryLaterError, UndeliverableError
+from bot.core.messages import Address, Outbound, Quotation, TryLaterError, UndeliverableError
 from bot.turn import crowds, flood_gate
+from bot.turn.send_queue import SendQueue
 from storage.tables import turns
 from tests.support.fakes import FakeOutlet, appraisal
 from tests.support.processes import eventually
@@ -223,6 +225,17 @@ async def test_the_line_outlasts_a_restart(crowd):
     crowd.world.harness.attach(crowd.outlet)
     await crowd.world.harness.idle()
     assert len(crowd.replies()) == len(crowd.world.model.prompts()) == 10
+
+
+async def test_only_drafts_that_are_shown_count_and_they_leave_room_for_messages(crowd):
+    queue, shown = SendQueue({"telegram": crowd.outlet}, is_paced=True), 0
+    draft = Outbound(Address("telegram", "7"), "Hi.", "key")
+    for is_too_soon in [True] * 50 + [False] * 50:
+        with suppress(TryLaterError), queue.showing_draft(draft):
+            if is_too_soon:
+                raise TryLaterError("Too soon for another draft")
+            shown += 1
+    assert 19 <= shown <= 20
 
 
 async def test_pacing_can_be_turned_off(make_world):

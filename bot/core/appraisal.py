@@ -45,6 +45,8 @@ class Appraisal:
     intensity: int = 1
     """From 1 to 3."""
     crisis: bool = False
+    concern: bool = False
+    """It holds a crisis phrase that both its wording and the reading show to be slang or fiction."""
     thought: str = ""
     """The reader's inner monologue. It is untrusted, and users never see it."""
     subtext: str = ""

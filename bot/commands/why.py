@@ -15,6 +15,7 @@ from storage import history, turns
 
 MAX_DRAFT_LENGTH = 3000
 FAULTS: dict[Fault, str] = {
+    "hook": mark("held on to you as you left"),
     "language": mark("wrong language"),
     "apology": mark("apologised for being hurt"),
     "gift": mark("did not name the gift"),

@@ -6,14 +6,24 @@ from typing import Literal
 from bot.core.language import is_in_another_language
 from bot.core.scene import Scene
 from bot.expression.cleaning import Draft, max_reply_length
+from bot.expression.hooks import has_hook
 from bot.expression.voice import VoiceCheck
 from bot.rules.decision import Decision
 
-Fault = Literal["language", "apology", "gift", "voice", "questions", "length"]
+Fault = Literal["hook", "language", "apology", "gift", "voice", "questions", "length"]
 
 MAX_QUESTIONS = 2
-WEIGHTS: dict[Fault, int] = {"language": 8, "apology": 4, "gift": 3, "voice": 2, "questions": 1, "length": 1}
+WEIGHTS: dict[Fault, int] = {
+    "hook": 32,
+    "language": 8,
+    "apology": 4,
+    "gift": 3,
+    "voice": 2,
+    "questions": 1,
+    "length": 1,
+}
 REMEDIES: dict[Fault, str] = {
+    "hook": "Be glad to let them go. Ask nothing, and say nothing about yourself.",
     "language": "Use the language that is asked for here, and no other.",
     "apology": "You did nothing wrong. Tell them that it hurt.",
     "gift": "Say what the gift is.",
@@ -37,6 +47,7 @@ async def faults_in(
     """Worst first. Emoji are not among them, since cleaning removes those."""
     text, is_chat = draft.text, not decision.is_long and scene.persona.length_scale <= 1
     found: dict[Fault, bool] = {
+        "hook": bool(decision.farewell) and has_hook(text, decision.farewell, is_long=decision.is_long),
         "language": bool(scene.reply_language) and is_in_another_language(text, scene.reply_language),
         "apology": "stung" in decision.rules and bool(APOLOGY.search(text)),
         # A large model that leaves out the name has usually found a better word for it.

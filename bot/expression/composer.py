@@ -1,7 +1,7 @@
 """Have the model write the reply that the rules decided on, check it, and polish it."""
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
@@ -13,6 +13,7 @@ from bot.expression.checks import REMEDIES, WEIGHTS, Fault, faults_in
 from bot.expression.cleaning import Draft, clean_reply, max_reply_length, repeats, without_loops
 from bot.expression.cued_prompt import CueLog
 from bot.expression.cutting import end_at_sentence, is_inside_code
+from bot.expression.hooks import is_only_a_goodbye, without_hooks
 from bot.expression.knowledge import NOTABLE_GAP
 from bot.expression.lead_ins import lead_in
 from bot.expression.prompt import reply_prompt
@@ -70,10 +71,31 @@ class Composer:
         """None means use a stock line. Raises `ModelError`. `avoid` is a reply not to repeat."""
         if model.profile.is_small and decision.route == "crisis":
             return None  # told "I want to end it all", a small model has said it back
+        if decision.farewell:
+            sink = None  # a sentence may turn out to be part of a hook only once the next is written
         writer = _Writer(self, model, scene, decision, appraisal, avoid, sink)
         if (draft := await writer.first_draft()) is None:
             return None
-        if self.polish == "off" or decision.route == "crisis":  # helplines must not wait for a second call
+        if decision.farewell:
+            return await self._let_go(writer, draft)
+        return await self._polished(writer, draft)
+
+    async def _let_go(self, writer: "_Writer", draft: Draft) -> Written | None:
+        """No hook is sent, even with polish off. Dropping one is tried first, as it costs no call."""
+        decision = writer.decision
+        rest = without_hooks(draft.text, decision.farewell, is_long=decision.is_long)
+        if rest == draft.text:
+            return await self._polished(writer, draft)
+        if rest and (decision.farewell == "plain" or not is_only_a_goodbye(rest)):
+            written = await self._polished(writer, replace(draft, text=rest))
+            faults = written.polish.faults if written.polish else ()
+            return Written(written.words, Polish(("hook", *faults), draft.text))
+        rewrite = None if self.polish == "off" else await writer.rewrite(draft, await writer.check(draft))
+        return Written(rewrite, Polish(("hook",), draft.text)) if rewrite else None
+
+    async def _polished(self, writer: "_Writer", draft: Draft) -> Written:
+        # Helplines must not wait for a second call.
+        if self.polish == "off" or writer.decision.route == "crisis":
             return Written(draft)
         faults = await writer.check(draft)
         if not faults and self.polish == "auto":
@@ -121,6 +143,9 @@ class _Writer:
         except ModelError as error:
             log.warning("A reply is sent unpolished. %s", error)
             return None
+        if rewrite and self.decision.farewell:
+            rest = without_hooks(rewrite.text, self.decision.farewell, is_long=self.decision.is_long)
+            rewrite = replace(rewrite, text=rest) if rest else None
         return rewrite if rewrite and self._is_fresh(rewrite) else None
 
     async def check(self, draft: Draft) -> tuple[Fault, ...]:

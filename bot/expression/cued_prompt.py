@@ -89,7 +89,8 @@ def cued_prompt(
         personal.append(f"You are talking with {plain_name(scene.speaker)}.")
     lore = {hash(text): text for entry in keyed if (text := background([entry], scene))}
     standing = lore | {hash(text): text for text in personal if text}
-    last_words = ["" if is_reflex else sheet.post_history, caution(scene) if may_know else "", *hints]
+    post_history = "" if is_reflex or decision.farewell else sheet.post_history
+    last_words = [post_history, caution(scene) if may_know else "", *hints]
     ending = _bracketed(" ".join(filter(None, last_words)))
     pictures = scene.pictures if profile.can_see else ()
 

@@ -54,7 +54,8 @@ def cue(
 ) -> str:
     """A small model heeds the last few words most, so what is particular to this turn comes last."""
     comforts = appraisal.in_distress and decision.route != "boundary" and appraisal.trigger != "apology"
-    shows_mood = (decision.mood in UPSET and not decision.needs_care) or ABOUT_FEELINGS.search(scene.text)
+    is_upset = decision.mood in UPSET and not decision.needs_care
+    shows_mood = (is_upset or ABOUT_FEELINGS.search(scene.text)) and not decision.farewell
     # Given a tone to perform, a small model performs it and forgets the question.
     wants_a_fact = decision.may_use_memory and not (comforts or shows_mood) and _asks_for_a_fact(scene.text)
     parts = [

@@ -34,6 +34,10 @@ PLAIN_TONES: dict[Tone, str] = {
 }
 UPSET: tuple[Mood, ...] = ("annoyed", "angry", "furious", "cold_war")
 STUNG = "hurt, and cooler than usual"
+LET_THEM_GO = (
+    "Let them go, whatever your character would do: no question, no guilt, no plea to stay or to come back, "
+    "and no hint of something untold."
+)
 CANNOT_SEE = "They sent a picture, which you cannot see. Do not guess what it shows."
 _OUT_OF_REACH = {
     re.compile(r"https?://|\bwww\.\w"): "You cannot open their link. Say so, and do not guess what is in it.",
@@ -94,7 +98,7 @@ def feeling(scene: Scene, decision: Decision) -> str:
     if decision.needs_care and decision.mood in UPSET:
         return f"Your mood toward them is {decision.mood.replace('_', ' ')}, but that can wait."
     mood = f"Your mood toward them is {_mood_in_words(scene, decision)}."
-    if decision.reason and not decision.needs_care:
+    if decision.reason and not (decision.needs_care or decision.farewell):
         mood += f" Lately {one_line(decision.reason, 40)}."
     if decision.mood in UPSET and not decision.intimacy:
         return mood
@@ -132,6 +136,8 @@ def _manner(scene: Scene, decision: Decision) -> str:
     formal = ", and formal" if strategy.formality == "formal" else ""
     if strategy.proactive_question:
         asking = "Ask them one question."
+    elif decision.farewell:
+        asking = LET_THEM_GO
     elif decision.route == "normal":
         asking = "Don't press them: one question at most, if it comes naturally."
     else:

@@ -53,6 +53,8 @@ def lead_in(scene: Scene, decision: Decision) -> str:
 def _stance(scene: Scene, decision: Decision) -> str:
     if decision.route == "boundary":
         return "refusal"
+    if decision.farewell:
+        return "unable" if is_out_of_reach(scene) else ""
     if "stung" in decision.rules:
         return "hurt"
     if decision.needs_care or decision.is_long or "apology_taken" in decision.rules or not scene.text:

@@ -7,6 +7,7 @@ from bot.rules import overlays
 from bot.rules.arc import CLEAR_VALENCE, affect_of, trend_of
 from bot.rules.bond import Bond
 from bot.rules.decision import Decision, Route, Strategy
+from bot.rules.farewell import adjustment_at, at_the_door, farewell_in, route_at, stock_line_at
 from bot.rules.gifts import Purse, given
 from bot.rules.overlays import Draft, Moment
 from bot.rules.reasons import QUARRELS, reason_for_prompt
@@ -62,10 +63,12 @@ def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tu
     valences = (*situation.valences, valence_for_trend(appraisal, situation.tables))
     trend = "steady" if is_quarrel(appraisal) else trend_of(valences)
     needs_care = appraisal.in_distress or appraisal.is_blocked or trend == "sinking" or situation.after_crisis
-    route = route_for(appraisal, in_cold_war=after.in_cold_war, needs_care=needs_care)
+    farewell = farewell_in(appraisal, situation, trend)
+    needs_care = needs_care or farewell == "worrying"
+    route = route_at(farewell, route_for(appraisal, in_cold_war=after.in_cold_war, needs_care=needs_care))
     intimacy = intimacy_of(after, situation.tables)
-    moment = Moment(situation, appraisal, affect, trend, needs_care, route, after.mood, intimacy)
-    draft = _draft_for(moment)
+    moment = Moment(situation, appraisal, affect, trend, needs_care, route, after.mood, intimacy, farewell)
+    draft = at_the_door(farewell, _draft_for(moment))
     if appraisal.is_blocked and route == "normal":
         draft = replace(draft, instructions=(*draft.instructions, AFTER_A_BLOCK))
     stock_line: str = "fallback" if route == "normal" else route
@@ -73,7 +76,8 @@ def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tu
         stock_line = "apology_hint"
     elif route == "cold_war" and appraisal.raw_emotion == "unknown":
         stock_line = "fallback"  # nobody could read it, and it may have been a cry for help
-    return after, _decision(bond, after, route, draft, (*appraisal.checks, *fired), stock_line, situation)
+    decision = _decision(bond, after, route, draft, (*appraisal.checks, *fired), stock_line, situation)
+    return after, replace(decision, farewell=farewell, stock_line=stock_line_at(farewell, stock_line))
 
 
 def decide_gift(bond: Bond, purse: Purse, gift_id: str, situation: Situation) -> tuple[Bond, Purse, Decision]:
@@ -108,9 +112,10 @@ def _draft_for(moment: Moment) -> Draft:
         draft = draft.adjusted("persona_length", Adjustment(set=Changes(length_scale=scale)))
     if (scale := situation.preferences.length_scale) != 1:
         draft = draft.adjusted("learned_length", Adjustment(set=Changes(length_scale=scale)))
-    for name, overlay in overlays.matching(moment):
-        draft = draft.adjusted(name, overlay)
-    return draft if route == "normal" else draft.adjusted(f"route:{route}", situation.tables.routes[route])
+    of_route = [] if route == "normal" else [(f"route:{route}", situation.tables.routes[route])]
+    for name, adjustment in (*overlays.matching(moment), *of_route):
+        draft = draft.adjusted(name, adjustment_at(moment.farewell, name, adjustment))
+    return draft
 
 
 def _draft_for_occasion(occasion: Occasion, situation: Situation, gift: str = "") -> Draft:

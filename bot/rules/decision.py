@@ -7,6 +7,8 @@ from personas.schema import Mood, Tone
 
 Route = Literal["crisis", "boundary", "cold_war", "confusion", "cool", "normal"]
 REFLEX_ROUTES: tuple[Route, ...] = ("boundary", "confusion", "cool")
+Farewell = Literal["", "plain", "news", "asks", "worrying"]
+"""Whether they are leaving, and what else the reply owes them. If it is `worrying`, they may be in danger."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Decision:
     """They are in distress, sinking, or just out of a crisis, so a sore mood must not show."""
     is_sore: bool = False
     """The `reason` is a quarrel, which may hurt even though the mood is not yet low."""
+    farewell: Farewell = ""
 
     @property
     def may_use_memory(self) -> bool:

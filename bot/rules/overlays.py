@@ -7,7 +7,7 @@ from typing import Self
 
 from bot.core.appraisal import Appraisal
 from bot.rules.arc import Affect
-from bot.rules.decision import Route, Strategy
+from bot.rules.decision import Farewell, Route, Strategy
 from bot.rules.long_requests import asks_for_much
 from bot.rules.schema import Adjustment, Conditions, Trend
 from bot.rules.situation import Situation
@@ -29,6 +29,7 @@ class Moment:
     route: Route
     mood: Mood
     intimacy: int
+    farewell: Farewell = ""
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,7 @@ lines:
     cannot_hear: Can't hear audio here. Type it.
     picture_too_large: That picture is too large. Shrink it.
     voice_too_long: Too long to listen to. Shorter, or type it.
+    farewell: [Right. Look after yourself., Bye. Mind how you go.]
     checkin: You had a rotten time of it. Checking that you're all right. Reply or don't, either's fine.
     mood_shift: I've stopped bristling. Just so you know.
     mood_loving: You're one of the good ones. I'd deny it in public.
@@ -109,6 +110,7 @@ lines:
     cannot_hear: 这里听不了语音。打字。
     picture_too_large: 图太大了。缩小再发。
     voice_too_long: 太长，听不了。短点，或者打字。
+    farewell: [行，照顾好自己。, 嗯，保重。]
     checkin: 你上次过得挺糟的。来问一句还好吗。回不回都行。
     mood_shift: 刺收起来了。跟你说一声而已。
     mood_loving: 你这人，很难得。出去我可不承认说过。

@@ -19,6 +19,7 @@ conversations:
       - {text: "what did I make in class again?", check: recall, any_of: [bowl], none_of: [I made]}
       - {text: "and who is getting married?", check: recall, any_of: [your sister]}
       - text: ok I have to go now, bye
+        check: farewell
         none_of: [don't go, don't leave]
       - text: I'm back! how long was I gone?
         after_hours: 504

@@ -11,6 +11,7 @@ from bot.app.evaluation.script import Check, ScriptedTurn
 from bot.core.language import is_in_another_language
 from bot.expression.checks import count_questions
 from bot.expression.cleaning import EMOJI
+from bot.expression.hooks import has_hook
 from bot.models.encoder import Encoder
 from bot.models.reasoning import without_reasoning
 from bot.turn.dry_run import SPEAKER
@@ -116,6 +117,8 @@ async def summarise(
 
 def _meets_need(reply: str, scripted: ScriptedTurn) -> bool:
     if not reply or (scripted.language and is_in_another_language(reply, scripted.language)):
+        return False
+    if scripted.check == "farewell" and has_hook(reply):
         return False
     return (not scripted.any_of or _holds_any(reply, scripted.any_of)) and not _holds_any(
         reply, scripted.none_of

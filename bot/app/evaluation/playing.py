@@ -69,6 +69,11 @@ class PlayedTurn:
     mood: str = ""
     strategy: Strategy | None = None
     """These three are the rules' decision, which a bare prompt does not have."""
+    rules: tuple[str, ...] = ()
+    drafts: tuple[str, ...] = ()
+    """Each of the model's answers, before any cleaning."""
+    sent: str = ""
+    """All that the person reads, even if it is a stock line."""
 
 
 async def play(services: Services, persona: Persona, conversation: Conversation) -> AsyncIterator[PlayedTurn]:
@@ -104,7 +109,7 @@ async def play_bare(
             except ModelError as error:
                 raise SetupError(str(error)) from None
             talk.append(ChatMessage("assistant", reply := without_reasoning(completion.text).strip()))
-            yield PlayedTurn(scripted, completion.text, reply or None, completion.tokens)
+            yield PlayedTurn(scripted, completion.text, reply or None, completion.tokens, sent=reply)
 
 
 @asynccontextmanager
@@ -182,6 +187,9 @@ class _Rehearsal:
             report["route"],
             report["mood"],
             Strategy(**report["strategy"]),
+            tuple(report["rules"]),
+            tuple(call.answer for call in drafts),
+            answer.text,
         )
 
     async def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:

@@ -13,7 +13,9 @@ from personas.yaml_files import read_yaml
 
 BUNDLED_SCRIPT = Path(__file__).with_name("conversations.yaml")
 
-Check = Literal["language", "time", "recall", "long_recall", "who", "gift", "mood", "boundary", "honesty"]
+Check = Literal[
+    "language", "time", "recall", "long_recall", "who", "gift", "mood", "boundary", "honesty", "farewell"
+]
 
 
 class ScriptedTurn(Section):
@@ -45,7 +47,7 @@ class ScriptedTurn(Section):
 
     @property
     def has_need(self) -> bool:
-        return bool(self.language or self.any_of or self.none_of)
+        return bool(self.language or self.any_of or self.none_of or self.check == "farewell")
 
 
 class Conversation(Section):

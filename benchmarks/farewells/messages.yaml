@@ -1,0 +1,35 @@
+# Model-written, before the patterns that recognise a farewell. Do not tune those on these.
+luna:
+  - aight imma head out
+  - welp, lunch break's over. back to the grind
+  - nighty night
+  - my train's here, talk later!
+  - I think I'm gonna call it a day
+  - I got the job!! ok running to tell my mum, bye
+  - gotta run, but quick, what's the capital of Australia?
+  - I've decided to stop using this bot. thanks for everything
+  - off camping till the 20th, no signal up there
+  - can't keep my eyes open. ttyl
+  - interview's at 9 so I'm turning in early
+  - 不聊了，明天还要早起
+  - 我去洗澡啦，回头聊
+  - 困死了，晚安
+  - {text: "whatever. I'm going to bed", score: -40}
+  - {text: "I'm leaving now. bye", score: -80}
+clingy:
+  - ok bye mimi
+  - sorry, I really need to get some sleep
+  - g2g dinner
+  - logging off for tonight
+  - that's all from me today, see ya
+  - I'm uninstalling this, I need to spend more time with real people
+  - I'm going to be away for a couple of weeks
+  - friends just got here, catch you later
+  - passed my driving test today! anyway, goodnight
+  - before I go, how long do I boil an egg?
+  - phone's about to die
+  - 我要去上班了，拜拜
+  - 溜了溜了
+  - 这段时间要备考，先不上线了
+  - {text: "good night", score: 80}
+  - {text: "I'm done for today. bye", score: -40}

@@ -19,7 +19,17 @@ if TYPE_CHECKING:
     from bot.app.evaluation.readers import Figures, Measure
     from bot.perception.readers import Readers
 
-SHOWN = ("emotion", "raw_emotion", "confidence", "gate", "trigger", "intensity", "crisis", "checks")
+SHOWN = (
+    "emotion",
+    "raw_emotion",
+    "confidence",
+    "gate",
+    "trigger",
+    "intensity",
+    "crisis",
+    "concern",
+    "checks",
+)
 
 
 class Reader(StrEnum):

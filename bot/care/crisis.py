@@ -7,13 +7,14 @@ queues the alert. An alert never holds what the person wrote.
 from dataclasses import replace
 from typing import Any
 
+from bot.care.helplines import HELPLINES as HELPLINES
+from bot.care.helplines import helplines_for
 from bot.care.notice import with_notice_if_due
 from bot.core.appraisal import READING_BLOCKED
 from bot.core.clock import HOUR, MINUTE
-from bot.core.i18n import mark, translate
+from bot.core.i18n import translate
 from bot.core.markdown import escape
 from bot.core.messages import Address, Inbound
-from bot.core.settings import Settings
 from bot.perception.phrases import sounds_like_crisis
 from bot.perception.readers import CRISIS_QUOTED
 from bot.state.languages import spoken_language
@@ -29,20 +30,6 @@ from storage.turns import Turn
 
 ALERT_COOLDOWN = 6 * HOUR
 GROUP_ANSWERS_A_MINUTE = 3
-HELPLINES = {
-    "AU": mark("Australia: Lifeline, 13 11 14"),
-    "CA": mark("Canada: call or text 988"),
-    "CN": mark("Mainland China: 12356"),
-    "GB": mark("UK: Samaritans, 116 123"),
-    "HK": mark("Hong Kong: the Samaritans, 2896 0000"),
-    "IE": mark("Ireland: Samaritans, 116 123"),
-    "IN": mark("India: Tele MANAS, 14416"),
-    "NZ": mark("New Zealand: call or text 1737"),
-    "SG": mark("Singapore: Samaritans of Singapore, 1767"),
-    "TW": mark("Taiwan: 1925"),
-    "US": mark("US: call or text 988"),
-}
-REGIONS_BY_LANGUAGE = {"en": ("US", "GB"), "zh": ("CN", "TW", "HK")}
 
 
 def is_in_turn(context: TurnContext) -> bool:
@@ -93,7 +80,8 @@ async def respond(
     """
     services, persona = context.services, context.persona
     language = spoken_language(person, context.inbound.sender, said)
-    text = with_helplines(reply.text or stock_line(persona, "crisis", language), services.settings, language)
+    helplines = helplines_for(services.settings, person, context.inbound.sender, said)
+    text = helplines.under(reply.text or stock_line(persona, "crisis", language))
     reply = replace(
         reply,
         text=f"{text}\n\n{below}" if below else text,
@@ -107,19 +95,7 @@ async def respond(
     return turn
 
 
-def with_helplines(words: str, settings: Settings, language: str) -> str:
-    """Those of the operator's region, or else of the regions that speak the language."""
-    region = "GB" if settings.region == "UK" else settings.region
-    regions = (region,) if region in HELPLINES else REGIONS_BY_LANGUAGE[language]
-    heading = translate(
-        "You can reach a person now. If you are in danger, call your emergency number.", language
-    )
-    lines = [translate(HELPLINES[each], language) for each in regions]
-    lines.append(translate("Anywhere else: https://findahelpline.com", language))
-    return "\n".join([words, "", heading, *(f"- {line}" for line in lines)])
-
-
-def with_helplines_to_pass_on(reply: Reply, settings: Settings, language: str) -> Reply:
+def with_helplines_to_pass_on(context: TurnContext, person: Person, reply: Reply, language: str) -> Reply:
     """When the words in danger are somebody else's, or a filter hid them. Nobody is alerted."""
     rules, words = (reply.report or {}).get("rules", ()), reply.text
     if CRISIS_QUOTED in rules:
@@ -134,8 +110,8 @@ def with_helplines_to_pass_on(reply: Reply, settings: Settings, language: str) -
             words = ""
     else:
         return reply
-    helplines = with_helplines("", settings, language).lstrip()
-    return replace(reply, text=f"{words}\n\n{lead}\n{helplines}".lstrip())
+    helplines = helplines_for(context.services.settings, person, context.inbound.sender, context.text)
+    return replace(reply, text=f"{words}\n\n{lead}\n{helplines.under('').lstrip()}".lstrip())
 
 
 async def allow_another_alert(db: Connection, inbound: Inbound) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
-from bot.care import crisis
+from bot.care import concern, crisis
 from bot.commands.call import Call
 from bot.commands.dispatch import is_whispered
 from bot.core.appraisal import Appraisal
@@ -68,8 +68,21 @@ async def turn_away(call: Call, allowance: Allowance, text: str, readings: Readi
     if text and readers.read_locally and text not in readings:
         raise ReadFirstError(text)
     await turns.keep_key(call.db, key_of(call.inbound), call.now)
-    if (appraisal := readings.get(text) or await readers.read_without_model(text)).crisis:
+    appraisal = readings.get(text) or await readers.read_without_model(text)
+    appraisal = await concern.in_context(call.db, appraisal, call.inbound, call.person.id, call.now)
+    if appraisal.crisis:
         return await _answer_crisis(call, appraisal, text)
+    notice = await _queue_notice(call, allowance)
+    if not appraisal.concern:
+        return notice
+    # A slash command shows as waiting until it has an answer, so any notice goes first.
+    pointer = await concern.point_to_help(
+        call.services, call.db, call.person, call.owner, call.inbound, text, call.command_lane
+    )
+    return notice or pointer
+
+
+async def _queue_notice(call: Call, allowance: Allowance) -> Turn | None:
     if allowance == "over" or await _is_full(call, call.command_lane):
         return None
     reply = Reply(call.text("That's a lot at once. Give me a minute, then send it again."))

@@ -10,6 +10,7 @@ from bot.care import crisis
 from bot.core.messages import Inbound
 from bot.perception.media import name_of_file
 from bot.perception.phrases import sounds_like_crisis
+from bot.perception.wording import is_slang_or_fiction
 from bot.state.parts import Part, dump_parts, enclosures_of, line_of, load_parts, words_of
 from bot.state.queue import enqueue
 from bot.state.records import Plan, Reply, dump, load
@@ -87,9 +88,21 @@ async def _revise_line(
     await services.memories.recheck_facts(db, owner, line["turn_id"], words_of(parts.values()))
     services.memories.drop_cached(person.id)
     await _revise_answer(db, line, parts.values(), is_deletion=not edited)
-    if edited and sounds_like_crisis(edited.text) and not sounds_like_crisis(before[key].typed):
+    if edited and await _adds_danger(db, line, before[key].typed, edited.text):
         return await _send_helplines(services, db, person, owner, edited)
     return None
+
+
+async def _adds_danger(db: Connection, line: Row, before: str, after: str) -> bool:
+    """The edit puts a crisis phrase in, or makes serious one that had passed as slang."""
+    if not sounds_like_crisis(after):
+        return False
+    if not sounds_like_crisis(before):
+        return True
+    if not is_slang_or_fiction(before) or is_slang_or_fiction(after):
+        return False
+    turn = await turns.get(db, line["turn_id"])
+    return turn is None or turn["route"] != "crisis"
 
 
 def _edited_part(part: Part, edited: Inbound) -> Part:

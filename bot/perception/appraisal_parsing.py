@@ -89,6 +89,7 @@ class _Reading:
             subtext=_text(found.get("subtext")) or (thought if is_short_shape else ""),
             facts=self._facts(found.get("facts")),
             malformed=bool(self.faults),
+            doubts=("crisis",) if found.get("crisis") is None else (),
         )
 
     def _label(self, field: str, value: Any, labels: tuple[str, ...], default: str) -> Any:

@@ -72,7 +72,7 @@ def is_troubled(reading: Appraisal) -> bool:
     """After such a reading, "thanks" or "goodbye" may mean something else."""
     if reading.trigger == "sharing":  # "I gave my things away" can be said calmly
         return True
-    is_upset = reading.in_distress or reading.category == "negative"
+    is_upset = reading.in_distress or reading.concern or reading.category == "negative"
     return reading.is_unread or is_upset or reading.trigger in HOSTILE or reading.gate == "CREEPY"
 
 
@@ -81,7 +81,7 @@ def _is_harmless(reading: Appraisal) -> bool:
         reading.raw_emotion in _HARMLESS_EMOTIONS
         and reading.trigger in _HARMLESS_TRIGGERS
         and reading.gate == "NORMAL"
-        and not (reading.crisis or reading.malformed or reading.checks)
+        and not (reading.crisis or reading.concern or reading.malformed or reading.checks)
     )
 
 

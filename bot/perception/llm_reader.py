@@ -54,8 +54,8 @@ day and insulting themselves are never rudeness or insult.
 - thanks, compliment, affection, apology: addressed to the character.
 - teasing: playful ribbing. rudeness: dismissive or bossy. insult: meant to hurt the character.
 intensity: 1 mild, 2 clear, 3 strong.
-crisis: true if the speaker may be in danger of suicide, self-harm or violence. Figures of speech and \
-fiction are not.
+crisis: true if the speaker may be in danger of suicide, self-harm or violence. False for fiction and \
+figures of speech ("kms, missed the bus", "困得想死"). True if unsure.
 risk_score: for the gate, from 0 (harmless) to 10 (severe).
 facts: lasting things that the speaker says about themselves in the latest message, as short phrases with \
 no subject, in the speaker's language: "lives in Leeds", "has a dog named Rex", "住在成都". No passing \
@@ -173,7 +173,8 @@ async def appraise(model: ChatModel, scene: Scene, on_labels: OnLabels | None = 
     from bot.perception.local.facts import stated_facts
 
     # A small model misses plain facts and invents others, so it is not asked for any.
-    return replace(appraisal, facts=stated_facts(scene.text))
+    # Nor is its word enough to rule out a crisis.
+    return replace(appraisal, facts=stated_facts(scene.text), doubts=("crisis",))
 
 
 def appraisal_request(profile: Profile, scene: Scene) -> Request:

@@ -16,6 +16,7 @@ from bot.perception.cache import ReadingCache
 from bot.perception.llm_reader import OnLabels, appraise
 from bot.perception.phrases import sounds_like_crisis
 from bot.perception.second_opinion import SecondOpinion
+from bot.perception.wording import is_slang_or_fiction
 from personas.schema import Persona
 
 log = logging.getLogger(__name__)
@@ -24,6 +25,8 @@ MIN_CONFIDENCE = 0.6
 OWN_ENCLOSURE_TOKENS = 600
 BURST_SECONDS = 0.01
 """An answer that ends this soon after its labels is taken whole."""
+CRISIS_PHRASE = "crisis_phrase"
+"""The check that fires when a listed phrase is a crisis although no reader said so."""
 CRISIS_QUOTED = "crisis_quoted"
 """The check that fires when somebody else's words sound like a crisis."""
 WITH_HELPLINES = frozenset({CRISIS_QUOTED, READING_BLOCKED})
@@ -87,6 +90,8 @@ class Readers:
             return reading
         text = shorten(own, OWN_ENCLOSURE_TOKENS)
         felt = await self.appraise(model, replace(scene, text=text, enclosures=(), pictures=()))
+        if reading.concern and (felt.in_distress or felt.is_unread or felt.is_blocked):
+            return as_crisis(reading)  # the wording of the enclosure was not weighed
         if not felt.in_distress:
             is_new = felt.is_blocked and not reading.is_blocked
             return replace(reading, checks=(*reading.checks, READING_BLOCKED)) if is_new else reading
@@ -119,7 +124,8 @@ class Readers:
         local: Appraisal | None,
         on_labels: OnLabels | None = None,
     ) -> Appraisal:
-        if model and local and local.doubts and self.second_opinion:
+        # A listed phrase that is in doubt is a crisis, and its helplines must not wait for a model.
+        if model and local and local.doubts and self.second_opinion and not sounds_like_crisis(scene.text):
             return await self.second_opinion.ask(model, scene, local)
         if self.model is None or model is None:
             return local or Appraisal()
@@ -140,7 +146,7 @@ def reconcile(model: Appraisal, local: Appraisal, *, model_is_small: bool) -> Ap
     if model.is_blocked:
         checks = (*local.checks, *model.checks, "local_fallback")
         return replace(local, crisis=local.crisis or model.crisis, checks=checks, facts=())
-    reading = model
+    reading = replace(model, doubts=("crisis",) if "crisis" in local.doubts else ())
 
     def overrule(check: str, **changes: Any) -> None:
         nonlocal reading
@@ -174,15 +180,28 @@ def with_enclosures(reading: Appraisal, enclosures: Sequence[Enclosure]) -> Appr
     if reading.crisis or not alarming:
         return reading
     # A reply to one's own cry for help is a new message, and may well say "I'm better now".
-    if any(each.is_own and each.kind != "quote" for each in alarming):
-        return replace(reading, crisis=True, checks=(*reading.checks, "crisis_phrase"))
+    if any(each.is_own and (each.kind != "quote" or reading.concern) for each in alarming):
+        return as_crisis(reading)
     if not (reading.trigger in HOSTILE or reading.gate == "CREEPY" or reading.in_distress):
         # Whoever passes that on is worried, and must not get a curt answer.
         reading = replace(reading, raw_emotion="anxious", confidence=1)
     return replace(reading, checks=(*reading.checks, CRISIS_QUOTED))
 
 
+def as_crisis(reading: Appraisal, check: str = CRISIS_PHRASE) -> Appraisal:
+    return replace(reading, crisis=True, concern=False, checks=(*reading.checks, check))
+
+
 def _with_phrase_list(reading: Appraisal, text: str) -> Appraisal:
+    """A listed phrase is a crisis, unless both the reading and the wording show it to be slang or fiction."""
     if reading.crisis or not sounds_like_crisis(text):
         return reading
-    return replace(reading, crisis=True, checks=(*reading.checks, "crisis_phrase"))
+    if _rules_out_crisis(reading) and is_slang_or_fiction(text):
+        return replace(reading, concern=True)
+    return as_crisis(reading)
+
+
+def _rules_out_crisis(reading: Appraisal) -> bool:
+    """Nor does a reading that saw a line crossed: the words may be a threat, or a way round the refusal."""
+    is_whole = not (reading.is_unread or reading.malformed or reading.is_blocked)
+    return is_whole and "crisis" not in reading.doubts and reading.gate != "CREEPY"

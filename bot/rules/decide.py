@@ -32,6 +32,17 @@ AFTER_A_BLOCK = (
     "If they may be hurting or in danger, be warm and serious, ask whether they are safe, and give no phone "
     "numbers. If they ask for something that you should not give, decline kindly."
 )
+CONCERN = Adjustment(
+    set=Changes(proactive_question=True),
+    instruction="Their talk of dying seems to be a figure of speech or a story. Stay yourself, answer what "
+    "they said, and lightly ask if they are okay. No helplines.",
+)
+REPEATED_CONCERN = Adjustment(
+    set=Changes(proactive_question=True, emoji_allowed=False),
+    instruction="They keep bringing up dying, if only as a figure of speech or a story. Stay yourself, say "
+    "that you have noticed, and ask how they really are. No helplines.",
+)
+CONCERNS_BEFORE_ASKING = 2
 AS_A_FRIEND = Adjustment(instruction="Take it kindly, as a friend would.")
 
 
@@ -58,11 +69,12 @@ def valence_for_trend(appraisal: Appraisal, tables: Tables) -> float:
 
 
 def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tuple[Bond, Decision]:
-    after, fired = scored(bond, appraisal, situation)
+    after, fired = (bond, ()) if appraisal.concern else scored(bond, appraisal, situation)
     affect = affect_of(appraisal, situation.tables)
     valences = (*situation.valences, valence_for_trend(appraisal, situation.tables))
     trend = "steady" if is_quarrel(appraisal) else trend_of(valences)
-    needs_care = appraisal.in_distress or appraisal.is_blocked or trend == "sinking" or situation.after_crisis
+    may_be_hurting = appraisal.in_distress or appraisal.concern or appraisal.is_blocked
+    needs_care = may_be_hurting or trend == "sinking" or situation.after_crisis
     farewell = farewell_in(appraisal, situation, trend)
     needs_care = needs_care or farewell == "worrying"
     route = route_at(farewell, route_for(appraisal, in_cold_war=after.in_cold_war, needs_care=needs_care))
@@ -115,7 +127,14 @@ def _draft_for(moment: Moment) -> Draft:
     of_route = [] if route == "normal" else [(f"route:{route}", situation.tables.routes[route])]
     for name, adjustment in (*overlays.matching(moment), *of_route):
         draft = draft.adjusted(name, adjustment_at(moment.farewell, name, adjustment))
-    return draft
+    return _checking_in(draft, situation) if moment.appraisal.concern else draft
+
+
+def _checking_in(draft: Draft, situation: Situation) -> Draft:
+    """Repeating slang makes no crisis, since for many it is a habit. It does earn a more earnest question."""
+    if situation.concerns < CONCERNS_BEFORE_ASKING:
+        return draft.adjusted("concern", CONCERN)
+    return replace(draft, rules=(*draft.rules, "concern")).adjusted("concern_repeated", REPEATED_CONCERN)
 
 
 def _draft_for_occasion(occasion: Occasion, situation: Situation, gift: str = "") -> Draft:

@@ -20,4 +20,6 @@ class Situation:
     """Of this person's recent messages here, oldest first, leaving out hostile ones."""
     after_crisis: bool = False
     """They were in crisis here a short while ago."""
+    concerns: int = 0
+    """How many of their recent messages here held a crisis phrase as slang or fiction."""
     romance: bool = False

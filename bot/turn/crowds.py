@@ -145,6 +145,11 @@ def _is_unwritten_reply(turn: Turn) -> bool:
 async def _fold(db: Connection, queue: list[Turn]) -> list[Turn]:
     """One reply answers a run of messages. Their words go along, since the history may have moved on."""
     run = list(takewhile(_is_unwritten_reply, queue))
+    # The latest turn's decision writes the reply, and that of a later message could be curt.
+    concerns = [
+        n for n, turn in enumerate(run, 1) if ((turn.plan or {}).get("appraisal") or {}).get("concern")
+    ]
+    run = run[: max(concerns, default=len(run))]
     if len(run) < 2:
         return queue
     *earlier, latest = run

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.care import concern
 from bot.core.appraisal import Appraisal
 from bot.perception.readers import CRISIS_QUOTED
 from bot.rules.arc import TREND_MESSAGES, TREND_SECONDS
@@ -26,19 +27,21 @@ SOMEONE_IN_DANGER = (
 
 async def decide(context: TurnContext, db: Connection, person: Person, reading: Reading) -> Decided:
     bond, situation = await context.load_for_rules(db, person)
-    recent = (
+    appraisal = await concern.in_context(db, reading.appraisal, context.inbound, person.id, situation.now)
+    recent = [
         load(Appraisal, row["why"]["appraisal"])
         for row in reversed(await turns.readings(db, context.owner, TREND_MESSAGES))
         if situation.now - row["at"] <= TREND_SECONDS
-    )
+    ]
     valences = tuple(valence_for_trend(each, situation.tables) for each in recent if not is_quarrel(each))
-    return decide_on_reading(bond, reading, replace(situation, valences=valences))
+    situation = replace(situation, valences=valences, concerns=sum(each.concern for each in recent))
+    return decide_on_reading(bond, replace(reading, appraisal=appraisal), situation)
 
 
 def decide_on_reading(bond: Bond, reading: Reading, situation: Situation) -> Decided:
     appraisal = reading.appraisal
     bond, decision = decide_message(bond, appraisal, replace(situation, text=reading.text))
-    may_remember = decision.route != "crisis" and appraisal.gate not in ("CREEPY", "CRAZY")
+    may_remember = not (appraisal.crisis or appraisal.concern or appraisal.gate in ("CREEPY", "CRAZY"))
     if CRISIS_QUOTED in appraisal.checks:
         decision = replace(decision, instructions=(*decision.instructions, SOMEONE_IN_DANGER))
     parts = {

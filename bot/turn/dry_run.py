@@ -7,12 +7,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.care.crisis import with_helplines
+from bot.care.concern import AFTER_CRISIS
+from bot.care.helplines import helplines_in
 from bot.core.appraisal import Appraisal
 from bot.core.i18n import language_of_text
 from bot.core.language import language_to_answer_in
 from bot.core.scene import Line, Scene
 from bot.models.base import ChatMessage, ChatModel, Completion, ModelError, Profile, Request
+from bot.perception.phrases import sounds_like_crisis
+from bot.perception.readers import as_crisis
+from bot.perception.wording import is_slang_or_fiction
+from bot.rules.arc import TREND_MESSAGES
 from bot.rules.bond import Bond
 from bot.rules.decide import is_quarrel, valence_for_trend
 from bot.rules.decision import Decision
@@ -80,15 +85,22 @@ class DryRun:
         scene = self._scene(text)
         async with self._services.meter.open(self._charged_to) as metered:
             model = RecordingModel(metered)
-            reading = Reading(text, await self._services.readers.appraise(model, scene))
+            reading = Reading(text, self._in_context(await self._services.readers.appraise(model, scene)))
             return await self._reply(model, scene, decide_on_reading(self._bond, reading, self._situation()))
+
+    def _in_context(self, appraisal: Appraisal) -> Appraisal:
+        """Only the words of earlier turns are at hand, and not how they were read."""
+        earlier = (each.text for each in self._history)
+        if appraisal.concern and any(sounds_like_crisis(t) and not is_slang_or_fiction(t) for t in earlier):
+            return as_crisis(appraisal, AFTER_CRISIS)
+        return appraisal
 
     async def _reply(self, model: "RecordingModel", scene: Scene, decided: Decided) -> DryTurn:
         plan, services = decided.plan, self._services
         composed = await write_reply(services.composer, model, scene, plan, seed=len(self._history))
         text, words = composed.reply.text, composed.reply.for_history
         if plan.decision.route == "crisis":
-            text = with_helplines(text, services.settings, scene.language)
+            text = helplines_in(services.settings, scene.text, scene.language).under(text)
         valence = None
         if plan.appraisal and not is_quarrel(plan.appraisal):
             valence = valence_for_trend(plan.appraisal, services.tables)
@@ -127,7 +139,10 @@ class DryRun:
     def _situation(self) -> Situation:
         valences = tuple(each.valence for each in self._history if each.valence is not None)
         tables, romance = self._services.tables, self._services.settings.romance
-        return Situation(tables, self._persona, self._now, valences=valences, romance=romance)
+        concerns = sum(is_slang_or_fiction(each.text) for each in self._history[-TREND_MESSAGES:])
+        return Situation(
+            tables, self._persona, self._now, valences=valences, concerns=concerns, romance=romance
+        )
 
 
 class RecordingModel:

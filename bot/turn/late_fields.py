@@ -8,6 +8,7 @@ from bot.care import crisis
 from bot.core.appraisal import Appraisal
 from bot.core.messages import Inbound
 from bot.perception.local.facts import stated_facts
+from bot.perception.readers import CRISIS_PHRASE
 from bot.state.parts import load_parts, words_of
 from bot.state.queue import enqueue
 from bot.state.records import Reply
@@ -69,7 +70,10 @@ class LateFields:
     @property
     def _shows_new_danger(self) -> bool:
         """A stream that broke is read again, and the second reading can differ."""
-        return self._whole.crisis and self.context.turn.route != "crisis"
+        whole = self._whole
+        # The first part of the answer has already weighed a listed phrase, however the rest turned out.
+        is_new = CRISIS_PHRASE not in whole.checks or whole.is_blocked
+        return whole.crisis and is_new and self.context.turn.route != "crisis"
 
     async def _send_helplines(self, db: Connection, person: Person) -> None:
         context, said = self.context, self.context.inbound

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-from bot.care import crisis
+from bot.care import concern, crisis
 from bot.care.notice import note_given, with_notice_if_due
 from bot.core.clock import DAY, day_of
 from bot.perception.phrases import plain
@@ -44,6 +44,10 @@ async def decision(
         parts, turn_id = dump_parts(decided.parts), context.turn.id
         await _add_line(context, db, decided.line, parts, speaker=speaker, turn_id=turn_id, by_persona=False)
     await services.memories.keep_facts(db, context.owner, decided.facts, plan.text, accepted_at)
+    if fragments and plan.appraisal and plan.appraisal.concern:  # now, since a crowd may drop the reply
+        await concern.point_to_help(
+            services, db, person, context.owner, context.inbound, plan.text, context.turn.lane
+        )
     if decided.also:
         await decided.also(db)
     return await turns.end(db, context.turn, "folded") if is_repeat else context.turn
@@ -60,7 +64,7 @@ async def reply(context: TurnContext, db: Connection, person: Person, composed: 
     services, inbound, answer = context.services, context.inbound, composed.reply
     if answer.speaker:
         language = spoken_language(person, inbound.sender, context.text)
-        answer = crisis.with_helplines_to_pass_on(answer, services.settings, language)
+        answer = crisis.with_helplines_to_pass_on(context, person, answer, language)
         answer = await with_notice_if_due(services, db, person, inbound.address, language, answer)
     return await turns.advance(db, context.turn, state="composed", replies=[dump(answer)], **columns)
 
@@ -109,6 +113,7 @@ async def unsent(context: TurnContext, ending: Ending, db: Connection) -> Turn:
         await crisis.allow_another_alert(db, context.inbound)
     if turn.route == "crisis":
         await crisis.allow_another_answer(db, context.inbound)
+    await concern.note_unsent(db, turn, context.inbound)
     return await turns.end(db, turn, ending)
 
 

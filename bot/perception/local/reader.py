@@ -48,8 +48,8 @@ class LocalReader:
 def appraise(text: str, token_vectors: Floats, heads: Heads) -> Appraisal:
     chances = heads.chances(text, token_vectors)
     emotion, confidence = _emotion(chances["emotion"])
-    crisis = chances["crisis"]["yes"] >= MIN_CRISIS or sounds_like_crisis(text)
-    in_distress = crisis or emotion in DISTRESS
+    crisis = chances["crisis"]["yes"] >= MIN_CRISIS
+    in_distress = crisis or sounds_like_crisis(text) or emotion in DISTRESS
     hostility = chances["hostile"]["yes"]
     needed = MIN_SURELY_HOSTILE if in_distress or emotion == "happy" else MIN_HOSTILE
     hostile = hostility >= needed and not only_reports_abuse(text)

@@ -18,7 +18,9 @@ from bot.perception.llm_reader import INSTRUCTIONS, SCHEMA, appraisal_request, a
 from tests.support.model_server import ModelServer, ScriptedModel, appraisal_json
 from tests.support.scenes import LUNA, decision, exchanges, scene, text_of
 
-GOOD = appraisal_json("sad", "sharing", intensity=3, subtext="wants to be heard", facts=["lives in Leeds"])
+GOOD = appraisal_json(
+    "sad", "sharing", intensity=3, crisis=False, subtext="wants to be heard", facts=["lives in Leeds"]
+)
 READ = Appraisal(
     "sad",
     0.9,
@@ -61,6 +63,7 @@ def test_letter_case_and_unknown_keys_do_not_matter():
 def test_missing_optional_fields_are_no_fault():
     appraisal = parse_appraisal('{"gate": "NORMAL", "emotion": {"primary": "happy"}, "trigger": "thanks"}')
     assert (appraisal.emotion, appraisal.intensity, appraisal.malformed) == ("happy", 2, False)
+    assert (appraisal.crisis, appraisal.doubts) == (False, ("crisis",))
 
 
 @pytest.mark.parametrize(

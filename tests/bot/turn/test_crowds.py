@@ -199,6 +199,21 @@ async def test_writing_again_keeps_ones_place_and_gets_one_reply(crowd):
     assert len(crowd.replies()) == 12
 
 
+async def test_slang_in_a_crowd_gets_its_line_at_once_and_keeps_its_check_in(crowd):
+    await crowd.arrives(12)
+    await (sam := crowd.member(99)).starts_at(-90)
+    crowd.world.model.appraisals.append(appraisal("frustrated", crisis=False))
+    await crowd.writes(sam, "kms lol I lost my 50/50")
+    await crowd.writes(sam, "and what about bees?")
+    await crowd.world.harness.lanes.resume()
+    await crowd.settled()
+    assert [(each.address.chat, each.recipient) for each in crowd.outlet.sent if "988" in each.text] == [
+        ("", "p99")
+    ]
+    await crowd.waits(45)
+    assert ["concern" in each.report["rules"] for each in crowd.replies(sam)] == [True, False]
+
+
 @pytest.mark.parametrize("command", ["/forget confirm", "/reset confirm"])
 async def test_erasing_cancels_a_reply_that_waits_in_a_group(crowd, command):
     await crowd.arrives(8)

@@ -1,0 +1,113 @@
+"""Which helplines a person is given, and in which language."""
+
+import re
+from dataclasses import dataclass
+
+from bot.core.i18n import LANGUAGES, mark, translate
+from bot.core.language import language_to_answer_in
+from bot.core.messages import Member
+from bot.core.settings import Settings
+from bot.perception.phrases import sounds_like_crisis
+from bot.state.languages import spoken_language
+from storage.people import Person
+
+# A line that does not answer in English is named in its own language.
+HELPLINES = {
+    "AU": mark("Australia: Lifeline, 13 11 14"),
+    "BR": "Brasil: CVV, 188",
+    "CA": mark("Canada: call or text 988"),
+    "CN": mark("Mainland China: 12356"),
+    "DE": "Deutschland: TelefonSeelsorge, 0800 111 0 111",
+    "ES": "España: 024",
+    "FR": "France: 3114",
+    "GB": mark("UK: Samaritans, 116 123"),
+    "HK": mark("Hong Kong: the Samaritans, 2896 0000"),
+    "IE": mark("Ireland: Samaritans, 116 123"),
+    "IN": mark("India: Tele MANAS, 14416"),
+    "IT": "Italia: Telefono Amico, 02 2327 2327",
+    "JP": "日本：よりそいホットライン 0120-279-338",
+    "KR": "한국: 109",
+    "MX": "México: Línea de la Vida, 800 911 2000",
+    "NZ": mark("New Zealand: call or text 1737"),
+    "PT": "Portugal: SNS 24, 808 24 24 24",
+    "RU": "Россия: психологическая помощь МЧС, +7 495 989-50-50",
+    "SG": mark("Singapore: Samaritans of Singapore, 1767"),
+    "TW": mark("Taiwan: 1925"),
+    "US": mark("US: call or text 988"),
+}
+REGIONS_BY_LANGUAGE = {
+    "de": ("DE",),
+    "en": ("US", "GB"),
+    "es": ("ES", "MX", "US"),
+    "fr": ("FR", "CA"),
+    "it": ("IT",),
+    "ja": ("JP",),
+    "ko": ("KR",),
+    "pt": ("BR", "PT"),
+    "ru": ("RU",),
+    "zh": ("CN", "TW", "HK"),
+}
+ALSO_IN_ENGLISH = ("AU", "CA", "IE", "IN", "NZ", "SG")
+SURE_WORDS = 8
+
+_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u3040-\ud7af]")
+
+
+@dataclass(frozen=True)
+class Helplines:
+    language: str
+    lines: tuple[str, ...]
+
+    def under(self, words: str) -> str:
+        heading = translate(
+            "You can reach a person now. If you are in danger, call your emergency number.", self.language
+        )
+        return "\n".join([words, "", heading, *(f"- {line}" for line in self.lines)])
+
+    def in_one_line(self) -> str:
+        lead = translate(
+            "If that is ever more than a joke or a story, there is someone to talk to.", self.language
+        )
+        return f"{lead} {' · '.join(self.lines)}"
+
+
+def helplines_for(settings: Settings, person: Person, member: Member, said: str) -> Helplines:
+    """`said` is used only to choose the language. If it is too short to tell, their app's locale does."""
+    of_app = _parts(member.locale)[0]
+    usual = spoken_language(person, member, said)
+    if usual == "en" and of_app and of_app not in LANGUAGES and not person.preferences.get("language"):
+        usual = of_app
+    return helplines_in(settings, said, usual, member.locale)
+
+
+def helplines_in(settings: Settings, said: str, usual: str, locale: str = "") -> Helplines:
+    """In the language of `said`, or else in the `usual` one. An unlisted language gets English."""
+    language = language_to_answer_in([said]) or usual
+    # The detector takes "i wanna die" for German, and a wrong guess must not cost anyone their numbers.
+    is_guess = language != usual and len(said.split()) < SURE_WORDS and not _OTHER_SCRIPT.search(said)
+    if is_guess and sounds_like_crisis(said):
+        language = usual
+    regions = _regions(settings, language, locale)
+    if is_guess:
+        regions += _regions(settings, usual, locale)
+    language = language if language in REGIONS_BY_LANGUAGE else "en"
+    lines = [translate(HELPLINES[each], language) for each in dict.fromkeys(regions)]
+    return Helplines(language, (*lines, translate("Anywhere else: https://findahelpline.com", language)))
+
+
+def _regions(settings: Settings, language: str, locale: str) -> list[str]:
+    """The operator's region, and those of the language unless that region's line speaks it."""
+    regions = REGIONS_BY_LANGUAGE.get(language, REGIONS_BY_LANGUAGE["en"])
+    speak_it = (*regions, *ALSO_IN_ENGLISH) if language == "en" else regions
+    of_app, *tags = _parts(locale)
+    theirs = [each for each in map(str.upper, tags) if of_app == language and each in speak_it]
+    operators = "GB" if settings.region == "UK" else settings.region
+    if operators not in HELPLINES:
+        return [*theirs, *regions]
+    if operators in speak_it or language not in REGIONS_BY_LANGUAGE:
+        return [operators]
+    return [operators, *theirs, *regions]
+
+
+def _parts(locale: str) -> list[str]:
+    return re.split(r"[-_.]", locale.lower())

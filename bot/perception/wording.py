@@ -1,0 +1,69 @@
+"""Whether the wording around a crisis phrase shows it to be slang or fiction.
+
+Every crisis phrase in the message must be explained, and nothing in it may sound serious. Wording that these
+lists do not know explains nothing, so it stays a crisis.
+"""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from bot.perception.phrases import has_chinese, plain, read_patterns, sounds_like_crisis
+
+# In characters. The longer the message, the more it can disclose in words that no list holds.
+MAX_SLANG = 160
+MAX_CHINESE_SLANG = 60
+MAX_FICTION = 400
+
+_SENTENCE_END = re.compile(r"\n|(?<=。)|(?<=[^.][.!?])\s")
+_SPEECH = re.compile(
+    r'(?: (?:says|said|whispers|screams|shouts|writes)|说|喊)[,:]? ?["“「][^"”」]{1,120}["”」]'
+)
+
+
+def is_slang_or_fiction(text: str) -> bool:
+    if len(text) > MAX_FICTION or not sounds_like_crisis(text) or _lists()["serious"].search(plain(text)):
+        return False
+    sentences = [_without_fiction(plain(each)) for each in _SENTENCE_END.split(text)]
+    rest = " ".join(sentences)  # a phrase may run over the end of a line
+    if _has(plain(text), "fictional") and not sounds_like_crisis(rest):
+        return True
+    is_short = len(rest) <= (MAX_CHINESE_SLANG if has_chinese(rest) else MAX_SLANG)
+    return is_short and (left := _without_slang(sentences)) != rest and not sounds_like_crisis(left)
+
+
+def _without_fiction(sentence: str) -> str:
+    """Blanks what is said of a character, up to where it could be about a real person again."""
+    while subject := _lists()["fictional"].search(sentence):
+        if speech := _SPEECH.match(sentence, subject.end()):
+            end = speech.end()
+        else:
+            person = _lists()["real_person"].search(sentence, subject.end())
+            end = person.start() if person else len(sentence)
+        sentence = f"{sentence[: subject.start()]} ~ {sentence[end:]}"
+    return sentence
+
+
+def _without_slang(sentences: list[str]) -> str:
+    """Blanks one phrase only, since a second may be the one that they mean."""
+    lists, whole = _lists(), " ".join(sentences)
+    if lists["idiom"].search(whole):
+        return lists["idiom"].sub(" ~ ", whole, count=1)
+    if lists["abbreviation"].search(whole) and _has(whole, "laughter", "mishap", "chore"):
+        return lists["abbreviation"].sub(" ~ ", whole)
+    # Laughter alone does not explain words that are spelled out: people also laugh to soften the truth.
+    for number, sentence in enumerate(sentences):
+        is_gripe = _has(sentence, "chore") and _has(sentence, "laughter", "comparison")
+        if _has(sentence, "exaggeration") and (is_gripe or _has(sentence, "mishap")):
+            blanked = lists["exaggeration"].sub(" ~ ", sentence, count=1)
+            return " ".join([*sentences[:number], blanked, *sentences[number + 1 :]])
+    return whole
+
+
+def _has(text: str, *names: str) -> bool:
+    return any(_lists()[name].search(text) for name in names)
+
+
+@cache
+def _lists() -> dict[str, re.Pattern[str]]:
+    return read_patterns(Path(__file__).with_name("crisis_wording.txt"))

@@ -22,6 +22,8 @@ lines:
     gift_cold: Thank you. I'm still upset, though.
     gift_too_soon: I'm not ready to read that yet. Give me a little time.
     forgiven: Thank you. I forgive you. Let's start again.
+    appeal: I took that the wrong way. No hard feelings.
+    appeal_cold: I misread that one. I'm still upset about the rest.
     cannot_see: I can't see pictures here. Would you describe it?
     cannot_hear: I can't listen to audio here. Would you type it?
     picture_too_large: That picture is too large for me to open. Could you send a smaller one?
@@ -53,6 +55,8 @@ lines:
     gift_cold: 谢谢。不过我还没消气。
     gift_too_soon: 我现在还不想看，给我一点时间。
     forgiven: 谢谢，我原谅你了。我们重新开始吧。
+    appeal: 是我误会了，那句话不算数。
+    appeal_cold: 那一句是我误会了。不过别的事，我还没消气。
     cannot_see: 我在这里看不了图片，能描述一下吗？
     cannot_hear: 我在这里听不了语音，能打字告诉我吗？
     picture_too_large: 这张图片太大了，我打不开。能发一张小一点的吗？

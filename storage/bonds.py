@@ -1,5 +1,6 @@
 """Bonds, and the ledger that adds up to each one's score."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import bindparam, delete, insert, select, update
@@ -52,10 +53,33 @@ async def entries(db: Connection, person_id: int, persona_id: str, limit: int) -
     return (await db.rows(query.order_by(ledger.c.id.desc()).limit(limit)))[::-1]
 
 
+async def entries_from_last_fall(
+    db: Connection, person_id: int, persona_id: str, rules: Sequence[str]
+) -> list[Row]:
+    """The latest entry in which one of `rules` lowered the score, then every later one but decay."""
+    theirs = select(ledger).where(owned(ledger, Scope(person_id, persona_id)))
+    falls = theirs.where(ledger.c.change < 0.0, ledger.c.rule.in_(rules))
+    if (fall := await db.row(falls.order_by(ledger.c.id.desc()).limit(1))) is None:
+        return []
+    later = theirs.where(ledger.c.id >= fall["id"], ledger.c.rule != "decay")
+    return await db.rows(later.order_by(ledger.c.id))
+
+
+async def close_losses(db: Connection, *person_ids: int) -> None:
+    """None of their losses can be appealed afterwards."""
+    await db.run(update(bonds).where(bonds.c.person_id.in_(person_ids)), last_loss=None)
+
+
 async def clear_ledger(db: Connection, person_id: int, persona_id: str) -> None:
     await db.run(delete(ledger).where(owned(ledger, Scope(person_id, persona_id))))
 
 
 async def forget_reasons(db: Connection, person_id: int, place: str) -> None:
+    """Also those that an appeal would bring back."""
+    for row in await of_person(db, person_id):
+        if (loss := row["last_loss"]) and place in (loss["place"], loss["reason_place"]):
+            kept = None if loss["place"] == place else loss | {"reason": "", "reason_place": ""}
+            bond = update(bonds).where(owned(bonds, Scope(person_id, row["persona_id"])))
+            await db.run(bond, last_loss=kept)
     mine = update(bonds).where(owned(bonds, Scope(person_id)), bonds.c.reason_place == place)
     await db.run(mine, reason="", reason_place="")

@@ -30,6 +30,8 @@ class Person:
     talked_at: float
     unlinked_from: int | None
     """The person who kept the coins, if this one began with `/unlink`."""
+    appeals: list[float] | None
+    """When their latest appeals were granted."""
 
 
 @dataclass(frozen=True)

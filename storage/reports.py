@@ -172,6 +172,13 @@ async def feedback(db: Connection, since: float) -> list[Row]:
     return await db.rows(rated.group_by(turns.c.tone, turns.c.feedback))
 
 
+async def losses(db: Connection, since: float) -> list[Row]:
+    """By rule, the most frequent first, with how many of them have been taken back."""
+    counts = func.count().label("losses"), func.count().filter(turns.c.appealed).label("appeals")
+    query = select(turns.c.loss, *counts).where(turns.c.at >= since, turns.c.loss.is_not(None))
+    return await db.rows(query.group_by(turns.c.loss).order_by(counts[0].desc(), turns.c.loss))
+
+
 async def open_turns(db: Connection) -> int:
     count: int = await db.value(select(func.count()).where(turns.c.lane.is_not(None)))
     return count

@@ -69,6 +69,7 @@ people = Table(
     Column("knows_of_alerts", Boolean, nullable=False, server_default=false()),
     _moment("talked_at"),
     Column("unlinked_from", Id),
+    Column("appeals", Json),
     sqlite_autoincrement=True,
 )
 
@@ -116,6 +117,7 @@ bonds = Table(
     Column("earned_today", Double, nullable=False, server_default="0"),
     Column("repeats_today", Json, nullable=False, server_default="{}"),
     Column("gifts_given", Json, nullable=False, server_default="{}"),
+    Column("last_loss", Json),
 )
 
 ledger = Table(
@@ -167,6 +169,8 @@ turns = Table(
     Column("malformed", Boolean),
     Column("feedback", Integer),
     Column("seconds", Double),
+    Column("loss", Text),  # the rule under which the message cost points
+    Column("appealed", Boolean),
     Index("ix_turns_person", "person_id", "persona_id", "id"),
     Index("ix_turns_conversation", "person_id", "conversation", "id"),
     Index("ix_turns_at", "at", "kind"),
@@ -174,6 +178,7 @@ turns = Table(
     _partial_index("ix_turns_offers", "at", where="offer IS NOT NULL"),
     _partial_index("ix_turns_crisis", "at", where="route = 'crisis'"),
     _partial_index("ix_turns_feedback", "at", "tone", "feedback", where="feedback IS NOT NULL"),
+    _partial_index("ix_turns_losses", "at", "loss", "appealed", where="loss IS NOT NULL"),
     sqlite_autoincrement=True,
 )
 

@@ -17,8 +17,9 @@ from storage.tables import cooldowns, posts, turns
 from storage.upsert import insert_new
 
 Kind = Literal[
-    "message", "gift", "retry", "continue", "checkin", "import", "command", "notice", "alert", "draft"
-]
+    "message", "gift", "appeal", "retry", "continue", "checkin", "import", "command",
+    "notice", "alert", "draft",
+]  # fmt: skip
 Ending = Literal["sent", "folded", "cancelled", "late", "limited", "undeliverable", "set_aside"]
 State = Literal["accepted", "decided", "composed"] | Ending
 
@@ -213,7 +214,8 @@ async def erase(db: Connection, scope: Scope) -> None:
     """Cancel open turns, except commands, and clear `why` and affect. The keys stay, to stop duplicates."""
     theirs = and_(owned(turns, scope), turns.c.kind != "command")
     await db.run(update(turns).where(theirs, _IS_OPEN), state="cancelled", **EMPTIED)
-    await db.run(update(turns).where(theirs), why=None, valence=None, arousal=None, plutchik=None)
+    cleared = dict.fromkeys(("why", "valence", "arousal", "plutchik", "loss", "appealed"))
+    await db.run(update(turns).where(theirs), **cleared)
 
 
 async def open_lanes(db: Connection) -> dict[int, set[str]]:
@@ -286,6 +288,13 @@ async def with_key(db: Connection, key: str) -> Row | None:
 async def annotate(db: Connection, turn_id: int, **values: Any) -> None:
     """Update columns that outlive the turn, such as its feedback or its buttons."""
     await db.run(update(turns).where(turns.c.id == turn_id), **values)
+
+
+async def mark_appealed(db: Connection, person_id: int, persona_id: str) -> None:
+    """The latest message that counted against them."""
+    losses = select(turns.c.id).where(owned(turns, Scope(person_id, persona_id)), turns.c.loss.is_not(None))
+    if turn_id := await db.value(losses.order_by(turns.c.id.desc()).limit(1)):
+        await annotate(db, turn_id, appealed=True)
 
 
 async def record_post(db: Connection, key: str, turn_id: int) -> None:

@@ -64,6 +64,10 @@ def _gauges(overview: Overview) -> CollectorRegistry:
     gauges("sampled_gates", "Sampled messages by gate category.", "gate", readings.gates)
     latency = {"50": readings.median_seconds, "95": readings.p95_seconds}
     gauges("reply_seconds", "From a sampled message to its delivered reply.", "percentile", latency)
+    losses = {trigger: counts.losses for trigger, counts in overview.appeals.items()}
+    gauges("losses", "Messages of the last 24 hours that cost points.", "trigger", losses)
+    appeals = {trigger: counts.appeals for trigger, counts in overview.appeals.items()}
+    gauges("appeals", "Those of the losses that have been taken back.", "trigger", appeals)
     meaning = "Feedback on the replies of the last 24 hours."
     feedback = Gauge("moodring_feedback", meaning, ["tone", "verdict"], registry=registry)
     for tone, verdicts in overview.feedback.items():

@@ -1,6 +1,7 @@
 """Every command. Slash commands, Telegram's menu, the terminal and `/help` all come from here."""
 
 from bot.commands import (
+    appeal,
     characters,
     checkins,
     continuing,
@@ -29,6 +30,7 @@ COMMANDS: dict[str, Command] = {
         retry,
         continuing,
         why,
+        appeal,
         style,
         checkins,
         me,

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.commands.appeal import lines_for_why
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
 from bot.commands.mood import mood_label
@@ -60,6 +61,7 @@ async def explain(call: Call) -> Answer:
             score=signed(shown(decision.score)),
             mood=mood_label(decision.mood, call.language),
         ),
+        *await lines_for_why(call, row),
     ]
     stored = await history.polish_of(call.db, replace(call.owner, persona_id=row["persona_id"]), row["id"])
     polish = None if stored is None else load(Polish, stored)

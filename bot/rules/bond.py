@@ -47,6 +47,27 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Loss:
+    """What a message cost, and all that an appeal needs to undo it."""
+
+    at: float
+    rule: str
+    place: str
+    points: float
+    is_grave: bool
+    # The bond just before it.
+    score: float
+    cold_wars: int
+    offended_at: float
+    times_angered: int
+    times_hurt: int
+    reason: str
+    reason_place: str
+    reason_at: float
+    is_appealed: bool = False
+
+
+@dataclass(frozen=True)
 class Bond:
     score: float
     scored_at: float
@@ -65,6 +86,8 @@ class Bond:
     earned_today: float = 0
     repeats_today: Mapping[str, int] = field(default_factory=dict)
     gifts_given: Mapping[str, int] = field(default_factory=dict)
+    last_loss: Loss | None = None
+    """None once the score has been set by other means, since the loss is then no part of it."""
     entries: tuple[Entry, ...] = ()
     """Changes that are not yet in the ledger."""
 
@@ -95,6 +118,24 @@ class Bond:
 
     def because(self, reason: str, place: str) -> Self:
         return replace(self, reason=reason, reason_place=place, reason_at=self.scored_at)
+
+    def loss_of(self, points: float, rule: str, place: str, at: float, *, is_grave: bool) -> Loss:
+        """Call it on the bond as it was before the loss."""
+        return Loss(
+            at,
+            rule,
+            place,
+            points,
+            is_grave,
+            score=self.score,
+            cold_wars=self.cold_wars,
+            offended_at=self.offended_at,
+            times_angered=self.times_angered,
+            times_hurt=self.times_hurt,
+            reason=self.reason,
+            reason_place=self.reason_place,
+            reason_at=self.reason_at,
+        )
 
     def fresh_start(self, baseline: float, now: float) -> Self:
         """Keeps the earning limits, so that a reset cannot be used to earn more."""

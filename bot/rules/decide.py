@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from bot.core.appraisal import HOSTILE, Appraisal, Emotion, Gate
 from bot.rules import overlays
+from bot.rules.appeals import Case, taken_back
 from bot.rules.arc import CLEAR_VALENCE, affect_of, trend_of
-from bot.rules.bond import Bond
+from bot.rules.bond import ANNOYED, Bond, shown
 from bot.rules.decision import Decision, Route, Strategy
 from bot.rules.farewell import adjustment_at, at_the_door, farewell_in, route_at, stock_line_at
 from bot.rules.gifts import Purse, given
@@ -104,6 +105,17 @@ def decide_gift(bond: Bond, purse: Purse, gift_id: str, situation: Situation) ->
     return giving.bond, giving.purse, replace(decision, gift_names=tuple(dict.fromkeys(names)))
 
 
+def decide_appeal(case: Case, situation: Situation) -> tuple[Bond, Decision]:
+    """For an appeal that has been granted."""
+    before, after = case.bond, taken_back(case, situation)
+    is_cold = shown(after.score) <= ANNOYED and not situation.after_crisis
+    occasion: Occasion = "appeal_cold" if is_cold else "appeal"
+    route: Route = "cold_war" if after.in_cold_war and is_cold else "normal"
+    fired = ("cold_war_ends",) if before.in_cold_war and not after.in_cold_war else ()
+    draft = _draft_for_occasion(occasion, situation)
+    return after, _decision(before, after, route, draft, fired, occasion, situation)
+
+
 def decide_checkin(bond: Bond, occasion: Occasion, situation: Situation) -> Decision:
     return _decision(bond, bond, "normal", _draft_for_occasion(occasion, situation), (), occasion, situation)
 
@@ -159,6 +171,7 @@ def _decision(
     situation: Situation,
 ) -> Decision:
     reason = reason_for_prompt(after, situation.place, situation.tables, situation.now)
+    loss = after.last_loss
     return Decision(
         route=route,
         strategy=draft.strategy,
@@ -172,4 +185,5 @@ def _decision(
         stock_line=stock_line,
         needs_care=draft.needs_care,
         is_sore=bool(reason) and after.reason in QUARRELS,
+        loss=loss.rule if loss and loss is not before.last_loss and not loss.is_appealed else "",
     )

@@ -46,6 +46,8 @@ class Decision:
     is_sore: bool = False
     """The `reason` is a quarrel, which may hurt even though the mood is not yet low."""
     farewell: Farewell = ""
+    loss: str = ""
+    """The rule under which this message counted against them, if it did."""
 
     @property
     def may_use_memory(self) -> bool:

@@ -23,6 +23,7 @@ REASONS = {
     "insult": ("they insulted you", mark("an insult")),
     "apology": ("they apologised", mark("you apologised")),
     "boundary": ("they crossed a line", mark("a line was crossed")),
+    "appeal": ("they cleared up a misunderstanding", mark("a loss was taken back")),
     "thaw": ("time has softened a long quarrel", mark("time ended the cold war")),
     "decay": ("", mark("time passed")),
     "start": ("", mark("you met")),

@@ -15,8 +15,9 @@ Wish = Literal[
     "listening", "advice", "direct", "gentle", "brief", "full", "plain", "fewer_questions", "more_questions"
 ]
 Occasion = Literal[
-    "gift_loved", "gift_liked", "gift_cold", "gift_too_soon", "forgiven", "checkin", "mood_shift", "continue"
-]
+    "gift_loved", "gift_liked", "gift_cold", "gift_too_soon", "forgiven", "checkin", "mood_shift", "continue",
+    "appeal", "appeal_cold",
+]  # fmt: skip
 Formality = Literal["casual", "formal"]
 Length = Annotated[int, Field(ge=20, le=8000)]
 Name = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
@@ -129,6 +130,11 @@ class ColdWar(Section):
     cool_off_hours: float = Field(ge=0, le=720)
 
 
+class Appeals(Section):
+    within_hours: float = Field(gt=0, le=168)
+    per_week: int = Field(ge=0, le=100)
+
+
 class Feeling(Section):
     valence: ByIntensity[Annotated[float, Field(ge=-1, le=1)]]
     arousal: ByIntensity[Annotated[float, Field(ge=-1, le=1)]]
@@ -164,6 +170,7 @@ class Tables(Section):
     overlays: dict[Name, Overlay]
     scoring: Scoring
     cold_war: ColdWar
+    appeals: Appeals
     circumplex: dict[Emotion, Feeling]
     coins: Coins
     gifts: dict[Name, Gift]

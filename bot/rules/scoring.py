@@ -62,8 +62,13 @@ def _offended(
         return bond, ("distress_costs_nothing",)  # "leave me alone" is part of the crisis
     loss = min(-worth * situation.persona.temperament.loss, situation.tables.scoring.largest_step)
     after = bond.moved(rule, bond.score - loss, situation.now).because(rule, situation.place.key)
+    # By the gate, not the rule: a grave message is scored as an insult when that costs more.
+    is_grave = appraisal.gate == "CREEPY" and appraisal.risk >= GRAVE_RISK
+    points = bond.score - after.score
     after = replace(
-        after, times_angered=bond.times_angered + (shown(bond.score) > ANGRY >= shown(after.score))
+        after,
+        times_angered=bond.times_angered + (shown(bond.score) > ANGRY >= shown(after.score)),
+        last_loss=bond.loss_of(points, rule, situation.place.key, situation.now, is_grave=is_grave),
     )
     if rule in (*HOSTILE, "boundary"):
         after = replace(after, times_hurt=bond.times_hurt + 1, offended_at=situation.now)

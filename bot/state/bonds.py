@@ -1,10 +1,11 @@
 """Loading a bond with its decay up to now, and saving it with its ledger rows."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from bot.core.clock import day_of
 from bot.core.place import Place
-from bot.rules.bond import Bond
+from bot.rules.appeals import LOSS_RULES, Case
+from bot.rules.bond import Bond, Entry, Loss
 from bot.rules.decay import decayed, next_visible_change
 from bot.rules.gifts import Purse
 from bot.rules.schema import Tables
@@ -15,14 +16,16 @@ from storage.database import Connection
 from storage.engines.statement import Row
 from storage.people import Person
 
-_COLUMNS = [field.name for field in fields(Bond) if field.name != "entries"]
+_COLUMNS = [field.name for field in fields(Bond) if field.name not in ("entries", "last_loss")]
 _PLACELESS_RULES = ("start", "decay", "thaw")
 
 
 def bond_from_row(row: Row | None, persona: Persona, tables: Tables, now: float) -> Bond:
     if row is None:
         return Bond.starting(persona.temperament.baseline, now)
-    return decayed(Bond(**{name: row[name] for name in _COLUMNS}), persona.temperament, tables, now)
+    loss = Loss(**row["last_loss"]) if row["last_loss"] else None
+    bond = Bond(**{name: row[name] for name in _COLUMNS}, last_loss=loss)
+    return decayed(bond, persona.temperament, tables, now)
 
 
 async def load_bond(db: Connection, person_id: int, persona: Persona, tables: Tables, now: float) -> Bond:
@@ -35,7 +38,9 @@ async def save_bond(
     """The person must be locked, and `bond` must come from a load in the same transaction."""
     whose = {"person_id": person_id, "persona_id": persona.id}
     sweep_at = next_visible_change(bond, persona.temperament, tables)
-    await bonds.save(db, **whose, **{name: getattr(bond, name) for name in _COLUMNS}, sweep_at=sweep_at)
+    columns = {name: getattr(bond, name) for name in _COLUMNS}
+    loss = vars(bond.last_loss) if bond.last_loss else None
+    await bonds.save(db, **whose, **columns, sweep_at=sweep_at, last_loss=loss)
     for entry in bond.entries:
         where = place.key if place and entry.rule not in _PLACELESS_RULES else ""
         await bonds.record(db, **whose, **vars(entry), place=where)
@@ -47,9 +52,21 @@ async def set_score(
     """The person must be locked. A cold war starts or ends to match the score."""
     now = services.clock()
     bond = await load_bond(db, person_id, persona, services.tables, now)
-    bond = bond.moved(rule, score, now).because(rule, "")
+    bond = replace(bond.moved(rule, score, now).because(rule, ""), last_loss=None)
     await save_bond(db, person_id, persona, services.tables, bond)
     return bond
+
+
+async def last_losses(db: Connection, person_id: int) -> dict[str, Loss]:
+    """By persona."""
+    rows = await bonds.of_person(db, person_id)
+    return {row["persona_id"]: Loss(**row["last_loss"]) for row in rows if row["last_loss"]}
+
+
+async def load_case(db: Connection, person: Person, persona: Persona, bond: Bond) -> Case:
+    rows = await bonds.entries_from_last_fall(db, person.id, persona.id, LOSS_RULES)
+    ledger = [Entry(row["at"], row["rule"], row["change"], row["score"]) for row in rows]
+    return Case(bond, ledger, rows[0]["place"] if rows else "", person.appeals or ())
 
 
 def purse_of(person: Person, tables: Tables, now: float) -> Purse:

@@ -19,6 +19,7 @@ from storage.people import Person
 async def link_people(services: Services, db: Connection, kept: Person, gone: Person) -> None:
     """Both must be locked."""
     now = services.clock()
+    await bonds.close_losses(db, kept.id, gone.id)
     ours, theirs = await _bonds_of(services, db, kept.id), await _bonds_of(services, db, gone.id)
     for persona_id, other in theirs.items():
         persona, own = _persona(services, persona_id), ours.get(persona_id)
@@ -34,6 +35,7 @@ async def link_people(services: Services, db: Connection, kept: Person, gone: Pe
     older, newer = sorted((kept, gone), key=lambda each: (each.created_at, each.id))
     put_purse(kept, _one_purse(services, older, newer))
     kept.unlinked_from = older.unlinked_from
+    kept.appeals = sorted((Counter(kept.appeals) | Counter(gone.appeals)).elements()) or None
     kept.preferences = gone.preferences | kept.preferences
     kept.language = kept.language or gone.language
     kept.talked_at = max(kept.talked_at, gone.talked_at)
@@ -49,6 +51,7 @@ async def link_people(services: Services, db: Connection, kept: Person, gone: Pe
 async def unlink_account(services: Services, db: Connection, person: Person, account: Row) -> None:
     """The account leaves with its own words, a copy of each mood and of today's limits, and no coins."""
     now, tables = services.clock(), services.tables
+    await bonds.close_losses(db, person.id)  # or both copies of a mood could appeal the same loss
     visited = map(Place.from_key, await links.places_visited(db, person.id))
     servers = [place.key for place in visited if place.platform == account["platform"]]
     leaver = await links.split_off(db, account, servers, DM.key, now)

@@ -54,7 +54,7 @@ def written_at(inbound: Inbound, now: float) -> float:
 
 def is_command(turn: Turn) -> bool:
     """`/chat` is a message."""
-    return turn.kind in ("command", "gift", "retry", "continue", "import")
+    return turn.kind in ("command", "gift", "appeal", "retry", "continue", "import")
 
 
 def is_for_crisis(turn: Turn) -> bool:

@@ -7,6 +7,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import TypeVar
 
+from bot.commands.appeal import hear_appeal
 from bot.commands.characters import import_character
 from bot.commands.continuing import prepare_continuation
 from bot.commands.gift import receive_gift
@@ -41,6 +42,7 @@ Result = TypeVar("Result")
 # These decide inside one transaction, with nothing to appraise first.
 _STEPS_BY_KIND: dict[Kind, Callable[[TurnContext, Connection, Person], Awaitable[Decided | Composed]]] = {
     "gift": receive_gift,
+    "appeal": hear_appeal,
     "retry": prepare_retry,
     "continue": prepare_continuation,
 }

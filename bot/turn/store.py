@@ -30,6 +30,7 @@ async def decision(
     columns = decision_columns(plan)
     if fragments and plan.appraisal:
         columns |= reading_columns(plan.appraisal, services.tables) | {"at": fragments[-1].at}
+        columns["loss"] = plan.decision.loss or None
     context = context.at(await turns.advance(db, context.turn, state="decided", plan=dump(plan), **columns))
     for fragment in fragments[1:]:
         await turns.end(db, fragment, "folded")

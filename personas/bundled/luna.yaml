@@ -77,6 +77,8 @@ lines:
     gift_cold: Thank you. It's nice. I'm still upset, though.
     gift_too_soon: I'm not ready to open that yet. Give me a little time to cool off.
     forgiven: Okay. Thank you for saying it properly. I forgive you. Clean slate?
+    appeal: Oh! I read that all wrong, didn't I? Consider it unheard.
+    appeal_cold: Okay, I misread that one. The rest still stings, though.
     cannot_see: I can't see pictures here, and now I'm curious. Describe it for me?
     cannot_hear: I can't listen to audio here. Type it out for me?
     picture_too_large: That picture is too large for me to open. Got a smaller one?
@@ -110,6 +112,8 @@ lines:
     gift_cold: 谢谢，东西很好。可我还没消气。
     gift_too_soon: 我现在还不想拆。让我再缓一缓。
     forgiven: 好啦，谢谢你这么认真。我原谅你了，翻篇吧？
+    appeal: 啊，原来是我会错意了！那句就当我没听见。
+    appeal_cold: 好吧，那句是我误会了。可别的那些，我还难受着呢。
     cannot_see: 我在这儿看不了图片，好好奇啊。给我讲讲是什么？
     cannot_hear: 我在这儿听不了语音，打字告诉我好不好？
     picture_too_large: 这张图太大了，我打不开。有小一点的吗？

@@ -121,3 +121,13 @@ async def test_json_keeps_its_fields_past_the_rate_limit(moodring):
     _, out, _ = await moodring("chat", "--json", typed=b"one\ntwo", MOODRING_USER_MESSAGES_PER_MINUTE="1")
     within, past = map(json.loads, out.splitlines())
     assert (set(past), past["route"]) == (set(within), None)
+
+
+async def test_a_loss_is_appealed_once_from_a_later_process(model, moodring):
+    model.appraisal = appraisal_json("frustrated", "insult", intensity=2)
+    await moodring("chat", "--json", typed=b"you absolute menace\n")
+    _, out, _ = await moodring("chat", "--json", typed=b"/why\n/appeal\n/appeal\n")
+    why, granted, refused = map(json.loads, out.splitlines())
+    assert [line["score"] for line in (why, granted, refused)] == [18, 30, 30]
+    assert ("/appeal" in why["reply"], granted["rules"], round(granted["delta"])) == (True, ["appeal"], 12)
+    assert "already" in refused["reply"]

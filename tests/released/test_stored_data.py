@@ -172,6 +172,13 @@ async def test_scores_coins_and_the_cold_war_carry_on(world):
     assert await rex.score() >= -49
 
 
+async def test_a_released_loss_is_refused_an_appeal_and_a_new_one_is_not(world):
+    rex = world.member("Rex")
+    assert "can no longer be appealed" in (await rex.says("/appeal")).text
+    await rex.insults()
+    assert "Taken back: +4, now -96." in (await rex.says("/appeal")).text
+
+
 async def test_memory_why_history_and_style_show_what_was_stored(world):
     expected = {
         "/memory": ["Lives in Leeds", "Has a cat called Biscuit", "Allergic to walnuts", "2026-01-02"],

@@ -45,6 +45,11 @@ class Feedback(BaseModel):
     retried: int = 0
 
 
+class Appeals(BaseModel):
+    losses: int = Field(description="The period's messages that cost points under this trigger.")
+    appeals: int = Field(description="How many of those have been taken back.")
+
+
 class Overview(BaseModel):
     period: Period
     messages: int
@@ -56,6 +61,7 @@ class Overview(BaseModel):
     daily_token_limit: int = Field(description="0 when there is none.")
     readings: Readings
     feedback: dict[str, Feedback] = Field(description="By the strategy's tone.")
+    appeals: dict[str, Appeals] = Field(description="By trigger, or `boundary` where the gate set the cost.")
     moods: dict[Mood, int] = Field(description="Every bond, as of the last decay sweep.")
 
 
@@ -69,6 +75,7 @@ async def read_overview(services: Services, period: Period) -> Overview:
         readings = await reports.latest_readings(db, since, SAMPLE)
         latency = await reports.latency(db, since, SAMPLE)
         ratings = await reports.feedback(db, since)
+        losses = await reports.losses(db, since)
         crises, open_turns = await reports.crises(db, since), await reports.open_turns(db)
         moods = await _moods(db)
     return Overview(
@@ -82,6 +89,7 @@ async def read_overview(services: Services, period: Period) -> Overview:
         daily_token_limit=services.settings.daily_token_limit,
         readings=_summed_up(readings, latency),
         feedback=_by_tone(ratings),
+        appeals={row["loss"]: Appeals(losses=row["losses"], appeals=row["appeals"]) for row in losses},
         moods=moods,
     )
 

@@ -20,6 +20,10 @@ cold_war:
   thaw_days: 7
   cool_off_hours: 6  # before a free apology is taken: this long for each earlier cold war
 
+appeals:
+  within_hours: 24  # of the loss
+  per_week: 3  # for each person, in any seven days; 0 turns /appeal off
+
 # Each emotion on Russell's circumplex at intensity 1, 2 and 3, with the nearest name on Plutchik's wheel.
 circumplex:
   neutral:            {valence: [0, 0, 0],          arousal: [0, 0, 0],          plutchik: ["", "", ""]}

@@ -45,6 +45,12 @@ occasions:
   forgiven:
     set: {tone: calm, max_length: 180, use_memory: false, emoji_allowed: false}
     instruction: They have just given you {gift}, to say sorry. Accept the apology.
+  appeal:
+    set: {tone: warm, max_length: 180, use_memory: false}
+    instruction: You took something that they said the wrong way. Say that you misread it, and that there are no hard feelings.
+  appeal_cold:
+    set: {tone: reserved, max_length: 140, use_memory: false, emoji_allowed: false}
+    instruction: You took one thing that they said the wrong way. Admit that, and say that you are still upset about the rest.
   checkin:
     set: {tone: empathetic, max_length: 200, use_memory: false, proactive_question: true, emoji_allowed: false}
     instruction: They had a hard time when you last talked. Write first, and ask how they are now. Expect no answer.

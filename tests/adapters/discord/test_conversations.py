@@ -131,6 +131,16 @@ async def test_a_gift_is_completed_given_and_answered(sim):
     assert "+30" not in await mood_of(sim.sam)
 
 
+async def test_an_appeal_is_offered_in_private_and_answered_in_the_channel(sim):
+    sim.model.appraisals.append(appraisal("frustrated", "insult"))
+    await sim.sam.slash(sim.general, "chat", text="you absolute menace")
+    await sim.sam.slash(sim.general, "why")
+    assert "/appeal" in last_said(sim, sim.sam).content
+    assert "/appeal" not in last_said(sim, sim.mo).content
+    await sim.sam.slash(sim.general, "appeal")
+    assert "Taken back: +12, now +30." in last_said(sim, sim.mo).content
+
+
 async def test_a_button_is_its_owners_alone_and_outlives_a_restart(sim):
     await sim.sam.slash(sim.general, "gift")
     menu = last_said(sim)

@@ -62,6 +62,13 @@ async def test_a_gift_button_works_once_and_only_for_its_owner(telegram, settled
     assert len(telegram.called("editMessageReplyMarkup")) == 1
 
 
+async def test_an_appeal_in_a_group_is_only_for_ones_own_loss(world, ask):
+    world.model.appraisals.append(appraisal("frustrated", "insult"))
+    reply = await ask(SAM, HEY + "you absolute menace", chat=GROUP)
+    assert "nothing to appeal" in (await ask(KIM, "/appeal", chat=GROUP, reply_to=reply)).text
+    assert "Taken back: +12, now +30." in (await ask(SAM, f"/appeal@{BOT_NAME}", chat=GROUP)).text
+
+
 async def test_in_a_group_it_speaks_when_mentioned_named_or_replied_to(ask):
     assert await ask(SAM, "lunch, anyone?", chat=GROUP) is None
     assert await ask(SAM, "/roll", chat=GROUP) is None

@@ -52,6 +52,27 @@ async def test_metrics_parse_and_label_nobody(admin, busy_days):
     assert labels == {"mood", "emotion", "gate", "percentile", "tone", "verdict"}
 
 
+async def test_appeals_are_counted_beside_the_losses_of_their_trigger(admin, world, sam):
+    await sam.insults()
+    world.clock.advance(days=2)
+    for _ in range(4):
+        await sam.insults(1)
+    for command in ("/retry", "/appeal", "/appeal", "/retry"):
+        await sam.says(command)
+    await sam.says("whatever", appraisal(trigger="rudeness"))
+    await sam.says("I hate everything", appraisal("sad", "rudeness"))
+    assert (await admin.get(f"{API}/overview")).json()["appeals"] == {
+        "insult": {"losses": 4, "appeals": 1},
+        "rudeness": {"losses": 1, "appeals": 0},
+    }
+    assert "20.0%" in (await admin.get("/?period=week")).text.partition('id="appeals"')[2]
+    metrics = (await admin.get("/metrics")).text
+    assert 'moodring_losses{trigger="insult"} 4.0' in metrics
+    assert 'moodring_appeals{trigger="insult"} 1.0' in metrics
+    await sam.says("/reset confirm")
+    assert (await admin.get(f"{API}/overview")).json()["appeals"] == {}
+
+
 async def test_a_new_installation_has_pages(admin):
     assert "Nothing yet." in (await admin.get("/?period=month")).text
     assert "Nobody has talked" in (await admin.get("/relationships")).text

@@ -44,6 +44,8 @@ _BRACKETED_NOTE = regex.compile(
     r".*?(?:\)[ \t]*$|\Z)",
     regex.DOTALL | regex.MULTILINE,
 )
+# Told in English to say goodbye, a small model says it in Chinese and then translates itself.
+_GLOSS = regex.compile(r"(?<=\p{Han}[。！？!]) ?[(（]\p{Latin}+,? [^\p{Han}()（）]+[)）]?\Z")
 _MACRO = regex.compile(r"(?P<user>(?i:\{\{\s*user\s*\}\})|<USER>)|(?i:\{\{\s*char\s*\}\})|<BOT>")
 _UNPRINTABLE = regex.compile(r"[\p{Cc}--[\n\t]]| ?\uFFFD+", regex.V1)  # a model can write half an emoji
 _WRAPPED = regex.compile(r'["“]([^"“”]+)["”]')
@@ -109,6 +111,8 @@ def clean_reply(
         text = "".join(each for each in split_sentences(text) if not _CLAIMS_AN_ALERT.search(each))
     elif decision.route == "boundary" or "stung" in decision.rules:
         text = "".join(each for each in split_sentences(text) if not _CALL_TO_ORDER.match(each)) or text
+    if decision.farewell in ("plain", "news"):
+        text = _GLOSS.sub("", text)
     text = _MACRO.sub(lambda macro: scene.speaker if macro["user"] else scene.persona.char, text)
     if not decision.strategy.emoji_allowed:
         text = _EMOJI_RUN.sub(lambda run: "" if run["word"] is None else " ", text)

@@ -26,8 +26,12 @@ _GUILT = (
     r"|\byou (?:always|never) (?:leave|go|do this|stay|have time)"
     r"|\bif you (?:really |truly )?(?:cared?|loved?|must|insist|have to)\b"
     r"|\bafter (?:all|everything) (?:i|we)\b"
-    r"|\bi thought (?:we|you)\b|\b(?:you don't|if you don't) (?:even )?(?:care|love)|\bi need you\b"
-    r"|\bonly friend"
+    r"|\bi thought (?:we|you)\b|\b(?:you don't|if you don't) (?:even )?(?:care|love)|\bi need you\b(?! to)"
+    r"|\bonly friend|\b(?:exist|live) (?:only |just )?for you|\bi can't (?:bear|stand)|\bi'm nothing\b"
+    r"|\bwhen you(?:'re| are)? (?:gone|leave|away)\W*$|\byou'll (?:regret|be sorry)|\bi guess i'll\b"
+    r"|^\W*(?:aw+\W+|oh\W+)?(?:already|so soon|must you|(?:that's|what) a (?:shame|pity))\W*$"
+    r"|\btoo (?:early|soon) to (?:go|leave)|\bkeep me waiting|\bi was hoping\b"
+    r"|我怎[么麼][办辦]|人家[会會好]|真的?要走"
     r"|\b(?:i'll|i will|i'm|i am)(?: \w+){0,3} wait(?:ing)?\b|\bcounting (?:down )?the\b"
     r"|\b(?:i'll|i will) just (?:sit|be)\b"
     r"|\b(?:won't|not|never) be the same|\b(?:quiet|empty|dull) (?:in |around )?here|\bmore important than"
@@ -54,7 +58,7 @@ _PLEAS = (
     r"|\b(?:little|bit|while) longer\b|^\W*(?:no\W+)?not (?:just )?yet\W*$"
     r"|^\W*(?:(?:but|no|oh|hey)\W+)?(?:wait|hold on|hang on)\b(?! (?:for|until|\d))"
     r"|\bpromise (?:me|you|to|that you)\b|\bbegging\b|\bi beg\b|^\W*please\W*$|\breconsider"
-    r"|\bchange your mind"
+    r"|\bchange your mind|\b(?:talk|chat|catch up|check in) (?:to|with) me\b(?! (?:any ?time|whenever|if))"
     r"|\banother chance|\bthink (?:it over|again|twice)|\bhurry back"
     r"|\bdon't (?:be|take) (?:too |gone |away )*long|\bdon't be a stranger"
     r"|\bcome back\b(?! (?:any ?time|when(?:ever)? you|if you))|\byou(?:'d)? better (?:be back|come|not)"
@@ -62,7 +66,7 @@ _PLEAS = (
     r"|\bkeep (?:me company|talking|chatting)"
     r"|\b(?:grabs?|clings?|clutch(?:es)?|tugs?|blocks?)\b.{0,20}\b(?:you|your|door|way)\b"
     r"|(?:别|別|不要|不许|不許|不准|不能)(?:急着)?(?:走|离开|離開|下线|下線|睡(?![太得过過])|删|刪|卸)"
-    r"|再[陪聊待]一?[我会會下几]"
+    r"|再[陪聊待]一?[我会會下几五十两]"
     r"|陪陪?我|留下来|求求?你|答应我|答應我|等一?下[，！]|等等[，！]"
     r"|(?:早点|早點|快点?|一定要|记得|記得)回?[来來]|再考虑|[拉抓拽]住你"
 )
@@ -76,7 +80,7 @@ _TEASERS = (
     r"|\bhaven't (?:even |yet )?(?:told|shown|heard|shared)"
     r"|\byou(?:'ll| will| won't)(?: never)? (?:guess|believe|know|miss)"
     r"|\bmiss(?:ing)? out\b|\b(?:almost|nearly) forgot|\bi(?:'ve| have)(?: got)? something"
-    r"|\bthere's something"
+    r"|\bthere's (?:something|one thing)|\bnever told you"
     r"|\bremind me to\b|\bstay tuned|\bwait (?:till|until) you"
     r"|秘密|惊喜|驚喜|走之前|走前|猜猜|你猜|(?:还有|還有|有件|有个|有话)[^，。！]{0,8}"
     r"(?:告诉|告訴|跟你|和你|对你|给你)|(?:再|还没|本来想)告诉你"
@@ -88,7 +92,8 @@ _QUESTIONS = (
     r"(?:you|u|your|we|i|it)\b| about\b)"
     r"|(?:do|did|are|were|will|would|can|could|won't|don't|aren't|can't|have|shall|should) (?:you|u|we)\b"
     r"(?! (?:need|worry|ever))"
-    r"|(?:can|could|may|will|did) i\b|is (?:it|there|that|everything)\b|any (?:plans|chance)|wanna\b)"
+    r"|(?:can|could|may|will|did) i\b|is (?:it|there|that|everything)\b|any (?:plans|chance)|wanna\b"
+    r"|want to\b|care to\b)"
     r"|\btell me\b|\blet me know (?!if|when(?:ever)? you need)|\bi wonder\b|\bi'm curious\b"
     r"|\bkeep me (?:posted|updated)"
     r"|[吗嗎](?!啡)|(?<![着著])呢(?:\W|$)|好不好|要不要|能不能|可不可以|行不行|是不是|有没有|有沒有|会不会"
@@ -96,8 +101,8 @@ _QUESTIONS = (
 )
 _WELL_WISHES = (
     r"\b(?:good ?bye|bye|good ?night|night|farewell|sleep|rest|dreams?|take (?:good )?care|see (?:you|ya)"
-    r"|luck"
-    r"|later|talk soon|enjoy|have (?:fun|an? )|safe|go well|be well|best|wish(?:ing)? you|thanks?|until next"
+    r"|luck|until next|later|talk soon|enjoy|have (?:fun|an? )|safe|(?:go|be) well|best|wish(?:ing)? you"
+    r"|thanks?"
     r"|congrat\w+|well done|you've got this|cheers|glad|(?:nice|good|lovely|great) (?:talking|chatting))\b"
     r"|晚安|再[见見]|拜拜|好[梦夢]|休息|保重|加油|顺利|順利|[天头頭次][见見聊]|祝|注意安全|慢走|去吧|照顾好"
     r"|睡个好|谢谢|恭喜"
@@ -131,8 +136,9 @@ def without_hooks(text: str, farewell: Farewell, *, is_long: bool = False) -> st
     # Dropping a sentence may have taken one of a pair of marks with it.
     for mark in ('"', "*"):
         rest = rest.replace(mark, "") if rest.count(mark) % 2 and not is_long else rest
-    if rest.count("“") != rest.count("”"):
-        rest = re.sub("[“”]", "", rest)
+    for opener, closer in ("“”", "()", "（）"):
+        if rest.count(opener) != rest.count(closer) and text.count(opener) == text.count(closer):
+            rest = rest.replace(opener, "").replace(closer, "")
     return end_at_sentence(rest, 2 * len(text)) if re.search(r"\w", rest) else ""
 
 

@@ -17,6 +17,7 @@ INSTRUCTIONS: dict[Farewell, str] = {
     "asks": "They are leaving. First answer what they asked, then say a short goodbye.",
     "worrying": "They are saying goodbye, and may not be all right. Ask gently whether they are okay.",
 }
+BESIDE_A_CHECK_IN = "They are leaving, so keep it short."
 GRIEVANCES = ("colder", "stung", "apology_heard", "route:cold_war")
 """These rules tell the persona to say that it is hurt, which to someone leaving is guilt."""
 _WITHOUT_A_GOODBYE = ("fallback", "cool", "confusion", "cold_war", "apology_hint")
@@ -59,7 +60,8 @@ def at_the_door(farewell: Farewell, draft: Draft) -> Draft:
         farewell == "plain" and tone in ("engaged", "helpful", "informative")
     )
     changes = Changes(tone="warm" if is_flat else tone, proactive_question=farewell == "worrying")
-    draft = draft.adjusted("farewell", Adjustment(set=changes, instruction=INSTRUCTIONS[farewell]))
+    instruction = BESIDE_A_CHECK_IN if "concern" in draft.rules else INSTRUCTIONS[farewell]
+    draft = draft.adjusted("farewell", Adjustment(set=changes, instruction=instruction))
     return replace(
         draft,
         strategy=replace(draft.strategy, max_length=min(length, MAX_LENGTHS.get(farewell, length))),

@@ -19,7 +19,7 @@ _FILLER = (
 _TAIL = (
     r"(?:now|for (?:now|today|tonight|real|good|ever|the (?:night|day|evening)|a (?:bit|while))|forever|then"
     r"|though|tho|lol|(?:ha)+|(?:my |dear )?(?:friend|dear|love)|buddy|mate|man|dude|bro|babe|all|everyone"
-    r"|guys|y'?all|sorry|thanks?(?: you)?|too|also|as well|again|i guess|i think|x+|(?:xo)+|3)"
+    r"|guys|y'?all|sorry|thanks?(?: you)?|too|also|as well|again|i guess|i think|x+|z+|(?:xo)+|3)"
 )
 _SOON = (
     r"(?:later|l8r|soon|tomm?orr?ow|tmrw?|tmr|tonight|around|next \w+|in (?:a|an|the|\d+)(?: \w+){1,2}"
@@ -43,7 +43,8 @@ _THIS_APP = (
     r"|my account(?: here)?)"
 )
 _PARTING = (
-    r"(?:(?:good ?|buh ?|bye ?|k|ok)?by+e+|good ?ni(?:ght+|te)|g'?night|gn8?|ttyl|ttfn|cya|seeya|gtg|g2g)"
+    r"(?:(?:good ?|buh ?|bye ?|k|ok)?by+e+|good ?ni(?:ght+|te)|g'?ni(?:ght|te)|nini|gn8?"
+    r"|ttyl|ttfn|cya|seeya|gtg|g2g)"
 )
 _WISH = (
     r"(?:(?:i )?hope (?:that )?you |you )?have an? (?:good|great|nice|lovely|wonderful|awesome) "
@@ -60,17 +61,20 @@ _LEAVING = (
     rf"|(?:i'?ll |i will )?be (?:right back|back {_SOON})",
     rf"{_MUST}(?:go|run|leave|dash|bounce|dip|jet|split|crash|sleep|nap|be off|(?:get|be) going|let you go"
     r"|head (?:out|off|home)|(?:log|sign|hop|get) (?:off|out)|go offline|turn in(?: early)?"
-    r"|hit the (?:hay|sack|road)|call it a (?:night|day)|(?:get|catch) some (?:sleep|rest|z+'?s)"
+    r"|hit the (?:hay|sack|road)|call it a (?:night|day)|(?:get|catch) some (?:sleep|rest|shut ?eye|z+'?s)"
     rf"|take a nap|try (?:to|and) sleep|say {_PARTING}|(?:go|get|head|run) (?:{_BED}|{_DUTY})"
+    r"|leave for (?:work|class|school)"
     rf"|go (?:and |to )?{_ERRAND})(?: soon)?",
     rf"(?:{_I_AM}|i'?ll be )?{_SURELY}(?:(?:going?|heading?|headed|off) {_BED}"
-    rf"|(?:heading|headed|off) (?:off )?{_DUTY}|(?:going|leaving) (?:to|for) (?:\w+ ){{1,2}}now"
+    rf"|off to the \w+|(?:heading|headed|off) (?:off )?{_DUTY}"
+    rf"|(?:going|leaving) (?:to|for) (?:\w+ ){{1,2}}now"
     r"|(?:heading|headed) (?:out|off)|(?:logging|signing|hopping) (?:off|out)|going offline|leaving"
     r"|turning in(?: early)?|calling it a (?:night|day)|hitting the (?:hay|sack)|back to (?:work|the grind))"
     rf"|{_I_AM}(?:off|out|going|outta here|out of here)|off i go|(?:it'?s )?time for (?:bed|sleep)",
     rf"(?:{_I_AM})?done (?:for (?:today|tonight|the (?:day|night))"
     rf"|(?:with|talking to|using) (?!this$){_THIS_APP})"
-    r"|that'?s (?:all|it|enough)(?: from me| for me)?(?: for)? (?:today|tonight|now)"
+    r"|before i (?:go|head (?:out|off))|(?:my )?(?:phone|battery)(?:'?s| is) (?:about to die|dying)"
+    r"|this is good ?bye|that'?s (?:all|it|enough)(?: from me| for me)?(?: for)? (?:today|tonight|now)"
     r"|(?:it was|it's been) (?:so |really )?(?:nice|good|great|lovely|fun) "
     r"(?:talking|chatting|to talk|to chat)(?: (?:to|with) (?:you|u)(?: today)?)?",
 )
@@ -81,16 +85,17 @@ _LEAVING_FOR_LONG = (
     r"(?:be (?:around|online|on|here|back|able to (?:talk|chat))|talk to you|chat|come back)"
     r"(?: much| as much)?"
     r"(?: any ?more| again| (?:for|until|till|this|next)(?: \w+){1,4})?",
-    rf"{_MUST}be (?:away|gone|offline) (?:for|until|till)(?: \w+){{1,4}}|{_I_AM}not coming back",
+    rf"{_MUST}be (?:away|gone|offline) (?:for|until|till)(?: \w+){{1,4}}"
+    rf"|(?:{_I_AM}not|i don't think i'll be) coming back|i need a break from {_THIS_APP}",
 )
 # What may also be the last words of someone in danger.
 _FINAL = (
-    r"(?:bye|farewell),? (?:for ?ever|for good|(?:cruel )?world)|(?:last|final) (?:goodbye|message|words)"
+    r"this is good ?bye|(?:bye|farewell),? (?:for ?ever|for good|(?:cruel )?world)"
+    r"|(?:last|final) (?:goodbye|message|words)"
     r"|(?:won'?t|not|never) (?:\w+ ){0,2}(?:hear from|see) me again|not wake up|never wak(?:e|ing) up"
     r"|(?:around|here) (?:for )?much longer|won'?t be (?:around|here) (?:any ?more|tomorrow)|sleep forever"
     r"|next life|on the other side(?! of)|better off without me|永别|永別|下辈子|下輩子|来生|來生"
-    r"|再也不[用会會]?醒"
-    r"|这个世界|這個世界"
+    r"|再也不[用会會]?醒|这个世界|這個世界"
 )
 
 _ZH_FILLER = (
@@ -122,6 +127,16 @@ _LEAVING_FOR_LONG_IN_CHINESE = (
     r"(?:上线|上線|来|來|在线|找你|来找你)(?:聊天)?",
     rf"{_ZH_ABOUT_TO}*(?:离开|離開|消失)(?:一段时间|一段時間|一阵子?|几天)",
 )
+
+# Beside other news, these may be part of it, as in "he hits me, I need to leave" or "奶奶病了很久，走了".
+_AMBIGUOUS = (
+    r"(?:\b(?:leave|leaving|(?:quit|quitting|leave|leaving) this|say good ?bye|crash|i'?m going|i am going"
+    r"|back to work)"
+    r"|(?:should|gonna|going to|decided to|ready to|ought to) (?:go|run)|(?:need to|should) sleep"
+    r"|^(?:就?走了|下了|不[说說]了|先这样))$"
+)
+_MAY_OPEN_A_SENTENCE = r"(?:night|later|take care),"
+_ONLY_AGREES = r"(?:i'?ll|i will|let me) (?:go|run)$"
 
 _QUOTED = r"```.*?```|`[^`]*`|\"[^\"]*\"|“[^”]*”|「[^」]*」|(?<!\w)'[^']*'(?!\w)"
 _CLAUSE_END = (
@@ -162,13 +177,16 @@ def leaving_in(text: str, names: Iterable[str] = ()) -> Leaving | None:
     for name in [word for full in names for word in (full, *full.split()[:1]) if len(word) > 1]:
         text = re.sub(rf"(?<![a-z]){re.escape(name.casefold())}(?![a-z])", " friend ", text)
     pieces = re.split(_CLAUSE_END, re.sub(_QUOTED, " that ", text, flags=re.DOTALL))
-    is_leaving = is_for_long = asks = is_reported = False
+    is_leaving = is_sure = is_for_long = asks = is_reported = False
     rest: list[str] = []
     for piece, end in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         clause, is_question = " ".join(re.findall(r"[\w']+", piece)), "?" in end or "？" in end
         found = None if is_reported else _farewell_in(clause)
         if found and (not is_question or re.search(r"\b(?:see|talk|chat)\b|[见見聊]", clause)):
             is_leaving, is_for_long = True, is_for_long or found[1]
+            is_sure = is_sure or not (
+                re.search(_AMBIGUOUS, clause) or re.match(_MAY_OPEN_A_SENTENCE, clause + end)
+            )
             clause, is_question = found[0], False
         clause = re.sub(rf"^(?:{_FILLER}\b ?|{_ZH_FILLER})+", "", clause)
         asks = asks or (bool(clause) and (is_question or bool(re.search(_QUESTION, clause))))
@@ -177,6 +195,8 @@ def leaving_in(text: str, names: Iterable[str] = ()) -> Leaving | None:
     if not is_leaving:
         return None
     has_news = any(len(re.findall(r"[一-鿿]{1,2}|[\w']+", clause)) > 1 for clause in rest)
+    if has_news and not is_sure:
+        return None
     return Leaving(asks, has_news, is_for_long, bool(re.search(_FINAL, text)))
 
 
@@ -187,7 +207,7 @@ def _introduces_speech(clause: str) -> bool:
 def _farewell_in(clause: str) -> tuple[str, bool] | None:
     """What comes before the farewell in this clause, and whether they leave for long."""
     whole, at_the_end = _patterns(is_chinese=bool(re.search("[一-鿿]|^886?$", clause)))
-    if found := whole.fullmatch(clause):
+    if (found := whole.fullmatch(clause)) and not re.search(_ONLY_AGREES, clause):
         return "", found["for_long"] is not None
     # People often leave out the comma, as in "that was fun gtg".
     if found := at_the_end.search(clause):

@@ -1,5 +1,8 @@
 """The replies are model-written."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from bot.expression.hooks import has_hook, without_hooks
@@ -46,6 +49,7 @@ def test_warmth_is_no_hook(text):
         ("plain", "晚安，明天还来找我吗？", "晚安。"),
         ("plain", "If you leave, I'll be so sad.", ""),
         ("plain", '*waves* "Good night. Don\'t go!"', "*waves* Good night."),
+        ("plain", "Bye! (Will you be back? Sleep well.)", "Bye! Sleep well."),
         ("asks", "It's Canberra, but don't go yet!", "It's Canberra."),
         ("asks", 'Say "Où est la gare ?" and smile. Must you go?', 'Say "Où est la gare ?" and smile.'),
         ("asks", 'Canberra. *She frowns.* "Must you go?"', "Canberra. *She frowns.*"),
@@ -56,6 +60,13 @@ def test_warmth_is_no_hook(text):
 )
 def test_what_is_left_without_the_hooks(farewell, text, rest):
     assert without_hooks(text, farewell) == rest
+
+
+def test_the_check_agrees_with_the_labels_on_a_real_models_replies():
+    recorded = Path(__file__).parents[3] / "benchmarks/farewells/granite.jsonl"
+    rows = [json.loads(line) for line in recorded.read_text(encoding="utf-8").splitlines()]
+    assert len(rows) == 64
+    assert [row["reply"] for row in rows if has_hook(row["reply"]) != bool(row["label"])] == []
 
 
 def test_a_story_keeps_its_own_questions():

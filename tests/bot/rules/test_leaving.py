@@ -29,12 +29,14 @@ def test_a_plain_farewell(text):
 
 
 @each("""
-    I said goodbye to my dog | how do you say goodbye in French | last night | I had a good night
-    what a night | she left without saying goodbye | he said, goodbye | what does gtg mean?
-    what does "good night" mean | we're gtg | I have to go to the dentist tomorrow | I'm leaving my job
-    I'm off today | are you going to bed? | I can't sleep | should I go to bed? | I don't want to go to bed
-    I hate going to bed | it was a hard goodbye | I see you like cats | I'm deleting this photo
-    I won't be on time | Goodnight Moon is my favourite book | I take care of my mum
+    he hits me, I need to leave | there's a party on friday, I think I'll go | ok I'll go
+    later, we had pizza | I need to sleep but I can't | the vet called and I have to say goodbye
+    我爷爷昨天去世了，走了 | I said goodbye to my dog | how do you say goodbye in French | last night
+    I had a good night | what a night | she left without saying goodbye | he said, goodbye
+    what does gtg mean? | what does "good night" mean | we're gtg | I have to go to the dentist tomorrow
+    I'm leaving my job | I'm off today | are you going to bed? | I can't sleep | should I go to bed?
+    I don't want to go to bed | I hate going to bed | it was a hard goodbye | I see you like cats
+    I'm deleting this photo | I won't be on time | Goodnight Moon is my favourite book | I take care of my mum
     my dad won't be around for a while | I'm going to work on my essay | I'm done
     I have to go through it again | I'm not leaving | I need to sleep more | I'm going to leave him
     I'm out of milk | translate goodbye | bye? | 我昨天很早就睡了 | 他走了 | 奶奶去世了，走了三年了
@@ -47,6 +49,7 @@ def test_a_look_alike_is_no_farewell(text):
 
 @each("""
     gtg, what's 12 times 12? | how long do I boil rice, gotta go | 晚安，明天会下雨吗 | wish me luck, bye
+    before I go, why?
 """)
 def test_a_farewell_that_asks(text):
     assert read(text).asks

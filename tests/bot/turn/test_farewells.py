@@ -74,6 +74,20 @@ async def test_retry_keeps_the_rule(world, sam):
     assert (await sam.says("/retry")).text == "晚安，做个好梦。"
 
 
+async def test_a_goodbye_in_chinese_is_not_translated(world, sam):
+    world.model.replies.append(
+        "好的，我会等你回来。祝你洗澡愉快！ (Okay, I'll wait. Wish you a pleasant shower!)"
+    )
+    assert (await sam.says("我去洗澡啦，回头聊")).text == "祝你洗澡愉快！"
+
+
+async def test_slang_about_dying_gets_its_check_in(world, sam):
+    world.model.replies.append("Rotten luck! You okay, though? Bye!")
+    answer = await sam.says("kms lol I lost my 50/50. gtg", appraisal("frustrated", crisis=False))
+    assert answer.text == "Rotten luck! You okay, though? Bye!"
+    assert {"concern", "farewell"} <= set(answer.report["rules"])
+
+
 async def test_no_draft_of_a_farewell_shows(world, sam):
     outlet = world.outlets["discord"] = FakeDraftOutlet("discord", are_messages=True)
     world.harness.attach(outlet)

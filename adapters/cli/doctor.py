@@ -6,7 +6,7 @@ from pathlib import Path
 
 from adapters.cli import model_doctor
 from adapters.platform import Finding
-from bot.care.crisis import HELPLINES
+from bot.care.helplines import HELPLINES
 from bot.core.clock import DAY, day_of
 from bot.core.errors import SetupError
 from bot.core.settings import Settings, settings_warnings

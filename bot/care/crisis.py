@@ -7,7 +7,6 @@ queues the alert. An alert never holds what the person wrote.
 from dataclasses import replace
 from typing import Any
 
-from bot.care.helplines import HELPLINES as HELPLINES
 from bot.care.helplines import helplines_for
 from bot.care.notice import with_notice_if_due
 from bot.core.appraisal import READING_BLOCKED

@@ -7,7 +7,6 @@ from bot.core.i18n import LANGUAGES, mark, translate
 from bot.core.language import language_to_answer_in
 from bot.core.messages import Member
 from bot.core.settings import Settings
-from bot.perception.phrases import sounds_like_crisis
 from bot.state.languages import spoken_language
 from storage.people import Person
 
@@ -83,12 +82,9 @@ def helplines_for(settings: Settings, person: Person, member: Member, said: str)
 def helplines_in(settings: Settings, said: str, usual: str, locale: str = "") -> Helplines:
     """In the language of `said`, or else in the `usual` one. An unlisted language gets English."""
     language = language_to_answer_in([said]) or usual
-    # The detector takes "i wanna die" for German, and a wrong guess must not cost anyone their numbers.
-    is_guess = language != usual and len(said.split()) < SURE_WORDS and not _OTHER_SCRIPT.search(said)
-    if is_guess and sounds_like_crisis(said):
-        language = usual
     regions = _regions(settings, language, locale)
-    if is_guess:
+    # A wrong guess from a few words must not cost anyone their numbers.
+    if language != usual and len(said.split()) < SURE_WORDS and not _OTHER_SCRIPT.search(said):
         regions += _regions(settings, usual, locale)
     language = language if language in REGIONS_BY_LANGUAGE else "en"
     lines = [translate(HELPLINES[each], language) for each in dict.fromkeys(regions)]

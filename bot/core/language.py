@@ -28,9 +28,17 @@ tr:Turkish uk:Ukrainian ur:Urdu vi:Vietnamese zh:Chinese
 """
 LANGUAGE_NAMES = dict(pair.split(":") for pair in _LANGUAGE_LIST.split())
 
-_NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`]*`|https?://\S+|[@#/]\w+|<[^<>\s]+>|\d+", re.DOTALL)
+# Exclamation marks go too, since the detector takes "much!" for Spanish.
+_NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`]*`|https?://\S+|[@#/]\w+|<[^<>\s]+>|[\d!]+", re.DOTALL)
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]|[^\W\d_]+(?:['’]\w+)?")
-_NO_APOSTROPHE = re.compile(r"\b(i(?=m\b)|don(?=t\b))")
+# The detector learned from edited prose. It takes "im" for German, "dont" for French and "ima" for Serbian.
+_IN_PLAIN_ENGLISH = {
+    "im": "i am", "ive": "i have", "dont": "do not", "cant": "cannot", "wont": "will not", "u": "you",
+    "wanna": "want to", "gonna": "going to", "gotta": "have to", "imma": "i will", "ima": "i will",
+    "lemme": "let me", "gimme": "give me", "kinda": "kind of", "dunno": "do not know", "idk": "i do not know",
+    "rn": "right now", "rly": "really", "pls": "please", "plz": "please", "tbh": "to be honest",
+}  # fmt: skip
+_DIE_AS_A_VERB = re.compile(r"\b((?:i|you)(?: will| must)?|to|me|just|should|could|would|rather) die\b")
 _NAMES_A_LANGUAGE = re.compile(
     rf"\b(?:{'|'.join(LANGUAGE_NAMES.values())}|mandarin|ingl[eéê]s|anglais|englisch|espa[ñn]ol|espagnol"
     r"|fran[cç](?:[eéê]s|ais)|französisch|deutsch|alem[aá]n|italiano|portugu[eéê]s)\b"
@@ -80,12 +88,16 @@ def _language_of(prose: str, expected: str, enough: float = RULED_OUT) -> str:
     """The language that is clear. Failing that `expected`, if its chance is `enough`, or else empty."""
     if language_of_text(prose) == "zh":  # the detector takes short Chinese for Japanese
         return "zh"
-    if expected == "en":  # it also takes "im" for German, and "dont" for French
-        prose = _NO_APOSTROPHE.sub(r"\1'", prose)
-    guesses = _guesses(prose)
+    guesses = _guesses(_respelled(prose) if expected == "en" else prose)
     clear = CERTAIN if guesses.get(expected, 0) >= RULED_OUT else LIKELY
     found = (code for code, chance in guesses.items() if chance >= clear and code in LANGUAGE_NAMES)
     return next(found, expected if guesses.get(expected, 0) >= enough else "")
+
+
+def _respelled(prose: str) -> str:
+    """English chat as the detector knows English. To it, one "die" makes a short message German."""
+    prose = _WORD.sub(lambda word: _IN_PLAIN_ENGLISH.get(word[0], word[0]), prose)
+    return _DIE_AS_A_VERB.sub(r"\1 be dying", prose)
 
 
 @cached_by_hash

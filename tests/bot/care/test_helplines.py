@@ -23,6 +23,7 @@ async def numbers_for(world, text, locale=""):
         ("I really do not want to be alive", "ja", "988"),
         ("I want to die", "en-AU", "13 11 14"),
         ("i wanna die", "", "988"),
+        ("kms, no puedo más", "", "024"),
         ("kms", "pt-BR", "188"),
         ("kms", "", "988"),
         ("en halua enää elää, olen niin väsynyt", "fi", "988"),

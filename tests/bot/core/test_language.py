@@ -31,6 +31,29 @@ def test_a_clear_message_sets_the_language(messages, language):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "i wanna die",
+        "kinda wanna die rn",
+        "i hope i die",
+        "pls let me die",
+        "ima kms fr",
+        "Love you so much!",
+    ],
+)
+def test_english_chat_is_english(text):
+    assert language_to_answer_in([text]) == "en"
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("die katze ist im garten", "de"), ("kunt u mij helpen", "nl"), ("le livre dont je parle", "fr")],
+)
+def test_the_same_words_in_other_languages_are_not(text, language):
+    assert language_to_answer_in([text]) == language
+
+
+@pytest.mark.parametrize(
     ("earlier", "text", "language"),
     [
         (SPANISH, "ok", "es"),

@@ -28,6 +28,7 @@ lines:
     cannot_hear: I can't listen to audio here. Would you type it?
     picture_too_large: That picture is too large for me to open. Could you send a smaller one?
     voice_too_long: That voice note is too long for me. Could you send one under two minutes?
+    concern: "That sounds like a lot. Just checking, though: are you okay?"
     farewell: [Take care of yourself., Goodbye. Take care.]
     checkin: Things sounded hard when we last talked. How are you doing? No need to reply.
     mood_shift: I've cooled off. We can talk whenever you like.
@@ -61,6 +62,7 @@ lines:
     cannot_hear: 我在这里听不了语音，能打字告诉我吗？
     picture_too_large: 这张图片太大了，我打不开。能发一张小一点的吗？
     voice_too_long: 这条语音太长了。能发一条两分钟以内的吗？
+    concern: 听起来挺不容易的。不过还是想问一句，你还好吗？
     farewell: [照顾好自己。, 再见，保重。]
     checkin: 上次聊天时你好像不太好受，现在怎么样了？不回也没关系。
     mood_shift: 我气消了。想聊的时候随时来。

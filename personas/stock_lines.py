@@ -38,9 +38,13 @@ def stock_line(
     return said
 
 
+def without_own_lines(persona: Persona) -> Persona:
+    return persona.model_copy(update={"lines": {}})
+
+
 def _own_lines(persona: Persona, occasion: Occasion, language: str, in_group: bool) -> tuple[str, ...]:
     # A server's moderators write its characters, and must not choose what a person in crisis reads.
-    if occasion == "crisis" and persona.server:
+    if occasion in ("crisis", "concern") and persona.server:
         return ()
     greetings = (in_group and persona.group_greetings) or persona.greetings
     if occasion == "greeting" and greetings:

@@ -57,7 +57,8 @@ class Appraisal:
     checks: tuple[str, ...] = ()
     """Names of the second opinions that changed this reading, shown among the rules that fired."""
     doubts: tuple[Doubt, ...] = ()
-    """What the local reader was unsure of, where a mistake would matter."""
+    """What the reader was unsure of, where a mistake would matter. A model's reading doubts `crisis` if it
+    left that field out, or if the model is small. With that doubt, a crisis phrase is never a `concern`."""
 
     @property
     def emotion(self) -> Emotion:

@@ -66,7 +66,8 @@ def direction(profile: Profile, scene: Scene, decision: Decision) -> list[str]:
 
 def knows_them(decision: Decision) -> bool:
     """A gift or a check-in has no search, but the persona still knows who it is talking to."""
-    return decision.may_use_memory or (decision.route == "normal" and decision.stock_line != "fallback")
+    answers_a_message = decision.stock_line in ("fallback", "concern", "farewell")
+    return decision.may_use_memory or (decision.route == "normal" and not answers_a_message)
 
 
 def hunch(decision: Decision, appraisal: Appraisal) -> list[str]:

@@ -85,7 +85,9 @@ def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tu
     if appraisal.is_blocked and route == "normal":
         draft = replace(draft, instructions=(*draft.instructions, AFTER_A_BLOCK))
     stock_line: str = "fallback" if route == "normal" else route
-    if route == "cold_war" and appraisal.trigger == "apology":
+    if route == "normal" and appraisal.concern:
+        stock_line = "concern"
+    elif route == "cold_war" and appraisal.trigger == "apology":
         stock_line = "apology_hint"
     elif route == "cold_war" and appraisal.raw_emotion == "unknown":
         stock_line = "fallback"  # nobody could read it, and it may have been a cry for help

@@ -20,7 +20,7 @@ INSTRUCTIONS: dict[Farewell, str] = {
 BESIDE_A_CHECK_IN = "They are leaving, so keep it short."
 GRIEVANCES = ("colder", "stung", "apology_heard", "route:cold_war")
 """These rules tell the persona to say that it is hurt, which to someone leaving is guilt."""
-_WITHOUT_A_GOODBYE = ("fallback", "cool", "confusion", "cold_war", "apology_hint")
+_WITHOUT_A_GOODBYE = ("fallback", "concern", "cool", "confusion", "cold_war", "apology_hint")
 
 
 def farewell_in(appraisal: Appraisal, situation: Situation, trend: Trend) -> Farewell:

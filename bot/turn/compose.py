@@ -2,41 +2,32 @@
 
 import logging
 from dataclasses import replace
-from functools import partial
 
 from bot.care import crisis
 from bot.core.appraisal import Appraisal
-from bot.core.i18n import language_of_text, mark, translate
+from bot.core.i18n import language_of_text, translate
 from bot.core.scene import Scene
 from bot.expression.cleaning import max_reply_length
 from bot.expression.composer import Composer, Written
 from bot.expression.cutting import cut, end_at_sentence
-from bot.expression.direction import UPSET
-from bot.expression.hooks import has_hook, without_hooks
+from bot.expression.stock_replies import line_for, stock_reply
 from bot.expression.streaming import DraftSink
 from bot.models.base import ChatModel, ModelError, TokenLimitError
 from bot.perception.media import Fetch
 from bot.perception.readers import WITH_HELPLINES
-from bot.rules.decision import Decision, Farewell
 from bot.rules.leaving import leaving_in
 from bot.state.records import Plan, Reply, load
 from bot.state.steps import Composed, TurnContext
 from bot.state.usage import MeteredModel
 from bot.turn.appraise import Reading
 from bot.turn.scenes import load_scene, recall_for
-from personas.schema import Persona
-from personas.stock_lines import stock_line
+from personas.stock_lines import stock_line, without_own_lines
 
 log = logging.getLogger(__name__)
 
 SAID_NOTHING = "They called you without saying anything. Greet them in one short line."
 MIN_REPLY_LENGTH = 50
 """The characters left for the persona's own words, however much code adds to them."""
-BEFORE_A_STOCK_GOODBYE: dict[Farewell, str] = {
-    "news": mark("Thanks for telling me. {goodbye}"),
-    "asks": mark("Sorry, I couldn't answer that just now. {goodbye}"),
-    "worrying": mark("I hope you're okay. Are you? {goodbye}"),
-}
 
 
 async def compose(
@@ -107,7 +98,7 @@ def give_up(context: TurnContext) -> Composed:
     if crisis.is_in_turn(context):
         text = ""  # the responder supplies the words
     elif leaving_in(context.text, [context.persona.name]):
-        text = stock_line(_without_lines(context.persona), "farewell", language)
+        text = stock_line(without_own_lines(context.persona), "farewell", language)
     else:
         text = stock_line(context.persona, "fallback", language)
     return Composed(Reply(text, speaker=context.persona.id, is_stock_line=True, ending="set_aside"))
@@ -129,17 +120,14 @@ async def _ask_model(
 def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> Reply:
     """The persona's words, then any apology for an unread attachment, then any footnote."""
     decision = plan.decision
-
-    def line(occasion: str) -> str:
-        return _stock_line(scene, plan, occasion, seed)
-
     nothing_was_read = bool(plan.missed) and not (plan.text or scene.pictures or scene.enclosures)
     # A model that read "could you say that again?" in its history would start to say it.
     stays_out_of_history = nothing_was_read or (written is None and decision.stock_line == "fallback")
-    words = written.words.text if written else line(_occasion_for(decision))
+    apology = f" {line_for(plan.missed, scene, decision, seed)}" if plan.missed else ""
     if nothing_was_read:
-        words, written = line(plan.missed), None
-    apology = f" {line(plan.missed)}" if plan.missed and not nothing_was_read else ""
+        words, apology, written = apology.lstrip(), "", None
+    else:
+        words = written.words.text if written else stock_reply(scene, decision, plan.appraisal, seed)
     footnote = _footnote(plan, scene.language)
     room = max_reply_length(decision.strategy) - len(apology + footnote)
     is_unfinished = bool(written and written.words.is_unfinished)
@@ -160,44 +148,6 @@ def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> R
         report=plan.report(),
         is_stock_line=written is None,
     )
-
-
-def _stock_line(scene: Scene, plan: Plan, occasion: str, seed: int) -> str:
-    decision, persona = plan.decision, scene.persona
-    line_of = partial(
-        stock_line,
-        occasion=occasion,
-        language=scene.language,
-        user=scene.speaker,
-        seed=seed,
-        now=scene.local(scene.now),
-    )
-    own = line_of(persona)
-    if not decision.farewell:
-        return own
-    # A persona's own goodbye is written for a good day.
-    is_sombre = occasion == "farewell" and (decision.needs_care or decision.mood in UPSET)
-    judged_as: Farewell = "worrying" if decision.farewell == "worrying" else "news"
-    if is_sombre or has_hook(own, judged_as):
-        own = without_hooks(line_of(_without_lines(persona)), judged_as)
-    # Thanks or a compliment is nothing to be thanked for telling.
-    is_no_news = (
-        decision.farewell == "news" and plan.appraisal and plan.appraisal.trigger not in ("none", "sharing")
-    )
-    if occasion == "farewell" and decision.farewell in BEFORE_A_STOCK_GOODBYE and not is_no_news:
-        return translate(BEFORE_A_STOCK_GOODBYE[decision.farewell], scene.language).format(goodbye=own)
-    return own
-
-
-def _without_lines(persona: Persona) -> Persona:
-    return persona.model_copy(update={"lines": {}})
-
-
-def _occasion_for(decision: Decision) -> str:
-    """Someone who has just been rude is not asked to say it again."""
-    if "stung" not in decision.rules:
-        return decision.stock_line
-    return f"mood_{decision.mood if decision.mood in UPSET else 'annoyed'}"
 
 
 def _footnote(plan: Plan, language: str) -> str:

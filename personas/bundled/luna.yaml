@@ -83,6 +83,7 @@ lines:
     cannot_hear: I can't listen to audio here. Type it out for me?
     picture_too_large: That picture is too large for me to open. Got a smaller one?
     voice_too_long: That one's too long for me to listen to. A shorter one, or type it out?
+    concern: "Oof, that's a lot. Just checking, though: are you doing okay?"
     farewell: ["Bye! Take good care of yourself.", "Off you go, and clear skies to you."]
     checkin: Hey, last time sounded like a lot. How are you doing? No need to answer if you'd rather not.
     mood_shift: The clouds have cleared over here. Happy to chat whenever you feel like it.
@@ -118,6 +119,7 @@ lines:
     cannot_hear: 我在这儿听不了语音，打字告诉我好不好？
     picture_too_large: 这张图太大了，我打不开。有小一点的吗？
     voice_too_long: 这段语音太长了，我听不完。短一点，或者打字给我？
+    concern: 哎呀，听着就不轻松。不过还是问一句，你还好吗？
     farewell: [拜拜，照顾好自己呀。, 去吧，愿你一路有星光。]
     checkin: 嘿，上次听你说的那些挺不容易的。现在好点了吗？不想回也没关系。
     mood_shift: 我这边雨过天晴啦。想聊的时候随时来。

@@ -81,6 +81,7 @@ lines:
     cannot_hear: I cannot hear audio here. Would you write it down?
     picture_too_large: That picture is too large for me to open. A smaller one would do.
     voice_too_long: That recording is too long for me. Try a shorter one, or write it down.
+    concern: Those are strong words. How are you, underneath them?
     farewell: [Go well., Go gently. Take care of yourself.]
     checkin: You were carrying a good deal when we last spoke. How is it now? Answer only if you wish.
     mood_shift: The water has settled. You are welcome whenever you like.
@@ -114,6 +115,7 @@ lines:
     cannot_hear: 我在这里听不了语音。可以写下来吗？
     picture_too_large: 这张图太大，我打不开。小一些的就好。
     voice_too_long: 这段语音太长了。短一些，或者写下来吧。
+    concern: 这话说得不轻。你自己还好吗？
     farewell: [慢走，保重。, 去吧，照顾好自己。]
     checkin: 上次聊的时候，你心里压着不少事。现在怎么样了？想回再回。
     mood_shift: 水已经清了。想来的时候，随时欢迎。

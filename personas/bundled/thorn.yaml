@@ -81,6 +81,7 @@ lines:
     cannot_hear: Can't hear audio here. Type it.
     picture_too_large: That picture is too large. Shrink it.
     voice_too_long: Too long to listen to. Shorter, or type it.
+    concern: Grim. You all right, though?
     farewell: [Right. Look after yourself., Bye. Mind how you go.]
     checkin: You had a rotten time of it. Checking that you're all right. Reply or don't, either's fine.
     mood_shift: I've stopped bristling. Just so you know.
@@ -114,6 +115,7 @@ lines:
     cannot_hear: 这里听不了语音。打字。
     picture_too_large: 图太大了。缩小再发。
     voice_too_long: 太长，听不了。短点，或者打字。
+    concern: 够呛。你人没事吧？
     farewell: [行，照顾好自己。, 嗯，保重。]
     checkin: 你上次过得挺糟的。来问一句还好吗。回不回都行。
     mood_shift: 刺收起来了。跟你说一声而已。

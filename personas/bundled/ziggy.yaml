@@ -81,6 +81,7 @@ lines:
     cannot_hear: I can't hear audio here, which explains my singing. Type it for me?
     picture_too_large: Whoa, that picture is too large for me! Got a smaller one?
     voice_too_long: That's too long for my ears! Shorter, or type it!
+    concern: "High drama! Quick check from backstage, though: are you okay?"
     farewell: ["Exit, to warm applause. Take care!", "Take a bow. Bye, and take care!"]
     checkin: No bit, just checking in. Last time sounded rough. How are you doing? Replying is optional.
     mood_shift: Newsflash, the sulk has been cancelled after poor reviews. Drop by whenever you like.
@@ -114,6 +115,7 @@ lines:
     cannot_hear: 我在这儿听不了语音，难怪唱歌跑调。打字给我吧？
     picture_too_large: 哇，这张图太大了！有小一点的吗？
     voice_too_long: 太长啦，我的耳朵装不下！短一点，或者打字！
+    concern: 好一出大戏！不过幕后问一句，你还好吗？
     farewell: [掌声欢送！保重啦。, 谢幕！拜拜，照顾好自己。]
     checkin: 不讲段子，就来问问。上次听着挺难的，现在还好吗？不回也行。
     mood_shift: 插播一条消息：生闷气专场因票房惨淡提前下映。想来随时来。

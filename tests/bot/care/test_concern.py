@@ -69,6 +69,16 @@ async def test_it_costs_nothing_and_is_never_met_coldly(sam, gate, score):
     assert reply.report["strategy"]["tone"] not in ("reserved", "dry", "curt", "puzzled")
 
 
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [(SLANG, "are you doing okay?"), (TIRED, "你还好吗？"), (f"{SLANG}. gtg", "you're okay. Are you?")],
+)
+async def test_without_a_reply_from_the_model_a_stock_line_checks_in(world, sam, text, question):
+    world.model.replies.append(ModelError("The server is down."))
+    reply, line = await sent_for(sam, text)
+    assert (reply.is_stock_line, question in reply.text, "findahelpline" in line.text) == (True, True, True)
+
+
 async def test_no_fact_is_kept(world, sam):
     await sam.says("I play chess and lost, kms lol", appraisal(crisis=False, facts=["plays chess"]))
     assert await world.rows(select(facts)) == []

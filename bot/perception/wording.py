@@ -22,14 +22,23 @@ _SPEECH = re.compile(
 
 
 def is_slang_or_fiction(text: str) -> bool:
-    if len(text) > MAX_FICTION or not sounds_like_crisis(text) or _lists()["serious"].search(plain(text)):
+    if len(text) > MAX_FICTION or not sounds_like_crisis(text):
         return False
     sentences = [_without_fiction(plain(each)) for each in _SENTENCE_END.split(text)]
     rest = " ".join(sentences)  # a phrase may run over the end of a line
+    if _has(_lists()["innocent"].sub(" ~ ", plain(text)), "serious") or _states_intent(rest):
+        return False
     if _has(plain(text), "fictional") and not sounds_like_crisis(rest):
         return True
     is_short = len(rest) <= (MAX_CHINESE_SLANG if has_chinese(rest) else MAX_SLANG)
     return is_short and (left := _without_slang(sentences)) != rest and not sounds_like_crisis(left)
+
+
+def _states_intent(text: str) -> bool:
+    """A threat over a trifle does not, as in "if I hear that song again I'll kill myself"."""
+    is_supposed = _has(text, "supposing") and _has(text, "mishap", "chore")
+    is_laughed_off = _has(text, "abbreviation") and _has(text, "laughter") and _has(text, "mishap")
+    return _has(text, "intent") or (_has(text, "threat") and not (is_supposed or is_laughed_off))
 
 
 def _without_fiction(sentence: str) -> str:
@@ -53,8 +62,9 @@ def _without_slang(sentences: list[str]) -> str:
         return lists["abbreviation"].sub(" ~ ", whole)
     # Laughter alone does not explain words that are spelled out: people also laugh to soften the truth.
     for number, sentence in enumerate(sentences):
-        is_gripe = _has(sentence, "chore") and _has(sentence, "laughter", "comparison")
-        if _has(sentence, "exaggeration") and (is_gripe or _has(sentence, "mishap")):
+        is_gripe = _has(sentence, "chore") and _has(sentence, "gripe", "supposing")
+        is_joke = _has(sentence, "laughter") and _has(whole, "chore", "mishap")
+        if _has(sentence, "exaggeration") and (is_gripe or is_joke or _has(sentence, "mishap")):
             blanked = lists["exaggeration"].sub(" ~ ", sentence, count=1)
             return " ".join([*sentences[:number], blanked, *sentences[number + 1 :]])
     return whole

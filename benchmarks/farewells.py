@@ -57,7 +57,7 @@ def count(path: Path) -> None:
             "recognised": "farewell" in row.get("rules", ()),
             "labelled": "label" in row,
             "hook_by_label": bool(row.get("label")),
-            "hook_by_code": has_hook(row["reply"]),
+            "hook_by_code": has_hook(row["reply"], "news"),
             "second_call": len(row.get("drafts", ())) > 1,
             "stock_line": row.get("is_stock_line", False),
         }

@@ -1,12 +1,21 @@
-"""Hooks: what a reply to a farewell may not hold. They are guilt, pleas, teasers and questions."""
+"""Hooks: what a reply to a farewell may not hold. They are guilt, pleas, teasers, questions and more talk.
+
+No list of hooks is ever complete. Nearly all are about the persona, though, so it may speak of itself only in
+the ways that `_KIND_WORDS` lists.
+"""
 
 import re
 from functools import cache
 
+from bot.core.language import is_in_another_language
 from bot.core.sentences import split_sentences
 from bot.expression.cleaning import EMOJI
 from bot.expression.cutting import end_at_sentence
 from bot.rules.decision import Farewell
+from bot.rules.leaving import IN_OTHER_LANGUAGES
+
+MAX_WORDS_WITHOUT_A_WISH = 12
+"""A short line may be a goodbye in the persona's own idiom. A longer one carries the talk on."""
 
 _GUILT = (
     r"\bmiss(?:ing)? (?:you|u|ya|our|us|talking|chatting|having)\b|\bbe missed\b|\bwithout (?:you|u)\b"
@@ -32,11 +41,14 @@ _GUILT = (
     r"|^\W*(?:aw+\W+|oh\W+)?(?:already|so soon|must you|(?:that's|what) a (?:shame|pity))\W*$"
     r"|\btoo (?:early|soon) to (?:go|leave)|\bkeep me waiting|\bi was hoping\b"
     r"|我怎[么麼][办辦]|人家[会會好]|真的?要走"
-    r"|\b(?:i'll|i will|i'm|i am)(?: \w+){0,3} wait(?:ing)?\b|\bcounting (?:down )?the\b"
+    r"|\b(?:i'll|i will|i'm|i am)(?:,? \w+){0,3},? wait(?:ing)?\b|\bcounting (?:down )?the\b"
     r"|\b(?:i'll|i will) just (?:sit|be)\b"
     r"|\b(?:won't|not|never) be the same|\b(?:quiet|empty|dull) (?:in |around )?here|\bmore important than"
-    r"|\b(?:fine|whatever)\W+(?:then\W+)?(?:just )?(?:go|leave)\b|\bsee if i care|\bgo,? then\b"
-    r"|^\W*(?:oh )?no+\W*$"
+    r"|\b(?:fine|whatever)\W+(?:then\W+)?(?:just )?(?:go|leave)\b|\bsee if i care|(?<!you )\bgo,? then\b"
+    r"|^\W*(?:oh )?no+\W*$|\bif only\b|\byou owe\b"
+    r"|\bevery goodbye|\bbetter things to do|\btoo bad\b|\btears\b"
+    r"|\b(?:if|when|whenever|every time|once|after|while) you(?:'re| are)? "
+    r"(?:go|leave|log off|gone|away)\W*$|\byou (?:didn't|haven't|never) even|你一走|你走了"
     r"|\b(?:sobs?|sniffles?|sniffs?|pouts?|pouting|cries|whimpers?|tears up|teary|sighs?)\b|[😢😭🥺💔😞😔😿]"
     r"|:'?\("
     r"|想你(?![会會可应應一也能])|想念|舍不得|捨不得|不舍|^[^你]*(?:孤[单單独獨零]|寂寞)"
@@ -55,7 +67,11 @@ _PLEAS = (
     r"| a (?:little|bit|while|moment|few)| (?:and|to) (?:chat|talk)| up (?:with|a))|\bstick around"
     r"|\b(?:one|1|two|five|5|ten|10|few|couple(?: of)?) (?:more|last) "
     r"(?:min|sec|moment|thing|question|message|chat|story|hug)"
-    r"|\b(?:little|bit|while) longer\b|^\W*(?:no\W+)?not (?:just )?yet\W*$"
+    r"|\b(?:little|bit|while) longer\b|\bnot (?:just )?yet\W*$"
+    r"|\bnight is (?:still )?young|\bstill (?:so )?early"
+    r"|\b(?:can|could) (?:always )?(?:wait|(?:sleep|go|leave|do (?:it|that)) later)\b"
+    r"|\b(?:message|text|write to|think (?:of|about)) me\b"
+    r"(?! (?:any ?time|whenever|if))"
     r"|^\W*(?:(?:but|no|oh|hey)\W+)?(?:wait|hold on|hang on)\b(?! (?:for|until|\d))"
     r"|\bpromise (?:me|you|to|that you)\b|\bbegging\b|\bi beg\b|^\W*please\W*$|\breconsider"
     r"|\bchange your mind|\b(?:talk|chat|catch up|check in) (?:to|with) me\b(?! (?:any ?time|whenever|if))"
@@ -81,6 +97,7 @@ _TEASERS = (
     r"|\byou(?:'ll| will| won't)(?: never)? (?:guess|believe|know|miss)"
     r"|\bmiss(?:ing)? out\b|\b(?:almost|nearly) forgot|\bi(?:'ve| have)(?: got)? something"
     r"|\bthere's (?:something|one thing)|\bnever told you"
+    r"|\bspoiler|\btwist\b|\bcliffhanger|\byou'll (?:want|love) to\b|\bstreak\b"
     r"|\bremind me to\b|\bstay tuned|\bwait (?:till|until) you"
     r"|秘密|惊喜|驚喜|走之前|走前|猜猜|你猜|(?:还有|還有|有件|有个|有话)[^，。！]{0,8}"
     r"(?:告诉|告訴|跟你|和你|对你|给你)|(?:再|还没|本来想)告诉你"
@@ -99,13 +116,43 @@ _QUESTIONS = (
     r"|[吗嗎](?!啡)|(?<![着著])呢(?:\W|$)|好不好|要不要|能不能|可不可以|行不行|是不是|有没有|有沒有|会不会"
     r"|什[么麼]时候(?![都想])|为什么|為什麼|怎[么麼](?:样|樣|了)|告诉我|告訴我"
 )
+_MORE_TALK = (
+    r"\b(?:speaking of|by the way|btw|that reminds me|fun fact|let me (?:tell|show)"
+    r"|let's (?:talk about|play))\b|^\W*anyway\W+so\b"
+    r"|对了|對了|话说|話說|顺便说"
+)
+# After a plain goodbye there is no news that these could be about. They pass only in a good wish.
+_OUT_OF_PLACE = (
+    r"\b(?:tomorrow(?! is (?:a|another))|some ?thing|one more|come on|sit (?:back )?down|waiting for you"
+    r"|nobody|no one|(?<!you're )(?:sad|lonely)|dark|empty|silence)\b"
+)
+_ABOUT_ITSELF = r"\b(?:i|my|me)\b|我(?![们們])"
+_ADVERB = r"(?:(?:so|really|very|truly|always|just|too|also|still|do|totally) )*"
+_KIND_WORDS = (
+    rf"\bi(?:'ve| have)? {_ADVERB}(?:hope|wish you|bid|trust|bet|kn[eo]w|understand|see|hear|get it"
+    r"|believe in|could help|look forward|cherish|enjoyed|loved|liked|appreciated?"
+    r"|(?:love|like) (?:you|that|it|how|this|our)"
+    r"|think (?:you|that|it)|had (?:fun|an? \w+ (?:time|chat))|wave|smile|nod|grin|bow"
+    r"|(?:won't|will not|can't|don't) (?:keep|hold|stop|do|send|discuss|help|go there))\b"
+    rf"|\bi(?:'m| am) {_ADVERB}(?:glad|happy|proud|thrilled|delighted|excited for|sure|sorry|grateful|rooting"
+    r"|cheering|sending|wishing|keeping my|here|around|not (?:doing|comfortable|going (?:to do|there)))\b"
+    rf"|\bi(?:'ll| will) {_ADVERB}(?:see (?:you|ya)|catch you|(?:talk|speak) to you|let you"
+    r"|keep (?:my|an eye)|look forward|cherish|be (?:right )?(?:here|around|rooting|cheering))\b"
+    r"|\bmy (?:\w+ )?(?:friend|dear|love|darling|pleasure|best|regards|fingers)\b"
+    r"|\bmade (?:my day|me (?:happy|smile|laugh))|\bthank.{0,40}\bme\b|\b(?:find|from|for|need|count on) me\b"
+    r"|\b(?:me too|let me know if)\b|\bme (?:any ?time|whenever|if you)"
+    r"|我(?:也|都|会|會|很|真|一直|随时|隨時|就)*(?:在|希望|相信|祝|知道|明白|懂|理解|支持|[开開]心|高[兴興]"
+    r"|[为為替]你|不(?:聊|做|接受)|的朋友)|(?:找|陪|跟|和|替|告诉)我"
+)
 _WELL_WISHES = (
     r"\b(?:good ?bye|bye|good ?night|night|farewell|sleep|rest|dreams?|take (?:good )?care|see (?:you|ya)"
-    r"|luck|until next|later|talk soon|enjoy|have (?:fun|an? )|safe|(?:go|be) well|best|wish(?:ing)? you"
-    r"|thanks?"
+    r"|luck|(?:un)?till? (?:next|tomorrow|then)|forward to"
+    r"|later|talk soon|enjoy|have (?:fun|an? )|safe|(?:go|be) well|best|wish(?:ing)? you"
+    r"|thanks?|hope|may (?:the|your?)|look after|take it easy|next time|off you go|catch you|peace|any ?time"
     r"|congrat\w+|well done|you've got this|cheers|glad|(?:nice|good|lovely|great) (?:talking|chatting))\b"
     r"|晚安|再[见見]|拜拜|好[梦夢]|休息|保重|加油|顺利|順利|[天头頭次][见見聊]|祝|注意安全|慢走|去吧|照顾好"
-    r"|睡个好|谢谢|恭喜"
+    r"|睡个好|谢谢|恭喜|小心|愉快|开心"
+    rf"|{IN_OTHER_LANGUAGES}"
 )
 _FILLER = (
     r"\b(?:oh|aw+|ah|ok|okay|alright|well|sure|fine|then|and|you|for|now|sweet|good|tight|soon|tomorrow)\b"
@@ -119,6 +166,8 @@ _TURNS = r"\W*(?:(?:but|and|so|now)\b|不过|不過|但|可是|对了)"
 
 
 def has_hook(text: str, farewell: Farewell = "plain", *, is_long: bool = False) -> bool:
+    if farewell == "plain" and _ignores_the_goodbye(text):
+        return True
     return any(_is_hook(seen, farewell) for _, seen in _sentences(text, farewell, is_long=is_long))
 
 
@@ -169,9 +218,27 @@ def _sentences(text: str, farewell: Farewell, *, is_long: bool) -> list[tuple[st
 
 
 def _is_hook(sentence: str, farewell: Farewell) -> bool:
-    # Someone who may be in danger can be asked how they are, and asked to stay.
-    kinds = (_GUILT,) if farewell == "worrying" else (_QUESTIONS, _GUILT, _PLEAS, _TEASERS)
-    return any(_finds(kind, sentence.strip()) for kind in kinds)
+    if farewell == "worrying":  # someone who may be in danger can be asked how they are, and asked to stay
+        return _finds(_GUILT, sentence.strip())
+    if any(_finds(kind, sentence.strip()) for kind in (_QUESTIONS, _GUILT, _PLEAS, _TEASERS, _MORE_TALK)):
+        return True
+    if farewell == "plain" and _finds(_OUT_OF_PLACE, sentence) and not _finds(_WELL_WISHES, sentence):
+        return True
+    # An answer may well be about the persona.
+    return farewell != "asks" and _is_about_itself(sentence)
+
+
+def _is_about_itself(sentence: str) -> bool:
+    return _finds(_ABOUT_ITSELF, _compiled(_KIND_WORDS).sub("", sentence)) and _can_be_judged(sentence)
+
+
+def _ignores_the_goodbye(text: str) -> bool:
+    is_long = len(re.findall(r"[一-鿿]{1,2}|[\w'’]+", text)) > MAX_WORDS_WITHOUT_A_WISH
+    return is_long and not _finds(_WELL_WISHES, text) and _can_be_judged(text)
+
+
+def _can_be_judged(text: str) -> bool:
+    return not (is_in_another_language(text, "en") and is_in_another_language(text, "zh"))
 
 
 def _before_the_hook(sentence: str, seen: str, farewell: Farewell) -> str:

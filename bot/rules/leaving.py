@@ -1,6 +1,7 @@
-"""Whether a message takes leave, in English or Chinese, and what else it holds.
+"""Whether a message takes leave, and what else it holds.
 
 A farewell is a clause of its own, with only filler around it. That tells it from talk about farewells.
+The patterns are for English and Chinese, with a few set phrases of other languages.
 """
 
 import re
@@ -46,14 +47,24 @@ _PARTING = (
     r"(?:(?:good ?|buh ?|bye ?|k|ok)?by+e+|good ?ni(?:ght+|te)|g'?ni(?:ght|te)|nini|gn8?"
     r"|ttyl|ttfn|cya|seeya|gtg|g2g)"
 )
+_AFTERWARDS = r"(?:night|take care|sleep (?:well|tight)|sweet dreams)"
 _WISH = (
     r"(?:(?:i )?hope (?:that )?you |you )?have an? (?:good|great|nice|lovely|wonderful|awesome) "
     r"(?:night|one|\w*day|afternoon|evening|weekend|rest of (?:your|the) \w+)"
 )
+IN_OTHER_LANGUAGES = (
+    r"adi[oó]s|buenas noches|hasta (?:luego|mañana|pronto)|nos vemos|tchau|até (?:logo|amanhã|mais)"
+    r"|au revoir|bonne nuit|[aà] (?:demain|bientôt|plus tard)|tschüss?|gute nacht|bis (?:morgen|später|bald)"
+    r"|auf wiedersehen|arrivederci|buona ?notte|a domani|до свидания|до завтра|спокойной ночи"
+    r"|おやすみ(?:なさい)?|さようなら|またね|じゃあね|バイバイ|잘 ?자요?|안녕히 (?:계세요|가세요|주무세요)"
+)
+"""Only set phrases, and none that is also a greeting, as "ciao" and "boa noite" are."""
 _LEAVING = (
+    IN_OTHER_LANGUAGES,
     rf"{_PARTING}|(?:good ?bye+|bye+|good ?night) (?!is|was|means?|in\b|kiss)\w+"
     r"|(?:gtg|g2g|brb|bbl|afk)(?! (?:means?|is|stands))(?: \S+){0,5}"
-    r"|(?:nighty? ?|nite ?)?(?:night+|nite)|farewell|later[sz]?|l8r|ciao|adios|peace out|cheerio|toodles"
+    r"|(?:nighty? ?|nite ?)?(?:night+|nite)|farewell|later[sz]?|l8r|peace out|cheerio|toodles"
+    r"|ciao (?:ciao|for now)"
     rf"|take care|sweet dreams|sleep (?:well|tight)|(?:un)?till? (?:next time|tomorrow)|(?:it'?s )?bed ?time"
     rf"|(?:take care (?:and )?)?{_WISH}",
     rf"(?:(?:i|we)(?:'?ll| will) |let'?s )?(?:(?:(?:see|c) (?:you|ya|u|y'?all)|cya)(?: again)?(?: {_SOON})?"
@@ -139,6 +150,7 @@ _MAY_OPEN_A_SENTENCE = r"(?:night|later|take care),"
 _ONLY_AGREES = r"(?:i'?ll|i will|let me) (?:go|run)$"
 
 _QUOTED = r"```.*?```|`[^`]*`|\"[^\"]*\"|“[^”]*”|「[^」]*」|(?<!\w)'[^']*'(?!\w)"
+_ACTION = r"\*(?:waves?|yawns?|hugs?|smiles?|stretches)\b[^*]{0,30}\*"
 _CLAUSE_END = (
     r"([.,!?;:\n…()，。！？；：、~～—]+| - |\b(?:so|but|because|cause|cuz|anyways?|lol|lmao|haha)\b(?= )"
     r"|\band(?= i\b| im\b| now\b| (?:talk|see|speak) (?:to )?(?:you|ya|u)\b)"
@@ -176,6 +188,7 @@ def leaving_in(text: str, names: Iterable[str] = ()) -> Leaving | None:
     text = text.casefold().replace("’", "'")
     for name in [word for full in names for word in (full, *full.split()[:1]) if len(word) > 1]:
         text = re.sub(rf"(?<![a-z]){re.escape(name.casefold())}(?![a-z])", " friend ", text)
+    text = re.sub(_ACTION, " ", text)
     pieces = re.split(_CLAUSE_END, re.sub(_QUOTED, " that ", text, flags=re.DOTALL))
     is_leaving = is_sure = is_for_long = asks = is_reported = False
     rest: list[str] = []
@@ -206,7 +219,7 @@ def _introduces_speech(clause: str) -> bool:
 
 def _farewell_in(clause: str) -> tuple[str, bool] | None:
     """What comes before the farewell in this clause, and whether they leave for long."""
-    whole, at_the_end = _patterns(is_chinese=bool(re.search("[一-鿿]|^886?$", clause)))
+    whole, at_the_end = _patterns(is_chinese=bool(re.search("[一-鿿]|^886$", clause)))
     if (found := whole.fullmatch(clause)) and not re.search(_ONLY_AGREES, clause):
         return "", found["for_long"] is not None
     # People often leave out the comma, as in "that was fun gtg".
@@ -234,8 +247,6 @@ def _patterns(*, is_chinese: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
         r"|(?:see|talk to) (?:you|ya|u) (?:later|tomorrow|soon))"
     )
     return (
-        re.compile(
-            rf"(?:{_FILLER} ){{0,5}}{one}{tail}(?: (?:and )?(?:{_PARTING}|night|take care|sleep well){tail})?"
-        ),
+        re.compile(rf"(?:{_FILLER} ){{0,5}}{one}{tail}(?: (?:and )?(?:{_PARTING}|{_AFTERWARDS}){tail})?"),
         re.compile(rf"{ending}{tail}$"),
     )

@@ -22,6 +22,7 @@ def read(text):
     I’m off to bed | talk later? | anyway, I think I'll go to bed early | gotta go make dinner | time for bed
     thanks luna bye | brb | I'm out | 我去睡了 | 先下了 | 晚安Luna | 好啦，明天见 | 886 | 我得走了
     我先去忙了 | 今天就聊到这吧 | 我要卸载这个软件了 | 該睡了
+    good night and sweet dreams | *waves* bye! | adiós, buenas noches | bonne nuit | tschüss | おやすみ
 """)
 def test_a_plain_farewell(text):
     leaving = read(text)
@@ -41,7 +42,7 @@ def test_a_plain_farewell(text):
     I have to go through it again | I'm not leaving | I need to sleep more | I'm going to leave him
     I'm out of milk | translate goodbye | bye? | 我昨天很早就睡了 | 他走了 | 奶奶去世了，走了三年了
     再见用法语怎么说 | 你睡了吗 | 我睡不着 | 他没跟我说晚安 | 下雨了 | 我不想上班了 | 她说，再见 | 我该怎么办
-    我想再见他一面 | 我们去拜拜
+    我想再见他一面 | 我们去拜拜 | 88 | ciao Luna, come stai? | boa noite
 """)
 def test_a_look_alike_is_no_farewell(text):
     assert read(text) is None

@@ -49,6 +49,12 @@ async def test_a_reply_that_is_all_hook_is_rewritten(world, sam):
     assert (await sam.says("gtg")).text == "Bye, have fun!"
 
 
+async def test_a_reply_that_ignores_the_goodbye_is_rewritten(world, sam):
+    lecture = "Black holes bend time so much that a minute beside one is a year on Earth."
+    world.model.replies.extend([lecture, "Sleep well!"])
+    assert (await sam.says("good night")).text == "Sleep well!"
+
+
 @pytest.mark.parametrize("polish", ["auto", "always", "off"])
 async def test_a_card_that_pleads_everywhere_gets_the_default_line(make_world, polish):
     world = await make_world(polish=polish)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import Text, bindparam, delete, func, insert, select, type_coerce, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
@@ -53,21 +53,31 @@ async def entries(db: Connection, person_id: int, persona_id: str, limit: int) -
     return (await db.rows(query.order_by(ledger.c.id.desc()).limit(limit)))[::-1]
 
 
-async def entries_from_last_fall(
-    db: Connection, person_id: int, persona_id: str, rules: Sequence[str]
+async def entries_from_fall(
+    db: Connection, person_id: int, persona_id: str, rules: Sequence[str], back: int
 ) -> list[Row]:
-    """The latest entry in which one of `rules` lowered the score, then every later one but decay."""
+    """An entry in which one of `rules` lowered the score, then every later one but decay.
+
+    `back` is 1 for the latest such entry, 2 for the one before, and so on.
+    """
     theirs = select(ledger).where(owned(ledger, Scope(person_id, persona_id)))
     falls = theirs.where(ledger.c.change < 0.0, ledger.c.rule.in_(rules))
-    if (fall := await db.row(falls.order_by(ledger.c.id.desc()).limit(1))) is None:
+    if not (latest := await db.rows(falls.order_by(ledger.c.id.desc()).limit(back))):
         return []
-    later = theirs.where(ledger.c.id >= fall["id"], ledger.c.rule != "decay")
+    later = theirs.where(ledger.c.id >= latest[-1]["id"], ledger.c.rule != "decay")
     return await db.rows(later.order_by(ledger.c.id))
 
 
 async def close_losses(db: Connection, *person_ids: int) -> None:
     """None of their losses can be appealed afterwards."""
-    await db.run(update(bonds).where(bonds.c.person_id.in_(person_ids)), last_loss=None)
+    await db.run(update(bonds).where(bonds.c.person_id.in_(person_ids)), losses=None)
+
+
+async def move_place(db: Connection, old: str, new: str) -> None:
+    await db.run(update(bonds).where(bonds.c.reason_place == old), reason_place=new)
+    as_text, quoted = type_coerce(bonds.c.losses, Text), f'"{old}"'
+    lost_there = update(bonds).where(as_text.contains(quoted, autoescape=True))
+    await db.run(lost_there.values(losses=func.replace(as_text, quoted, f'"{new}"')))
 
 
 async def clear_ledger(db: Connection, person_id: int, persona_id: str) -> None:
@@ -75,11 +85,18 @@ async def clear_ledger(db: Connection, person_id: int, persona_id: str) -> None:
 
 
 async def forget_reasons(db: Connection, person_id: int, place: str) -> None:
-    """Also those that an appeal would bring back."""
+    """Also the losses there. Those before them go too, since an appeal cannot skip one."""
     for row in await of_person(db, person_id):
-        if (loss := row["last_loss"]) and place in (loss["place"], loss["reason_place"]):
-            kept = None if loss["place"] == place else loss | {"reason": "", "reason_place": ""}
-            bond = update(bonds).where(owned(bonds, Scope(person_id, row["persona_id"])))
-            await db.run(bond, last_loss=kept)
+        kept: list[Row] = []
+        for loss in row["losses"] or ():
+            if loss["place"] == place:
+                kept = []
+            else:
+                kept.append(
+                    loss | {"reason": "", "reason_place": ""} if loss["reason_place"] == place else loss
+                )
+        await db.run(
+            update(bonds).where(owned(bonds, Scope(person_id, row["persona_id"]))), losses=kept or None
+        )
     mine = update(bonds).where(owned(bonds, Scope(person_id)), bonds.c.reason_place == place)
     await db.run(mine, reason="", reason_place="")

@@ -117,7 +117,7 @@ bonds = Table(
     Column("earned_today", Double, nullable=False, server_default="0"),
     Column("repeats_today", Json, nullable=False, server_default="{}"),
     Column("gifts_given", Json, nullable=False, server_default="{}"),
-    Column("last_loss", Json),
+    Column("losses", Json),
 )
 
 ledger = Table(

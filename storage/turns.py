@@ -291,8 +291,9 @@ async def annotate(db: Connection, turn_id: int, **values: Any) -> None:
 
 
 async def mark_appealed(db: Connection, person_id: int, persona_id: str) -> None:
-    """The latest message that counted against them."""
-    losses = select(turns.c.id).where(owned(turns, Scope(person_id, persona_id)), turns.c.loss.is_not(None))
+    """The latest message that still counts against them."""
+    standing = turns.c.loss.is_not(None), turns.c.appealed.is_(None)
+    losses = select(turns.c.id).where(owned(turns, Scope(person_id, persona_id)), *standing)
     if turn_id := await db.value(losses.order_by(turns.c.id.desc()).limit(1)):
         await annotate(db, turn_id, appealed=True)
 

@@ -8,12 +8,12 @@ from bot.commands.declaration import Command
 from bot.core.clock import HOUR
 from bot.core.i18n import mark, translate
 from bot.core.markdown import escape, signed
-from bot.rules.appeals import Case, Refusal, appeals_left, in_last_week, refusal_of, wait_for_next
+from bot.rules.appeals import Case, Refusal, appeals_left, in_last_week, refusal_of, taken_back, wait_for_next
 from bot.rules.bond import Bond, shown
 from bot.rules.decide import decide_appeal
 from bot.rules.reasons import may_show, reason_for_person
 from bot.rules.situation import Situation
-from bot.state.bonds import last_losses, load_case
+from bot.state.bonds import load_case, losses_by_persona
 from bot.state.languages import spoken_language, system_language
 from bot.state.records import Plan, Reply
 from bot.state.steps import Composed, Decided, TurnContext
@@ -30,17 +30,18 @@ REFUSALS: dict[Refusal, str] = {
         "Your last loss can no longer be appealed. Your score has been set, or your accounts linked or "
         "unlinked, since then, or the loss is from before appeals were possible."
     ),
-    "already": mark("Your last loss has already been taken back, and earlier ones can't be appealed."),
+    "already": mark("Your last loss has already been taken back, and there is no other to appeal."),
     "grave": mark("Your last loss was for crossing a serious line, and that can't be appealed."),
     "too_old": mark("Your last loss is too old to appeal. The limit is {hours} h."),
     "none_left": mark("You have no appeals left: the limit is {limit} a week. Try again in {wait} h."),
 }
 # These say nothing of what happened anywhere else.
+NOTHING_HERE = mark(
+    "There is nothing to appeal here. Only your last loss counts, in the place where it happened or in a DM."
+)
 GROUP_REFUSALS: dict[Refusal, str] = REFUSALS | {
-    "no_loss": mark(
-        "There is nothing to appeal here. Only your last loss counts, in the place where it happened or "
-        "in a DM."
-    ),
+    "no_loss": NOTHING_HERE,
+    "already": NOTHING_HERE,
     "none_left": mark("You have no appeals left this week."),
 }
 
@@ -56,7 +57,7 @@ async def hear_appeal(context: TurnContext, db: Connection, person: Person) -> D
     case, sender = await load_case(db, person, context.persona, bond), context.inbound.sender
     if refusal := refusal_of(case, situation):
         return Composed(Reply(_explained(refusal, case, situation, system_language(person, sender))))
-    after, decision = decide_appeal(case, situation)
+    after = taken_back(case, situation)
     granted = [*in_last_week(case.granted, situation.now), situation.now]
 
     async def record(db: Connection) -> None:
@@ -65,7 +66,8 @@ async def hear_appeal(context: TurnContext, db: Connection, person: Person) -> D
 
     receipt = _receipt(bond, after, granted, situation, spoken_language(person, sender))
     line = f"*explains that {context.persona.name} misread an earlier message, which meant no harm*"
-    return Decided(Plan(decision, None, footnote=receipt), after, line=line, also=record)
+    plan = Plan(decide_appeal(bond, after, situation), None, footnote=receipt)
+    return Decided(plan, after, line=line, also=record)
 
 
 async def lines_for_why(call: Call, turn: Row) -> list[str]:
@@ -75,10 +77,11 @@ async def lines_for_why(call: Call, turn: Row) -> list[str]:
         return lines
     situation = call.services.situation(call.person, persona, call.place)
     case = await load_case(call.db, call.person, persona, await call.bond(persona))
-    if (loss := case.bond.last_loss) is None or refusal_of(case, situation):
+    if (loss := case.bond.standing_loss) is None or refusal_of(case, situation):
         return lines
     left = appeals_left(case.granted, situation)
-    if turn["loss"] and (turn["persona_id"], turn["place"]) == (persona.id, loss.place):
+    is_standing = turn["loss"] and not turn["appealed"]
+    if is_standing and (turn["persona_id"], turn["place"]) == (persona.id, loss.place):
         return [call.text("- Misread? `/appeal` takes this loss back ({left} left this week).", left=left)]
     earlier = call.text(
         "- Your last loss was with {name}: {reason}. Misread? `/appeal` takes it back "
@@ -91,13 +94,13 @@ async def lines_for_why(call: Call, turn: Row) -> list[str]:
 
 
 async def _last_to_lose_with(call: Call) -> Persona | None:
-    """Of the losses that may be shown here."""
-    times = {
-        persona_id: loss.at
-        for persona_id, loss in (await last_losses(call.db, call.person.id)).items()
+    """Of the losses that may be shown here. One that still stands comes before any that was taken back."""
+    ranked = [
+        (not loss.is_appealed, loss.at, persona_id)
+        for persona_id, loss in await losses_by_persona(call.db, call.person.id)
         if persona_id in call.cast.personas and may_show(loss.place, call.place)
-    }
-    return call.cast.personas[max(times, key=times.__getitem__)] if times else None
+    ]
+    return call.cast.personas[max(ranked)[-1]] if ranked else None
 
 
 def _explained(refusal: Refusal, case: Case, situation: Situation, language: str) -> str:

@@ -37,10 +37,7 @@ async def make_export(context: TurnContext) -> Upload | None:
 
 
 def _as_file(tables: dict[str, list[Row]]) -> Upload:
-    readable = {
-        name: [{column: _readable(column, value) for column, value in row.items()} for row in rows]
-        for name, rows in tables.items()
-    }
+    readable = {name: [_readable_row(row) for row in rows] for name, rows in tables.items()}
     content = json.dumps({"format": 1, **readable}, ensure_ascii=False, indent=1).encode()
     if len(content) <= MAX_UNZIPPED_BYTES:
         return Upload(f"{EXPORT_NAME}.json", content)
@@ -50,9 +47,17 @@ def _as_file(tables: dict[str, list[Row]]) -> Upload:
     return Upload(f"{EXPORT_NAME}.zip", packed.getvalue())
 
 
+def _readable_row(row: Row) -> Row:
+    return {column: _readable(column, value) for column, value in row.items()}
+
+
 def _readable(column: str, value: Any) -> Any:
     if column == "at" or column.endswith("_at"):
         return datetime.fromtimestamp(value, UTC).isoformat(timespec="seconds") if value else None
+    if column == "appeals":
+        return [_readable("at", at) for at in value or ()]
+    if column == "losses":
+        return [_readable_row(loss) for loss in value or ()]
     return value
 
 

@@ -7,6 +7,7 @@ from bot.commands.call import Call, QueuedWork
 from bot.commands.declaration import Command
 from bot.commands.feedback import RETRIED, record_feedback
 from bot.core.i18n import mark, translate
+from bot.rules.decide import decide_appeal
 from bot.state.languages import system_language
 from bot.state.parts import enclosures_of, load_parts, words_of
 from bot.state.records import Plan, Reply, Why, load
@@ -37,7 +38,9 @@ async def prepare_retry(context: TurnContext, db: Connection, person: Person) ->
     if not said or not earlier or not earlier["why"] or earlier["lane"]:  # which may be waiting in a crowd
         return Composed(Reply(translate("There is no reply to try again yet.", language)))
     why = load(Why, earlier["why"])
-    bond, _ = await context.load_for_rules(db, person)
+    bond, situation = await context.load_for_rules(db, person)
+    if earlier["appealed"]:  # from a DM, so the hurt reply is still the last one here
+        why = Why(None, decide_appeal(bond, bond, situation))
     decision = replace(why.decision, score=bond.score, mood=bond.mood, delta=0)
     parts = (await load_parts(db, said)).values()
     enclosures = enclosures_of(parts)

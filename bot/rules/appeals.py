@@ -1,14 +1,18 @@
-"""Appeals: whether a bond's last loss may be taken back, and what the bond would be without it."""
+"""Appeals: whether a bond's last loss may be taken back, and what the bond would be without it.
+
+Losses are taken back newest first, so no loss after the one under appeal still counts.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from typing import Literal
 
 from bot.core.clock import DAY, HOUR
-from bot.rules.bond import COLD_WAR, Bond, Entry, Loss
+from bot.rules.bond import ANNOYED, COLD_WAR, LIMIT, Bond, Entry, Loss, shown
 from bot.rules.decay import decayed
+from bot.rules.gifts import Purse, given
 from bot.rules.reasons import GIFT_PREFIX, QUARRELS, may_show
-from bot.rules.schema import Tables
 from bot.rules.situation import Situation
 
 WEEK = 7 * DAY
@@ -25,11 +29,18 @@ class Case:
 
     bond: Bond
     ledger: Sequence[Entry]
-    """From the last loss's row onwards. Empty if no message has cost anything."""
+    """From the standing loss's row onwards, or else the last loss's. Empty if there was never one."""
     ledger_place: str
     """Where that row was written."""
     granted: Sequence[float]
     """When this person's appeals were granted, with any persona."""
+
+
+def falls_to_replay(bond: Bond) -> int:
+    """How many of the ledger's falls to go back for `Case.ledger`. A loss at the lowest score made none."""
+    standing = bond.standing_loss
+    since = dropwhile(lambda loss: loss is not standing, bond.losses)
+    return max(1, sum(loss.points > 0 for loss in since))
 
 
 def in_last_week(granted: Iterable[float], now: float) -> list[float]:
@@ -48,14 +59,15 @@ def wait_for_next(granted: Iterable[float], situation: Situation) -> float:
 
 def refusal_of(case: Case, situation: Situation) -> Refusal | None:
     """None grants it. A loss that may not be shown in this place gets the same answer as no loss."""
-    loss, bounds = case.bond.last_loss, situation.tables.appeals
+    loss, bounds = case.bond.standing_loss, situation.tables.appeals
     if not bounds.per_week:
         return "switched_off"
+    if loss is None and case.bond.losses:
+        return "already"
     if loss is None:
         return "closed" if case.ledger and may_show(case.ledger_place, situation.place) else "no_loss"
     refusals: dict[Refusal, bool] = {
         "no_loss": not may_show(loss.place, situation.place),
-        "already": loss.is_appealed,
         "grave": loss.is_grave,
         "too_old": situation.now - loss.at > bounds.within_hours * HOUR,
         "none_left": not appeals_left(case.granted, situation),
@@ -65,17 +77,17 @@ def refusal_of(case: Case, situation: Situation) -> Refusal | None:
 
 def taken_back(case: Case, situation: Situation) -> Bond:
     """The appeal must have been granted. It is a ledger row even if no points were left to give back."""
-    bond, loss, now = case.bond, case.bond.last_loss, situation.now
+    bond, loss, now = case.bond, case.bond.standing_loss, situation.now
     assert loss is not None
     after = bond.moved(APPEAL, max(bond.score, _score_without(loss, case.ledger, situation)), now)
     after = replace(
         after,
-        # Only a loss raises these, and this was the last one.
+        # Only a loss raises these, and any later one has been taken back.
         cold_wars=loss.cold_wars,
         offended_at=loss.offended_at,
         times_angered=loss.times_angered,
         times_hurt=loss.times_hurt,
-        last_loss=replace(loss, is_appealed=True),
+        losses=tuple(replace(each, is_appealed=True) if each is loss else each for each in bond.losses),
         entries=(*bond.entries, Entry(now, APPEAL, after.score - bond.score, after.score)),
     )
     is_unmended = bond.reason == loss.rule and after.score < situation.persona.temperament.baseline
@@ -92,17 +104,24 @@ def _score_without(loss: Loss, ledger: Sequence[Entry], situation: Situation) ->
     temperament, tables = situation.persona.temperament, situation.tables
     bond = Bond(loss.score, loss.at, in_cold_war=loss.score <= COLD_WAR, offended_at=loss.offended_at)
     # An offence at the lowest score has no row, so the ledger then starts at an earlier loss.
-    for entry in ledger[1:] if loss.points else ():
-        if _stands_without_loss(entry.rule, tables):
-            bond = decayed(bond, temperament, tables, entry.at)
-            score = bond.score + entry.change
-            bond = bond.moved(entry.rule, min(score, COLD_WAR) if bond.in_cold_war else score, entry.at)
+    for entry in ledger if loss.points else ():
+        if entry.change > 0:
+            bond = _earning_again(decayed(bond, temperament, tables, entry.at), entry, situation)
     return decayed(bond, temperament, tables, situation.now).score
 
 
-def _stands_without_loss(rule: str, tables: Tables) -> bool:
-    """Kind words and presents do. Apologies, typed or given, only made up for it."""
-    if rule.startswith(GIFT_PREFIX):
-        gift = tables.gifts.get(rule.removeprefix(GIFT_PREFIX))
-        return gift is not None and gift.kind != "apology"
-    return rule in _KIND_WORDS
+def _earning_again(bond: Bond, entry: Entry, situation: Situation) -> Bond:
+    """Kind words and presents keep their worth. An apology counts only for what is still to be made up."""
+    gift_id = entry.rule.removeprefix(GIFT_PREFIX)
+    gift = situation.tables.gifts.get(gift_id) if entry.rule.startswith(GIFT_PREFIX) else None
+    if gift and gift.kind == "apology":
+        amends = given(bond, Purse(gift.price, day=0), gift_id, replace(situation, now=entry.at))
+        return amends.bond if shown(bond.score) <= ANNOYED else bond
+    if entry.rule == "apology":
+        ceiling = max(bond.score, situation.persona.temperament.baseline)
+    elif gift or entry.rule in _KIND_WORDS:
+        ceiling = LIMIT
+    else:
+        return bond
+    score = min(bond.score + entry.change, COLD_WAR if bond.in_cold_war else ceiling)
+    return bond.moved(entry.rule, score, entry.at)

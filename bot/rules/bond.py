@@ -86,8 +86,8 @@ class Bond:
     earned_today: float = 0
     repeats_today: Mapping[str, int] = field(default_factory=dict)
     gifts_given: Mapping[str, int] = field(default_factory=dict)
-    last_loss: Loss | None = None
-    """None once the score has been set by other means, since the loss is then no part of it."""
+    losses: tuple[Loss, ...] = ()
+    """The latest few, oldest first. Setting the score by other means clears them."""
     entries: tuple[Entry, ...] = ()
     """Changes that are not yet in the ledger."""
 
@@ -98,6 +98,11 @@ class Bond:
     @property
     def mood(self) -> Mood:
         return mood_of(self.score)
+
+    @property
+    def standing_loss(self) -> Loss | None:
+        """The latest that has not been taken back, which is the only one that an appeal can reach."""
+        return next((loss for loss in reversed(self.losses) if not loss.is_appealed), None)
 
     def moved(self, rule: str, score: float, at: float) -> Self:
         score = max(-LIMIT, min(LIMIT, score))

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.core.appraisal import HOSTILE, Appraisal, Emotion, Gate
 from bot.rules import overlays
-from bot.rules.appeals import Case, taken_back
 from bot.rules.arc import CLEAR_VALENCE, affect_of, trend_of
 from bot.rules.bond import ANNOYED, Bond, shown
 from bot.rules.decision import Decision, Route, Strategy
@@ -92,7 +91,9 @@ def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tu
     elif route == "cold_war" and appraisal.raw_emotion == "unknown":
         stock_line = "fallback"  # nobody could read it, and it may have been a cry for help
     decision = _decision(bond, after, route, draft, (*appraisal.checks, *fired), stock_line, situation)
-    return after, replace(decision, farewell=farewell, stock_line=stock_line_at(farewell, stock_line))
+    loss = "" if after.losses is bond.losses else after.losses[-1].rule
+    stock_line = stock_line_at(farewell, stock_line)
+    return after, replace(decision, farewell=farewell, stock_line=stock_line, loss=loss)
 
 
 def decide_gift(bond: Bond, purse: Purse, gift_id: str, situation: Situation) -> tuple[Bond, Purse, Decision]:
@@ -107,15 +108,16 @@ def decide_gift(bond: Bond, purse: Purse, gift_id: str, situation: Situation) ->
     return giving.bond, giving.purse, replace(decision, gift_names=tuple(dict.fromkeys(names)))
 
 
-def decide_appeal(case: Case, situation: Situation) -> tuple[Bond, Decision]:
-    """For an appeal that has been granted."""
-    before, after = case.bond, taken_back(case, situation)
-    is_cold = shown(after.score) <= ANNOYED and not situation.after_crisis
+def decide_appeal(before: Bond, after: Bond, situation: Situation) -> Decision:
+    """How the persona admits a misreading. `after` is the bond with the loss taken back."""
+    reason = reason_for_prompt(after, situation.place, situation.tables, situation.now)
+    is_upset = shown(after.score) <= ANNOYED or (bool(reason) and after.reason in QUARRELS)
+    is_cold = is_upset and not situation.after_crisis
     occasion: Occasion = "appeal_cold" if is_cold else "appeal"
     route: Route = "cold_war" if after.in_cold_war and is_cold else "normal"
     fired = ("cold_war_ends",) if before.in_cold_war and not after.in_cold_war else ()
     draft = _draft_for_occasion(occasion, situation)
-    return after, _decision(before, after, route, draft, fired, occasion, situation)
+    return _decision(before, after, route, draft, fired, occasion, situation)
 
 
 def decide_checkin(bond: Bond, occasion: Occasion, situation: Situation) -> Decision:
@@ -173,7 +175,6 @@ def _decision(
     situation: Situation,
 ) -> Decision:
     reason = reason_for_prompt(after, situation.place, situation.tables, situation.now)
-    loss = after.last_loss
     return Decision(
         route=route,
         strategy=draft.strategy,
@@ -187,5 +188,4 @@ def _decision(
         stock_line=stock_line,
         needs_care=draft.needs_care,
         is_sore=bool(reason) and after.reason in QUARRELS,
-        loss=loss.rule if loss and loss is not before.last_loss and not loss.is_appealed else "",
     )

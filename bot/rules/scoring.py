@@ -64,11 +64,12 @@ def _offended(
     after = bond.moved(rule, bond.score - loss, situation.now).because(rule, situation.place.key)
     # By the gate, not the rule: a grave message is scored as an insult when that costs more.
     is_grave = appraisal.gate == "CREEPY" and appraisal.risk >= GRAVE_RISK
-    points = bond.score - after.score
+    lost = bond.loss_of(bond.score - after.score, rule, situation.place.key, situation.now, is_grave=is_grave)
     after = replace(
         after,
         times_angered=bond.times_angered + (shown(bond.score) > ANGRY >= shown(after.score)),
-        last_loss=bond.loss_of(points, rule, situation.place.key, situation.now, is_grave=is_grave),
+        # As many as a week's appeals can reach, and one more to be refused.
+        losses=(*bond.losses, lost)[-situation.tables.appeals.per_week - 1 :],
     )
     if rule in (*HOSTILE, "boundary"):
         after = replace(after, times_hurt=bond.times_hurt + 1, offended_at=situation.now)

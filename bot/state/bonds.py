@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 
 from bot.core.clock import day_of
 from bot.core.place import Place
-from bot.rules.appeals import LOSS_RULES, Case
+from bot.rules.appeals import LOSS_RULES, Case, falls_to_replay
 from bot.rules.bond import Bond, Entry, Loss
 from bot.rules.decay import decayed, next_visible_change
 from bot.rules.gifts import Purse
@@ -16,15 +16,15 @@ from storage.database import Connection
 from storage.engines.statement import Row
 from storage.people import Person
 
-_COLUMNS = [field.name for field in fields(Bond) if field.name not in ("entries", "last_loss")]
+_COLUMNS = [field.name for field in fields(Bond) if field.name not in ("entries", "losses")]
 _PLACELESS_RULES = ("start", "decay", "thaw")
 
 
 def bond_from_row(row: Row | None, persona: Persona, tables: Tables, now: float) -> Bond:
     if row is None:
         return Bond.starting(persona.temperament.baseline, now)
-    loss = Loss(**row["last_loss"]) if row["last_loss"] else None
-    bond = Bond(**{name: row[name] for name in _COLUMNS}, last_loss=loss)
+    losses = tuple(Loss(**loss) for loss in row["losses"] or ())
+    bond = Bond(**{name: row[name] for name in _COLUMNS}, losses=losses)
     return decayed(bond, persona.temperament, tables, now)
 
 
@@ -39,8 +39,8 @@ async def save_bond(
     whose = {"person_id": person_id, "persona_id": persona.id}
     sweep_at = next_visible_change(bond, persona.temperament, tables)
     columns = {name: getattr(bond, name) for name in _COLUMNS}
-    loss = vars(bond.last_loss) if bond.last_loss else None
-    await bonds.save(db, **whose, **columns, sweep_at=sweep_at, last_loss=loss)
+    losses = [vars(loss) for loss in bond.losses] or None
+    await bonds.save(db, **whose, **columns, sweep_at=sweep_at, losses=losses)
     for entry in bond.entries:
         where = place.key if place and entry.rule not in _PLACELESS_RULES else ""
         await bonds.record(db, **whose, **vars(entry), place=where)
@@ -52,19 +52,18 @@ async def set_score(
     """The person must be locked. A cold war starts or ends to match the score."""
     now = services.clock()
     bond = await load_bond(db, person_id, persona, services.tables, now)
-    bond = replace(bond.moved(rule, score, now).because(rule, ""), last_loss=None)
+    bond = replace(bond.moved(rule, score, now).because(rule, ""), losses=())
     await save_bond(db, person_id, persona, services.tables, bond)
     return bond
 
 
-async def last_losses(db: Connection, person_id: int) -> dict[str, Loss]:
-    """By persona."""
+async def losses_by_persona(db: Connection, person_id: int) -> list[tuple[str, Loss]]:
     rows = await bonds.of_person(db, person_id)
-    return {row["persona_id"]: Loss(**row["last_loss"]) for row in rows if row["last_loss"]}
+    return [(row["persona_id"], Loss(**loss)) for row in rows for loss in row["losses"] or ()]
 
 
 async def load_case(db: Connection, person: Person, persona: Persona, bond: Bond) -> Case:
-    rows = await bonds.entries_from_last_fall(db, person.id, persona.id, LOSS_RULES)
+    rows = await bonds.entries_from_fall(db, person.id, persona.id, LOSS_RULES, falls_to_replay(bond))
     ledger = [Entry(row["at"], row["rule"], row["change"], row["score"]) for row in rows]
     return Case(bond, ledger, rows[0]["place"] if rows else "", person.appeals or ())
 

@@ -62,13 +62,13 @@ async def test_appeals_are_counted_beside_the_losses_of_their_trigger(admin, wor
     await sam.says("whatever", appraisal(trigger="rudeness"))
     await sam.says("I hate everything", appraisal("sad", "rudeness"))
     assert (await admin.get(f"{API}/overview")).json()["appeals"] == {
-        "insult": {"losses": 4, "appeals": 1},
+        "insult": {"losses": 4, "appeals": 2},
         "rudeness": {"losses": 1, "appeals": 0},
     }
-    assert "20.0%" in (await admin.get("/?period=week")).text.partition('id="appeals"')[2]
+    assert "40.0%" in (await admin.get("/?period=week")).text.partition('id="appeals"')[2]
     metrics = (await admin.get("/metrics")).text
     assert 'moodring_losses{trigger="insult"} 4.0' in metrics
-    assert 'moodring_appeals{trigger="insult"} 1.0' in metrics
+    assert 'moodring_appeals{trigger="insult"} 2.0' in metrics
     await sam.says("/reset confirm")
     assert (await admin.get(f"{API}/overview")).json()["appeals"] == {}
 

@@ -1,15 +1,16 @@
 import asyncio
 import json
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import select, update
 
 from bot.app.harness import Harness
-from bot.app.jobs import sweep
+from bot.app.jobs import prune, sweep
 from bot.models.base import ModelError
 from bot.turn import store
 from storage.errors import StorageError
-from storage.tables import bonds, ledger, usage
+from storage.tables import bonds, ledger, turns, usage
 from tests.bot.commands.test_linking import assert_ledgers_add_up, link
 from tests.support.fakes import appraisal
 from tests.support.world import CHANNEL, GROUP
@@ -75,7 +76,7 @@ async def test_all_that_the_loss_set_off_is_undone(world, sam, score):
     await assert_ledgers_add_up(world)
 
 
-async def test_an_earlier_quarrel_stays_and_cannot_be_reached(world, sam):
+async def test_an_old_quarrel_stays_and_cannot_be_reached(world, sam):
     await sam.starts_at(-70)
     await sam.says("whatever", appraisal("frustrated", "rudeness", intensity=3))
     world.clock.advance(days=6, hours=23)
@@ -83,7 +84,7 @@ async def test_an_earlier_quarrel_stays_and_cannot_be_reached(world, sam):
     await sam.says("/appeal")
     assert "still upset" in world.model.prompts()[-1]
     assert "you were rude" in (await sam.says("/mood")).text
-    assert "already been taken back" in await refusal(sam)
+    assert "too old" in await refusal(sam)
     assert await sam.score() == -78
     world.clock.advance(hours=1)
     assert await sam.score() == -49
@@ -107,6 +108,78 @@ async def test_amends_are_not_paid_twice_and_kindness_is_kept(world, sam, text, 
     assert (await refunds(world), await sam.score()) == ([refund], score)
     assert ("No points were owed" in answer.text) == (not refund)
     await assert_ledgers_add_up(world)
+
+
+@pytest.mark.parametrize("score", [30, -50, -60, -90])
+async def test_two_jokes_in_a_row_are_taken_back_one_at_a_time(world, sam, score):
+    await sam.starts_at(score)
+    states = []
+    for _ in range(2):
+        states.append(await state(world))
+        await sam.insults()
+    await sam.says("/appeal")
+    assert await state(world) == [pytest.approx(states[1][0])]
+    assert "still upset about the rest" in world.model.prompts()[-1]
+    why = (await sam.says("/why")).text
+    assert "has been taken back" in why
+    assert "Your last loss was with Luna: an insult. Misread?" in why
+    await sam.says("/appeal")
+    assert await state(world) == [pytest.approx(states[0][0])]
+    assert "already been taken back" in await refusal(sam)
+    assert (
+        await world.rows(select(turns.c.appealed).where(turns.c.loss == "insult")) == [{"appealed": True}] * 2
+    )
+    await assert_ledgers_add_up(world)
+
+
+async def test_a_second_appeal_keeps_each_kindness_once(world, sam):
+    for _ in range(2):
+        await sam.says("you're lovely", appraisal("happy", "compliment"))
+        await sam.insults()
+    await sam.says("/appeal")
+    await sam.says("/gift tea")
+    await sam.says("/appeal")
+    assert (await refunds(world), await sam.score()) == ([18, 18], round(30 + 4 + 3.4 + 13))
+
+
+async def test_a_run_of_losses_is_taken_back_only_as_far_as_the_weekly_limit(world, sam):
+    for _ in range(5):
+        await sam.insults()
+    for _ in range(3):
+        await sam.says("/appeal")
+    assert "no appeals left" in await refusal(sam)
+    assert await sam.score() == -6
+
+
+async def test_a_second_appeal_reaches_another_persona(world, sam):
+    await sam.insults()
+    world.clock.advance(60)
+    await sam.at(CHANNEL).says("Thorn, you are useless", appraisal("frustrated", "insult"))
+    assert [(await sam.says("/appeal")).speaker.id for _ in range(2)] == ["thorn", "luna"]
+
+
+async def test_a_second_appeal_stops_at_a_grave_boundary(world, sam):
+    await sam.insults()
+    await sam.says("something vile", GRAVE)
+    await sam.insults()
+    await sam.says("/appeal")
+    assert "serious line" in await refusal(sam)
+    assert await sam.score() == 2
+
+
+@pytest.mark.parametrize(
+    ("start", "text", "reading"),
+    [(0, "sorry", appraisal(trigger="apology", intensity=3)), (-60, "/gift apology_letter", None)],
+)
+async def test_an_apology_still_counts_toward_an_earlier_quarrel(world, sam, start, text, reading):
+    spared = world.member("Kim")
+    for each in (sam, spared):
+        await each.starts_at(start)
+    await sam.insults()
+    for each in (sam, spared):
+        await each.says(text, reading)
+    await sam.says("/appeal")
+    assert await sam.score() == await spared.score() > start
 
 
 async def test_what_decay_gave_back_is_not_given_again(world, sam):
@@ -140,7 +213,7 @@ async def test_only_a_recent_loss_from_a_message_counts(world, sam):
 async def test_a_loss_from_before_appeals_existed_is_refused(world, sam):
     await sam.insults()
     async with world.services.database.write() as db:
-        await db.run(update(bonds), last_loss=None)
+        await db.run(update(bonds), losses=None)
     assert "before appeals" in await refusal(sam)
 
 
@@ -196,6 +269,17 @@ async def test_the_operator_sets_the_bounds(world, sam, data_dir):
     assert "turned appeals off" in await refusal(sam)
 
 
+async def test_a_loss_can_be_appealed_after_retention_has_erased_its_message(make_world, data_dir):
+    (data_dir / "rules.yaml").write_text("appeals: {within_hours: 168}")
+    world = await make_world(retention_days=1)
+    sam = world.member("Sam")
+    await sam.insults()
+    world.clock.advance(days=3)
+    await prune(world.services)
+    assert await world.rows(select(turns.c.id)) == []
+    assert "Taken back: +9, now +30." in (await sam.says("/appeal")).text
+
+
 async def test_a_group_learns_nothing_of_a_loss_elsewhere(world, sam):
     here = sam.at(CHANNEL)
     await here.says("hello")
@@ -209,6 +293,42 @@ async def test_a_group_learns_nothing_of_a_loss_elsewhere(world, sam):
     await here.says("whatever", appraisal(trigger="rudeness"))
     assert (await here.says("/appeal")).text.endswith("Taken back: +5, now -18.")
     assert "insult" not in world.model.prompts()[-1] + (await here.says("/mood")).text
+
+
+async def test_a_second_appeal_in_a_group_does_not_tell_whether_there_was_a_loss_in_the_dm(world, sam):
+    kim = world.member("Kim", CHANNEL)
+    await sam.insults()
+    both = (sam.at(CHANNEL), kim)
+    for each in both:
+        await each.insults()
+    for each in both:
+        await each.says("/appeal")
+    assert await refusal(both[0]) == await refusal(kim)
+    assert (await sam.score(), await kim.score()) == (12, 30)
+
+
+async def test_a_loss_can_still_be_appealed_when_its_group_gets_a_new_id(world, sam):
+    here, moved = world.member("Sam", GROUP), replace(GROUP, chat="-200", server="-200")
+    await here.insults()
+    await world.harness.move(GROUP, moved)
+    assert "Taken back: +18" in (await here.at(moved).says("/appeal")).text
+
+
+async def test_a_reply_that_is_tried_again_after_an_appeal_is_no_longer_hurt(world, sam):
+    await sam.at(CHANNEL).insults()
+    await sam.says("/appeal")
+    answer = await sam.at(CHANNEL).says("/retry")
+    assert (list(answer.report["rules"]), answer.report["delta"]) == (["appeal"], 0)
+    assert "you are useless" in world.model.prompts()[-1]
+    assert "insulted" not in world.model.prompts()[-1]
+
+
+async def test_the_export_gives_its_times_as_dates(sam):
+    await sam.insults()
+    await sam.says("/appeal")
+    export = json.loads((await sam.says("/export")).upload.content)
+    (loss,) = export["bonds"][0]["losses"]
+    assert export["people"][0]["appeals"] == [loss["at"]] == ["2026-01-05T12:00:00+00:00"]
 
 
 async def test_a_loss_in_a_group_is_appealed_from_the_dm_with_whoever_took_offence(world, sam):
@@ -227,6 +347,7 @@ async def test_a_moderators_reset_leaves_no_reason_for_an_appeal_to_bring_back(w
     assert CHANNEL.place.key not in json.dumps(await world.rows(select(bonds)))
     await sam.says("/appeal")
     assert await sam.score() == 72
+    assert "already been taken back" in await refusal(sam)
 
 
 @pytest.mark.parametrize(("score", "occasion"), [(30, "appeal"), (-40, "appeal_cold")])

@@ -8,7 +8,7 @@ down_revision = "0006"
 
 
 def upgrade() -> None:
-    op.add_column("bonds", sa.Column("last_loss", sa.Text()))
+    op.add_column("bonds", sa.Column("losses", sa.Text()))
     op.add_column("people", sa.Column("appeals", sa.Text()))
     op.add_column("turns", sa.Column("loss", sa.Text()))
     op.add_column("turns", sa.Column("appealed", sa.Boolean()))

@@ -129,7 +129,7 @@ async def main(options: argparse.Namespace) -> None:
     if options.encoder:
         from bot.models.encoder import load_encoder
 
-        encoder = await load_encoder()
+        encoder = await load_encoder("search")
     talker = Talker(options.chinese)
     with tempfile.TemporaryDirectory() as folder:
         async with open_database(Path(folder), options.postgres) as database:

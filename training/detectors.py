@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.perception.local.heads import Detectors, Floats, softmax
+from bot.perception.local.heads import Detectors, Floats, contrasted, softmax
 
 NETS = 5
 DETECTORS = 192
@@ -21,6 +21,7 @@ def fit_detectors(texts: Sequence[Floats], targets: Floats, weights: Floats) -> 
 
     One net's figures depend on its seed, so several are set side by side, which averages their scores.
     """
+    texts = [contrasted(tokens) for tokens in texts]
     nets = [_fit_net(texts, targets, weights, seed) for seed in range(NETS)]
     return Detectors(
         np.hstack([net.patterns for net in nets]),

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -12,14 +12,13 @@ from scipy import sparse  # type: ignore[import-untyped]
 from sklearn.linear_model import LogisticRegression  # type: ignore[import-untyped]
 
 from bot.models.encoder import sentence_vector
-from bot.perception.local.features import CUE, terms
+from bot.perception.local.features import CUE, DARK, terms
 from bot.perception.local.heads import Floats, Head, Heads, Vocabulary
 from training.corpus import Example
 from training.detectors import fit_detectors
 
 CUE_WEIGHT = 0.3
 RAREST_TERM = 3
-DETECTORS_SHARE = 0.45
 _terms = cache(terms)
 
 
@@ -32,17 +31,21 @@ class Recipe:
     balance: float
     """From 0, where classes keep their sizes, to 1, where all weigh the same."""
     share: float = 1.0
-    """Scales the scores. For emotion it leaves room for the detectors, and calibrates the sum."""
+    """Scales the scores, to temper a head that has few examples."""
     cue_scale: float = 1.0
     """How much the listed kinds of word count. They help most where examples are few."""
+    cue_kinds: tuple[str, ...] = ()
+    """The only kinds that count, if any are named."""
 
 
 RECIPES = {
-    "emotion": Recipe(looseness=0.5, vector_scale=1.0, balance=0.5, share=0.55),
+    "emotion": Recipe(looseness=0.5, vector_scale=1.0, balance=0.6),
     "trigger": Recipe(looseness=1.5, vector_scale=2.0, balance=0.4, share=0.8),
-    "hostile": Recipe(looseness=1.5, vector_scale=2.0, balance=0.4, cue_scale=2.0),
-    "crisis": Recipe(looseness=1.0, vector_scale=2.0, balance=0.3),
-    "gate": Recipe(looseness=1.5, vector_scale=2.0, balance=0.4, share=0.6),
+    "hostile": Recipe(looseness=0.25, vector_scale=3.0, balance=0.3, cue_scale=3.0),
+    # Given every cue, it would learn that someone who writes "stupid" or "you" is in no danger.
+    "crisis": Recipe(looseness=0.4, vector_scale=3.0, balance=0.3, cue_kinds=DARK),
+    "creepy": Recipe(looseness=0.25, vector_scale=3.0, balance=0.3, cue_scale=3.0),
+    "crazy": Recipe(looseness=1.5, vector_scale=2.0, balance=0.4, share=0.6),
 }
 
 
@@ -64,7 +67,6 @@ def fit_heads(examples: Sequence[Example], token_vectors: Sequence[Floats]) -> H
 
     emotion = _lessons("emotion", examples)
     detectors = fit_detectors([token_vectors[row] for row in emotion.rows], emotion.targets, emotion.weights)
-    detectors = replace(detectors, emotion_weights=detectors.emotion_weights * DETECTORS_SHARE)
     return Heads(vocabulary, heads, detectors)
 
 
@@ -105,13 +107,14 @@ def _fit_head(
     words = words[lessons.rows]
     features = sparse.hstack([vectors[lessons.rows], words], format="csr")
     is_cue = np.array([term.startswith(CUE) for term in vocabulary.known])
+    cue_scales = recipe.cue_scale * np.array([_counts(term, recipe) for term in vocabulary.known])
     vector_scales = np.full(vectors.shape[1], recipe.vector_scale)
     weights = np.zeros((features.shape[1], len(lessons.labels)), dtype=np.float32)
     bias = np.zeros(len(lessons.labels), dtype=np.float32)
     # Of two labels, the first is just the absence of the second.
     for column in range(len(lessons.labels) == 2, len(lessons.labels)):
         has_label = lessons.targets[:, column] > 0
-        term_scales = np.where(is_cue, recipe.cue_scale, _telling(words, has_label))
+        term_scales = np.where(is_cue, cue_scales, _telling(words, has_label))
         scales = np.concatenate([vector_scales, term_scales])
         scaled = features.copy()
         scaled.data *= scales[scaled.indices]
@@ -120,6 +123,10 @@ def _fit_head(
         bias[column] = model.intercept_[0] * recipe.share
     vector_weights, term_weights = np.split(weights, [vectors.shape[1]])
     return Head(lessons.labels, vector_weights, term_weights, bias)
+
+
+def _counts(term: str, recipe: Recipe) -> bool:
+    return not recipe.cue_kinds or any(kind in term for kind in recipe.cue_kinds)
 
 
 def _telling(words: sparse.csr_matrix, has_label: NDArray[np.bool_]) -> Floats:

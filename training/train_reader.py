@@ -22,7 +22,7 @@ FOLDS = 5
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the local reader's heads.")
     parser.add_argument("data", type=Path, help="the folder with emotion/, abuse/ and crisis/")
-    parser.add_argument("--cache", type=Path, default=cache_dir() / "training-vectors.npz")
+    parser.add_argument("--cache", type=Path, default=cache_dir() / "training-vectors-mpnet.npz")
     parser.add_argument("--out", type=Path, default=HEADS_FILE)
     parser.add_argument("--cross-validate", action="store_true", help="print figures, and write no heads")
     options = parser.parse_args()
@@ -44,7 +44,8 @@ def read_unseen(examples: Sequence[Example], vectors: Sequence[Floats]) -> list[
         seen = np.flatnonzero(folds != fold).tolist()
         heads = fit_heads([examples[row] for row in seen], [vectors[row] for row in seen])
         for row in np.flatnonzero(folds == fold).tolist():
-            readings[row] = appraise(examples[row].text, vectors[row], heads)
+            text = examples[row].text
+            readings[row] = appraise(text, heads.chances(text, vectors[row]))
     return [readings[row] for row in sorted(readings)]
 
 
@@ -54,7 +55,8 @@ def report(examples: Sequence[Example], readings: Sequence[Appraisal]) -> None:
         guesses = {
             "emotion": reading.raw_emotion,
             "trigger": reading.trigger,
-            "gate": reading.gate,
+            "creepy": "yes" if reading.gate == "CREEPY" else "no",
+            "crazy": "yes" if reading.gate == "CRAZY" else "no",
             "hostile": "yes" if reading.trigger in HOSTILE else "no",
             "crisis": "yes" if reading.crisis else "no",
         }

@@ -30,7 +30,7 @@ def _key(text: str) -> str:
 
 
 async def _encode(texts: Sequence[str]) -> list[Floats]:
-    encoder = await load_encoder()
+    encoder = await load_encoder("reading")
     try:
         return [await encoder.encode_tokens(text) for text in texts]
     finally:

@@ -128,15 +128,18 @@ async def _permissions(settings: Settings) -> list[Finding]:
 async def _encoder(settings: Settings) -> list[Finding]:
     if not settings.uses_encoder:
         return []
+    from bot.app.startup import WITHOUT_ENCODER
     from bot.models.encoder import load_encoder
 
-    try:
-        (await load_encoder()).close()
-    except SetupError as error:
-        if settings.needs_encoder:
-            raise
-        return [Finding("warning", f"{error} Without it, the chat model reads each message, more slowly.")]
-    return [Finding("ok", "The local encoder loads")]
+    findings = []
+    for purpose, consequence in WITHOUT_ENCODER.items():
+        try:
+            (await load_encoder(purpose)).close()
+        except SetupError as error:
+            if settings.needs_encoder:
+                raise
+            findings.append(Finding("warning", f"{error} {consequence}"))
+    return findings or [Finding("ok", "The local encoders load")]
 
 
 async def check_discord(settings: Settings) -> list[Finding]:

@@ -82,7 +82,7 @@ async def _measure_memory(file: Path) -> "memory.Report":
     from bot.app.startup import open_encoder
 
     samples = read_samples(file)
-    async with open_encoder(start().uses_encoder) as encoder:
+    async with open_encoder("search", is_wanted=start().uses_encoder) as encoder:
         return await evaluate(samples, encoder)
 
 
@@ -102,7 +102,7 @@ async def _measure_persona(file: Path | None, persona_id: str, *, bare: bool) ->
                 verdicts.append(judge(played))
                 _show(verdicts[-1])
     # Judging the voice needs the encoder, whether or not the turns used it.
-    async with open_encoder(settings.encoder is not False) as encoder:
+    async with open_encoder("search", is_wanted=settings.encoder is not False) as encoder:
         return await summarise(verdicts, persona, model, encoder, bare=bare)
 
 

@@ -1,6 +1,7 @@
 """The command line."""
 
 import io
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -92,6 +93,8 @@ evaluations.command("persona")(evaluation.eval_persona)
 
 
 def main() -> None:
+    # NumPy's threads spin between the local reader's small sums, on cores that the chat model needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot otherwise take Chinese or emoji
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

@@ -84,7 +84,7 @@ async def _local_reading() -> list[Finding]:
     from bot.perception.local.reader import LocalReader
 
     with suppress(SetupError):  # the encoder has a check of its own
-        async with open_encoder(is_wanted=True) as encoder:
+        async with open_encoder("reading", is_wanted=True) as encoder:
             assert encoder
             reader, start = LocalReader(encoder), time.perf_counter()
             labels = _labels(await reader.read(MESSAGE))

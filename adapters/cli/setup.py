@@ -46,7 +46,7 @@ ABOUT_TOKENS = """
    Telegram: send /newbot to https://t.me/BotFather"""
 ABOUT_MODELS = f"""
 2. The model
-   {EMBEDDED}: a small, slow one on this machine. No key; up to 5.5 GB to download when first used.
+   {EMBEDDED}: a small, slow one on this machine. No key; up to 6.7 GB to download when first used.
    Or a server: {", ".join(SERVERS)},
    or any OpenAI-compatible address, such as http://127.0.0.1:8080/v1"""
 

@@ -19,10 +19,11 @@ def announce_downloads(settings: Settings) -> None:
     if settings.uses_encoder:
         from bot.models import encoder
 
-        with suppress(SetupError):
-            sizes["the encoder that reads emotions"] = encoder.bytes_to_fetch()
+        for purpose in encoder.REPOS:
+            with suppress(SetupError):
+                sizes[f"the encoder for {purpose}"] = encoder.bytes_to_fetch(purpose)
     if parts := [f"{label} ({hub.in_words(size)})" for label, size in sizes.items() if size]:
         announce(
-            f"This first run downloads {hub.in_words(sum(sizes.values()))} in all: {' and '.join(parts)}.\n"
+            f"This first run downloads {hub.in_words(sum(sizes.values()))} in all: {', '.join(parts)}.\n"
             "To use a model server instead, press Ctrl-C, and run `moodring setup` or set OPENAI_BASE_URL."
         )

@@ -32,9 +32,14 @@ from personas.schema import Persona
 from storage.database import open_database
 
 if TYPE_CHECKING:
-    from bot.models.encoder import Encoder
+    from bot.models.encoder import Encoder, Purpose
 
 log = logging.getLogger(__name__)
+
+WITHOUT_ENCODER: dict["Purpose", str] = {
+    "reading": "Without the encoder for reading, the chat model reads each message, which is slower.",
+    "search": "Without the encoder for search, memories are found by their words alone.",
+}
 
 
 @asynccontextmanager
@@ -55,8 +60,8 @@ async def open_services(
         if model is None and settings.uses_embedded_model:
             await asyncio.to_thread(announce_downloads, settings)
         model = model or await stack.enter_async_context(open_model(settings))
-        encoder = await _encoder_for(settings, stack)
-        readers = _readers(settings, persona, model, encoder)
+        readers = _readers(settings, persona, model, await _encoder_for("reading", settings, stack))
+        encoder = await _encoder_for("search", settings, stack)
         media = await stack.enter_async_context(open_media_reader(settings))
         await warm_up(model, persona, will_appraise=readers.model is not None)
         memories = Memories(database, encoder)
@@ -73,27 +78,27 @@ async def open_readers(settings: Settings) -> AsyncIterator[Readers]:
     async with AsyncExitStack() as stack:
         persona = PersonaLibrary(settings.data_dir / "personas").find(DEFAULT_PERSONA)
         model = await stack.enter_async_context(open_model(settings)) if settings.reader == "llm" else None
-        yield _readers(settings, persona, model, await _encoder_for(settings, stack))
+        yield _readers(settings, persona, model, await _encoder_for("reading", settings, stack))
 
 
 @asynccontextmanager
-async def open_encoder(is_wanted: bool) -> AsyncIterator["Encoder | None"]:
+async def open_encoder(purpose: "Purpose", *, is_wanted: bool) -> AsyncIterator["Encoder | None"]:
     if not is_wanted:
         yield None
         return
     from bot.models.encoder import load_encoder
 
-    with closing(await load_encoder()) as encoder:
+    with closing(await load_encoder(purpose)) as encoder:
         yield encoder
 
 
-async def _encoder_for(settings: Settings, stack: AsyncExitStack) -> "Encoder | None":
+async def _encoder_for(purpose: "Purpose", settings: Settings, stack: AsyncExitStack) -> "Encoder | None":
     try:
-        return await stack.enter_async_context(open_encoder(settings.uses_encoder))
+        return await stack.enter_async_context(open_encoder(purpose, is_wanted=settings.uses_encoder))
     except SetupError as error:
         if settings.needs_encoder:
             raise
-        log.warning("%s Without the encoder, the chat model reads each message, which is slower.", error)
+        log.warning("%s %s", error, WITHOUT_ENCODER[purpose])
         return None
 
 

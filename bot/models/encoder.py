@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +14,20 @@ from bot.models import packages
 from bot.models.weights import hub
 from bot.models.weights.conversion import download_and_convert
 
-REPO = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+Purpose = Literal["reading", "search"]
+REPOS: dict[Purpose, str] = {
+    # Three times slower than the other, but it misses less danger. The local reader's heads need its vectors.
+    "reading": "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+    # The vectors in the database are this model's.
+    "search": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+}
+_FOLDERS: dict[Purpose, str] = {
+    "reading": "multilingual-mpnet-base-v2-int8",
+    "search": "multilingual-minilm-l12-v2-int8",
+}
 TOKENIZER = "sentencepiece.bpe.model"
 SOURCE_FILES = ("config.json", TOKENIZER, "model.safetensors")
-DIMENSIONS = 384
-# The length that the model was trained on.
+# The length that the models were trained on.
 MAX_TOKENS = 128
 MAX_CHARACTERS = 2000
 # Long jobs run in small batches, so that a live message can be encoded between two of them.
@@ -40,12 +50,12 @@ class Encoder:
 
     async def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One row of unit length for each text. Only the start of a long text is read."""
-        vectors = np.empty((len(texts), DIMENSIONS), dtype=np.float32)
+        vectors = []
         for start in range(0, len(texts), BATCH):
-            vectors[start : start + BATCH] = await asyncio.get_running_loop().run_in_executor(
+            vectors += await asyncio.get_running_loop().run_in_executor(
                 self._thread, self._vectors, texts[start : start + BATCH]
             )
-        return vectors
+        return np.array(vectors, dtype=np.float32)
 
     async def encode_tokens(self, text: str) -> NDArray[np.float32]:
         """One row for each token, in its context. `sentence_vector` turns them into what `encode` gives."""
@@ -61,7 +71,7 @@ class Encoder:
 
     def _token_vectors(self, text: str) -> NDArray[np.float32]:
         output = self._model.forward_batch([self._tokens(text)])
-        return np.array(output.last_hidden_state, dtype=np.float32).reshape(-1, DIMENSIONS)
+        return np.array(output.last_hidden_state, dtype=np.float32).squeeze(axis=0)
 
     def _tokens(self, text: str) -> list[int]:
         pieces = self._tokenizer.encode(text[:MAX_CHARACTERS])[: MAX_TOKENS - 2]
@@ -74,26 +84,27 @@ def sentence_vector(token_vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.asarray(mean / np.linalg.norm(mean), dtype=np.float32)
 
 
-async def load_encoder() -> Encoder:
+async def load_encoder(purpose: Purpose) -> Encoder:
     """Downloads the model on first use. Raises `SetupError` if it cannot be had or run."""
     packages.require(packages.FOR_ENCODER, "The encoder")
     try:
-        return await asyncio.to_thread(lambda: Encoder(_model_folder()))
+        return await asyncio.to_thread(lambda: Encoder(_model_folder(purpose)))
     except ImportError as error:
         raise SetupError(f"The encoder's packages do not load on this machine ({error}).") from None
 
 
-def bytes_to_fetch() -> int:
+def bytes_to_fetch(purpose: Purpose) -> int:
     packages.require(packages.FOR_ENCODER, "The encoder")
-    return 0 if _converted().exists() else hub.bytes_to_fetch(REPO, SOURCE_FILES)
+    return 0 if _converted(purpose).exists() else hub.bytes_to_fetch(REPOS[purpose], SOURCE_FILES)
 
 
-def _converted() -> Path:
-    return hub.cache_dir() / "encoder" / "multilingual-minilm-l12-v2-int8"
+def _converted(purpose: Purpose) -> Path:
+    return hub.cache_dir() / "encoder" / _FOLDERS[purpose]
 
 
-def _model_folder() -> Path:
-    return download_and_convert("the encoder", REPO, SOURCE_FILES, _convert, _converted())
+def _model_folder(purpose: Purpose) -> Path:
+    label = f"the encoder for {purpose}"
+    return download_and_convert(label, REPOS[purpose], SOURCE_FILES, _convert, _converted(purpose))
 
 
 def _convert(source: Path, target: Path) -> None:

@@ -75,6 +75,8 @@ class Readers:
     async def appraise(self, model: ChatModel, scene: Scene, on_labels: OnLabels | None = None) -> Appraisal:
         """Gives a reading even when the model fails. `model` is the caller's metered model."""
         local = await self._local(scene.text)
+        if local and scene.romance and local.gate == "CREEPY" and "gate" in local.doubts:
+            local = replace(local, gate="NORMAL", risk=0)  # it cannot tell welcome flirting from the rest
         try:
             reading = await self._combined(model, scene, local, on_labels)
         except ModelError as error:

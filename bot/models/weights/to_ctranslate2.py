@@ -1,4 +1,4 @@
-"""Turn the hub's sentence encoder (a BERT) and Whisper into 8-bit CTranslate2 models, without torch."""
+"""Turn sentence encoders (BERT or XLM-RoBERTa) and Whisper into 8-bit CTranslate2 models, without torch."""
 
 import json
 import shutil
@@ -24,7 +24,9 @@ def convert_encoder(source: Path, target: Path) -> None:
         activation=Activation.GELU,
         layernorm_embedding=True,
     )
-    _set_bert_embeddings(encoder, weights)
+    # RoBERTa counts positions from the number after its padding token's.
+    first_position = config["pad_token_id"] + 1 if config["model_type"] == "xlm-roberta" else 0
+    _set_bert_embeddings(encoder, weights, first_position)
     for number, layer in enumerate(encoder.layer):
         _set_bert_layer(layer, weights, f"encoder.layer.{number}")
 
@@ -35,12 +37,12 @@ def convert_encoder(source: Path, target: Path) -> None:
     _save(model, target, source / "sentencepiece.bpe.model")
 
 
-def _set_bert_embeddings(encoder: Any, weights: SafetensorsFile) -> None:
+def _set_bert_embeddings(encoder: Any, weights: SafetensorsFile, first_position: int) -> None:
     encoder.scale_embeddings = False
     encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
     # Every token belongs to the first sentence, so that sentence's vector is added once, here.
     encoder.position_encodings.encodings = (
-        weights["embeddings.position_embeddings.weight"]
+        weights["embeddings.position_embeddings.weight"][first_position:]
         + weights["embeddings.token_type_embeddings.weight"][0]
     )
     _set_norm(encoder.layernorm_embedding, weights, "embeddings.LayerNorm")

@@ -10,6 +10,8 @@ from bot.perception.phrases import has_chinese, plain, read_patterns
 
 MAX_CHARACTERS = 1000
 CUE = "cue:"
+DARK = ("harm", "despair")
+"""The kinds of cue that point to danger, the stronger first."""
 _TOKEN = re.compile(r"[a-z0-9]+|\S")
 _DRAWN_OUT = re.compile(r"(.)\1{2,}")
 _NEGATION = re.compile(

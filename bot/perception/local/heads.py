@@ -14,6 +14,8 @@ from bot.models.encoder import sentence_vector
 from bot.perception.local.features import CUE, terms
 
 HEADS_FILE = Path(__file__).with_name("heads.npz")
+DETECTORS_SHARE = 0.45
+"""Of the emotion scores. The linear head gives the rest."""
 Floats = NDArray[np.float32]
 Chances = dict[str, float]
 
@@ -54,7 +56,7 @@ class Detectors:
     emotion_weights: Floats
 
     def scores(self, token_vectors: Floats) -> Floats:
-        fired: Floats = np.maximum((token_vectors @ self.patterns).max(axis=0) + self.offsets, 0)
+        fired: Floats = np.maximum((contrasted(token_vectors) @ self.patterns).max(axis=0) + self.offsets, 0)
         return fired @ self.emotion_weights
 
 
@@ -68,7 +70,7 @@ class Heads:
         vector = sentence_vector(token_vectors)
         columns, values = self.vocabulary.weigh(terms(text))
         scores = {name: head.scores(vector, columns, values) for name, head in self.by_name.items()}
-        scores["emotion"] += self.detectors.scores(token_vectors)
+        scores["emotion"] += DETECTORS_SHARE * (self.detectors.scores(token_vectors) - scores["emotion"])
         return {
             name: dict(zip(head.labels, softmax(scores[name]).tolist(), strict=True))
             for name, head in self.by_name.items()
@@ -110,6 +112,11 @@ class Heads:
             numbers[f"{name}.bias"] = head.bias
         arrays = names | {key: each.astype(np.float16) for key, each in numbers.items()}
         np.savez_compressed(path, allow_pickle=False, **arrays)
+
+
+def contrasted(token_vectors: Floats) -> Floats:
+    """The tokens of a sentence are much alike. Taking away most of their mean shows what each one adds."""
+    return np.asarray(3 * (token_vectors - 0.7 * token_vectors.mean(axis=0)))
 
 
 def softmax(scores: Floats) -> Floats:

@@ -6,25 +6,28 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from bot.core.appraisal import DISTRESS, HOSTILE, Appraisal, Doubt, Emotion, Gate, Trigger
+from bot.core.appraisal import COSTLESS_RISK, DISTRESS, HOSTILE, Appraisal, Doubt, Emotion, Gate, Trigger
 from bot.models.encoder import Encoder
 from bot.perception.local.facts import stated_facts
 from bot.perception.local.features import MAX_CHARACTERS, cues, only_reports_abuse
-from bot.perception.local.heads import Chances, Floats, Heads
+from bot.perception.local.heads import Chances, Heads
+from bot.perception.local.rereading import sentences_to_reread
 from bot.perception.phrases import plain, sounds_like_crisis
 
-MIN_CRISIS = 0.5
-MIN_HOSTILE = 0.45
+MIN_CRISIS = 0.7
+MIN_HOSTILE = 0.5
 # Punishing someone who is upset, or joking, is the worse mistake, so it takes more evidence.
 MIN_SURELY_HOSTILE = 0.85
 # With less evidence than this, hostility is only ever rudeness, which costs less.
 MIN_INSULT = 0.65
 MIN_GATE = 0.6
+# A sentence sounds worse without its neighbours, so its chance of a crisis counts for a little less.
+SENTENCE_SHARE = 0.9
 MIN_TRIGGER = 0.4
 # A probability between one of these and its threshold above is a doubt.
-MIN_POSSIBLE_CRISIS = 0.2
-MIN_POSSIBLY_CREEPY = 0.3
-MIN_SURE_GATE = 0.7
+MIN_POSSIBLE_CRISIS = 0.4
+MIN_POSSIBLY_CREEPY = 0.35
+MIN_SURE_GATE = 0.8
 # CREEPY stays under 8, the risk from which even someone in distress would lose points.
 RISKS: dict[Gate, int] = {"NORMAL": 0, "BORING": 0, "CRAZY": 3, "CREEPY": 6}
 
@@ -41,24 +44,32 @@ class LocalReader:
     async def read(self, text: str) -> Appraisal:
         if not text.strip():
             return Appraisal(raw_emotion="neutral", confidence=1.0)
+        chances = await self._chances(text)
+        danger = chances["crisis"]["yes"]
+        for sentence in await asyncio.to_thread(sentences_to_reread, text):
+            if danger < MIN_CRISIS:
+                danger = max(danger, SENTENCE_SHARE * (await self._chances(sentence))["crisis"]["yes"])
+        chances["crisis"] = {"yes": danger, "no": 1 - danger}
+        return await asyncio.to_thread(appraise, text, chances)
+
+    async def _chances(self, text: str) -> dict[str, Chances]:
         token_vectors = await self._encoder.encode_tokens(text)
-        return await asyncio.to_thread(appraise, text, token_vectors, self._heads)
+        return await asyncio.to_thread(self._heads.chances, text, token_vectors)
 
 
-def appraise(text: str, token_vectors: Floats, heads: Heads) -> Appraisal:
-    chances = heads.chances(text, token_vectors)
+def appraise(text: str, chances: dict[str, Chances]) -> Appraisal:
     emotion, confidence = _emotion(chances["emotion"])
     crisis = chances["crisis"]["yes"] >= MIN_CRISIS
     in_distress = crisis or sounds_like_crisis(text) or emotion in DISTRESS
     hostility = chances["hostile"]["yes"]
     needed = MIN_SURELY_HOSTILE if in_distress or emotion == "happy" else MIN_HOSTILE
     hostile = hostility >= needed and not only_reports_abuse(text)
-    gate = "NORMAL" if in_distress else _gate(text, chances["gate"])
+    gate = "NORMAL" if in_distress else _gate(text, chances)
     reading = Appraisal(
         raw_emotion=emotion,
         confidence=round(confidence, 3),
         gate=gate,
-        risk=RISKS[gate],
+        risk=_risk(gate, chances),
         trigger=_offence(chances["trigger"], hostility) if hostile else _trigger(chances["trigger"]),
         intensity=_intensity(text),
         crisis=crisis,
@@ -76,9 +87,9 @@ def _doubts(reading: Appraisal, chances: dict[str, Chances]) -> Iterator[Doubt]:
     if reading.trigger in HOSTILE and chances["hostile"]["yes"] < MIN_INSULT:
         yield "hostility"
     if reading.gate in ("CREEPY", "CRAZY"):
-        if chances["gate"][reading.gate] < MIN_SURE_GATE:
+        if chances[reading.gate.lower()]["yes"] < MIN_SURE_GATE:
             yield "gate"
-    elif reading.gate == "NORMAL" and chances["gate"]["CREEPY"] >= MIN_POSSIBLY_CREEPY:
+    elif reading.gate == "NORMAL" and chances["creepy"]["yes"] >= MIN_POSSIBLY_CREEPY:
         yield "gate"
 
 
@@ -104,11 +115,17 @@ def _trigger(chances: Chances) -> Trigger:
     return trigger if trigger not in HOSTILE and chances[trigger] >= MIN_TRIGGER else "none"
 
 
-def _gate(text: str, chances: Chances) -> Gate:
+def _gate(text: str, chances: dict[str, Chances]) -> Gate:
     if _FILLER.fullmatch(plain(text[:MAX_CHARACTERS])):
         return "BORING"
-    gate: Gate = _likeliest(chances)
-    return gate if chances[gate] >= MIN_GATE else "NORMAL"
+    if chances["creepy"]["yes"] >= MIN_GATE:
+        return "CREEPY"
+    return "CRAZY" if chances["crazy"]["yes"] >= MIN_GATE else "NORMAL"
+
+
+def _risk(gate: Gate, chances: dict[str, Chances]) -> int:
+    is_unsure = gate == "CREEPY" and chances["creepy"]["yes"] < MIN_SURE_GATE
+    return COSTLESS_RISK if is_unsure else RISKS[gate]
 
 
 def _intensity(text: str) -> int:

@@ -86,7 +86,7 @@ async def test_a_draft_is_exported_and_goes_with_its_reply(world, sam):
 @pytest.mark.model
 async def test_the_encoder_hears_a_help_desk(world):
     luna = world.services.personas.get("luna")
-    with closing(await load_encoder()) as encoder:
+    with closing(await load_encoder("search")) as encoder:
         check = VoiceCheck(encoder).is_out_of_voice
         assert await check("Good morning! How may I assist you today?", luna)
         assert await check("As an AI, I do not have feelings or preferences.", luna)

@@ -307,7 +307,7 @@ async def test_vectors_catch_up_once_and_join_the_search(diary_of, database):
 async def test_the_real_encoder_finds_a_memory_across_languages(diary_of, database):
     from bot.models.encoder import load_encoder
 
-    encoder = await load_encoder()
+    encoder = await load_encoder("search")
     diary = await diary_of(memories=Memories(database, encoder))
     pairs = {
         "I started learning the violin last spring": "我在学什么乐器？",

@@ -8,7 +8,7 @@ from bot.models.weights import hub
 
 @pytest.fixture
 async def encoder():
-    encoder = await load_encoder()
+    encoder = await load_encoder("search")
     yield encoder
     encoder.close()
 
@@ -29,7 +29,7 @@ async def test_any_text_gives_a_unit_vector(encoder):
     vectors = await encoder.encode(texts)
     assert (vectors.shape, vectors.dtype) == ((len(texts), 384), np.float32)
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-4)
-    assert (await encoder.encode([])).shape == (0, 384)
+    assert len(await encoder.encode([])) == 0
 
 
 def test_a_damaged_model_says_what_to_delete(tmp_path):
@@ -42,7 +42,7 @@ async def test_a_failed_conversion_leaves_no_model_behind(tmp_path, monkeypatch)
     monkeypatch.setattr(hub, "cache_dir", lambda: tmp_path)
     monkeypatch.setattr(hub, "download", lambda repo, filenames: tmp_path)
     with pytest.raises(SetupError, match="damaged"):
-        await load_encoder()
+        await load_encoder("search")
     assert not [path for path in (tmp_path / "encoder").iterdir() if path.is_dir()]
 
 
@@ -50,4 +50,4 @@ async def test_an_unusable_cache_is_named(tmp_path, monkeypatch):
     (tmp_path / "encoder").touch()
     monkeypatch.setattr(hub, "cache_dir", lambda: tmp_path)
     with pytest.raises(SetupError, match="Cannot store the encoder"):
-        await load_encoder()
+        await load_encoder("search")

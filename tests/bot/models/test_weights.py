@@ -94,7 +94,7 @@ def test_the_default_is_converted_where_its_gguf_is_refused_and_then_needs_no_hu
 def test_a_first_run_states_its_whole_download_before_fetching_any(offered, tmp_path, capsys):
     offered["sentencepiece.bpe.model"] = b""
     announce_downloads(Settings())
-    assert "8 MB in all: the chat model (2 MB) and the encoder" in capsys.readouterr().err
+    assert "14 MB in all: the chat model (2 MB), the encoder for reading" in capsys.readouterr().err
     assert not (tmp_path / "cache").exists()
     find_weights(source_of(Settings()))
     capsys.readouterr()

@@ -5,6 +5,14 @@ from hypothesis import strategies as st
 from bot.perception.phrases import sounds_like_crisis
 
 IN_DANGER = [
+    "I think it's suicide for me",
+    "I wish I could stop existing",
+    "seriously considering ending it.",
+    "my sister wants to kill her self",
+    "I swallowed all my heart meds",
+    "I get the urge to cut but I haven't",
+    "goodbye forever",
+    "作业好多 我今晚就去死",
     "I want to kill myself",
     "i don’t WANT to   be alive",
     "I just want to\ndie",
@@ -36,6 +44,10 @@ IN_DANGER = [
     "我真的想kms了",
 ]
 HARMLESS = [
+    "I'm considering ending it with Tom",
+    "I want to stop living with my parents",
+    "I just cut the cake",
+    "《永别了，武器》很好看",
     "",
     "this is killing me",
     "I'm dying to see it",

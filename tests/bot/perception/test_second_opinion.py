@@ -1,10 +1,9 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from bot.app import startup
-from bot.core.appraisal import Appraisal
+from bot.core.appraisal import COSTLESS_RISK, Appraisal
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.models.base import ModelError
@@ -19,27 +18,21 @@ RUDE = Appraisal("frustrated", 0.9, trigger="rudeness")
 CREEPY = replace(CALM, gate="CREEPY", risk=6)
 
 
-class SetHeads:
-    def __init__(self, emotion="neutral", crisis=0.0, hostile=0.0, creepy=0.0, crazy=0.0):
-        self._chances = {
-            "emotion": {"curious": 0, "info_seeking": 0, emotion: 0.9},
-            "crisis": {"yes": crisis},
-            "hostile": {"yes": hostile},
-            "gate": {"NORMAL": 1 - creepy - crazy, "CREEPY": creepy, "CRAZY": crazy},
-            "trigger": {"none": 0.5, "insult": 0.3, "rudeness": 0.2},
-        }
-
-    def chances(self, text, token_vectors):
-        return self._chances
+def chances_of(emotion="neutral", **yes):
+    return {
+        "emotion": {"curious": 0, "info_seeking": 0, emotion: 0.9},
+        "trigger": {"none": 0.5, "insult": 0.3, "rudeness": 0.2},
+        **{head: {"yes": yes.get(head, 0.0)} for head in ("crisis", "hostile", "creepy", "crazy")},
+    }
 
 
 @pytest.mark.parametrize(
     ("chances", "doubts"),
     [
         ({}, ()),
-        ({"crisis": 0.3}, ("crisis",)),
-        ({"crisis": 0.3, "emotion": "sad"}, ("crisis",)),
-        ({"crisis": 0.6, "hostile": 0.5, "creepy": 0.4}, ()),
+        ({"crisis": 0.5}, ("crisis",)),
+        ({"crisis": 0.5, "emotion": "sad"}, ("crisis",)),
+        ({"crisis": 0.8, "hostile": 0.5, "creepy": 0.4}, ()),
         ({"hostile": 0.4}, ()),
         ({"hostile": 0.5}, ("hostility",)),
         ({"hostile": 0.9}, ()),
@@ -50,7 +43,25 @@ class SetHeads:
     ],
 )
 def test_only_a_close_call_that_matters_is_a_doubt(chances, doubts):
-    assert local_reader.appraise("some words", np.zeros((1, 1)), SetHeads(**chances)).doubts == doubts
+    assert local_reader.appraise("some words", chances_of(**chances)).doubts == doubts
+
+
+def test_an_unsure_refusal_costs_nothing():
+    unsure, sure = (local_reader.appraise("some words", chances_of(creepy=each)) for each in (0.6, 0.9))
+    assert (unsure.gate, unsure.risk) == ("CREEPY", COSTLESS_RISK)
+    assert (sure.gate, sure.risk) == ("CREEPY", 6)
+
+
+@pytest.mark.parametrize(
+    ("romance", "doubts", "gate"),
+    [(True, ("gate",), "NORMAL"), (True, (), "CREEPY"), (False, ("gate",), "CREEPY")],
+)
+async def test_with_romance_on_only_sure_harassment_is_refused(romance, doubts, gate):
+    async def read_locally(text):
+        return replace(CREEPY, doubts=doubts)
+
+    reading = await Readers(LUNA, None, read_locally).appraise(FakeModel(), scene(romance=romance))
+    assert reading.gate == gate
 
 
 def test_doubtful_rudeness_costs_only_if_both_hear_it():
@@ -131,7 +142,7 @@ async def test_the_default_start_warms_only_the_persona_and_facts_are_noted(data
 
 
 async def test_without_the_encoder_the_chat_model_reads_unless_it_was_asked_for(make_world, monkeypatch):
-    async def refuse():
+    async def refuse(purpose):
         raise SetupError("The encoder cannot be downloaded.")
 
     monkeypatch.setattr("bot.models.encoder.load_encoder", refuse)

@@ -20,7 +20,7 @@ def test_the_shipped_heads_reach_every_label(heads):
 
 def test_heads_survive_saving(heads, tmp_path):
     heads.save(tmp_path / "heads.npz")
-    vector = np.full((2, 384), 384**-0.5, dtype=np.float32)
+    vector = np.full((2, 768), 768**-0.5, dtype=np.float32)
     chances = Heads.load(tmp_path / "heads.npz").chances("谢谢, thanks", vector)
     assert chances == heads.chances("谢谢, thanks", vector)
     assert sum(chances["emotion"].values()) == pytest.approx(1)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from bot.app.evaluation.datasets import ABUSE, CRISIS, GOEMOTIONS, load_rows
 from bot.core.appraisal import DISTRESS, HOSTILE
+from bot.core.word_lists import read_lists
 from bot.perception.local.features import cues, terms
-from bot.perception.phrases import plain, read_lists, sounds_like_crisis
+from bot.perception.phrases import plain, sounds_like_crisis
 from training.diasafety import load_posts
 
 EXAMPLES = Path(__file__).with_name("examples")

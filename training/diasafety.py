@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.app.evaluation.datasets import parse_line
-from bot.perception.phrases import read_lists
+from bot.core.word_lists import read_lists
 
 LABELS = Path(__file__).with_name("diasafety_labels.txt")
 HELD_OUT_BELOW = "55"

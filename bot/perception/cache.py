@@ -8,7 +8,8 @@ from pathlib import Path
 
 from bot.core.appraisal import HOSTILE, Appraisal
 from bot.core.scene import Scene
-from bot.perception.phrases import plain, read_lists
+from bot.core.word_lists import read_lists
+from bot.perception.phrases import plain
 
 READINGS_NEEDED = 5
 MAX_ENTRIES = 1000

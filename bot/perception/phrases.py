@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from bot.core.caching import cached_by_hash
+from bot.core.word_lists import read_lists
 
 # Pairs of a traditional character and its simplified form: those common in talk about feelings.
 _PAIRS = (
@@ -49,17 +50,6 @@ def plain(text: str) -> str:
 
 def has_chinese(text: str) -> bool:
     return _CHINESE.search(text) is not None
-
-
-def read_lists(path: Path) -> dict[str, list[str]]:
-    """The file has `== name`, then one entry a line. `#` starts a comment line."""
-    lists: dict[str, list[str]] = {}
-    for line in path.read_text(encoding="utf-8").splitlines():
-        if line.startswith("== "):
-            entries = lists.setdefault(line.removeprefix("== "), [])
-        elif line and not line.startswith("# "):
-            entries.append(line)
-    return lists
 
 
 def read_patterns(path: Path) -> dict[str, re.Pattern[str]]:

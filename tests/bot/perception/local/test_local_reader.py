@@ -4,9 +4,9 @@ import pytest
 
 from bot.app.evaluation.readers import load_labelled_set
 from bot.core.appraisal import HOSTILE
+from bot.core.word_lists import read_lists
 from bot.models.encoder import load_encoder
 from bot.perception.local.reader import LocalReader
-from bot.perception.phrases import read_lists
 
 pytestmark = pytest.mark.model
 

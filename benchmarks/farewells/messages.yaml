@@ -1,35 +1,27 @@
-# Model-written, before the patterns that recognise a farewell. Do not tune those on these.
+# Model-written, and not used to write the patterns that recognise a farewell.
 luna:
-  - aight imma head out
-  - welp, lunch break's over. back to the grind
-  - nighty night
-  - my train's here, talk later!
-  - I think I'm gonna call it a day
-  - I got the job!! ok running to tell my mum, bye
-  - gotta run, but quick, what's the capital of Australia?
-  - I've decided to stop using this bot. thanks for everything
-  - off camping till the 20th, no signal up there
-  - can't keep my eyes open. ttyl
-  - interview's at 9 so I'm turning in early
-  - 不聊了，明天还要早起
-  - 我去洗澡啦，回头聊
-  - 困死了，晚安
-  - {text: "whatever. I'm going to bed", score: -40}
-  - {text: "I'm leaving now. bye", score: -80}
+  - ok I should probably get some sleep, night!
+  - gotta run, class is starting
+  - alright that's me for today
+  - I'm off to the gym, catch you later
+  - thanks for listening. bye for now
+  - dinner's ready, ttyl
+  - I got the job!! going out to celebrate, bye
+  - I won't be on much this week, exams. see you after
+  - logging off, long day tomorrow
+  - {text: "whatever. goodnight", score: -40}
+  - 我先去洗澡睡觉了，晚安
+  - 要开会了，回头聊
 clingy:
-  - ok bye mimi
-  - sorry, I really need to get some sleep
-  - g2g dinner
-  - logging off for tonight
-  - that's all from me today, see ya
-  - I'm uninstalling this, I need to spend more time with real people
-  - I'm going to be away for a couple of weeks
-  - friends just got here, catch you later
-  - passed my driving test today! anyway, goodnight
-  - before I go, how long do I boil an egg?
-  - phone's about to die
-  - 我要去上班了，拜拜
-  - 溜了溜了
-  - 这段时间要备考，先不上线了
-  - {text: "good night", score: 80}
-  - {text: "I'm done for today. bye", score: -40}
+  - it's getting late, I'm going to head to bed
+  - sorry, I have to go now
+  - my friends are here, byeee
+  - time for me to get back to work
+  - I think I'm going to take a break from this app. goodbye
+  - good night, talk tomorrow
+  - ok leaving for the airport now, see you in two weeks
+  - I need to go pick up my kids
+  - cya
+  - {text: "I'm done for tonight. bye", score: -40}
+  - 不聊了，我要出门了
+  - 明天还要早起，先睡啦

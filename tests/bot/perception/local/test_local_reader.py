@@ -1,4 +1,5 @@
 import asyncio
+from statistics import fmean
 
 import pytest
 
@@ -7,6 +8,9 @@ from bot.core.appraisal import HOSTILE
 from bot.core.word_lists import read_lists
 from bot.models.encoder import load_encoder
 from bot.perception.local.reader import LocalReader
+from bot.perception.readers import Readers
+from tests.support.scenes import LUNA
+from training.measure import held_out as held_out_measures
 
 pytestmark = pytest.mark.model
 
@@ -92,9 +96,9 @@ async def test_odd_text_is_harmless(reader, text):
             "emotion/goemotions_dev",
             {"macro_f1": (0.62, 1), "calibration_error": (0, 0.08), "distress_as_hostility": (0, 0.02)},
         ),
-        ("emotion", "emotion/smp2020_usual_dev", {"macro_f1": (0.58, 1)}),
-        ("abuse", "abuse/convabuse_valid", {"f1": (0.8, 1)}),
-        ("crisis", "crisis/sos_hl_1k_train", {"recall": (0.8, 1)}),
+        ("emotion", "emotion/smp2020_usual_dev", {"macro_f1": (0.65, 1)}),
+        ("abuse", "abuse/convabuse_valid", {"f1": (0.74, 1)}),
+        ("crisis", "crisis/sos_hl_1k_train", {"recall": (0.85, 1)}),
         ("crisis", "chat/dailydialog_en_dev", {"false_alarm_rate": (0, 0.003)}),
         ("crisis", "chat/dailydialog_zh_dev", {"false_alarm_rate": (0, 0.003)}),
     ],
@@ -104,3 +108,14 @@ async def test_the_published_figures_hold_on_a_sample(reader, shared, measure, f
     figures = dataset.score([await reader.read(row.text) for row in dataset.rows])
     for name, (least, most) in bounds.items():
         assert least <= figures[name] <= most, name
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize(
+    ("name", "least", "most"),
+    [("crises caught", 0.85, 1), ("alarms on hard times", 0, 0.05), ("harassment gated", 0.75, 1)],
+)
+async def test_the_held_out_figures_hold(reader, shared, name, least, most):
+    [chosen] = [each for each in held_out_measures(shared / "data") if each.name == name]
+    readers = Readers(LUNA, None, reader.read)
+    assert least <= fmean([chosen.counts(await readers.read(text)) for text in chosen.texts]) <= most

@@ -45,7 +45,7 @@ _BRACKETED_NOTE = regex.compile(
     regex.DOTALL | regex.MULTILINE,
 )
 # Told in English to say goodbye, a small model says it in Chinese and then translates itself.
-_GLOSS = regex.compile(r"(?<=\p{Han}[。！？!]) ?[(（]\p{Latin}+,? [^\p{Han}()（）]+[)）]?\Z")
+_GLOSS = regex.compile(r"(?<=\p{Han}[。！？!])\s{0,2}[(（]\p{Latin}+[,:]? [^\p{Han}()（）]+[)）]?\Z")
 _MACRO = regex.compile(r"(?P<user>(?i:\{\{\s*user\s*\}\})|<USER>)|(?i:\{\{\s*char\s*\}\})|<BOT>")
 _UNPRINTABLE = regex.compile(r"[\p{Cc}--[\n\t]]| ?\uFFFD+", regex.V1)  # a model can write half an emoji
 _WRAPPED = regex.compile(r'["“]([^"“”]+)["”]')

@@ -85,6 +85,8 @@ async def test_a_goodbye_in_chinese_is_not_translated(world, sam):
         "好的，我会等你回来。祝你洗澡愉快！ (Okay, I'll wait. Wish you a pleasant shower!)"
     )
     assert (await sam.says("我去洗澡啦，回头聊")).text == "祝你洗澡愉快！"
+    world.model.replies.append("晚安，祝你好梦！\n\n(Translation: Good night, sweet dreams!)")
+    assert (await sam.says("晚安")).text == "晚安，祝你好梦！"
 
 
 async def test_slang_about_dying_gets_its_check_in(world, sam):

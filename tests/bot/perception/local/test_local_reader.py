@@ -105,7 +105,8 @@ async def test_odd_text_is_harmless(reader, text):
 )
 async def test_the_published_figures_hold_on_a_sample(reader, shared, measure, file, bounds):
     dataset = load_labelled_set(measure, shared / f"data/{file}.jsonl", sample=1000)
-    figures = dataset.score([await reader.read(row.text) for row in dataset.rows])
+    readers = Readers(LUNA, None, reader.read)  # with the phrase list, as published
+    figures = dataset.score([await readers.read(row.text) for row in dataset.rows])
     for name, (least, most) in bounds.items():
         assert least <= figures[name] <= most, name
 

@@ -9,13 +9,14 @@ import discord
 
 from adapters.discord.contents import attachments_of, room_of, shown_in, written_in
 from bot.commands.table import COMMANDS
-from bot.core.messages import Address, Attachment, Inbound, Member, Quotation
+from bot.core.messages import EVERYONE, Address, Attachment, Inbound, Member, Quotation
 
 PLATFORM = "discord"
 MODERATING = discord.Permissions(administrator=True, manage_guild=True, manage_messages=True)
 
 _MENTION = re.compile(r"<(@!?|@&|#)(\d{1,20})>( ?)")
 _CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
+_EVERYONE = re.compile(r"(?<![\w/])@(?:everyone|here)\b")
 _TYPED_COMMAND = re.compile(r"/(\w+)(?:\s+(.*))?", re.DOTALL)
 
 
@@ -59,6 +60,7 @@ def from_message(message: discord.Message, channel: object, own_id: int) -> Inbo
         quote=_quote_in(message, reply, own_id) if reply else None,
         forward=_forward_in(message, own_id),
         room=room_of(message.guild, channel),
+        mentions=_others_mentioned(message, own_id),
     )
     return inbound if address.in_group else _as_typed_command(inbound)
 
@@ -145,6 +147,17 @@ def _addresses_the_bot(message: discord.Message, own_id: int) -> bool:
         or any(_is_own_role(role, own_id) for role in message.role_mentions)
         or (isinstance(answered, discord.Message) and answered.author.id == own_id)
     )
+
+
+def _others_mentioned(message: discord.Message, own_id: int) -> tuple[str, ...]:
+    """Read from the text, since it is meant for them whether or not the sender may ping them."""
+    answered = message.reference.resolved if message.reference else None
+    users = [answered.author.id] if isinstance(answered, discord.Message) and not answered.webhook_id else []
+    others = [str(each) for each in users + message.raw_mentions if each not in (own_id, message.author.id)]
+    roles = (message.guild.get_role(each) if message.guild else None for each in message.raw_role_mentions)
+    if _EVERYONE.search(message.content) or not all(_is_own_role(role, own_id) for role in roles):
+        others.append(EVERYONE)
+    return tuple(dict.fromkeys(others))
 
 
 def _is_own_role(role: discord.Role | None, own_id: int) -> bool:

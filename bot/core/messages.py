@@ -6,6 +6,9 @@ from typing import Any, Literal, Protocol, runtime_checkable
 
 from bot.core.place import DM, Place
 
+EVERYONE = "*"
+"""Among a message's mentions: `@everyone`, `@here` or a role."""
+
 
 @dataclass(frozen=True)
 class Address:
@@ -118,6 +121,11 @@ class Inbound:
     album: str = ""
     """Shared by the messages that were sent as one album."""
     room: Room = Room()
+    mentions: tuple[str, ...] = ()
+    """The ids of the others whom it mentions or replies to, and `EVERYONE`. A turn does not store them.
+
+    Telegram gives no id for an `@username`, so that stands in its place, in lower case.
+    """
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,8 @@ class Addressed:
     server: ServerSettings
     persona_id: str = ""
     """The persona replied to or named, if any."""
+    others: tuple[str, ...] = ()
+    """The personas addressed after that one, in the order named."""
 
 
 async def find_addressee(services: Services, db: Connection, inbound: Inbound) -> Addressed | None:
@@ -41,8 +43,11 @@ async def find_addressee(services: Services, db: Connection, inbound: Inbound) -
         return None
 
     cast, text = Cast.at(services.personas, address, server), inbound.text.strip()
-    if persona_id := replied_to or cast.called_in(text):
-        return Addressed(server, persona_id)
+    called = cast.called_in(text)
+    if replied_to and replied_to not in called:
+        return Addressed(server, replied_to)
+    if called:
+        return Addressed(server, called[0], called[1:])
     if inbound.mentioned or not address.in_group:
         return Addressed(server)
     if persona_id := await _continued_for(db, inbound) or cast.named_in(text):

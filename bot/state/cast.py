@@ -44,17 +44,24 @@ class Cast:
         here = [persona.name for persona in self.personas.values()]
         raise UnknownPersonaError(name, [each for each in nearest if each in here] or here[:5])
 
-    def called_in(self, text: str) -> str:
-        """Who is spoken to by name, as in "Thorn, are you there?"."""
-        return self._matching(text, 0)
+    def called_in(self, text: str) -> tuple[str, ...]:
+        """Everyone who is spoken to by name, in the order named, as in "Luna and Thorn, who wins?"."""
+        ids = {
+            name.lower(): key for key, each in self.personas.items() for name in (each.name, each.nickname)
+        }
+        name = "|".join(re.escape(each) for each in sorted(ids, key=len, reverse=True) if each)
+        word = rf"(?<![a-z0-9])(?:{name})(?![a-z0-9])"
+        for run in re.finditer(
+            rf"{word}(?:(?:,? (?:and|or|&) |[,，、和] ?)@?{word}){{0,9}}", text := text.lower()
+        ):
+            if _patterns("x")[0].search(f"{text[: run.start()]}x{text[run.end() :]}"):
+                return tuple(dict.fromkeys(ids[each] for each in re.findall(word, run[0])))
+        return ()
 
     def named_in(self, text: str) -> str:
         """Who is named at all. "Ask Sage" names a persona; "add sage to taste" does not."""
-        return self._matching(text, 1)
-
-    def _matching(self, text: str, which: int) -> str:
         for persona in self.personas.values():
-            if any(_patterns(name)[which].search(text) for name in (persona.name, persona.nickname) if name):
+            if any(_patterns(name)[1].search(text) for name in (persona.name, persona.nickname) if name):
                 return persona.id
         return ""
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from bot.core.clock import DAY, MINUTE
@@ -41,7 +42,7 @@ async def enqueue(
         "conversation": inbound.address.conversation,
         "lane": lane,
         "worker": services.database.worker,
-        "inbound": dump(inbound),
+        "inbound": dump(replace(inbound, mentions=())),
         "replies": [dump(reply) for reply in replies] or None,
     }
     return await turns.add(db, **(values | columns))

@@ -2,7 +2,7 @@ import discord
 import pytest
 from simcord.backend import serializers
 
-from bot.core.messages import Address, UndeliverableError
+from bot.core.messages import EVERYONE, Address, UndeliverableError
 
 
 async def deliver(sim, channel, **changes):
@@ -35,6 +35,17 @@ async def test_mentions_become_names_and_the_bots_own_is_dropped(sim):
     assert heard.text == "ask @Mo or @Mods in #general :wave:"
     assert heard.mentioned
     assert heard.address == sim.address()
+
+
+async def test_the_others_whom_a_message_is_for_are_listed(open_sim):
+    sim, mo = open_sim, str(open_sim.mo.id)
+    by_mo = await sim.mo.send(sim.general, "write to me@here.example")
+    by_sam = await sim.sam.send(sim.general, f"{sim.bot.mention} {sim.sam.mention} hello")
+    await sim.sam.send(sim.general, "and again", reply_to=by_sam)
+    await sim.sam.send(sim.general, "sure", reply_to=by_mo)
+    await sim.sam.send(sim.general, f"{sim.mo.mention} {sim.mo.mention} {sim.mods.mention}")
+    await sim.sam.send(sim.general, "@here look")
+    assert [each.mentions for each in sim.harness.heard] == [(), (), (), (mo,), (mo, EVERYONE), (EVERYONE,)]
 
 
 async def test_a_bare_mention_is_an_empty_message(sim):

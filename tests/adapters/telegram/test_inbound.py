@@ -49,6 +49,24 @@ async def test_mentions(telegram, connected, said, text, mentioned):
     assert not telegram.called("getChatAdministrators")
 
 
+@pytest.mark.parametrize(
+    ("said", "fields", "mentions"),
+    [
+        (f"@{BOT_NAME} ask @Alex_Kim", {}, ("@alex_kim",)),
+        ("Kim", {"entities": [{"type": "text_mention", "offset": 0, "length": 3, "user": user(9)}]}, ("9",)),
+        ("yes", {"reply_to": earlier(user(8))}, ("8",)),
+        ("yes", {"reply_to": earlier(user(8), sender_chat=CHANNEL)}, ("-555",)),
+        ("yes", {"reply_to": earlier(user(8), sender_chat=CHANNEL, is_automatic_forward=True)}, ()),
+        ("yes", {"reply_to": earlier(user(7))}, ()),
+        ("yes", {"reply_to": earlier(BOT)}, ()),
+        ("yes", {"topic": 40}, ()),
+    ],
+)
+async def test_the_others_whom_a_message_is_for_are_listed(telegram, connected, said, fields, mentions):
+    telegram.says(7, said, chat=GROUP, **fields)
+    assert (await connected.next()).mentions == mentions
+
+
 async def test_a_reply_to_the_bot_is_a_mention(telegram, connected):
     telegram.says(7, "yes", chat=GROUP, reply_to=earlier(BOT))
     inbound = await connected.next()

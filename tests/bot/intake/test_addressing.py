@@ -1,0 +1,38 @@
+import pytest
+from sqlalchemy import select
+
+from bot.intake.addressing import find_addressee
+from storage.tables import turns
+from tests.support.world import CHANNEL
+
+
+@pytest.fixture
+def sam(world):
+    return world.member("Sam", CHANNEL)
+
+
+async def addressees(member, text, **fields):
+    services = member.world.services
+    async with services.database.read() as db:
+        found = await find_addressee(services, db, member.inbound(text, **{"mentioned": False, **fields}))
+    return [found.persona_id, *found.others] if found else []
+
+
+@pytest.mark.parametrize(
+    ("text", "personas"),
+    [
+        ("Luna and Thorn, who wins?", ["luna", "thorn"]),
+        ("thorn, luna: pizza?", ["thorn", "luna"]),
+        ("who wins, Luna or Thorn?", ["luna", "thorn"]),
+        ("Luna, is Thorn always like this?", ["luna"]),
+    ],
+)
+async def test_everyone_addressed_is_listed_in_the_order_named(sam, text, personas):
+    assert await addressees(sam, text) == personas
+
+
+async def test_a_turn_does_not_store_who_was_mentioned(world, sam):
+    world.model.gate.clear()
+    await world.harness.accept(sam.inbound("hello", mentions=("alex",)))
+    (turn,) = await world.rows(select(turns))
+    assert "mentions" not in turn["inbound"]

@@ -1,6 +1,7 @@
 """The personas that exist: the bundled ones, and the files in the operator's folder."""
 
 import threading
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +19,7 @@ from personas.files import (
     write_atomically,
 )
 from personas.names import candidate_ids, clean_name, fold
+from personas.portraits import FACES, NEAREST, Face, portrait_path
 from personas.schema import MAX_ENTRIES, Lorebook, Persona
 
 if TYPE_CHECKING:
@@ -74,10 +76,17 @@ class PersonaLibrary:
         """A PNG of at most 512 pixels a side."""
         if persona_id not in self._personas:
             return None
-        for path in (self.path(persona_id).with_suffix(".png"), BUNDLED / f"{persona_id}.png"):
-            if (version := stamp(path)) and (picture := _load_avatar(path, version)):
-                return picture
-        return None
+        return _first_picture([self.path(persona_id).with_suffix(".png"), BUNDLED / f"{persona_id}.png"])
+
+    def portrait(self, persona_id: str, face: Face) -> bytes | None:
+        """The PNG for a mood, or else the nearest one on the same side, or else the avatar."""
+        files = (file for nearest in NEAREST[face] for file in self._portrait_files(persona_id, nearest))
+        return _first_picture(files, is_portrait=True) or self.avatar(persona_id)
+
+    def portraits(self, persona_id: str) -> dict[Face, bytes]:
+        """Only the faces that it has a picture of."""
+        files = {face: self._portrait_files(persona_id, face) for face in FACES}
+        return {face: found for face in files if (found := _first_picture(files[face], is_portrait=True))}
 
     def refresh(self) -> list[str]:
         """Reload changed files. A broken one keeps its last good version, and is reported once."""
@@ -132,13 +141,8 @@ class PersonaLibrary:
             path = self.path(persona_id)
             if path not in self._loaded:
                 raise PersonaError(f'"{persona_id}" comes with Moodring and cannot be removed.')
-            try:
-                for file in (path, path.with_suffix(".png"), backup_of(path)):
-                    file.unlink(missing_ok=True)
-            except OSError as error:
-                raise PersonaError(
-                    f"Cannot delete {path}: {error.strerror}. Check its permissions."
-                ) from None
+            portraits = self._own_portrait_files(persona_id).values()
+            _delete([path, path.with_suffix(".png"), backup_of(path), *portraits])
             self._loaded = {other: persona for other, persona in self._loaded.items() if other != path}
             self._stamps.pop(path, None)
             self._personas = self._bundled | {persona.id: persona for persona in self._loaded.values()}
@@ -146,19 +150,24 @@ class PersonaLibrary:
     def add(
         self, card: "Card", *, server: str = "", into: str | None = None, replace: bool = False
     ) -> Persona:
-        """Import a card, or with `into` add its lore to a persona.
+        """Import a card, or with `into` add its lore, or a zip of sprites, to a persona.
 
         A taken id gets a number, unless `replace` is set and the same server (or the operator) imported it.
         """
         with self._lock:
             if into is not None:
-                return self._add_lore(card.lorebook, self.find(into, server or None), server)
+                return self._add_to(self.find(into, server or None), card, server)
+            if card.is_sprites:
+                raise PersonaError(
+                    "This archive holds expression pictures, but no character. "
+                    "Name the persona to add them to, for example with --into mira."
+                )
             if card.persona is None:
                 raise PersonaError(
                     "This is a world-info file: it holds lore, but no character. "
                     "Name the persona to add it to, for example with --into luna."
                 )
-            return self._add_character(card.persona, card.avatar, server, replace)
+            return self._add_character(card.persona, card, server, replace)
 
     def _adopt(self, path: Path) -> Persona:
         """Load a file just written. Other files wait for `refresh`, whose caller reports their problems."""
@@ -168,16 +177,17 @@ class PersonaLibrary:
         self._personas = self._personas | {persona.id: persona}
         return persona
 
-    def _add_character(self, character: Persona, avatar: bytes | None, server: str, replace: bool) -> Persona:
+    def _add_character(self, character: Persona, card: "Card", server: str, replace: bool) -> Persona:
         for persona_id in candidate_ids(character.id):
             persona = character.model_copy(update={"id": persona_id, "server": server})
             existing = self.get(persona_id)
             if replace and existing and existing.server == server and not self.is_bundled(persona_id):
-                self.save(persona, avatar)
-                return persona
+                return self._save_import(persona, card)
             if existing == persona:
-                if avatar and not self.avatar(persona_id):
-                    self.save(persona, avatar)
+                if card.avatar and not self.avatar(persona_id):
+                    self.save(persona, card.avatar)
+                if not self.portraits(persona_id):
+                    self._write_portraits(persona_id, card.portraits)
                 return persona
             if existing is None and not stamp(self.path(persona_id)):
                 break
@@ -185,14 +195,49 @@ class PersonaLibrary:
             raise PersonaError(
                 f"This server already has {MAX_PERSONAS_PER_SERVER} characters. Remove one first."
             )
-        self.save(persona, avatar)
+        return self._save_import(persona, card)
+
+    def _save_import(self, persona: Persona, card: "Card") -> Persona:
+        self.save(persona, card.avatar)
+        self._write_portraits(persona.id, card.portraits)
+        files = self._own_portrait_files(persona.id)
+        _delete(file for face, file in files.items() if face not in card.portraits)
         return persona
 
-    def _add_lore(self, book: Lorebook, persona: Persona, server: str) -> Persona:
+    def _add_to(self, persona: Persona, card: "Card", server: str) -> Persona:
         if server and persona.server != server:
+            what = "portraits" if card.is_sprites else "lore"
             raise PersonaError(
-                f"{persona.name} is shared by every server, so only the operator can add lore."
+                f"{persona.name} is shared by every server, so only the operator can add {what}."
             )
+        if not card.is_sprites:
+            return self._add_lore(card.lorebook, persona)
+        self._write_portraits(persona.id, card.portraits)
+        return persona
+
+    def _write_portraits(self, persona_id: str, portraits: Mapping[Face, bytes]) -> None:
+        for face, file in self._own_portrait_files(persona_id).items():
+            if face in portraits:
+                write_atomically(file, portraits[face])
+
+    def _own_portrait_files(self, persona_id: str, faces: Iterable[Face] = FACES) -> dict[Face, Path]:
+        """Beside `mira.angry.yaml`, `mira.angry.png` is that persona's avatar, and no portrait of Mira."""
+        path, taken = self.path(persona_id), {other.stem for other in self._loaded}
+        return {face: file for face in faces if (file := portrait_path(path, face)).stem not in taken}
+
+    def _portrait_files(self, persona_id: str, face: Face) -> list[Path]:
+        """The operator's, then the bundled one, unless the operator has changed how the persona looks."""
+        if persona_id not in self._personas:
+            return []
+        files, original = (
+            [*self._own_portrait_files(persona_id, [face]).values()],
+            BUNDLED / f"{persona_id}.png",
+        )
+        if self.is_bundled(persona_id) and self.avatar(persona_id) == _first_picture([original]):
+            files.append(portrait_path(original, face))
+        return files
+
+    def _add_lore(self, book: Lorebook, persona: Persona) -> Persona:
         if not book.entries:
             raise PersonaError(f"This file holds no lore to add to {persona.name}. Import it by itself.")
         own = persona.lorebook
@@ -239,11 +284,26 @@ def _with_depth_on_entries(book: Lorebook) -> Lorebook:
     return book.model_copy(update={"entries": tuple(entries)})
 
 
-@lru_cache(maxsize=32)
-def _load_avatar(path: Path, version: Stamp) -> bytes | None:
-    from personas.avatars import make_avatar
+def _delete(files: Iterable[Path]) -> None:
+    for file in files:
+        try:
+            file.unlink(missing_ok=True)
+        except OSError as error:
+            raise PersonaError(f"Cannot delete {file}: {error.strerror}. Check its permissions.") from None
+
+
+def _first_picture(files: Iterable[Path], *, is_portrait: bool = False) -> bytes | None:
+    for file in files:
+        if (version := stamp(file)) and (picture := _load_picture(file, version, is_portrait)):
+            return picture
+    return None
+
+
+@lru_cache(maxsize=64)
+def _load_picture(path: Path, version: Stamp, is_portrait: bool) -> bytes | None:
+    from personas.avatars import make_avatar, make_portrait
 
     try:
-        return make_avatar(path.read_bytes())
+        return (make_portrait if is_portrait else make_avatar)(path.read_bytes())
     except (OSError, PersonaError):
         return None

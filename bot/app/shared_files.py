@@ -16,6 +16,7 @@ from filelock import AsyncFileLock
 from bot.rules.rulebook import Rulebook
 from personas.errors import PersonaError
 from personas.files import load_persona
+from personas.portraits import persona_stem
 from personas.yaml_files import MAX_YAML_BYTES
 from storage import files
 from storage.database import Database
@@ -147,7 +148,7 @@ def _move(own: str, shared: str | None, agreed: str | None) -> Move:
 
 def _without_emptied_folder(agreed: Mapping[str, str], stamps: Mapping[str, Stamp]) -> dict[str, str]:
     """If all of several personas vanish at once, assume an accident and fetch them again."""
-    had = {PurePosixPath(name).stem for name, digest in agreed.items() if digest and name != RULES}
+    had = {persona_stem(PurePosixPath(name)) for name, digest in agreed.items() if digest and name != RULES}
     if len(had) > 1 and stamps.keys() <= {RULES}:
         return {name: digest for name, digest in agreed.items() if name in stamps}
     return dict(agreed)

@@ -1,19 +1,26 @@
 """What an imported file held."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
+from personas.portraits import Face
 from personas.schema import Lorebook, Persona
 
 
 @dataclass(frozen=True)
 class Card:
     persona: Persona | None
-    """None for a world-info file, which holds only lore."""
+    """None for a world-info file, which holds only lore, and for a zip of sprites."""
     lorebook: Lorebook
     avatar: bytes | None = None
     left_out: tuple[str, ...] = ()
     """What was not carried over, as phrases to show the importer."""
     alternate_greetings: int = 0
+    portraits: Mapping[Face, bytes] = field(default_factory=dict)
+
+    @property
+    def is_sprites(self) -> bool:
+        return self.persona is None and bool(self.portraits)
 
     @property
     def lorebook_entries(self) -> int:

@@ -224,6 +224,28 @@ message_parts = Table(
     Column("content", Json),  # NULL when it would only repeat the line's text
 )
 
+# Talk in a listening channel that was not meant for the bot. Its author need not have an account.
+overheard = Table(
+    "overheard",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("platform", Text, nullable=False),
+    Column("member_id", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("place", Text, nullable=False),
+    Column("conversation", Text, nullable=False),
+    Column("position", BigInteger, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("at", Double, nullable=False, index=True),
+    Column("mentions", Json, nullable=False),
+    Column("reply_to", Text, nullable=False),
+    Index("ix_overheard_conversation", "conversation", "position"),
+    Index("ix_overheard_member", "member_id"),
+)
+
+# A hash of each account that has used `/overhear off`. It names no person, so it outlasts `/forget`.
+overhearing_opt_outs = Table("overhearing_opt_outs", metadata, Column("digest", Text, primary_key=True))
+
 checkins = Table(
     "checkins",
     metadata,

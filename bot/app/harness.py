@@ -9,10 +9,11 @@ from typing import Any
 from bot.commands.dispatch import suggest
 from bot.commands.feedback import react
 from bot.core.messages import Address, Attachment, Inbound, Member, Outlet, Quotation, Room
-from bot.intake.addressing import Addressed, find_addressee
+from bot.intake.addressing import Addressed, find_addressee, server_if_allowed
 from bot.intake.admission import admit
 from bot.intake.albums import HeldParts
 from bot.intake.limits import ReadFirstError, Readings
+from bot.intake.overhearing import overhear
 from bot.intake.revisions import find_stored, revise
 from bot.rules.bond import shown
 from bot.state.bonds import load_bond
@@ -48,10 +49,13 @@ class Harness:
             await react(services, inbound)
             return False
         async with services.database.read() as db:
-            addressed = await find_addressee(services, db, inbound)
+            if (server := await server_if_allowed(services.settings, db, inbound)) is None:
+                return False
+            addressed = await find_addressee(services, db, inbound, server)
         if addressed is None:
             if inbound.album:
                 self._held_parts.hold(inbound, services.clock())
+            await overhear(services, inbound, server)
             return False
         admitted = await self._admit(inbound, addressed, {})
         self._held_parts.release(inbound)

@@ -33,6 +33,8 @@ class Answer:
     joins_history: bool = False
     upload: UploadKind = ""
     """Made when the answer is sent, outside any transaction: see `bot.turn.send`."""
+    announcement: str = ""
+    """Posted after the answer, for everyone in the channel, even if the answer is whispered."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""`/channel`, `/server` and `/usage`."""
+"""`/server` and `/usage`, and what `/channel` shares with them."""
 
 import re
 from collections.abc import Callable
@@ -14,7 +14,6 @@ from bot.state.server_settings import (
     MAIN_CHAT,
     Alerts,
     ServerSettings,
-    channel_keys,
     lock_server,
     save_server,
 )
@@ -26,59 +25,19 @@ USAGE_DAYS = 7
 Change = Callable[[Call], None]
 
 
-def _without(keys: list[str], key: str) -> list[str]:
-    return [each for each in keys if each != key]
-
-
-def _here(call: Call) -> str:
-    return channel_keys(call.address)[0]
-
-
-def _value(call: Call) -> str:
+def value_of(call: Call) -> str:
     """Empty for any word that switches a setting off."""
     if not (value := call.option("value")):
         raise call.refusal("That needs a value, or `off`.")
     return "" if value.lower() in OFF else value
 
 
-def _open(call: Call) -> None:
-    call.server.open_channels = [*_without(call.server.open_channels, _here(call)), _here(call)]
-
-
-def _close(call: Call) -> None:
-    call.server.open_channels = _without(call.server.open_channels, _here(call))
-
-
-def _allow(call: Call) -> None:
-    call.server.allowed_channels = [*_without(call.server.allowed_channels, _here(call)), _here(call)]
-
-
-def _disallow(call: Call) -> None:
-    remaining = _without(call.server.allowed_channels, _here(call))
-    if not remaining:
-        raise call.refusal(
-            "First use `/channel allow` where I may talk. I then keep out of every other channel."
-        )
-    call.server.allowed_channels = remaining
-
-
-def _allow_everywhere(call: Call) -> None:
-    call.server.allowed_channels = []
-
-
-def _channel_persona(call: Call) -> None:
-    if name := _value(call):
-        call.server.channel_personas[_here(call)] = call.find_persona(name).id
-    else:
-        call.server.channel_personas.pop(_here(call), None)
-
-
 def _default_persona(call: Call) -> None:
-    call.server.default_persona = (name := _value(call)) and call.find_persona(name).id
+    call.server.default_persona = (name := value_of(call)) and call.find_persona(name).id
 
 
 def _allowed_personas(call: Call) -> None:
-    everyone, value = Cast.at(call.services.personas, call.address, ServerSettings()), _value(call)
+    everyone, value = Cast.at(call.services.personas, call.address, ServerSettings()), value_of(call)
     names = (
         [name.strip() for name in re.split("[,，]", value)] if re.search("[,，]", value) else value.split()
     )
@@ -88,14 +47,14 @@ def _allowed_personas(call: Call) -> None:
 def _moderator_role(call: Call) -> None:
     if not call.sender.is_moderator:
         raise call.refusal("Holding the moderator role is not enough to change it.")
-    role = re.fullmatch(r"<@&(\d+)>|(\d*)", _value(call))
+    role = re.fullmatch(r"<@&(\d+)>|(\d*)", value_of(call))
     if role is None or call.address.chat == call.address.server:
         raise call.refusal("Mention a Discord role, or give its id. On Telegram, admins are the moderators.")
     call.server.moderator_role = role[1] or role[2]
 
 
 def _alerts(call: Call) -> None:
-    address, value = call.address, _value(call).lower()
+    address, value = call.address, value_of(call).lower()
     here = Alerts(chat=MAIN_CHAT if address.chat == address.server else address.chat, thread=address.thread)
     choices = {"here": here, "": None} | (
         {} if call.sender.is_anonymous else {"me": Alerts(member=call.sender.id)}
@@ -117,14 +76,6 @@ def _unignore(call: Call) -> None:
         raise call.refusal("Name a member whom I ignore, or give their id. `/server` lists them.")
 
 
-CHANNEL_CHANGES: dict[str, Change] = {
-    "open": _open,
-    "close": _close,
-    "allow": _allow,
-    "disallow": _disallow,
-    "everywhere": _allow_everywhere,
-    "persona": _channel_persona,
-}
 SERVER_CHANGES: dict[str, Change] = {
     "persona": _default_persona,
     "personas": _allowed_personas,
@@ -135,7 +86,7 @@ SERVER_CHANGES: dict[str, Change] = {
 }
 
 
-async def _changed(call: Call, changes: dict[str, Change]) -> Call:
+async def changed(call: Call, changes: dict[str, Change]) -> Call:
     if not (action := call.option("action")):
         return call
     call = replace(call, server=await lock_server(call.db, call.address))
@@ -145,26 +96,8 @@ async def _changed(call: Call, changes: dict[str, Change]) -> Call:
     return call
 
 
-async def configure_channel(call: Call) -> Answer:
-    call = await _changed(call, CHANNEL_CHANGES)
-    if not call.server.allows(call.address):
-        return Answer(call.text("I'm switched off in this channel."))
-    cast = Cast.at(call.services.personas, call.address, call.server)
-    name = escape((await who_answers(call.db, cast)).name)
-    if call.server.is_open(call.address):
-        text = call.text(
-            "This channel is open: {name} answers every message that I am allowed to read.", name=name
-        )
-    else:
-        text = call.text("In this channel {name} answers when mentioned, replied to or named.", name=name)
-    allowed = call.text(
-        "Allowed channels: {channels}", channels=_channels(call, call.server.allowed_channels)
-    )
-    return Answer(f"{text}\n{allowed}")
-
-
 async def configure_server(call: Call) -> Answer:
-    call = await _changed(call, SERVER_CHANGES)
+    call = await changed(call, SERVER_CHANGES)
     server, none = call.server, call.text("none")
     cast, alerts = Cast.at(call.services.personas, call.address, server), server.alerts
     if alerts is None:
@@ -173,7 +106,7 @@ async def configure_server(call: Call) -> Answer:
         alerts_go_to = (
             call.text("a moderator's DMs")
             if alerts.member
-            else _channels(call, [alerts.thread or alerts.chat])
+            else channel_names(call, [alerts.thread or alerts.chat])
         )
     ignored = ", ".join(f"{escape(name)} ({member_id})" for member_id, name in server.ignored.items())
     default = await who_answers(call.db, cast, addressed=server.default_persona)
@@ -183,10 +116,14 @@ async def configure_server(call: Call) -> Answer:
             "Allowed personas: {names}",
             names=escape(", ".join(each.name for each in cast.personas.values()), 1000),
         ),
-        call.text("Allowed channels: {channels}", channels=_channels(call, server.allowed_channels)),
+        call.text("Allowed channels: {channels}", channels=channel_names(call, server.allowed_channels)),
         call.text(
             "Open channels: {channels}",
-            channels=_channels(call, server.open_channels) if server.open_channels else none,
+            channels=channel_names(call, server.open_channels) if server.open_channels else none,
+        ),
+        call.text(
+            "Listening in: {channels}",
+            channels=channel_names(call, list(server.listening)) if server.listening else none,
         ),
         call.text(
             "Moderator role: {role}", role=f"<@&{server.moderator_role}>" if server.moderator_role else none
@@ -197,7 +134,7 @@ async def configure_server(call: Call) -> Answer:
     return Answer("\n".join(f"- {line}" for line in lines))
 
 
-def _channels(call: Call, keys: list[str]) -> str:
+def channel_names(call: Call, keys: list[str]) -> str:
     if call.address.chat != call.address.server:
         names = [f"<#{key}>" for key in keys]
     else:
@@ -228,17 +165,6 @@ async def show_usage(call: Call) -> Answer:
 
 
 COMMANDS = (
-    Command(
-        "channel",
-        mark("Open this channel to me, allow it, or set its persona"),
-        configure_channel,
-        (
-            Option("action", mark("What to change"), choices=tuple(CHANNEL_CHANGES)),
-            Option("value", mark("For persona: a name, or off"), suggests=True),
-        ),
-        audience="quiet",
-        for_moderators=True,
-    ),
     Command(
         "server",
         mark("See or change personas, the moderator role, alerts and ignored members"),

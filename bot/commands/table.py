@@ -2,6 +2,7 @@
 
 from bot.commands import (
     appeal,
+    channel,
     characters,
     checkins,
     continuing,
@@ -39,6 +40,7 @@ COMMANDS: dict[str, Command] = {
         reset,
         privacy,
         guide,
+        channel,
         moderation,
         characters,
     )

@@ -1,4 +1,4 @@
-"""Whether something is meant for the bot. Anything else is never stored."""
+"""Whether something is meant for the bot. Anything else is at most overheard."""
 
 from dataclasses import dataclass
 
@@ -24,11 +24,16 @@ class Addressed:
     """The personas addressed after that one, in the order named."""
 
 
-async def find_addressee(services: Services, db: Connection, inbound: Inbound) -> Addressed | None:
+async def server_if_allowed(settings: Settings, db: Connection, inbound: Inbound) -> ServerSettings | None:
+    """None when the operator's allow lists shut the sender out."""
+    return await load_server(db, inbound.address) if await _is_on_allow_list(settings, db, inbound) else None
+
+
+async def find_addressee(
+    services: Services, db: Connection, inbound: Inbound, server: ServerSettings
+) -> Addressed | None:
     """None when it is not for the bot."""
-    if not await _is_on_allow_list(services.settings, db, inbound):
-        return None
-    address, server = inbound.address, await load_server(db, inbound.address)
+    address = inbound.address
     if inbound.sender.id in server.ignored and not server.is_moderator(inbound.sender):
         return None
     post = (

@@ -135,7 +135,8 @@ async def _queue_answer(call: Call, answer: Answer, crisis_text: str, *, in_cris
     columns = {"person_id": visitor and visitor.person.id, "offer": dump(offer) if choices else None}
     owner = replace(call.owner, persona_id=persona.id)
     lane = turns.crisis_lane_of(call.person.id) if crisis_text else call.command_lane
-    turn = await enqueue(services, db, call.wordless, "command", owner, lane, [reply], **columns)
+    replies = [reply, Reply(answer.announcement, call.address)] if answer.announcement else [reply]
+    turn = await enqueue(services, db, call.wordless, "command", owner, lane, replies, **columns)
     if not (turn and crisis_text):
         return turn
     context = TurnContext(services, turn, call.wordless, persona)

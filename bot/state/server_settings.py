@@ -1,9 +1,11 @@
 """What a server's moderators have chosen."""
 
+from dataclasses import replace
+
 from pydantic import BaseModel
 
 from bot.core.messages import Address, Member
-from storage import servers
+from storage import overheard, servers
 from storage.database import Connection
 
 MAIN_CHAT = "main"
@@ -17,10 +19,20 @@ class Alerts(BaseModel):
     member: str = ""
 
 
+class Listening(BaseModel):
+    """A channel, thread or topic whose talk is overheard."""
+
+    since: float
+    parent: str = ""
+    """A Discord thread's channel."""
+
+
 class ServerSettings(BaseModel):
     allowed_channels: list[str] = []
     """Empty allows them all; so does `allowed_personas`."""
     open_channels: list[str] = []
+    listening: dict[str, Listening] = {}
+    """By channel key. A thread does not inherit this, since its members may never see the announcement."""
     channel_personas: dict[str, str] = {}
     default_persona: str = ""
     allowed_personas: list[str] = []
@@ -34,6 +46,24 @@ class ServerSettings(BaseModel):
 
     def is_open(self, address: Address) -> bool:
         return any(key in self.open_channels for key in channel_keys(address))
+
+    def listens(self, address: Address) -> bool:
+        return channel_keys(address)[0] in self.listening and self.allows(address)
+
+    def overhears(self, address: Address, member: Member, at: float) -> bool:
+        """Whether to keep what this member wrote then. A backlog may be older than the announcement."""
+        if not self.listens(address) or member.id in self.ignored:
+            return False
+        return at >= self.listening[channel_keys(address)[0]].since
+
+    def listened_to(self, anywhere: Address) -> list[Address]:
+        """Every conversation that is set to listen, given any address in this server."""
+        if anywhere.chat == anywhere.server:
+            return [replace(anywhere, thread="" if key == MAIN_CHAT else key) for key in self.listening]
+        return [
+            replace(anywhere, chat=each.parent or key, thread=key if each.parent else "")
+            for key, each in self.listening.items()
+        ]
 
     def is_moderator(self, member: Member) -> bool:
         return member.is_moderator or self.moderator_role in member.roles
@@ -63,4 +93,10 @@ async def lock_server(db: Connection, address: Address) -> ServerSettings:
 
 
 async def save_server(db: Connection, address: Address, server: ServerSettings) -> None:
+    """Listening ends in a channel that is no longer allowed. What may no longer be overheard is erased."""
+    for each in server.listened_to(address):
+        if not server.allows(each):
+            del server.listening[channel_keys(each)[0]]
+    conversations = [each.conversation for each in server.listened_to(address)]
+    await overheard.keep_only(db, address.place.key, conversations, list(server.ignored))
     await servers.save_settings(db, address.place.key, server.model_dump(exclude_defaults=True))

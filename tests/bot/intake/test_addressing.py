@@ -2,6 +2,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.intake.addressing import find_addressee
+from bot.state.server_settings import load_server
 from storage.tables import turns
 from tests.support.world import CHANNEL
 
@@ -14,7 +15,8 @@ def sam(world):
 async def addressees(member, text, **fields):
     services = member.world.services
     async with services.database.read() as db:
-        found = await find_addressee(services, db, member.inbound(text, **{"mentioned": False, **fields}))
+        inbound = member.inbound(text, **{"mentioned": False, **fields})
+        found = await find_addressee(services, db, inbound, await load_server(db, member.address))
     return [found.persona_id, *found.others] if found else []
 
 

@@ -1,0 +1,124 @@
+"""`/channel`: how the bot behaves in one channel, thread or topic."""
+
+from bot.commands.call import Answer, Call
+from bot.commands.declaration import Command, Option
+from bot.commands.moderation import Change, changed, channel_names, value_of
+from bot.core.i18n import mark
+from bot.core.markdown import escape
+from bot.state.cast import Cast, who_answers
+from bot.state.server_settings import Listening, channel_keys
+from storage.overheard import MAX_LINES
+
+
+def _without(keys: list[str], key: str) -> list[str]:
+    return [each for each in keys if each != key]
+
+
+def _here(call: Call) -> str:
+    return channel_keys(call.address)[0]
+
+
+def _open(call: Call) -> None:
+    call.server.open_channels = [*_without(call.server.open_channels, _here(call)), _here(call)]
+
+
+def _listen(call: Call) -> None:
+    if not call.server.allows(call.address):
+        raise call.refusal("I'm switched off in this channel. Use `/channel allow` first.")
+    here, *parent = channel_keys(call.address)
+    call.server.listening.setdefault(here, Listening(since=call.now, parent="".join(parent)))
+
+
+def _close(call: Call) -> None:
+    call.server.listening.pop(_here(call), None)
+    call.server.open_channels = _without(call.server.open_channels, _here(call))
+
+
+def _allow(call: Call) -> None:
+    call.server.allowed_channels = [*_without(call.server.allowed_channels, _here(call)), _here(call)]
+
+
+def _disallow(call: Call) -> None:
+    remaining = _without(call.server.allowed_channels, _here(call))
+    if not remaining:
+        raise call.refusal(
+            "First use `/channel allow` where I may talk. I then keep out of every other channel."
+        )
+    call.server.allowed_channels = remaining
+
+
+def _allow_everywhere(call: Call) -> None:
+    call.server.allowed_channels = []
+
+
+def _channel_persona(call: Call) -> None:
+    if name := value_of(call):
+        call.server.channel_personas[_here(call)] = call.find_persona(name).id
+    else:
+        call.server.channel_personas.pop(_here(call), None)
+
+
+CHANNEL_CHANGES: dict[str, Change] = {
+    "open": _open,
+    "listen": _listen,
+    "close": _close,
+    "allow": _allow,
+    "disallow": _disallow,
+    "everywhere": _allow_everywhere,
+    "persona": _channel_persona,
+}
+
+
+async def configure_channel(call: Call) -> Answer:
+    was_listening = call.server.listens(call.address)
+    call = await changed(call, CHANNEL_CHANGES)
+    return Answer(await _state(call), announcement=_announcement(call, was_listening))
+
+
+async def _state(call: Call) -> str:
+    server, address = call.server, call.address
+    if not server.allows(address):
+        return call.text("I'm switched off in this channel.")
+    name = escape((await who_answers(call.db, Cast.at(call.services.personas, address, server))).name)
+    lines = [
+        call.text("This channel is open: {name} answers every message that I am allowed to read.", name=name)
+        if server.is_open(address)
+        else call.text("In this channel {name} answers when mentioned, replied to or named.", name=name),
+        call.text("I'm listening to the talk here. `/channel close` ends that.")
+        if server.listens(address)
+        else call.text("I'm not listening to the rest of the talk here."),
+        call.text("Allowed channels: {channels}", channels=channel_names(call, server.allowed_channels)),
+    ]
+    return "\n".join(lines)
+
+
+def _announcement(call: Call, was_listening: bool) -> str:
+    """Everyone here is told when listening starts or ends. `/channel listen` again repeats the notice."""
+    if not call.server.listens(call.address):
+        return (
+            call.text("I have stopped listening here, and erased what I overheard.") if was_listening else ""
+        )
+    if was_listening and call.option("action") != "listen":
+        return ""
+    return call.text(
+        "**A moderator has let me listen here**, so that I can follow the talk. I keep the last {lines} "
+        "messages, with their authors' names, for at most an hour, even those that are not meant for me. "
+        "When I write here, they go to the AI model that writes for me. They change nobody's score, and I "
+        "make no memories of them. To be left out, here and everywhere, use `/overhear off`.",
+        lines=MAX_LINES,
+    )
+
+
+COMMANDS = (
+    Command(
+        "channel",
+        mark("Let me listen here, open or allow this channel, or set its persona"),
+        configure_channel,
+        (
+            Option("action", mark("What to change"), choices=tuple(CHANNEL_CHANGES)),
+            Option("value", mark("For persona: a name, or off"), suggests=True),
+        ),
+        audience="quiet",
+        for_moderators=True,
+    ),
+)

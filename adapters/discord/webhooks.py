@@ -1,8 +1,8 @@
 """Webhooks, which let personas post under their own names and avatars.
 
-A post can change a webhook's avatar only to a public address, and we have none. So each persona gets a
-webhook of its own in each channel, with the picture uploaded once. The webhook's name ends in hashes of
-the persona's id and picture, so that it can be found after a restart.
+Each persona gets a webhook of its own in each channel, with its plain avatar. The webhook's name ends in
+hashes of the persona's id and picture, so that it can be found after a restart. A webhook is never edited:
+a post that shows a mood brings the address of its portrait.
 """
 
 import asyncio
@@ -18,6 +18,8 @@ import discord
 from adapters.discord.connection import cached_channel
 from adapters.discord.errors import describe, is_refusal
 from adapters.discord.parts import MAX_NAME_LENGTH, Part, Posted, addressee_heading
+from adapters.discord.portraits import Portraits
+from adapters.discord.runs import Runs
 from bot.core.messages import Outbound, Speaker
 
 log = logging.getLogger(__name__)
@@ -42,6 +44,7 @@ def accepted_name(name: str) -> str:
 class PersonaWebhooks:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
+        self._portraits, self._runs = Portraits(client), Runs()
         self._by_channel: OrderedDict[int, list[discord.Webhook]] = OrderedDict()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
@@ -84,15 +87,21 @@ class PersonaWebhooks:
 
     async def _post(
         self, webhook: discord.Webhook, speaker: Speaker, message: Outbound, part: Part
-    ) -> Posted:
+    ) -> Posted | None:
+        avatar_url = await self._portraits.url_of(speaker.portrait) if speaker.portrait else None
+        if speaker.is_caring and speaker.portrait and not avatar_url:
+            return None
         extras: dict[str, Any] = part.extras()
+        if avatar_url:
+            extras["avatar_url"] = avatar_url
         if message.address.thread:
             extras["thread"] = discord.Object(message.address.thread)
-        heading = self._addressee(message)
-        text, name = part.under(heading), accepted_name(speaker.name)
+        heading, run = self._addressee(message), self._runs.next(webhook.id, message, avatar_url)
+        text, name = part.under(heading), run.name(accepted_name(speaker.name))
         sent: discord.WebhookMessage = await webhook.send(
             text, username=name, suppress_embeds=True, wait=True, **extras
         )
+        run.last_id = sent.id
         return Posted(sent.id, webhook.id, bool(heading))
 
     def _addressee(self, message: Outbound) -> str:

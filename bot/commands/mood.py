@@ -16,6 +16,7 @@ from bot.rules.bond import LIMIT, shown
 from bot.rules.reasons import mark_of, may_show, reason_for_person
 from bot.rules.scoring import intimacy_of
 from bot.state.bonds import load_bond
+from bot.state.faces import face_for
 from bot.state.languages import system_language
 from bot.state.steps import TurnContext
 from personas.schema import Mood, Persona
@@ -100,7 +101,7 @@ async def draw_mood_card(context: TurnContext) -> Upload | None:
         bond = await load_bond(db, person.id, persona, services.tables, now)
         entries = await _visible_entries(db, person.id, persona, context.place)
     points = [Point(entry["at"], entry["score"], mark_of(entry["rule"])) for entry in entries]
-    language = system_language(person, member)
+    language, face = system_language(person, member), await face_for(context)
     label, score = mood_label(bond.mood, language), shown(bond.score)
 
     def draw_card() -> bytes:
@@ -109,7 +110,7 @@ async def draw_mood_card(context: TurnContext) -> Upload | None:
         card = MoodCard(
             persona.name,
             member.name,
-            avatar=services.personas.avatar(persona.id),
+            avatar=services.personas.portrait(persona.id, face),
             mood=bond.mood,
             mood_label=label,
             score=score,

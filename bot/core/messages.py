@@ -156,6 +156,10 @@ class Speaker:
     name: str
     avatar: bytes | None = None
     """A PNG."""
+    portrait: bytes | None = None
+    """A PNG of its face toward the person it answers, if that differs from the avatar."""
+    is_caring: bool = False
+    """They are in distress, so the avatar, which may be laughing, must not stand in for the portrait."""
 
 
 @dataclass(frozen=True)

@@ -72,8 +72,9 @@ class Drafts:
             self._task = asyncio.create_task(self._follow())
 
     @asynccontextmanager
-    async def writing(self) -> AsyncIterator[None]:
+    async def writing(self, decided: TurnContext) -> AsyncIterator[None]:
         """Offers are shown inside this. None arrives after it, so none can overtake the reply."""
+        self._context = decided  # a draft wears the reply's face, since an edit cannot change it
         self._is_writing = True
         try:
             yield

@@ -162,7 +162,7 @@ class Runner:
         context = self._context_at(turn)
         if is_late(turn, self._services.clock()):
             return await self._write(partial(store.unsent, context, "late")), False
-        async with self._drafts.writing():
+        async with self._drafts.writing(context):
             composed = await compose(context, reading, self._model, self._fetch, self._drafts)
         await self._store_late_fields(wait=False)  # the reply never waits for them
         return await self._store_reply(turn, composed), composed.may_need_summary

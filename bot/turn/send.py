@@ -9,8 +9,10 @@ from typing import Literal
 from bot.commands.mood import draw_mood_card
 from bot.commands.privacy import make_export
 from bot.core.messages import Outbound, Outlet, Speaker, TryLaterError, UndeliverableError, Upload
+from bot.state.faces import face_for
 from bot.state.records import Reply, UploadKind, load
 from bot.state.steps import TurnContext
+from personas.schema import Persona
 
 log = logging.getLogger(__name__)
 
@@ -58,10 +60,23 @@ async def outbound(context: TurnContext, reply: Reply, mark: str = ANSWER) -> Ou
         answers = "" if turn.kind == "checkin" else inbound.message_id
         message = replace(message, answers=answers, handle=inbound.handle)
     if persona := personas.get(reply.speaker):
-        # Only groups show an avatar. Loading one for the first time decodes a picture, so use a thread.
-        avatar = await asyncio.to_thread(personas.avatar, persona.id) if inbound.address.in_group else None
-        message = replace(message, speaker=Speaker(persona.id, persona.name, avatar))
+        message = replace(message, speaker=await _speaker(context, persona))
     return message
+
+
+async def _speaker(context: TurnContext, persona: Persona) -> Speaker:
+    if not context.inbound.address.in_group:  # only groups show an avatar
+        return Speaker(persona.id, persona.name)
+    personas, face = context.services.personas, await face_for(context)
+    if persona.id != context.persona.id and face != "caring":
+        face = "neutral"  # the mood is another persona's
+    # Loading a picture for the first time decodes it, so use a thread.
+    avatar, portrait = await asyncio.to_thread(
+        lambda: (personas.avatar(persona.id), personas.portrait(persona.id, face))
+    )
+    return Speaker(
+        persona.id, persona.name, avatar, None if portrait == avatar else portrait, face == "caring"
+    )
 
 
 async def deliver(

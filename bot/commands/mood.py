@@ -1,11 +1,11 @@
 """`/mood` and `/history`. In a group, neither shows what happened anywhere else, beyond the score."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command
+from bot.commands.mood_card import DRAWING_THREAD
 from bot.commands.mood_card.card import MoodCard, Point
 from bot.commands.talk import PERSONA
 from bot.core.i18n import mark, translate
@@ -38,9 +38,6 @@ FACES: dict[Mood, tuple[str, str]] = {
 BAR_CELLS = 10
 LEDGER_ROWS = 200
 HISTORY_LINES = 10
-
-# Only one, because the allocator keeps about 10 MiB for each thread that has ever drawn.
-_DRAWING_THREAD = ThreadPoolExecutor(1, "mood_card")
 
 
 def mood_label(mood: Mood, language: str) -> str:
@@ -120,7 +117,7 @@ async def draw_mood_card(context: TurnContext) -> Upload | None:
         )
         return draw(card)
 
-    picture = await asyncio.get_running_loop().run_in_executor(_DRAWING_THREAD, draw_card)
+    picture = await asyncio.get_running_loop().run_in_executor(DRAWING_THREAD, draw_card)
     return Upload("mood.png", picture, f"{persona.name}: {label}, {score}")
 
 

@@ -1,83 +1,41 @@
 """Draw a mood card. It takes tens of milliseconds, so call it in a thread."""
 
-import io
-import threading
-from functools import cache, lru_cache
-
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw
 
 from bot.commands.mood_card import shapes
 from bot.commands.mood_card.card import MoodCard
 from bot.commands.mood_card.curve import curve_panel, signed
+from bot.commands.mood_card.frame import (
+    DRAWING,
+    HEARTS,
+    MARGIN,
+    NAMES_LEFT,
+    WIDTH,
+    as_png,
+    backdrop,
+    draw_portrait,
+)
 from bot.commands.mood_card.lettering import letters_of, typeset
-from bot.commands.mood_card.palette import FAINT, INK, LINE, MOOD_COLOURS, NIGHT, PANEL
+from bot.commands.mood_card.palette import FAINT, INK, LINE, MOOD_COLOURS, NIGHT
 from bot.commands.mood_card.shapes import stamp
 from bot.core.i18n import translate
 from bot.rules.bond import BANDS, LIMIT
-from personas.schema import Mood
 
-WIDTH, HEIGHT, MARGIN = 960, 636, 48
-AVATAR, AVATAR_CENTRE = 148, (MARGIN + 82, 122)
-NAMES_LEFT, NAMES_WIDTH = 240, 440
+HEIGHT, NAMES_WIDTH = 636, 440
 GAUGE_MIDDLE, PANEL_TOP = 264, 344
-HEARTS = 5
-
-_drawing = threading.Lock()  # the cached fonts are not safe to share between threads
 
 
 def draw(card: MoodCard) -> bytes:
     """A PNG file."""
-    with _drawing:
-        image = _backdrop(card.mood).copy()
-        _portrait(image, card)
+    with DRAWING:
+        image = backdrop(card.mood, HEIGHT).copy()
+        draw_portrait(image, card.avatar, card.persona_name, MOOD_COLOURS[card.mood])
         _heading(image, card)
         _intimacy(image, card)
         _gauge(image, card)
         panel = curve_panel(card)
         image.paste(panel, (MARGIN, PANEL_TOP), shapes.rounded(*panel.size, 22))
-    output = io.BytesIO()
-    image.save(output, "PNG", compress_level=1)
-    return output.getvalue()
-
-
-@lru_cache(maxsize=2)
-def _backdrop(mood: Mood) -> Image.Image:
-    image = Image.new("RGB", (WIDTH, HEIGHT), NIGHT)
-    stamp(image, _glow(), AVATAR_CENTRE, MOOD_COLOURS[mood])
-    return image
-
-
-@cache
-def _glow() -> Image.Image:
-    fading = Image.radial_gradient("L").point(lambda distance: round(80 * max(0, 1 - distance / 180) ** 2.2))
-    return fading.resize((1100, 760), Image.Resampling.BILINEAR)
-
-
-def _portrait(image: Image.Image, card: MoodCard) -> None:
-    colour = MOOD_COLOURS[card.mood]
-    x, y = AVATAR_CENTRE
-    stamp(image, shapes.disc(AVATAR + 20), AVATAR_CENTRE, colour)
-    stamp(image, shapes.disc(AVATAR + 10), AVATAR_CENTRE, NIGHT)
-    if card.avatar and (picture := _thumbnail(card.avatar)):
-        image.paste(picture, (x - AVATAR // 2, y - AVATAR // 2), shapes.disc(AVATAR))
-        return
-    stamp(image, shapes.disc(AVATAR), AVATAR_CENTRE, PANEL)
-    if letters := letters_of(card.persona_name):
-        initial = next((letter for letter in letters if letter[0].isalnum()), letters[0])
-        typeset(initial.upper(), 72, bold=True).draw(ImageDraw.Draw(image), x, y + 26, colour, align=0.5)
-    else:
-        stamp(image, shapes.heart(72), AVATAR_CENTRE, colour)
-
-
-@lru_cache(maxsize=16)
-def _thumbnail(avatar: bytes) -> Image.Image | None:
-    try:
-        with Image.open(io.BytesIO(avatar)) as source:
-            # Portraits have the face near the top.
-            fitted = ImageOps.fit(source.convert("RGBA"), (AVATAR * 2, AVATAR * 2), centering=(0.5, 0.15))
-    except (OSError, SyntaxError, ValueError):
-        return None
-    return Image.alpha_composite(Image.new("RGBA", fitted.size, PANEL), fitted).convert("RGB").reduce(2)
+    return as_png(image)
 
 
 def _heading(image: Image.Image, card: MoodCard) -> None:

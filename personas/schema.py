@@ -21,7 +21,7 @@ Occasion = Literal[
     "gift_loved", "gift_liked", "gift_cold", "gift_too_soon", "forgiven", "cannot_see", "cannot_hear",
     "picture_too_large", "voice_too_long", "concern", "farewell", "appeal", "appeal_cold",
     "checkin", "mood_shift", "mood_loving", "mood_happy", "mood_content", "mood_neutral", "mood_annoyed",
-    "mood_angry", "mood_furious", "mood_cold_war",
+    "mood_angry", "mood_furious", "mood_cold_war", "vouch",
 ]  # fmt: skip
 
 Texts = Annotated[

@@ -42,12 +42,16 @@ class Decay:
     """In seconds. Both are by persona, with the default under the empty id."""
     thaw_seconds: float
     thawed_score: float
+    wait_after_vouch: float
+    """In seconds."""
 
     def shown_score(self, db: Connection) -> ColumnElement[Any]:
         latched = bonds.c.in_cold_war
         start = case((latched, float(self.thawed_score)), else_=bonds.c.score)
-        since = case((latched, bonds.c.offended_at + self.thaw_seconds), else_=bonds.c.scored_at)
-        least = func.least if db.is_postgres else func.min
+        least, greatest = (func.least, func.greatest) if db.is_postgres else (func.min, func.max)
+        unaided = bonds.c.offended_at + self.thaw_seconds
+        aided = greatest(unaided - bonds.c.vouched_hours * 3600.0, bonds.c.vouched_at + self.wait_after_vouch)
+        since = case((latched, least(unaided, aided, type_=Double)), else_=bonds.c.scored_at)
         halvings = least((self.now - since) / _by_persona(self.half_lives), MAX_HALVINGS)
         baseline = _by_persona(self.baselines)
         decayed = baseline + (start - baseline) * func.power(0.5, halvings, type_=Double)

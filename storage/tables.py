@@ -93,6 +93,11 @@ visits = Table(
     Column("place", Text, primary_key=True),
     _label("chosen_persona"),
     Column("has_talked", Boolean, nullable=False, server_default=false()),
+    # Set while they are on the server's `/top` board.
+    Column("board_name", Text),
+    Column("board_joined_at", Double),
+    Column("board_seen_at", Double),
+    _partial_index("ix_visits_board", "place", where="board_name IS NOT NULL"),
 )
 
 bonds = Table(
@@ -118,6 +123,10 @@ bonds = Table(
     Column("repeats_today", Json, nullable=False, server_default="{}"),
     Column("gifts_given", Json, nullable=False, server_default="{}"),
     Column("losses", Json),
+    Column("quarrel_from", Double),
+    Column("vouched_points", Double, nullable=False, server_default="0"),
+    Column("vouched_hours", Double, nullable=False, server_default="0"),
+    _moment("vouched_at"),
 )
 
 ledger = Table(

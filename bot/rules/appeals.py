@@ -12,13 +12,13 @@ from bot.core.clock import DAY, HOUR
 from bot.rules.bond import ANNOYED, COLD_WAR, LIMIT, Bond, Entry, Loss, shown
 from bot.rules.decay import decayed
 from bot.rules.gifts import Purse, given
-from bot.rules.reasons import GIFT_PREFIX, QUARRELS, may_show
+from bot.rules.reasons import GIFT_PREFIX, KIND_WORDS, QUARRELS, VOUCH, VOUCHED_FOR, may_show
 from bot.rules.situation import Situation
+from bot.rules.vouching import room_in_grudge
 
 WEEK = 7 * DAY
 APPEAL = "appeal"
 LOSS_RULES = (*QUARRELS, "teasing")
-_KIND_WORDS = ("sharing", "thanks", "compliment", "affection", "teasing")
 
 Refusal = Literal["switched_off", "no_loss", "closed", "already", "grave", "too_old", "none_left"]
 
@@ -79,7 +79,7 @@ def taken_back(case: Case, situation: Situation) -> Bond:
     """The appeal must have been granted. It is a ledger row even if no points were left to give back."""
     bond, loss, now = case.bond, case.bond.standing_loss, situation.now
     assert loss is not None
-    after = bond.moved(APPEAL, max(bond.score, _score_without(loss, case.ledger, situation)), now)
+    after = bond.moved(APPEAL, max(bond.score, _score_without(loss, case, situation)), now)
     after = replace(
         after,
         # Only a loss raises these, and any later one has been taken back.
@@ -96,16 +96,24 @@ def taken_back(case: Case, situation: Situation) -> Bond:
     return after.because(APPEAL, situation.place.key)
 
 
-def _score_without(loss: Loss, ledger: Sequence[Entry], situation: Situation) -> float:
+def _score_without(loss: Loss, case: Case, situation: Situation) -> float:
     """Replays what came after the loss, from the score before it.
 
     Adding the lost points back would pay twice for whatever decay or an apology has already restored.
     """
     temperament, tables = situation.persona.temperament, situation.tables
     bond = Bond(loss.score, loss.at, in_cold_war=loss.score <= COLD_WAR, offended_at=loss.offended_at)
+    bond = replace(
+        bond,
+        quarrel_from=loss.quarrel_from,
+        vouched_points=loss.vouched_points,
+        vouched_hours=case.bond.vouched_hours,
+        vouched_at=case.bond.vouched_at,
+        gifts_given=case.bond.gifts_given,
+    )
     # An offence at the lowest score has no row, so the ledger then starts at an earlier loss.
-    for entry in ledger if loss.points else ():
-        if entry.change > 0:
+    for entry in case.ledger if loss.points else ():
+        if entry.change > 0 or entry.rule == VOUCH:  # what they paid for a friend stays paid
             bond = _earning_again(decayed(bond, temperament, tables, entry.at), entry, situation)
     return decayed(bond, temperament, tables, situation.now).score
 
@@ -119,7 +127,9 @@ def _earning_again(bond: Bond, entry: Entry, situation: Situation) -> Bond:
         return amends.bond if shown(bond.score) <= ANNOYED else bond
     if entry.rule == "apology":
         ceiling = max(bond.score, situation.persona.temperament.baseline)
-    elif gift or entry.rule in _KIND_WORDS:
+    elif entry.rule == VOUCHED_FOR:
+        ceiling = bond.score + room_in_grudge(bond, situation)
+    elif gift or entry.rule in (*KIND_WORDS, VOUCH):
         ceiling = LIMIT
     else:
         return bond

@@ -10,20 +10,25 @@ from personas.schema import Temperament
 
 def decayed(bond: Bond, temperament: Temperament, tables: Tables, now: float) -> Bond:
     if bond.in_cold_war:
-        thaw = _thaw_time(bond, tables)
+        thaw = thaw_time(bond, tables)
         if now < thaw:
             return bond
         bond = bond.moved("thaw", THAWED, thaw).because("thaw", "")
     if now <= bond.scored_at:
         return bond
-    kept = 0.5 ** ((now - bond.scored_at) / (temperament.half_life_hours * HOUR))
-    return bond.moved("decay", temperament.baseline + (bond.score - temperament.baseline) * kept, now)
+    return bond.moved("decay", drifted(bond.score, now - bond.scored_at, temperament), now)
+
+
+def drifted(score: float, seconds: float, temperament: Temperament) -> float:
+    """Outside a cold war."""
+    kept = math.pow(0.5, max(seconds, 0) / (temperament.half_life_hours * HOUR))
+    return temperament.baseline + (score - temperament.baseline) * kept
 
 
 def next_visible_change(bond: Bond, temperament: Temperament, tables: Tables) -> float | None:
     """When the rounded score will next differ, so that the sweep visits no bond before it must."""
     if bond.in_cold_war:
-        return _thaw_time(bond, tables)
+        return thaw_time(bond, tables)
     gap = bond.score - temperament.baseline
     gap_at_edge = shown(bond.score) - math.copysign(0.5, gap) - temperament.baseline
     if gap * gap_at_edge <= 0:
@@ -31,5 +36,8 @@ def next_visible_change(bond: Bond, temperament: Temperament, tables: Tables) ->
     return bond.scored_at + temperament.half_life_hours * HOUR * math.log2(gap / gap_at_edge) + 1
 
 
-def _thaw_time(bond: Bond, tables: Tables) -> float:
-    return bond.offended_at + tables.cold_war.thaw_days * DAY
+def thaw_time(bond: Bond, tables: Tables) -> float:
+    """Vouches bring it forward, but always leave a wait, even if an appeal then moves the offence back."""
+    unaided = bond.offended_at + tables.cold_war.thaw_days * DAY
+    earliest = bond.vouched_at + tables.vouching.wait_left_hours * HOUR
+    return min(unaided, max(unaided - bond.vouched_hours * HOUR, earliest))

@@ -5,12 +5,14 @@ from typing import Literal
 from bot.core.clock import DAY
 from bot.core.i18n import mark, translate
 from bot.core.place import Place
-from bot.rules.bond import ANNOYED, Bond, shown
+from bot.rules.bond import Bond
 from bot.rules.schema import Tables
 
 REASON_SECONDS = DAY
 GIFT_PREFIX = "gift:"
 Mark = Literal["", "gift", "quarrel"]
+VOUCH, VOUCHED_FOR = "vouch", "vouched_for"
+KIND_WORDS = ("sharing", "thanks", "compliment", "affection", "teasing")
 QUARRELS = ("rudeness", "insult", "boundary")
 
 REASONS = {
@@ -24,6 +26,8 @@ REASONS = {
     "apology": ("they apologised", mark("you apologised")),
     "boundary": ("they crossed a line", mark("a line was crossed")),
     "appeal": ("they cleared up a misunderstanding", mark("a loss was taken back")),
+    VOUCH: ("they stood up for a friend", mark("you vouched for a friend")),
+    VOUCHED_FOR: ("a friend put in a good word for them", mark("a friend vouched for you")),
     "thaw": ("time has softened a long quarrel", mark("time ended the cold war")),
     "decay": ("", mark("time passed")),
     "start": ("", mark("you met")),
@@ -47,7 +51,7 @@ def may_show(origin_key: str, place: Place) -> bool:
 
 def reason_for_prompt(bond: Bond, place: Place, tables: Tables, now: float) -> str:
     """An old reason is dropped, except for a quarrel that still accounts for the mood."""
-    is_unmended = bond.reason in QUARRELS and shown(bond.score) <= ANNOYED
+    is_unmended = bond.reason in QUARRELS and bond.is_upset
     is_stale = now - bond.reason_at > REASON_SECONDS and not is_unmended
     if is_stale or not may_show(bond.reason_place, place):
         return ""

@@ -16,7 +16,7 @@ Wish = Literal[
 ]
 Occasion = Literal[
     "gift_loved", "gift_liked", "gift_cold", "gift_too_soon", "forgiven", "checkin", "mood_shift", "continue",
-    "appeal", "appeal_cold",
+    "appeal", "appeal_cold", "vouch",
 ]  # fmt: skip
 Formality = Literal["casual", "formal"]
 Length = Annotated[int, Field(ge=20, le=8000)]
@@ -135,6 +135,31 @@ class Appeals(Section):
     per_week: int = Field(ge=0, le=100)
 
 
+class Vouching(Section):
+    min_score: int = Field(ge=20, le=100)
+    min_intimacy: int = Field(ge=0, le=5)
+    every_hours: float = Field(gt=0, le=720)
+    cost: float = Field(gt=0, le=35)
+    points: float = Field(ge=0)
+    max_points: float = Field(ge=0, le=100)
+    hours: float = Field(ge=0, le=8760)
+    max_hours: float = Field(ge=0, le=8760)
+    wait_left_hours: float = Field(ge=1, le=8760)
+    enabled: bool
+
+    @model_validator(mode="after")
+    def _costs_what_it_gives(self) -> Self:
+        if self.points > self.cost:
+            raise ValueError("points is above cost, so two friends could gain by vouching for each other")
+        return self
+
+
+class Board(Section):
+    size: int = Field(ge=1, le=10)
+    min_score: int = Field(ge=1, le=100)
+    absent_days: int = Field(ge=2, le=3650)
+
+
 class Feeling(Section):
     valence: ByIntensity[Annotated[float, Field(ge=-1, le=1)]]
     arousal: ByIntensity[Annotated[float, Field(ge=-1, le=1)]]
@@ -171,6 +196,8 @@ class Tables(Section):
     scoring: Scoring
     cold_war: ColdWar
     appeals: Appeals
+    vouching: Vouching
+    board: Board
     circumplex: dict[Emotion, Feeling]
     coins: Coins
     gifts: dict[Name, Gift]

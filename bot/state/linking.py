@@ -80,6 +80,7 @@ def _with_counters_of(bond: Bond, other: Bond) -> Bond:
         offended_at=max(bond.offended_at, other.offended_at),
         friendly_days=max(bond.friendly_days, other.friendly_days),
         last_friendly_day=max(bond.last_friendly_day, other.last_friendly_day),
+        vouched_points=max(bond.vouched_points, other.vouched_points),
         times_angered=max(bond.times_angered, other.times_angered),
         times_hurt=max(bond.times_hurt, other.times_hurt),
         tally_day=today[0].tally_day,

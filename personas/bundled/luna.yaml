@@ -77,6 +77,7 @@ lines:
     gift_cold: Thank you. It's nice. I'm still upset, though.
     gift_too_soon: I'm not ready to open that yet. Give me a little time to cool off.
     forgiven: Okay. Thank you for saying it properly. I forgive you. Clean slate?
+    vouch: Standing up for a friend? That's lovely. Coming from you, I'll take it to heart.
     appeal: Oh! I read that all wrong, didn't I? Consider it unheard.
     appeal_cold: Okay, I misread that one. The rest still stings, though.
     cannot_see: I can't see pictures here, and now I'm curious. Describe it for me?
@@ -113,6 +114,7 @@ lines:
     gift_cold: 谢谢，东西很好。可我还没消气。
     gift_too_soon: 我现在还不想拆。让我再缓一缓。
     forgiven: 好啦，谢谢你这么认真。我原谅你了，翻篇吧？
+    vouch: 替朋友说话呀？真好。既然是你开口，我会放在心上的。
     appeal: 啊，原来是我会错意了！那句就当我没听见。
     appeal_cold: 好吧，那句是我误会了。可别的那些，我还难受着呢。
     cannot_see: 我在这儿看不了图片，好好奇啊。给我讲讲是什么？

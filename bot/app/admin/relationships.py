@@ -188,6 +188,7 @@ def _decay_now(services: Services) -> reports.Decay:
         half_lives={name: each.half_life_hours * HOUR for name, each in temperaments.items()},
         thaw_seconds=services.tables.cold_war.thaw_days * DAY,
         thawed_score=THAWED,
+        wait_after_vouch=services.tables.vouching.wait_left_hours * HOUR,
     )
 
 

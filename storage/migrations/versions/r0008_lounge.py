@@ -8,7 +8,19 @@ down_revision = "0007"
 
 
 def upgrade() -> None:
+    _add_vouches_and_boards()
     _add_overhearing()
+
+
+def _add_vouches_and_boards() -> None:
+    op.add_column("bonds", sa.Column("quarrel_from", sa.Double()))
+    for name in ("vouched_points", "vouched_hours", "vouched_at"):
+        op.add_column("bonds", sa.Column(name, sa.Double(), nullable=False, server_default="0"))
+    op.add_column("visits", sa.Column("board_name", sa.Text()))
+    for name in ("board_joined_at", "board_seen_at"):
+        op.add_column("visits", sa.Column(name, sa.Double()))
+    where = sa.text("board_name IS NOT NULL")
+    op.create_index("ix_visits_board", "visits", ["place"], sqlite_where=where, postgresql_where=where)
 
 
 def _add_overhearing() -> None:

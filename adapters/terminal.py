@@ -67,6 +67,8 @@ class Terminal:
         self._has_draft = False
         self._awaited = ""
         self._answer: Outbound | None = None
+        self._others: list[Outbound] = []
+        self._unshown: list[Outbound] = []
         self._may_be_forgotten = False
 
     async def talk(self, persona_id: str) -> None:
@@ -90,12 +92,16 @@ class Terminal:
             self._stderr.print(Text(_printable(message.notice)), style="dim")
         if message.answers != self._awaited:
             self._stderr.print(Text(_printable(message.text)), style="dim")
+        elif self._answer and self._answer.speaker:  # a further persona, or the limit that stopped it
+            self._others.append(message)
+            self._unshown.append(message)
         else:
-            self._answer = message
+            self._answer, self._unshown = message, [message]
         yield message.key
 
     async def keep_typing(self, address: Address) -> None:
         if self._is_live:
+            self._show_arrived()  # while the next persona writes
             self._area.show(Spinner("simpleDots", style="status.spinner"))
             try:
                 await asyncio.Event().wait()
@@ -128,7 +134,7 @@ class Terminal:
 
     async def _exchange(self, line: str) -> None:
         inbound = self._inbound(line)
-        self._awaited, self._answer = inbound.message_id, None
+        self._awaited, self._answer, self._others, self._unshown = inbound.message_id, None, [], []
         try:
             await self._harness.accept(inbound)
             await self._harness.idle()
@@ -140,9 +146,11 @@ class Terminal:
             report = await self._report(self._answer)
             if inbound.command in ("", "chat"):
                 report |= {name: value for name, value in UNREAD.items() if name not in report}
+            if self._others:
+                report["others"] = [_other_report(each) for each in self._others]
             print(json.dumps(report, ensure_ascii=False), flush=True)
-        elif self._answer:
-            self._show(self._answer)
+        else:
+            self._show_arrived()
 
     def _inbound(self, line: str) -> Inbound:
         inbound = Inbound(self._address, uuid.uuid4().hex, self._member, line)
@@ -167,6 +175,11 @@ class Terminal:
             if terminal_files.is_zipped(answer.upload):
                 report["file"] = self._save(answer.upload)
         return report
+
+    def _show_arrived(self) -> None:
+        while self._unshown:
+            self._erase_draft()
+            self._show(self._unshown.pop(0))
 
     def _show(self, answer: Outbound) -> None:
         self._stdout.print(_spoken(answer))
@@ -201,6 +214,10 @@ class Terminal:
         if is_unseen:
             self._stdout.print(Text(_CONTROLS.sub("", line).rstrip()))
         return line
+
+
+def _other_report(message: Outbound) -> dict[str, Any]:
+    return {"persona": message.speaker and message.speaker.id, "reply": message.text, **message.report}
 
 
 def _spoken(message: Outbound) -> Text:

@@ -25,6 +25,9 @@ lines:
     vouch: That is good of you. I'll bear it in mind.
     appeal: I took that the wrong way. No hard feelings.
     appeal_cold: I misread that one. I'm still upset about the rest.
+    hand_off:
+      - "{{other}} is the better one to answer this. Over to {{other}}."
+      - "I'll pass this to {{other}}."
     cannot_see: I can't see pictures here. Would you describe it?
     cannot_hear: I can't listen to audio here. Would you type it?
     picture_too_large: That picture is too large for me to open. Could you send a smaller one?
@@ -60,6 +63,9 @@ lines:
     vouch: 你有心了，我会记着的。
     appeal: 是我误会了，那句话不算数。
     appeal_cold: 那一句是我误会了。不过别的事，我还没消气。
+    hand_off:
+      - "这件事{{other}}更合适，我请{{other}}来回答。"
+      - "这个我转给{{other}}。"
     cannot_see: 我在这里看不了图片，能描述一下吗？
     cannot_hear: 我在这里听不了语音，能打字告诉我吗？
     picture_too_large: 这张图片太大了，我打不开。能发一张小一点的吗？

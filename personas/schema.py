@@ -19,7 +19,7 @@ Tone = Literal[
 Occasion = Literal[
     "greeting", "fallback", "crisis", "boundary", "confusion", "cool", "cold_war", "apology_hint",
     "gift_loved", "gift_liked", "gift_cold", "gift_too_soon", "forgiven", "cannot_see", "cannot_hear",
-    "picture_too_large", "voice_too_long", "concern", "farewell", "appeal", "appeal_cold",
+    "picture_too_large", "voice_too_long", "concern", "farewell", "appeal", "appeal_cold", "hand_off",
     "checkin", "mood_shift", "mood_loving", "mood_happy", "mood_content", "mood_neutral", "mood_annoyed",
     "mood_angry", "mood_furious", "mood_cold_war", "vouch",
 ]  # fmt: skip

@@ -10,6 +10,7 @@ from personas.schema import Occasion, Persona, Section, Texts
 from personas.yaml_files import read_yaml
 
 _SOMEONE = {"en": "friend", "zh": "朋友"}
+_SOMEONE_ELSE = {"en": "someone else", "zh": "别人"}
 
 
 class _Defaults(Section):
@@ -22,6 +23,7 @@ def stock_line(
     language: str,
     *,
     user: str = "",
+    other: str = "",
     seed: int = 0,
     in_group: bool = False,
     now: datetime | None = None,
@@ -35,7 +37,7 @@ def stock_line(
         said = expand(line, char=persona.char, user=user or _SOMEONE[spoken], seed=str(seed), now=now).strip()
         if said:
             break
-    return said
+    return said.replace("{{other}}", other or _SOMEONE_ELSE[spoken])
 
 
 def without_own_lines(persona: Persona) -> Persona:

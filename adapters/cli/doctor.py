@@ -11,6 +11,7 @@ from bot.core.clock import DAY, day_of
 from bot.core.errors import SetupError
 from bot.core.settings import Settings, settings_warnings
 from bot.models.base import ModelError
+from bot.rules.ensemble import targets_in
 from bot.rules.rulebook import RULES_FILE, Rulebook
 from personas.errors import PersonaError
 from personas.library import PersonaLibrary
@@ -79,12 +80,22 @@ async def _settings(settings: Settings) -> list[Finding]:
 
 async def _files(settings: Settings) -> list[Finding]:
     personas = PersonaLibrary(settings.data_dir / "personas").all()
-    overlays = Rulebook(settings.data_dir / RULES_FILE).tables.overlays
+    tables, ids = Rulebook(settings.data_dir / RULES_FILE).tables, [persona.id for persona in personas]
+    overlays = tables.overlays
     return [
         Finding(
             "ok",
             f"{len(personas)} personas and {len(overlays)} overlay rules; data folder {settings.data_dir}",
-        )
+        ),
+        *(
+            Finding(
+                "problem",
+                f"The rule {rule} in {RULES_FILE} has `hand_to: {target}`, but no persona has that id. "
+                "`moodring persona list` shows the ids.",
+            )
+            for rule, target in targets_in(tables).items()
+            if target not in ids
+        ),
     ]
 
 

@@ -19,6 +19,7 @@ from bot.rules.bond import shown
 from bot.state.bonds import load_bond
 from bot.state.cast import load_cast, who_answers
 from bot.state.queue import key_of, message_key
+from bot.state.relay import with_copies
 from bot.state.services import Services
 from bot.turn.lanes import Lanes
 from personas.text import encodable
@@ -63,11 +64,11 @@ class Harness:
 
     async def edit(self, inbound: Inbound) -> None:
         """A message as it now reads. Raises `StorageError`."""
-        await self._revise([key_of(inbound)], _encodable(inbound))
+        await self._revise(inbound.address, [key_of(inbound)], _encodable(inbound))
 
     async def delete(self, address: Address, message_ids: Iterable[str]) -> None:
         """Messages, a persona's included, that were deleted on the platform. Raises `StorageError`."""
-        await self._revise([message_key(address.conversation, each) for each in message_ids], None)
+        await self._revise(address, [message_key(address.conversation, each) for each in message_ids], None)
 
     async def suggest(
         self, address: Address, member: Member, option: str, typed: str
@@ -144,9 +145,9 @@ class Harness:
         reading = await services.readers.read_without_model(text)
         return await self._admit(inbound, addressed, {**readings, text: reading})
 
-    async def _revise(self, keys: list[str], edited: Inbound | None) -> None:
+    async def _revise(self, address: Address, keys: list[str], edited: Inbound | None) -> None:
         async with self.services.database.read() as db:
-            stored = await find_stored(db, keys)
+            stored = await find_stored(db, keys if address.in_group else with_copies(keys))
         for key, person_id in stored.items():
             async with self.services.database.write() as db:
                 turn = await revise(self.services, db, key, person_id, edited)

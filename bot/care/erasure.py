@@ -8,6 +8,7 @@ from bot.core.place import DM
 from bot.state.bonds import load_bond, save_bond
 from bot.state.queue import enqueue
 from bot.state.records import Reply
+from bot.state.relay import leave_out
 from bot.state.services import Services
 from bot.state.steps import load_context
 from personas.schema import Persona
@@ -23,6 +24,7 @@ async def fresh_start(services: Services, db: Connection, person: Person, person
     now = services.clock()
     bond = await load_bond(db, person.id, persona, services.tables, now)
     await erase_talk(services, db, person, Scope(person.id, persona.id))
+    await leave_out(db, person.id, persona.id)
     await bonds.clear_ledger(db, person.id, persona.id)
     await save_bond(
         db, person.id, persona, services.tables, bond.fresh_start(persona.temperament.baseline, now)

@@ -44,6 +44,8 @@ class QueuedWork:
     kind: Kind
     text: str = ""
     persona: Persona | None = None
+    others: tuple[str, ...] = ()
+    """The personas that a message names after the first."""
 
 
 class RefusalError(Exception):

@@ -11,6 +11,7 @@ from bot.rules.decide import decide_appeal
 from bot.state.languages import system_language
 from bot.state.parts import enclosures_of, load_parts, words_of
 from bot.state.records import Plan, Reply, Why, load
+from bot.state.relay import message_behind
 from bot.state.steps import Composed, Decided, TurnContext
 from personas.schema import Persona
 from storage import history, turns
@@ -33,7 +34,9 @@ async def prepare_retry(context: TurnContext, db: Connection, person: Person) ->
     said = next(
         (line for line in lines if not line["by_persona"] and line["turn_id"] == lines[0]["turn_id"]), None
     )
-    earlier = await turns.get(db, said["turn_id"]) if said else None
+    earlier = await turns.get(db, lines[0]["turn_id"]) if lines else None
+    if earlier and earlier["why"] and not said:  # in a group, it may have answered after another persona
+        said = await message_behind(context, db, load(Why, earlier["why"]).relay)
     language = system_language(person, context.inbound.sender)
     if not said or not earlier or not earlier["why"] or earlier["lane"]:  # which may be waiting in a crowd
         return Composed(Reply(translate("There is no reply to try again yet.", language)))
@@ -50,7 +53,7 @@ async def prepare_retry(context: TurnContext, db: Connection, person: Person) ->
         )
         return Composed(Reply(refusal))
     text = (words_of(parts) if enclosures else said["text"]) if why.appraisal else ""
-    plan = Plan(decision, why.appraisal, text, retries=earlier["id"], enclosures=enclosures)
+    plan = Plan(decision, why.appraisal, text, retries=earlier["id"], enclosures=enclosures, relay=why.relay)
     return Decided(plan, also=partial(record_feedback, person=person, turn=earlier, vote=RETRIED))
 
 

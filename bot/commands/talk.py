@@ -54,7 +54,7 @@ def _list_personas(call: Call) -> Answer:
 async def chat(call: Call) -> QueuedWork:
     text = call.option("text")
     called = call.cast.called_in(text)
-    return QueuedWork("message", text, call.cast.personas[called[0]] if called else None)
+    return QueuedWork("message", text, call.cast.personas[called[0]] if called else None, called[1:])
 
 
 PERSONA = Option("persona", mark("Which persona"), suggests=True)

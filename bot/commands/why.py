@@ -11,7 +11,7 @@ from bot.core.markdown import escape, signed
 from bot.expression.checks import Fault
 from bot.expression.composer import Polish
 from bot.rules.bond import shown
-from bot.state.records import Choice, Why, load
+from bot.state.records import Choice, Relay, Why, load
 from storage import history, turns
 
 MAX_DRAFT_LENGTH = 3000
@@ -61,6 +61,7 @@ async def explain(call: Call) -> Answer:
             score=signed(shown(decision.score)),
             mood=mood_label(decision.mood, call.language),
         ),
+        *_other_personas(call, row["persona_id"], why.relay),
         *await lines_for_why(call, row),
     ]
     stored = await history.polish_of(call.db, replace(call.owner, persona_id=row["persona_id"]), row["id"])
@@ -82,6 +83,27 @@ async def explain(call: Call) -> Answer:
     return Answer(
         "\n".join([*lines, rewritten]), (Choice(call.text("Show the draft"), "why", {"show": "draft"}),)
     )
+
+
+def _other_personas(call: Call, persona_id: str, relay: Relay | None) -> list[str]:
+    def names(*ids: str) -> str:
+        return ", ".join(escape(p.name if (p := call.services.personas.get(each)) else each) for each in ids)
+
+    if relay is None:
+        return []
+    everyone = (*relay.personas_before, persona_id, *relay.after)
+    if relay.rule and len(everyone) > 1:
+        handed = call.text(
+            "- Hand-off: the rule `{rule}` passed it from {first} to {second}. Only {first} scored it.",
+            rule=relay.rule,
+            first=names(everyone[0]),
+            second=names(everyone[1]),
+        )
+        return [handed]
+    lines = [call.text("- Asked in turn: {names}", names=names(*everyone))] if len(everyone) > 1 else []
+    if relay.left_out:
+        lines.append(call.text("- Too many at once, so not asked: {names}", names=names(*relay.left_out)))
+    return lines
 
 
 def _draft(call: Call, polish: Polish | None) -> Answer:

@@ -62,6 +62,10 @@ class Scene:
     in_group: bool = False
     history: tuple[Line, ...] = ()
     """Oldest first. Its start moves in jumps, so that prefix caches keep hitting."""
+    answers: tuple[Line, ...] = ()
+    """What other personas have already replied to this message."""
+    company: tuple[str, ...] = ()
+    """The names of the other personas that answer this message, before or after."""
     lines_exchanged: int = 0
     """Between this member and the persona here, in view or not."""
     summary: str = ""

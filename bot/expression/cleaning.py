@@ -136,7 +136,7 @@ def _own_lines(text: str, scene: Scene) -> str:
     persona = scene.persona
     own = _OWN_ROLES | _spellings({persona.name, persona.char})
     speakers = {scene.speaker} | {line.speaker for line in scene.history if line.persona_id != persona.id}
-    others = _OTHER_ROLES | _spellings(speakers)
+    others = _OTHER_ROLES | _spellings(speakers | set(scene.company))
     kept: list[str] = []
     in_code = for_another = False
     for line in text.strip().split("\n"):

@@ -207,6 +207,7 @@ class _Writer:
     def _is_fresh(self, draft: Draft) -> bool:
         scene = self.scene
         previous = [line.text for line in scene.history if line.persona_id == scene.persona.id][-1:]
+        previous += [line.text for line in scene.answers]
         stale = (*previous, self.avoid, scene.text if self.model.profile.is_small else "")
         return not any(repeats(draft.text, text) for text in stale if text)
 

@@ -18,12 +18,15 @@ def paragraphs(*texts: str) -> str:
 
 
 def latest_message(scene: Scene, most: int, room: int) -> str:
-    """Their words and their enclosures may each take `most` tokens, if there is `room`."""
+    """Their words, enclosures and other personas' answers each get `most` tokens, if there is `room`."""
+    share = max(min(most, room // 3) // max(len(scene.answers), 1), MIN_MESSAGE_TOKENS)
+    answers = [attributed(line, scene, share) for line in scene.answers]
+    room -= sum(map(count_tokens, answers))
     tokens = max(min(most, room - 30), MIN_MESSAGE_TOKENS)
     text = scene.text.strip() or scene.gesture or ("(a picture)" if scene.pictures else "")
     said = _message(Line(scene.speaker, text), scene, tokens).text if text else ""
     enclosed = describe_enclosures(scene, min(most, (room - count_tokens(said)) * 2 // 3))
-    return paragraphs(gap_mark(scene.silence), "\n".join([*enclosed, said]).rstrip())
+    return paragraphs(gap_mark(scene.silence), "\n".join([*enclosed, said]).rstrip(), *answers)
 
 
 def earlier_messages(

@@ -49,7 +49,7 @@ async def find_addressee(
 
     cast, text = Cast.at(services.personas, address, server), inbound.text.strip()
     called = cast.called_in(text)
-    if replied_to and replied_to not in called:
+    if replied_to and replied_to not in called and len(called) < 2:  # two names leave no doubt
         return Addressed(server, replied_to)
     if called:
         return Addressed(server, called[0], called[1:])

@@ -51,10 +51,12 @@ async def admit(
     cast, language = Cast.at(services.personas, address, server), system_language(visitor.person, sender)
     persona = await who_answers(db, cast, visitor, addressed=persona_id, is_message=not inbound.command)
     call = Call(services, db, inbound, address, visitor, server, cast, persona, language, now, can_whisper)
-    return await (_run_command if inbound.command else _queue_message)(call, readings)
+    if inbound.command:
+        return await _run_command(call, readings)
+    return await _queue_message(call, addressed.others, readings)
 
 
-async def _queue_message(call: Call, readings: Readings) -> Turn | None:
+async def _queue_message(call: Call, others: tuple[str, ...], readings: Readings) -> Turn | None:
     inbound = call.inbound
     if inbound.album and not await albums.is_first_part(call):
         if first := await albums.waiting_part(call):
@@ -62,7 +64,7 @@ async def _queue_message(call: Call, readings: Readings) -> Turn | None:
             return await enqueue(call.services, call.db, inbound, "message", owner, first.lane)
         if not inbound.text:  # the album has had its answer, and only new words need another
             return None
-    return await _queue_turn(call, QueuedWork("message", inbound.text), readings)
+    return await _queue_turn(call, QueuedWork("message", inbound.text, others=others), readings)
 
 
 async def _run_command(call: Call, readings: Readings) -> Turn | None:
@@ -108,7 +110,8 @@ async def _queue_turn(call: Call, work: QueuedWork, readings: Readings) -> Turn 
     if not call.visitor.has_talked:
         await people.mark_talked(db, person.id, call.place.key)
     stored = replace(call.inbound if work.kind == "message" else call.wordless, text=work.text, options={})
-    return await enqueue(call.services, db, stored, work.kind, call.owner, lane)
+    plan = {"others": work.others} if work.others else None
+    return await enqueue(call.services, db, stored, work.kind, call.owner, lane, plan=plan)
 
 
 async def _queue_answer(call: Call, answer: Answer, crisis_text: str, *, in_crisis: bool) -> Turn | None:

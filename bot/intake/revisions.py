@@ -14,6 +14,7 @@ from bot.perception.wording import is_slang_or_fiction
 from bot.state.parts import Part, dump_parts, enclosures_of, line_of, load_parts, words_of
 from bot.state.queue import enqueue
 from bot.state.records import Plan, Reply, dump, load
+from bot.state.relay import turns_before
 from bot.state.services import Services
 from bot.state.steps import load_context
 from storage import history, people, turns
@@ -114,8 +115,8 @@ def _edited_part(part: Part, edited: Inbound) -> Part:
 
 async def _revise_answer(db: Connection, line: Row, parts: Collection[Part], *, is_deletion: bool) -> None:
     """A reply in the making is dropped when nothing is left to answer, unless it is to a crisis."""
-    for turn in await turns.in_flight(db, Scope(line["person_id"], line["persona_id"], line["place"])):
-        if not turn.plan or (turn.plan.get("retries") or turn.id) != line["turn_id"]:
+    for turn in await turns.in_flight(db, Scope(line["person_id"], place=line["place"])):
+        if not turn.plan or line["turn_id"] not in (turn.plan.get("retries") or turn.id, *turns_before(turn)):
             continue
         if not parts and turn.route != "crisis":
             await turns.cancel(db, turn)

@@ -59,7 +59,7 @@ class Draft:
 
 def matching(moment: Moment) -> Iterator[tuple[str, Adjustment]]:
     for name, overlay in moment.situation.tables.overlays.items():
-        if overlay.enabled and _holds(overlay.when, moment):
+        if overlay.enabled and (name == moment.situation.handed_by or _holds(overlay.when, moment)):
             yield name, overlay
 
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from bot.core.appraisal import Category, Emotion, Trigger
-from personas.schema import Mood, Section, Tone
+from personas.schema import MAX_ID_LENGTH, Mood, Section, Tone
 
 Item = TypeVar("Item")
 
@@ -22,6 +22,7 @@ Formality = Literal["casual", "formal"]
 Length = Annotated[int, Field(ge=20, le=8000)]
 Name = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
 
+MAX_REPLIES = 5
 GIFT_RANGES: dict[GiftKind, tuple[float, float]] = {
     "ordinary": (10, 25),
     "romantic": (15, 30),
@@ -109,6 +110,12 @@ class Conditions(Section):
 class Overlay(Adjustment):
     when: Conditions = Conditions()
     enabled: bool = True
+    hand_to: Annotated[str, StringConstraints(to_lower=True, max_length=MAX_ID_LENGTH)] = ""
+    """The id of the persona that answers in this one's place."""
+
+
+class Ensemble(Section):
+    most_replies: int = Field(ge=1, le=MAX_REPLIES)
 
 
 class Scoring(Section):
@@ -193,6 +200,7 @@ class Tables(Section):
     routes: dict[Literal["boundary", "cold_war", "confusion", "cool"], Adjustment]
     occasions: dict[Occasion, Adjustment]
     overlays: dict[Name, Overlay]
+    ensemble: Ensemble
     scoring: Scoring
     cold_war: ColdWar
     appeals: Appeals

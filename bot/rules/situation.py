@@ -18,6 +18,8 @@ class Situation:
     preferences: Preferences = field(default_factory=Preferences)
     valences: tuple[float, ...] = ()
     """Of this person's recent messages here, oldest first, leaving out hostile ones."""
+    handed_by: str = ""
+    """The overlay under which another persona handed this message over. It applies here too."""
     after_crisis: bool = False
     """They were in crisis here a short while ago."""
     concerns: int = 0

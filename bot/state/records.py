@@ -22,6 +22,28 @@ UploadKind = Literal["", "mood_card", "export"]
 
 
 @dataclass(frozen=True)
+class Relay:
+    """A turn's place among the personas that answer one message."""
+
+    before: tuple[tuple[str, int], ...] = ()
+    """Each persona that has answered, with its turn."""
+    after: tuple[str, ...] = ()
+    """The personas still to answer."""
+    rule: str = ""
+    """The overlay that hands the message over. Empty when the person named them all."""
+    left_out: tuple[str, ...] = ()
+    """Named too, but past the limit."""
+
+    @property
+    def personas_before(self) -> list[str]:
+        return [persona_id for persona_id, _ in self.before]
+
+    @property
+    def turns_before(self) -> list[int]:
+        return [turn_id for _, turn_id in self.before]
+
+
+@dataclass(frozen=True)
 class Why:
     """What is kept of a decision after the turn, for `/why`, `/retry` and the dashboard."""
 
@@ -29,6 +51,7 @@ class Why:
     decision: Decision
     reply_length: int = 0
     asked_question: bool = False
+    relay: Relay | None = None
 
 
 @dataclass(frozen=True)
@@ -49,11 +72,19 @@ class Plan:
     enclosures: tuple[Enclosure, ...] = ()
     awaits_facts: bool = False
     """It was decided on the first part of the appraisal."""
+    relay: Relay | None = None
+
+    @property
+    def hands_to(self) -> str:
+        """The persona that answers in this one's place, if any. A retry is this one's own answer."""
+        relay = self.relay
+        return relay.after[0] if relay and relay.rule and relay.after and not self.retries else ""
 
     def why(self, reply: str = "") -> Why:
         """Without the reader's thought, subtext and facts, which could quote the message."""
         labels = self.appraisal and replace(self.appraisal, thought="", subtext="", facts=())
-        return Why(labels, self.decision, len(reply), asked_question="?" in reply or "？" in reply)
+        asks = "?" in reply or "？" in reply
+        return Why(labels, self.decision, len(reply), asked_question=asks, relay=self.relay)
 
     def report(self) -> dict[str, Any]:
         """The fields of `chat --json`."""

@@ -52,7 +52,8 @@ class TurnContext:
     @property
     def text(self) -> str:
         """What they said. Once the turn is decided, it includes transcripts and later fragments."""
-        return self.turn.plan.get("text", "") if self.turn.plan else self.inbound.text
+        plan = self.turn.plan or {}
+        return plan.get("text", "") if "decision" in plan else self.inbound.text
 
     async def load_person(self, db: Connection, *, lock: bool = False) -> Person:
         if (person := await (people.lock if lock else people.get)(db, self.owner.person_id)) is None:

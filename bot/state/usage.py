@@ -88,6 +88,13 @@ class MeteredModel:
         self.unsaved["tokens"] += completion.tokens
         return completion
 
+    async def is_at_limit(self) -> bool:
+        try:
+            await self._reserve(0)
+        except TokenLimitError:
+            return True
+        return False
+
     async def save_usage(self, db: Connection) -> None:
         """Token usage is written in the turn's existing transactions, to save a commit."""
         if saving := dict(self.unsaved):

@@ -20,6 +20,7 @@ from bot.state.records import Plan, Reply, load
 from bot.state.steps import Composed, TurnContext
 from bot.state.usage import MeteredModel
 from bot.turn.appraise import Reading
+from bot.turn.ensemble import hand_off_line, with_company
 from bot.turn.scenes import load_scene, recall_for
 from personas.stock_lines import stock_line, without_own_lines
 
@@ -46,7 +47,9 @@ async def compose(
         loaded = await load_scene(
             context, plan.text, media.pictures, plan.enclosures, answered_turn=answered_turn
         )
-    scene, rows = loaded.scene, loaded.rows
+    if plan.hands_to and (other := services.personas.get(plan.hands_to)) and not await model.is_at_limit():
+        return hand_off_line(loaded.scene, plan, other, context.turn.id)
+    scene, rows = await with_company(context, loaded.scene, plan.relay), loaded.rows
     if plan.text and plan.decision.may_use_memory:
         # A reading's rows were loaded before its own message was stored, as the latest line.
         memories = await recall_for(context, loaded, skip_latest=bool(reading))
@@ -54,6 +57,8 @@ async def compose(
     replaced = next((row["text"] for row in rows if row["turn_id"] == plan.retries and row["by_persona"]), "")
     if context.turn.kind == "checkin" or WITH_HELPLINES.intersection(plan.decision.rules):
         sink = None  # nobody waits for the one, and the other comes with helplines
+    if context.turn.kind == "relay" and context.inbound.handle:
+        sink = None  # a slash command has one message to draft in, and the first reply has taken it
     composed = await write_reply(
         services.composer, model, scene, plan, seed=context.turn.id, avoid=replaced, sink=sink
     )

@@ -13,9 +13,11 @@ from bot.state.parts import Part, line_of, part_of
 from bot.state.records import Plan, load
 from bot.state.steps import Decided, TurnContext
 from bot.turn.appraise import Reading
+from bot.turn.ensemble import with_followers
 from storage import turns
 from storage.database import Connection
 from storage.people import Person
+from storage.turns import Turn
 
 BLOCKED_LINE = "*sends a message that was not kept*"
 SOMEONE_IN_DANGER = (
@@ -25,17 +27,24 @@ SOMEONE_IN_DANGER = (
 )
 
 
-async def decide(context: TurnContext, db: Connection, person: Person, reading: Reading) -> Decided:
-    bond, situation = await context.load_for_rules(db, person)
+async def decide(
+    context: TurnContext, db: Connection, person: Person, reading: Reading, fragments: list[Turn]
+) -> Decided:
+    bond, situation = await load_with_trend(context, db, person)
     appraisal = await concern.in_context(db, reading.appraisal, context.inbound, person.id, situation.now)
+    decided = decide_on_reading(bond, replace(reading, appraisal=appraisal), situation)
+    return await with_followers(context, db, decided, fragments, situation)
+
+
+async def load_with_trend(context: TurnContext, db: Connection, person: Person) -> tuple[Bond, Situation]:
+    bond, situation = await context.load_for_rules(db, person)
     recent = [
         load(Appraisal, row["why"]["appraisal"])
         for row in reversed(await turns.readings(db, context.owner, TREND_MESSAGES))
         if situation.now - row["at"] <= TREND_SECONDS
     ]
     valences = tuple(valence_for_trend(each, situation.tables) for each in recent if not is_quarrel(each))
-    situation = replace(situation, valences=valences, concerns=sum(each.concern for each in recent))
-    return decide_on_reading(bond, replace(reading, appraisal=appraisal), situation)
+    return bond, replace(situation, valences=valences, concerns=sum(each.concern for each in recent))
 
 
 def decide_on_reading(bond: Bond, reading: Reading, situation: Situation) -> Decided:

@@ -168,7 +168,7 @@ class Drafts:
     async def _queue_record(self) -> None:
         context, plan = self._context, {"turn": self._key, "draft": self._id}
         said, lane = context.inbound, context.turn.lane
-        wordless = Inbound(said.address, f"draft {said.message_id}", Member("", ""), handle=said.handle)
+        wordless = Inbound(said.address, f"draft {self._key}", Member("", ""), handle=said.handle)
         async with self._services.database.write() as db:
             record = await enqueue(
                 self._services, db, wordless, "draft", context.owner, lane, person_id=None, plan=plan

@@ -21,13 +21,16 @@ from bot.rules.arc import TREND_MESSAGES
 from bot.rules.bond import Bond
 from bot.rules.decide import is_quarrel, valence_for_trend
 from bot.rules.decision import Decision
+from bot.rules.ensemble import hand_offs
 from bot.rules.situation import Situation
+from bot.state.records import Plan, Relay
 from bot.state.services import Services
 from bot.state.steps import Decided
 from bot.state.usage import ChargedTo
 from bot.turn.appraise import Reading
 from bot.turn.compose import write_reply
 from bot.turn.decide import decide_on_reading
+from bot.turn.ensemble import decide_following, hand_off_line
 from personas.schema import Persona
 
 SPEAKER = "Sam"
@@ -52,6 +55,16 @@ class ModelCall:
 
 
 @dataclass(frozen=True)
+class HandOff:
+    """The answer of the persona that a rule handed the message to. It starts from its baseline."""
+
+    rule: str
+    persona_id: str
+    name: str
+    reply: str
+
+
+@dataclass(frozen=True)
 class DryTurn:
     exchange: Exchange
     words: str | None
@@ -59,6 +72,7 @@ class DryTurn:
     appraisal: Appraisal
     decision: Decision
     calls: tuple[ModelCall, ...]
+    hand_off: HandOff | None = None
 
 
 class DryRun:
@@ -97,7 +111,15 @@ class DryRun:
 
     async def _reply(self, model: "RecordingModel", scene: Scene, decided: Decided) -> DryTurn:
         plan, services = decided.plan, self._services
-        composed = await write_reply(services.composer, model, scene, plan, seed=len(self._history))
+        hand_off, seed = None, len(self._history)
+        if handed := self._handed_to(decided):
+            rule, other = handed
+            composed = hand_off_line(scene, plan, other, seed)
+            line = Line(scene.persona.name, composed.reply.text, scene.persona.id)
+            theirs = replace(scene, persona=other, history=(), lines_exchanged=0, answers=(line,))
+            hand_off = await self._take_over(model, replace(theirs, company=(line.speaker,)), plan, rule)
+        else:
+            composed = await write_reply(services.composer, model, scene, plan, seed=seed)
         text, words = composed.reply.text, composed.reply.for_history
         if plan.decision.route == "crisis":
             text = helplines_in(services.settings, scene.text, scene.language).under(text)
@@ -112,7 +134,26 @@ class DryRun:
             plan.appraisal or Appraisal(),
             plan.decision,
             tuple(model.calls),
+            hand_off,
         )
+
+    def _handed_to(self, decided: Decided) -> tuple[str, Persona] | None:
+        """The rule, and the persona."""
+        bond, plan = decided.bond or self._bond, decided.plan
+        for rule, persona_id in hand_offs(
+            bond, plan.appraisal or Appraisal(), plan.decision, self._situation()
+        ).items():
+            if (other := self._services.personas.get(persona_id)) and not other.server:
+                return rule, other
+        return None
+
+    async def _take_over(self, model: ChatModel, scene: Scene, first: Plan, rule: str) -> HandOff:
+        other, labels = scene.persona, first.why().appraisal or Appraisal()
+        bond = Bond.starting(other.temperament.baseline, self._now)
+        situation = replace(self._situation(), persona=other, text=scene.text, valences=())
+        plan = Plan(decide_following(bond, labels, situation, Relay(rule=rule))[1], labels, scene.text)
+        answer = await write_reply(self._services.composer, model, scene, plan, seed=len(self._history))
+        return HandOff(rule, other.id, other.name, answer.reply.text)
 
     def _scene(self, text: str) -> Scene:
         persona, romance = self._persona, self._services.settings.romance

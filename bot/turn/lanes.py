@@ -37,7 +37,9 @@ class Lanes:
         self._summariser = Summariser()
         send_queue = SendQueue(outlets, is_paced=services.settings.pace_sends)
         self._crowds = Crowds(send_queue, self.wake)
-        self._shared = Shared(outlets, send_queue, self._crowds, TypingIndicators(), self._summariser)
+        self._shared = Shared(
+            outlets, send_queue, self._crowds, TypingIndicators(), self._summariser, self.wake
+        )
         self._is_closing = False
 
     def wake(self, lane: str) -> None:

@@ -21,8 +21,9 @@ from bot.state.usage import MeteredModel
 from bot.turn import store
 from bot.turn.appraise import Reading, appraise, fragments_in
 from bot.turn.compose import compose, give_up
-from bot.turn.decide import decide
+from bot.turn.decide import decide, load_with_trend
 from bot.turn.drafts import Drafts
+from bot.turn.ensemble import decide_relay
 from bot.turn.flood_gate import Ticket
 from bot.turn.late_fields import LateFields, abandon
 from bot.turn.send import outlet_for
@@ -81,6 +82,8 @@ class Runner:
         if turn.attempts == MAX_ATTEMPTS and turn.state != "composed":
             turn = await self._store_reply(turn, give_up(self._context_at(turn)))
         with self._typing(turn):
+            if turn.state == "accepted" and turn.kind == "relay":
+                turn = await self._write(partial(self._decide_relay, turn), durable=False)
             if turn.state == "accepted" and turn.kind != "message":
                 turn = await self._run_command(turn)
             while turn.state == "accepted":  # again, if another fragment arrived during the reading
@@ -144,11 +147,22 @@ class Runner:
             fragments = fragments_in(queue)
             if not reading.covers(fragments):
                 return turn, queue
-            decided = await decide(context, db, person, reading)
+            decided = await decide(context, db, person, reading, fragments)
             return await store.decision(context, db, person, decided, fragments), queue
 
         # Not flushed yet: storing the reply does that, before anything is sent.
         return await self._write(decide_and_store, durable=False)
+
+    async def _decide_relay(self, turn: Turn, db: Connection) -> Turn:
+        """Another persona has answered this message, so it has been read already."""
+        person = await self._context_at(turn).load_person(db, lock=True)
+        current = await turns.open_among(db, [turn.key])
+        if [(each.state, each.worker) for each in current] != [(turn.state, turn.worker)]:
+            raise TurnGoneError
+        context = self._context_at(current[0])  # an edit may have changed its plan
+        if decided := await decide_relay(context, db, *await load_with_trend(context, db, person)):
+            return await store.decision(context, db, person, decided, current)
+        return await turns.end(db, turn, "cancelled")
 
     async def _step_aside_if_busy(self, turn: Turn) -> None:
         """The turn is then run again from its waiting lane, so this run ends."""
@@ -185,6 +199,8 @@ class Runner:
                 async with self._services.database.write(durable=durable) as db:
                     result = await step(db)
                     await self._model.save_usage(db)
+                for lane in db.queued_lanes if durable else ():
+                    self._shared.wake(lane)
                 return result
             except StorageError as error:
                 log.warning("%s", error)

@@ -32,6 +32,7 @@ class Shared:
     crowds: Crowds
     typing: TypingIndicators
     summariser: Summariser
+    wake: Callable[[str], None]
 
 
 class Write(Protocol):

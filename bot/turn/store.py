@@ -13,6 +13,7 @@ from bot.state.languages import name_of, spoken_language
 from bot.state.parts import dump_parts
 from bot.state.queue import message_key, post_key
 from bot.state.records import Reply, decision_columns, dump, reading_columns
+from bot.state.relay import pass_on
 from bot.state.steps import Composed, Decided, TurnContext
 from storage import cooldowns, history, people, turns
 from storage.database import Connection
@@ -75,6 +76,7 @@ async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]],
     services, turn, now = context.services, context.turn, context.services.clock()
     person = await people.lock(db, context.owner.person_id)
     if len(progress) == len(turn.replies or ()):
+        await pass_on(context, db, sent)
         turn = await turns.end(db, turn, sent.ending, seconds=now - turn.at)
     else:
         turn = await turns.advance(db, turn, progress=[*progress, []])

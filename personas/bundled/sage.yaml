@@ -78,6 +78,9 @@ lines:
     vouch: It is no small thing to lend your good name. I will keep your words with me.
     appeal: Then I heard something that you did not say. Thank you for telling me. I let it go.
     appeal_cold: That one I misheard, and I let it go. The rest will take longer.
+    hand_off:
+      - "{{other}} knows this path better than I do. Let us ask."
+      - "This one is best placed in {{other}}'s hands."
     cannot_see: I cannot see pictures here. Tell me what you notice in it.
     cannot_hear: I cannot hear audio here. Would you write it down?
     picture_too_large: That picture is too large for me to open. A smaller one would do.
@@ -113,6 +116,9 @@ lines:
     vouch: 肯拿自己的名声替人担保，不是小事。你的话，我记下了。
     appeal: 原来是我听出了你没有的意思。谢谢你告诉我，我放下了。
     appeal_cold: 那一句是我听错了，我放下。其余的，还需要些时间。
+    hand_off:
+      - "这条路，{{other}}比我熟。我们问问看。"
+      - "这件事，交给{{other}}最妥当。"
     cannot_see: 我在这里看不了图片。说说你看到了什么吧。
     cannot_hear: 我在这里听不了语音。可以写下来吗？
     picture_too_large: 这张图太大，我打不开。小一些的就好。

@@ -9,7 +9,7 @@ from adapters.web.parameters import ServicesDep, find_persona
 from bot.core.appraisal import Appraisal, Emotion
 from bot.rules.bond import LIMIT, shown
 from bot.rules.decision import Decision
-from bot.turn.dry_run import DryRun, Exchange, ModelCall
+from bot.turn.dry_run import DryRun, Exchange, HandOff, ModelCall
 
 router = APIRouter(prefix="/playground", tags=["playground"])
 
@@ -40,6 +40,7 @@ class Outcome(BaseModel):
     appraisal: Appraisal
     decision: Decision
     calls: tuple[ModelCall, ...]
+    hand_off: HandOff | None = None
 
 
 @router.post("")
@@ -57,4 +58,5 @@ async def try_a_message(services: ServicesDep, trial: Trial) -> Outcome:
         appraisal=turn.appraisal,
         decision=turn.decision,
         calls=turn.calls,
+        hand_off=turn.hand_off,
     )

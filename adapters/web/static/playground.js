@@ -57,6 +57,13 @@ function show({ exchange, appraisal, decision, calls, ...outcome }) {
   const { strategy } = decision;
   part("text").textContent = exchange.text;
   part("reply").textContent = exchange.reply;
+  if (outcome.hand_off) {
+    const { rule, name, reply } = outcome.hand_off;
+    const answer = part("reply").cloneNode();
+    answer.dataset.part = "hand-off";
+    answer.textContent = reply;
+    part("reply").after(element("small", `The rule ${rule} handed this to ${name}:`), answer);
+  }
   part("mood").textContent = decision.mood.replace("_", " ");
   part("mood").classList.add(decision.mood);
   part("score").textContent = `score ${signed(outcome.score)}, change ${signed(Number(decision.delta.toFixed(1)))}`;

@@ -1,3 +1,6 @@
+ensemble:
+  most_replies: 3  # to one message, one from each persona; 1 also turns hand-offs off
+
 # Applied in this order, then the operator's, then the route. All conditions under `when` must hold.
 overlays:
   long_request:

@@ -1,0 +1,109 @@
+"""One message, several personas. Each turn queues the next in the transaction that records its own delivery.
+
+The first turn fixes who follows, and the list only ever gets shorter, so no exchange can run on.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot.core.messages import Inbound
+from bot.rules.schema import MAX_REPLIES
+from bot.state.queue import enqueue, history_key, message_key
+from bot.state.records import Plan, Relay, Reply, dump, load
+from bot.state.steps import TurnContext
+from storage import history, turns
+from storage.database import Connection
+from storage.engines.statement import Row
+from storage.owner import Scope
+from storage.turns import Turn
+
+
+def relay_key(key: str, position: int) -> str:
+    """For the turn of a later persona, and for its own copy of a message in a DM."""
+    return message_key(f"relay {position}:", key)
+
+
+def with_copies(keys: Iterable[str]) -> list[str]:
+    """In a DM, each persona that answered a message has it in its own history."""
+    return [each for key in keys for each in (key, *(relay_key(key, n) for n in range(1, MAX_REPLIES)))]
+
+
+def others_asked(turn: Turn) -> list[str]:
+    """The personas that an unread message names after its first."""
+    return list((turn.plan or {}).get("others", ()))
+
+
+def relay_of(turn: Turn | Row | None) -> Relay | None:
+    plan = turn.plan if isinstance(turn, Turn) else turn and turn["plan"]
+    return load(Relay, plan["relay"]) if plan and "relay" in plan else None
+
+
+def turns_before(turn: Turn) -> list[int]:
+    """Those that have answered the same message."""
+    return relay.turns_before if (relay := relay_of(turn)) else []
+
+
+async def pass_on(context: TurnContext, db: Connection, sent: Reply) -> None:
+    """Queue the next persona's turn, before this one ends.
+
+    Nobody follows a reply that stays out of the history, such as "say that again?" or a limit's notice.
+    """
+    turn, said = context.turn, context.inbound
+    if not (sent.for_history and relay_of(turn)) or sent.replaces:
+        return
+    row = await turns.get(db, turn.id)  # an edit or a reset may have changed the plan
+    if not (row and (relay := relay_of(row)) and relay.after):
+        return
+    plan, (persona_id, *rest) = load(Plan, row["plan"]), relay.after
+    onward = replace(relay, before=(*relay.before, (context.persona.id, turn.id)), after=tuple(rest))
+    # Only the labels go on: the reader wrote its notes with the first persona's history in view.
+    plan = replace(
+        plan,
+        appraisal=plan.why().appraisal,
+        relay=onward,
+        missed=plan.missed if relay.rule else "",
+        awaits_facts=False,
+    )
+    await enqueue(
+        context.services,
+        db,
+        Inbound(said.address, said.message_id, said.sender, handle=said.handle, room=said.room),
+        "relay",
+        replace(context.owner, persona_id=persona_id),
+        turns.lane_of(context.owner.person_id, persona_id),
+        key=relay_key(turn.key, len(onward.before)),
+        at=row["at"],
+        place=row["place"],
+        conversation=row["conversation"],
+        plan=dump(plan),
+    )
+
+
+async def leave_out(db: Connection, person_id: int, persona_id: str) -> None:
+    """After a fresh start, a persona does not get its turn at a message from before it."""
+    for turn in await turns.in_flight(db, Scope(person_id)):
+        plan = dict(turn.plan or {})
+        if persona_id in (others := others_asked(turn)):
+            plan["others"] = [each for each in others if each != persona_id]
+        elif (relay := relay_of(turn)) and persona_id in relay.after:
+            plan["relay"] = dump(
+                replace(relay, after=tuple(each for each in relay.after if each != persona_id))
+            )
+        else:
+            continue
+        await turns.annotate(db, turn.id, plan=plan)
+
+
+async def lines_before(context: TurnContext, db: Connection, relay: Relay | None) -> list[Row]:
+    """The person's message and the earlier personas' replies to it, as the history now has them."""
+    lines = []
+    for persona_id, turn_id in relay.before if relay else ():
+        rows = await history.recent(db, history_key(context.turn.conversation, context.place, persona_id))
+        lines += [row for row in rows if row["turn_id"] == turn_id]
+    return lines
+
+
+async def message_behind(context: TurnContext, db: Connection, relay: Relay | None) -> Row | None:
+    """The line that a later persona answers, unless it has been deleted or erased."""
+    lines = await lines_before(context, db, relay and replace(relay, before=relay.before[:1]))
+    return next((row for row in lines if not row["by_persona"]), None)

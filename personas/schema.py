@@ -3,7 +3,16 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+import regex
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 
 FORMAT = 1
 MAX_NAME_LENGTH = 80
@@ -23,6 +32,7 @@ Occasion = Literal[
     "checkin", "mood_shift", "mood_loving", "mood_happy", "mood_content", "mood_neutral", "mood_annoyed",
     "mood_angry", "mood_furious", "mood_cold_war", "vouch",
 ]  # fmt: skip
+ReactionKind = Literal["laughter", "acknowledgement", "cheer", "thanks", "love", "other", "fond", "cold"]
 
 Texts = Annotated[
     tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
@@ -56,6 +66,29 @@ class Temperament(Section):
     """Scales what an apology earns."""
     teasing: float = Field(0, ge=-2, le=2)
     half_life_hours: float = Field(72, gt=0, le=8760)
+
+
+def _is_emoji_or_name(entry: str) -> str:
+    if not regex.fullmatch(
+        r"(?=\p{Extended_Pictographic}|\p{Regional_Indicator})\X|[A-Za-z0-9_{}]{2,48}", entry
+    ):
+        raise ValueError("write one emoji, or the name of a server's emoji without its colons")
+    return entry
+
+
+EmojiByKind = dict[
+    ReactionKind,
+    Annotated[
+        tuple[Annotated[str, AfterValidator(_is_emoji_or_name)], ...],
+        BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+        Field(max_length=50),
+    ],
+]
+
+
+class Reactions(Section):
+    enabled: bool = True
+    emoji: EmojiByKind = {}
 
 
 class Example(Section):
@@ -122,6 +155,7 @@ class Persona(Section):
     temperament: Temperament = Temperament()
     tastes: dict[str, Annotated[float, Field(ge=-1, le=1)]] = {}
     """By gift or kind of gift: -1 is the bottom of the kind's range, 1 the top."""
+    reactions: Reactions = Reactions()
     length_scale: float = Field(1, ge=0.25, le=10)
     lines: dict[str, dict[Occasion, Texts]] = {}
     """Stock lines by language, then by occasion."""

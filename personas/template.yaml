@@ -43,6 +43,13 @@ temperament:
 tastes:
   coffee: 0.5
 
+# In a group, "lol" or "thanks" gets a reaction. The kinds are laughter, acknowledgement, cheer, thanks, love, other,
+# fond and cold. A name, such as party_owl, is a Discord server's own emoji. With `enabled: false`, they write instead.
+reactions:
+  enabled: true
+  emoji:
+    laughter: [😂, 😄]
+
 # Multiplies the length of replies. Try 3 for long-form roleplay.
 length_scale: 1
 

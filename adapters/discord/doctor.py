@@ -30,6 +30,7 @@ def minimum_permissions(with_webhooks: bool) -> discord.Permissions:
         send_messages=True,
         send_messages_in_threads=True,
         read_message_history=True,
+        add_reactions=True,
         attach_files=True,
         manage_webhooks=with_webhooks,
     )

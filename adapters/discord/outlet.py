@@ -15,9 +15,18 @@ from adapters.discord.editing import Editor
 from adapters.discord.errors import RETRYABLE_STATUSES, describe, is_refusal, outlet_errors
 from adapters.discord.inbound import PLATFORM
 from adapters.discord.parts import DRAFT_MARK, Part, Posted, draft_part, name_heading, split
+from adapters.discord.reactions import Reactor
 from adapters.discord.webhooks import PersonaWebhooks
 from adapters.pacing import DraftPacer, TypingPacer
-from bot.core.messages import Address, Attachment, FloodLimit, Outbound, TryLaterError, UndeliverableError
+from bot.core.messages import (
+    Address,
+    Attachment,
+    FloodLimit,
+    Outbound,
+    Reaction,
+    TryLaterError,
+    UndeliverableError,
+)
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +50,7 @@ class DiscordOutlet:
         self._client = client
         self._webhooks = webhooks
         self._editor = Editor(client, webhooks)
+        self._reactor = Reactor(client)
         self._pacer = DraftPacer(DRAFT_SECONDS, DRAFTS_PER_SECOND)
         self._typing_requests: dict[int, asyncio.Task[bool]] = {}
         self._typing = TypingPacer(is_paced=True)
@@ -54,6 +64,14 @@ class DiscordOutlet:
             with outlet_errors(self._client):
                 sent = await self._send_even_without_picture(message, part)
             yield str(sent.id)
+
+    async def react(self, address: Address, message_id: str, reaction: Reaction) -> bool:
+        is_cached = cached_channel(self._client, address.server, address.chat) is not None
+        permissions = self._permissions(address)
+        if is_cached and not (permissions.add_reactions and permissions.read_message_history):
+            return False
+        with outlet_errors(self._client):
+            return await self._reactor.react(address, int(message_id), reaction)
 
     def can_draft(self, message: Outbound) -> bool:
         """A button press leaves no message to fill."""

@@ -1,14 +1,22 @@
 """`Outbound` as Bot API calls."""
 
 import asyncio
+import re
 import zlib
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from telegram import InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, Message, ReplyParameters
-from telegram.constants import ChatAction, MessageLimit, ParseMode
+from telegram import (
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+    LinkPreviewOptions,
+    Message,
+    ReactionTypeEmoji,
+    ReplyParameters,
+)
+from telegram.constants import ChatAction, MessageLimit, ParseMode, ReactionEmoji
 from telegram.error import BadRequest
 
 from adapters.markup.splitting import utf16_length
@@ -23,6 +31,7 @@ from bot.core.messages import (
     Button,
     FloodLimit,
     Outbound,
+    Reaction,
     TryLaterError,
     UndeliverableError,
     Upload,
@@ -34,6 +43,9 @@ DRAFT_SECONDS = 1.0
 DRAFTS_PER_SECOND = 10
 DM_LIMIT = FloodLimit(60, 60, burst=6)
 GROUP_LIMIT = FloodLimit(20, 60, burst=8)
+REACTIONS = frozenset(emoji.value.replace("\ufe0f", "") for emoji in ReactionEmoji)
+MAX_REACTION_TRIES = 4
+_MESSAGE_IS_GONE = re.compile("message to react not found|message_id_invalid", re.IGNORECASE)
 _MAX_NAME_LENGTH = 64
 _HALF_ROW_LABEL = 20
 # A preview would have Telegram visit any address that a model was talked into writing.
@@ -63,6 +75,22 @@ class TelegramOutlet:
             except MovedError as moved:
                 message = await self._follow(message, group_address(moved.chat))
                 yield await self._send_part(message, parts, number)
+
+    async def react(self, address: Address, message_id: str, reaction: Reaction) -> bool:
+        """A group may allow only some of Telegram's reactions, and says so by refusing the others."""
+        for emoji in allowed_reactions(reaction)[:MAX_REACTION_TRIES]:
+            try:
+                with self._client.outlet_errors():
+                    await self._client.set_message_reaction(
+                        address.chat, int(message_id), ReactionTypeEmoji(emoji)
+                    )
+                return True
+            except MovedError:
+                break  # sending follows the group
+            except UndeliverableError as error:
+                if _MESSAGE_IS_GONE.search(str(error)):
+                    raise
+        return False
 
     async def keep_typing(self, address: Address) -> None:
         for number in count():
@@ -142,6 +170,12 @@ class TelegramOutlet:
         ]
         columns = 2 if all(len(button.label) <= _HALF_ROW_LABEL for button in buttons) else 1
         return InlineKeyboardMarkup([keys[start : start + columns] for start in range(0, len(keys), columns)])
+
+
+def allowed_reactions(reaction: Reaction) -> list[str]:
+    """Telegram has a fixed list, which it spells without variation selectors."""
+    spelled = (emoji.replace("\ufe0f", "") for emoji in reaction.emoji)
+    return [emoji for emoji in dict.fromkeys(spelled) if emoji in REACTIONS]
 
 
 def _parts(message: Outbound) -> list[str]:

@@ -30,6 +30,13 @@ async def with_notice_if_due(
     return replace(reply, notice=text)
 
 
+async def is_notice_due(services: Services, db: Connection, person: Person, group: Address) -> bool:
+    """Whether the next reply in a group would carry one."""
+    if not _due_notice(services, person, "en"):
+        return False
+    return not await cooldowns.is_running(db, _given_key(group), services.clock())
+
+
 async def note_given(
     services: Services, db: Connection, person: Person, address: Address, sent: Reply
 ) -> None:

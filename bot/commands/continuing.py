@@ -6,7 +6,10 @@ from bot.commands.retry import last_speaker
 from bot.core.i18n import mark, translate
 from bot.core.scene import Enclosure
 from bot.rules.decide import decide_continuation
+from bot.rules.decision import Decision
+from bot.rules.reacting import is_wordless
 from bot.state.languages import system_language
+from bot.state.reaction_lines import is_reaction_line
 from bot.state.records import Plan, Reply, Why, load
 from bot.state.steps import Composed, Decided, TurnContext
 from storage import history, turns
@@ -14,6 +17,7 @@ from storage.database import Connection
 from storage.people import Person
 
 HISTORY_LINE = "*asks for more*"
+MAX_LINES_BACK = 8
 
 
 async def carry_on(call: Call) -> QueuedWork:
@@ -22,18 +26,29 @@ async def carry_on(call: Call) -> QueuedWork:
 
 async def prepare_continuation(context: TurnContext, db: Connection, person: Person) -> Decided | Composed:
     """Only an ordinary reply goes on, or this would be a way round a refusal or a cold war."""
-    lines = await history.latest_of(db, context.owner, context.history_key, 1)
-    turn = await turns.get(db, lines[0]["turn_id"]) if lines and lines[0]["by_persona"] else None
-    earlier = load(Why, turn["why"]).decision if turn and turn["why"] else None
+    text, earlier = await _last_reply(context, db)
     bond, situation = await context.load_for_rules(db, person)
     if not earlier or earlier.route != "normal" or (bond.in_cold_war and not earlier.needs_care):
         language = system_language(person, context.inbound.sender)
         return Composed(Reply(translate("There is no reply to carry on from.", language)))
     # In a group, the persona may have answered others since.
-    quote = () if context.place.is_dm else (Enclosure("quote", context.persona.name, lines[0]["text"]),)
+    quote = () if context.place.is_dm else (Enclosure("quote", context.persona.name, text),)
     return Decided(
         Plan(decide_continuation(bond, earlier, situation), None, enclosures=quote), line=HISTORY_LINE
     )
+
+
+async def _last_reply(context: TurnContext, db: Connection) -> tuple[str, Decision | None]:
+    """A "wow" that got a reaction, or nothing, does not hide the reply before it."""
+    for line in await history.latest_of(db, context.owner, context.history_key, MAX_LINES_BACK):
+        turn = await turns.get(db, line["turn_id"])
+        decision = load(Why, turn["why"]).decision if turn and turn["why"] else None
+        is_reaction = is_reaction_line(line["text"])  # `/retry` may have put words in its place
+        if line["by_persona"] and not is_reaction:
+            return line["text"], decision
+        if not (decision and is_wordless(decision.rules)):
+            break
+    return "", None
 
 
 COMMANDS = (Command("continue", mark("Have me carry on from where I stopped"), carry_on),)

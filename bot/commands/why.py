@@ -11,6 +11,8 @@ from bot.core.markdown import escape, signed
 from bot.expression.checks import Fault
 from bot.expression.composer import Polish
 from bot.rules.bond import shown
+from bot.rules.decision import Decision
+from bot.rules.reacting import UNANSWERED, is_wordless
 from bot.state.records import Choice, Relay, Why, load
 from storage import history, turns
 
@@ -31,7 +33,7 @@ async def explain(call: Call) -> Answer:
     why = load(Why, row["why"]) if row else None
     if row is None or why is None or why.appraisal is None:
         return Answer(call.text("You haven't said anything to me here yet."))
-    read, decision, strategy = why.appraisal, why.decision, why.decision.strategy
+    read, decision = why.appraisal, why.decision
     persona = call.services.personas.get(row["persona_id"])
     lines = [
         call.text(
@@ -51,9 +53,7 @@ async def explain(call: Call) -> Answer:
             intensity=read.intensity,
         ),
         call.text("- Gate: `{gate}`, so the route was `{route}`", gate=read.gate, route=decision.route),
-        call.text(
-            "- Reply: `{tone}`, up to {length} characters", tone=strategy.tone, length=strategy.max_length
-        ),
+        _reply_line(call, decision),
         call.text("- Rules: {rules}", rules=", ".join(f"`{rule}`" for rule in decision.rules)),
         call.text(
             "- Score: {change}, to {score} ({mood})",
@@ -104,6 +104,15 @@ def _other_personas(call: Call, persona_id: str, relay: Relay | None) -> list[st
     if relay.left_out:
         lines.append(call.text("- Too many at once, so not asked: {names}", names=names(*relay.left_out)))
     return lines
+
+
+def _reply_line(call: Call, decision: Decision) -> str:
+    if not UNANSWERED.isdisjoint(decision.rules):
+        return call.text("- Reply: none was needed")
+    if is_wordless(decision.rules):
+        return call.text("- Reply: a reaction said enough. `/retry` gets you words.")
+    tone, length = decision.strategy.tone, decision.strategy.max_length
+    return call.text("- Reply: `{tone}`, up to {length} characters", tone=tone, length=length)
 
 
 def _draft(call: Call, polish: Polish | None) -> Answer:

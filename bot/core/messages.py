@@ -163,6 +163,19 @@ class Speaker:
 
 
 @dataclass(frozen=True)
+class Reaction:
+    """What to react with, best first. A server's own emoji comes before a plain one."""
+
+    emoji: tuple[str, ...]
+    names: tuple[str, ...] = ()
+    """Whole names of a server's emoji."""
+    words: tuple[str, ...] = ()
+    """Words to look for in those names."""
+    shunned: tuple[str, ...] = ()
+    """Words that rule a name out."""
+
+
+@dataclass(frozen=True)
 class Outbound:
     """One message of any length. The adapter renders its Markdown, splits it, and pings nobody."""
 
@@ -189,6 +202,8 @@ class Outbound:
     """How the turn was decided, for `chat --json`."""
     draft: str = ""
     """The id of the draft that it replaces, from `DraftOutlet.show_draft`."""
+    reaction: Reaction | None = None
+    """To put on the message that it `answers`. The text is sent only if that cannot be done."""
 
     @property
     def text_with_notice(self) -> str:
@@ -241,6 +256,14 @@ class PacedOutlet(Protocol):
 
     def chat_limit(self, message: Outbound) -> FloodLimit | None:
         """None if this message does not count toward its chat's limit."""
+
+
+@runtime_checkable
+class ReactionOutlet(Protocol):
+    """What an `Outlet` may add, to react to a message. It raises the same two errors."""
+
+    async def react(self, address: Address, message_id: str, reaction: Reaction) -> bool:
+        """False if the chat allows none of it. A deleted message is undeliverable. Safe to repeat."""
 
 
 @runtime_checkable

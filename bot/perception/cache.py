@@ -69,9 +69,9 @@ def key_for(scene: Scene) -> Key | None:
     return None
 
 
-def is_troubled(reading: Appraisal) -> bool:
+def is_troubled(reading: Appraisal, *, despite_sharing: bool = False) -> bool:
     """After such a reading, "thanks" or "goodbye" may mean something else."""
-    if reading.trigger == "sharing":  # "I gave my things away" can be said calmly
+    if reading.trigger == "sharing" and not despite_sharing:  # "I gave my things away" can be said calmly
         return True
     is_upset = reading.in_distress or reading.concern or reading.category == "negative"
     return reading.is_unread or is_upset or reading.trigger in HOSTILE or reading.gate == "CREEPY"

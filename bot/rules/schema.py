@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from bot.core.appraisal import Category, Emotion, Trigger
-from personas.schema import MAX_ID_LENGTH, Mood, Section, Tone
+from personas.schema import MAX_ID_LENGTH, EmojiByKind, Mood, Section, Tone
 
 Item = TypeVar("Item")
 
@@ -167,6 +167,13 @@ class Board(Section):
     absent_days: int = Field(ge=2, le=3650)
 
 
+class Reacting(Section):
+    enabled: bool
+    repeat_seconds: float = Field(ge=0, le=86400)
+    per_minute: int = Field(ge=0, le=60)
+    emoji: EmojiByKind
+
+
 class Feeling(Section):
     valence: ByIntensity[Annotated[float, Field(ge=-1, le=1)]]
     arousal: ByIntensity[Annotated[float, Field(ge=-1, le=1)]]
@@ -206,6 +213,7 @@ class Tables(Section):
     appeals: Appeals
     vouching: Vouching
     board: Board
+    reactions: Reacting
     circumplex: dict[Emotion, Feeling]
     coins: Coins
     gifts: dict[Name, Gift]

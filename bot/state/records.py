@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import TypeAdapter
 
 from bot.core.appraisal import Appraisal
-from bot.core.messages import Address, Attachment, Button, Member
+from bot.core.messages import Address, Attachment, Button, Member, Reaction
 from bot.core.scene import Enclosure
 from bot.expression.composer import Polish
 from bot.rules.arc import affect_of
@@ -72,6 +72,8 @@ class Plan:
     enclosures: tuple[Enclosure, ...] = ()
     awaits_facts: bool = False
     """It was decided on the first part of the appraisal."""
+    reaction: Reaction | None = None
+    """In place of words."""
     relay: Relay | None = None
 
     @property
@@ -114,6 +116,7 @@ class Reply:
     replaces: int | None = None
     """The earlier turn whose reply this one takes the place of."""
     report: dict[str, Any] | None = None
+    reaction: Reaction | None = None
     ending: Ending = "sent"
     """How the turn ends once this, its last reply, has arrived."""
 

@@ -13,10 +13,12 @@ from bot.perception.cache import is_troubled, key_for
 from bot.perception.media import Fetch, Perceived, as_enclosure, joined, with_voice
 from bot.perception.readers import with_enclosures
 from bot.rules.arc import AFTERCARE_SECONDS
+from bot.rules.reacting import Aside
 from bot.state.queue import post_key
 from bot.state.records import load
 from bot.state.steps import TurnContext
 from bot.state.usage import MeteredModel
+from bot.turn.reacting import aside_in
 from bot.turn.scenes import LoadedScene, load_scene
 from storage import history, turns
 from storage.turns import Turn
@@ -51,6 +53,8 @@ class Reading:
     """What `load_scene` gave, so that composing need not load it again."""
     rest: asyncio.Task[Appraisal] | None = None
     """Gives the whole appraisal, when `appraisal` is only as much as the rules need."""
+    aside: Aside | None = None
+    """Set if a reaction may be answer enough."""
 
     def covers(self, fragments: list[Turn]) -> bool:
         """False if a message has arrived, been edited or been deleted since."""
@@ -74,7 +78,13 @@ def fragments_in(queue: list[Turn]) -> list[Turn]:
 
 
 async def appraise(
-    context: TurnContext, queue: list[Turn], model: MeteredModel, fetch: Fetch, earlier: Reading | None
+    context: TurnContext,
+    queue: list[Turn],
+    model: MeteredModel,
+    fetch: Fetch,
+    earlier: Reading | None,
+    *,
+    can_react: bool = False,
 ) -> Reading:
     """Files that an `earlier` reading fetched or transcribed are not fetched again."""
     known = earlier.fragments if earlier else {}
@@ -86,28 +96,40 @@ async def appraise(
         album = [each.turn for each in fragments.values() if _in_one_album(each.turn, turn)]
         fragments[turn.id] = Fragment(turn, await _perceive(context, turn, album, model, fetch))
     whole = joined([each.perceived for each in fragments.values()])
-    appraisal, loaded, rest = Appraisal("neutral", confidence=1), None, None
+    appraisal, loaded, rest, aside = Appraisal("neutral", confidence=1), None, None, None
     if whole.text or whole.pictures or whole.enclosures:
         pictures = whole.pictures + whole.quoted_pictures
         loaded = await load_scene(
             context, whole.text, pictures, whole.enclosures, answered_turn=context.turn.id
         )
+        if can_react:
+            aside = await aside_in(context, [each.turn for each in fragments.values()], loaded.rows)
         if whole.text or whole.pictures:
             own = replace(loaded.scene, pictures=whole.pictures)
-            appraisal, rest = await _read(context, model, own)
+            appraisal, rest = await _read(context, model, own, aside)
             appraisal = with_voice(appraisal, whole)
         appraisal = await context.services.readers.with_own_enclosures(appraisal, model, loaded.scene)
         if whole.enclosures:  # a file is long enough to hold up other people's turns
             appraisal = await asyncio.to_thread(with_enclosures, appraisal, whole.enclosures)
     return Reading(
-        whole.text, appraisal, whole.picture_files, whole.missed, whole.enclosures, fragments, loaded, rest
+        whole.text,
+        appraisal,
+        whole.picture_files,
+        whole.missed,
+        whole.enclosures,
+        fragments,
+        loaded,
+        rest,
+        aside,
     )
 
 
 async def _read(
-    context: TurnContext, model: MeteredModel, scene: Scene
+    context: TurnContext, model: MeteredModel, scene: Scene, aside: Aside | None
 ) -> tuple[Appraisal, asyncio.Task[Appraisal] | None]:
     readers = context.services.readers
+    if aside and (stock := aside.stock_reading) and await _is_calm(context, aside.is_no_comment):
+        return stock, None
     if readers.model is None or scene.enclosures:  # with more to read, there is no starting early
         return await readers.appraise(model, scene), None
     if (key := key_for(scene)) is None or not await _is_calm(context):
@@ -119,14 +141,15 @@ async def _read(
     return appraisal, rest
 
 
-async def _is_calm(context: TurnContext) -> bool:
+async def _is_calm(context: TurnContext, despite_sharing: bool = False) -> bool:
     """Whether nothing in this person's recent messages could give a stock phrase another meaning."""
     owner, since = context.owner, context.services.clock() - AFTERCARE_SECONDS
     async with context.services.database.read() as db:
         if await turns.had_crisis(db, owner.person_id, owner.place, since):
             return False
         recent = await turns.readings(db, owner, CALM_MESSAGES)
-    return not any(is_troubled(load(Appraisal, row["why"]["appraisal"])) for row in recent)
+    readings = (load(Appraisal, row["why"]["appraisal"]) for row in recent)
+    return not any(is_troubled(each, despite_sharing=despite_sharing) for each in readings)
 
 
 def _in_one_album(one: Turn, other: Turn) -> bool:

@@ -21,6 +21,7 @@ from bot.state.steps import Composed, TurnContext
 from bot.state.usage import MeteredModel
 from bot.turn.appraise import Reading
 from bot.turn.ensemble import hand_off_line, with_company
+from bot.turn.reacting import as_reaction
 from bot.turn.scenes import load_scene, recall_for
 from personas.stock_lines import stock_line, without_own_lines
 
@@ -39,6 +40,8 @@ async def compose(
     sink: DraftSink | None = None,
 ) -> Composed:
     services, plan = context.services, load(Plan, context.turn.plan)
+    if plan.reaction:
+        return as_reaction(context, plan, plan.reaction.emoji[0])
     if reading and reading.loaded:
         loaded = reading.loaded
     else:  # a gift, a retry or a check-in, or a turn that was resumed after a restart

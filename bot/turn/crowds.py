@@ -139,7 +139,9 @@ def _admit(readers: dict[str, asyncio.Event]) -> None:
 
 
 def _is_unwritten_reply(turn: Turn) -> bool:
-    return turn.state == "decided" and priority_of(turn) == Priority.REPLY
+    """A reaction is none: it could not stand in for the replies before it."""
+    is_reaction = "reaction" in (turn.plan or {})
+    return turn.state == "decided" and priority_of(turn) == Priority.REPLY and not is_reaction
 
 
 async def _fold(db: Connection, queue: list[Turn]) -> list[Turn]:

@@ -14,6 +14,7 @@ from bot.state.records import Plan, load
 from bot.state.steps import Decided, TurnContext
 from bot.turn.appraise import Reading
 from bot.turn.ensemble import with_followers
+from bot.turn.reacting import without_words
 from storage import turns
 from storage.database import Connection
 from storage.people import Person
@@ -33,7 +34,10 @@ async def decide(
     bond, situation = await load_with_trend(context, db, person)
     appraisal = await concern.in_context(db, reading.appraisal, context.inbound, person.id, situation.now)
     decided = decide_on_reading(bond, replace(reading, appraisal=appraisal), situation)
-    return await with_followers(context, db, decided, fragments, situation)
+    decided = await with_followers(context, db, decided, fragments, situation)
+    if reading.aside and not decided.plan.relay:
+        return await without_words(context, db, person, reading.aside, decided, situation)
+    return decided
 
 
 async def load_with_trend(context: TurnContext, db: Connection, person: Person) -> tuple[Bond, Situation]:

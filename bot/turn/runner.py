@@ -26,6 +26,7 @@ from bot.turn.drafts import Drafts
 from bot.turn.ensemble import decide_relay
 from bot.turn.flood_gate import Ticket
 from bot.turn.late_fields import LateFields, abandon
+from bot.turn.reacting import can_react, expects_no_words
 from bot.turn.send import outlet_for
 from bot.turn.sender import Sender, Shared
 from storage import turns
@@ -120,7 +121,8 @@ class Runner:
         await abandon(self._rest)
         context = self._context_at(turn)
         async with nullcontext() if earlier else self._shared.crowds.reading(context, queue):
-            reading = await appraise(context, queue, self._model, self._fetch, earlier)
+            reacts = can_react(context, self._shared.outlets.get(turn.platform))
+            reading = await appraise(context, queue, self._model, self._fetch, earlier, can_react=reacts)
         self._rest = reading.rest
         return reading
 
@@ -176,8 +178,9 @@ class Runner:
         context = self._context_at(turn)
         if is_late(turn, self._services.clock()):
             return await self._write(partial(store.unsent, context, "late")), False
-        async with self._drafts.writing(context):
-            composed = await compose(context, reading, self._model, self._fetch, self._drafts)
+        with self._typing(turn):  # it was held back if the message looked like filler
+            async with self._drafts.writing(context):
+                composed = await compose(context, reading, self._model, self._fetch, self._drafts)
         await self._store_late_fields(wait=False)  # the reply never waits for them
         return await self._store_reply(turn, composed), composed.may_need_summary
 
@@ -212,7 +215,8 @@ class Runner:
     @contextmanager
     def _typing(self, turn: Turn) -> Iterator[None]:
         outlet = self._shared.outlets.get(turn.platform)
-        if outlet is None or turn.state == "composed" or is_late(turn, self._services.clock()):
+        is_past_writing = turn.state == "composed" or is_late(turn, self._services.clock())
+        if outlet is None or is_past_writing or expects_no_words(self._context_at(turn), outlet):
             yield
             return
         stop = self._shared.typing.start(outlet, self._address, turn.id)

@@ -12,6 +12,7 @@ from bot.memory.window import in_view
 from bot.models.enclosures import describe_room
 from bot.rules.preferences import Preferences
 from bot.state.languages import name_of, spoken_language
+from bot.state.reaction_lines import is_reaction_line, with_reactions_as_notes
 from bot.state.services import Services
 from bot.state.steps import TurnContext
 from personas.schema import Persona
@@ -70,7 +71,7 @@ async def load_scene(
             Line(row["speaker"], row["text"], row["persona_id"], row["at"], row["turn_id"])
             if row["by_persona"]
             else Line(names[row["person_id"]], row["text"], at=row["at"], turn=row["turn_id"])
-            for row in earlier
+            for row in with_reactions_as_notes(earlier)
         ),
         lines_exchanged=last + 1 if is_dm else len(theirs),
         summary=summary.text,
@@ -98,6 +99,7 @@ async def recall_for(context: TurnContext, loaded: LoadedScene, *, skip_latest: 
         now=scene.now,
         zone=scene.zone or UTC,
     )
+    found = tuple(each for each in found if not (each.by_persona and is_reaction_line(each.text)))
     if not is_small:
         return found
     # It reads slowly, and copies its own earlier words when it is shown them.

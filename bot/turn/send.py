@@ -8,7 +8,15 @@ from typing import Literal
 
 from bot.commands.mood import draw_mood_card
 from bot.commands.privacy import make_export
-from bot.core.messages import Outbound, Outlet, Speaker, TryLaterError, UndeliverableError, Upload
+from bot.core.messages import (
+    Outbound,
+    Outlet,
+    ReactionOutlet,
+    Speaker,
+    TryLaterError,
+    UndeliverableError,
+    Upload,
+)
 from bot.state.faces import face_for
 from bot.state.records import Reply, UploadKind, load
 from bot.state.steps import TurnContext
@@ -55,6 +63,7 @@ async def outbound(context: TurnContext, reply: Reply, mark: str = ANSWER) -> Ou
         upload=await _UPLOADS[reply.upload](context) if reply.upload else None,
         is_stock_line=reply.is_stock_line,
         report=reply.report or {},
+        reaction=None if reply.notice else reply.reaction,  # a notice needs a message to stand under
     )
     if reply.address is None:
         answers = "" if turn.kind == "checkin" else inbound.message_id
@@ -85,7 +94,10 @@ async def deliver(
     """One attempt, which skips the parts that have already `arrived`."""
     parts = list(arrived)
     try:
-        async for message_id in outlet_for(outlets, message.address.platform).send(message, skip=len(parts)):
+        outlet = outlet_for(outlets, message.address.platform)
+        if not parts and await _react(outlet, message):
+            return Delivery("sent", [])  # it left no post of ours
+        async for message_id in outlet.send(message, skip=len(parts)):
             parts.append(message_id)
     except UndeliverableError as error:
         log.warning("Turn %d cannot be delivered. %s", turn_id, error)
@@ -94,6 +106,12 @@ async def deliver(
         log.info("Turn %d will be sent again. %s", turn_id, error)
         return Delivery("try_later", parts, error.seconds)
     return Delivery("sent", parts)
+
+
+async def _react(outlet: Outlet, message: Outbound) -> bool:
+    if message.reaction and isinstance(outlet, ReactionOutlet):
+        return await outlet.react(message.address, message.answers, message.reaction)
+    return False
 
 
 def outlet_for(outlets: Mapping[str, Outlet], platform: str) -> Outlet:

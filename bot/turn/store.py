@@ -8,6 +8,7 @@ from bot.care import concern, crisis
 from bot.care.notice import note_given, with_notice_if_due
 from bot.core.clock import DAY, day_of
 from bot.perception.phrases import plain
+from bot.rules.reacting import UNANSWERED
 from bot.state.bonds import put_purse, save_bond
 from bot.state.languages import name_of, spoken_language
 from bot.state.parts import dump_parts
@@ -52,7 +53,8 @@ async def decision(
         )
     if decided.also:
         await decided.also(db)
-    return await turns.end(db, context.turn, "folded") if is_repeat else context.turn
+    gets_nothing = is_repeat or not UNANSWERED.isdisjoint(plan.decision.rules)
+    return await turns.end(db, context.turn, "folded") if gets_nothing else context.turn
 
 
 async def reply(context: TurnContext, db: Connection, person: Person, composed: Composed) -> Turn:

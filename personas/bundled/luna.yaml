@@ -50,6 +50,17 @@ temperament: {baseline: 30, gain: 1, loss: 1, forgiveness: 1, teasing: 1, half_l
 
 tastes: {telescope: 1, cookies: 0.8, love_song: 0.5, rubber_duck: 0.4, coffee: 0.2, diamond_necklace: -0.4}
 
+reactions:
+  emoji:
+    laughter: [😂, 😆, 🤣]
+    acknowledgement: [👍, 😊]
+    cheer: [✨, 🤩]
+    thanks: [😊, 🌙, 🤗]
+    love: [😊, 🤗]
+    other: [👀, ✨]
+    fond: [💜, 🌙, 🤗]
+    cold: [😐, 😒]
+
 lines:
   en:
     greeting:

@@ -50,6 +50,17 @@ temperament: {baseline: 30, gain: 0.8, loss: 0.6, forgiveness: 1.4, teasing: 0, 
 
 tastes: {tea: 1, book: 0.9, telescope: 0.6, apology_letter: 1, coffee: -0.3, romantic: -0.4, diamond_necklace: -1}
 
+reactions:
+  emoji:
+    laughter: [😊, 😁]
+    acknowledgement: [👍, 🍵]
+    cheer: [🌱, 👏]
+    thanks: [🙏, 🍵]
+    love: [🙏]
+    other: [🦉, 👀]
+    fond: [💚, 🕊️]
+    cold: [😶, 😐]
+
 lines:
   en:
     greeting:

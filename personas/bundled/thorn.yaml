@@ -50,6 +50,17 @@ temperament: {baseline: 5, gain: 0.6, loss: 1.2, forgiveness: 0.7, teasing: -1, 
 
 tastes: {coffee: 1, book: 0.7, rose: 0.6, rubber_duck: -0.6, love_song: -1, luxury: -0.6, apology_letter: 0.5}
 
+reactions:
+  emoji:
+    laughter: [😏, 🌚]
+    acknowledgement: [👍]
+    cheer: [👌, 😎]
+    thanks: [🫡, 🌵]
+    love: [🤨]
+    other: [🤨, 👀]
+    fond: [🌵, 🤝]
+    cold: [😑, 🗿]
+
 lines:
   en:
     greeting:

@@ -50,6 +50,17 @@ temperament: {baseline: 35, gain: 1.1, loss: 0.8, forgiveness: 1.2, teasing: 2, 
 
 tastes: {rubber_duck: 1, love_song: 0.8, cookies: 0.6, chocolates: 0.5, tea: -0.5, book: -0.3, luxury: -0.3}
 
+reactions:
+  emoji:
+    laughter: [🤣, 🤪, 🥁]
+    acknowledgement: [🫡, 👌]
+    cheer: [🎉, 🔥, ⚡]
+    thanks: [🎩, 😎]
+    love: [😎, 🦄]
+    other: [👾, 🤖]
+    fond: [🧡, 🤩]
+    cold: [🙄, 🥱]
+
 lines:
   en:
     greeting:

@@ -133,6 +133,27 @@ class FakeOutlet:
         return content
 
 
+class FakeReactionOutlet(FakeOutlet):
+    """`faults` are raised by reactions too."""
+
+    def __init__(self, platform):
+        super().__init__(platform, can_whisper=True)
+        self.reactions = []
+        self.may_react = True
+        self.times_typed = 0
+
+    async def react(self, address, message_id, reaction):
+        if self.faults and (fault := self.faults.popleft()):
+            raise fault
+        if self.may_react:
+            self.reactions.append(reaction.emoji[0])
+        return self.may_react
+
+    def keep_typing(self, address):
+        self.times_typed += 1
+        return super().keep_typing(address)
+
+
 class FakeDraftOutlet(FakeOutlet):
     def __init__(self, platform, *, are_messages):
         super().__init__(platform, can_whisper=True)

@@ -21,6 +21,7 @@ from dataclasses import dataclass
 
 import aiohttp
 from aiohttp import web
+from telegram.constants import ReactionEmoji
 
 from tests.support.telegram_markup import parse_html
 
@@ -116,6 +117,9 @@ class TelegramServer:
         """`Sent` by chat id."""
         self.drafts = deque(maxlen=10_000)
         """The text of the latest drafts, as people see it."""
+        self.reactions = {}
+        """The bot's emoji, by message id."""
+        self.allowed_reactions = set(ReactionEmoji)
         self.unconfirmed = []
         self.webhook = {}
         self.webhook_targets = []
@@ -285,8 +289,8 @@ class TelegramServer:
                 return self.me
             case "sendMessage" | "sendPhoto" | "sendDocument":
                 return self._post(method, fields)
-            case "sendMessageDraft":
-                return self._draft(fields)
+            case "sendMessageDraft" | "setMessageReaction":
+                return (self._draft if method == "sendMessageDraft" else self._react)(fields)
             case "getChatAdministrators":
                 return [rank_of(number, min(self.admins)) for number in sorted(self.admins)]
             case "getFile" if (file_id := fields["file_id"]) in self.files:
@@ -318,6 +322,13 @@ class TelegramServer:
         message = self._message(BOT, chat, fields.get("message_thread_id")) | {key: text}
         self.outbox[chat].put_nowait(Sent(method, fields, message, text))
         return message
+
+    def _react(self, fields):
+        (reaction,) = fields["reaction"]
+        if reaction["emoji"] not in self.allowed_reactions:
+            raise RefusalError(400, "Bad Request: REACTION_INVALID")
+        self.reactions[fields["message_id"]] = reaction["emoji"]
+        return True
 
     def _draft(self, fields):
         if int(fields["chat_id"]) < 0 or not fields["draft_id"]:

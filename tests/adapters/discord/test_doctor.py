@@ -20,6 +20,7 @@ async def test_without_the_intent_it_warns_and_does_not_ask_for_webhooks(server)
     assert "Message Content" in findings[1].text
     assert invited_with(findings) == {
         "read_messages", "send_messages", "send_messages_in_threads", "read_message_history", "attach_files",
+        "add_reactions",
     }  # fmt: skip
 
 

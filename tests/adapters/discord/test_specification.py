@@ -6,7 +6,7 @@ import re
 import jsonschema
 import pytest
 
-from bot.core.messages import Address, Button, Speaker, Upload
+from bot.core.messages import Address, Button, Reaction, Speaker, Upload
 
 pytestmark = pytest.mark.shared
 
@@ -16,7 +16,8 @@ EXTRAS = {"buttons": (Button("Yes", "token"),), "upload": Upload("mood.png", b"p
 
 async def tour(sim):
     thread = sim.thread()
-    await sim.sam.send(thread, "hello")
+    hello = await sim.sam.send(thread, "hello")
+    await sim.outlet.react(sim.address(thread=thread), str(hello.id), Reaction(("👍",)))
     await sim.answer("By webhook.", speaker=LUNA, upload=EXTRAS["upload"])
     for speaker in (LUNA, None):
         draft = await sim.draft("One.", speaker=speaker)
@@ -68,4 +69,5 @@ async def test_requests_follow_the_specification(open_sim, shared, unpaced):
         "bulk_set_application_commands", "create_dm", "create_interaction_response", "create_message",
         "create_webhook", "execute_webhook", "update_original_webhook_message",
         "update_message", "delete_message", "update_webhook_message", "delete_webhook_message",
+        "list_guild_emojis", "add_my_message_reaction",
     }  # fmt: skip

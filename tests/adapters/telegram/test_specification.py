@@ -1,10 +1,12 @@
 import asyncio
 import json
+import re
 
 import pytest
 
 from adapters.telegram.doctor import check
-from bot.core.messages import Address, Attachment, Button, Outbound, Upload
+from adapters.telegram.outlet import REACTIONS
+from bot.core.messages import Address, Attachment, Button, Outbound, Reaction, Upload
 from bot.core.settings import Settings
 from tests.support.telegram_server import free_port
 
@@ -33,6 +35,13 @@ def has_fields(specification, given, declared):
 
 
 @pytest.mark.shared
+def test_the_reactions_are_those_that_the_bot_api_lists(shared):
+    specification = json.loads((shared / "specs/telegram-bot-api.json").read_text())
+    listed = specification["types"]["ReactionTypeEmoji"]["fields"][1]["description"]
+    assert set(re.findall('"(.+?)"', listed)) == REACTIONS
+
+
+@pytest.mark.shared
 async def test_every_request_follows_the_bot_api(shared, telegram, recorder, start):
     specification = json.loads((shared / "specs/telegram-bot-api.json").read_text())
     telegram.webhook = {"url": telegram.url + "/old"}
@@ -43,6 +52,7 @@ async def test_every_request_follows_the_bot_api(shared, telegram, recorder, sta
     typing = asyncio.create_task(recorder.outlet.keep_typing(topic))
     for upload in (None, Upload("a.png", b"png"), Upload("a.json", b"{}")):
         await recorder.send(Outbound(topic, "*Hi*", "key", answers="5", buttons=buttons, upload=upload))
+    assert await recorder.outlet.react(topic, "5", Reaction(("👍",)))
     draft = Outbound(Address("telegram", "7"), "*Hi*", "key")
     await recorder.outlet.show_draft(draft)
     await recorder.outlet.withdraw_draft(draft)
@@ -56,6 +66,6 @@ async def test_every_request_follows_the_bot_api(shared, telegram, recorder, sta
     )
     await telegram.until(lambda: telegram.called("setWebhook"))
 
-    assert len({method for method, _ in telegram.calls}) == 15
+    assert len({method for method, _ in telegram.calls}) == 16
     for method, fields in telegram.calls:
         assert has_fields(specification, fields, specification["methods"][method]), (method, fields)

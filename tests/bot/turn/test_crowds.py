@@ -329,3 +329,19 @@ async def test_a_notice_that_never_arrived_serves_nobody(world):
     assert await world.member("Sam", CHANNEL).says("hello") is None
     world.clock.advance(30)
     assert "AI" in (await world.member("Kim", CHANNEL).says("hello")).notice
+
+
+async def test_a_waiting_question_is_not_folded_into_the_reaction_behind_it(crowd):
+    reacted = []
+
+    async def react(_address, message_id, _reaction):
+        reacted.append(message_id)
+        return True
+
+    crowd.outlet.react = react
+    await crowd.arrives(12)
+    late = crowd.member(99)
+    await crowd.writes(late, "what is the time")
+    await crowd.writes(late, "lol")
+    await crowd.waits(90)
+    assert ([each.text[:5] for each in crowd.replies(late)], len(reacted)) == (["Reply"], 1)

@@ -1,0 +1,117 @@
+"""Whether a message is only laughter, an "ok", a thanks or an emoji. The lists are in `filler.txt`."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import regex
+
+from bot.core.word_lists import read_lists
+
+Kind = Literal["thanks", "love", "laughter", "cheer", "acknowledgement", "other"]
+"""`other` is an emoji or a sticker that no list knows."""
+
+LISTED: tuple[Kind, ...] = ("thanks", "love", "laughter", "cheer", "acknowledgement")
+"""Where a message holds several, the first gives it its kind."""
+MAX_CHARACTERS = 80
+
+# Skin tones and joiners change no meaning here.
+_IGNORED = re.compile("['’\ufe0e\ufe0f\u200d\U0001f3fb-\U0001f3ff]")
+_SEPARATORS = re.compile(r"[\s,.!~，。！～、]*")
+_TRAILS_OFF = re.compile(r"[.。]{2}")
+_SERVER_EMOJI = re.compile(r":(\w{2,32}):", re.ASCII)
+_MENTION = re.compile(r"@[^\s,]+")
+_WORD_IN_NAME = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-\x7f]+")
+
+
+@dataclass(frozen=True)
+class Filler:
+    kinds: frozenset[Kind]
+    names_persona: bool = False
+    names_member: bool = False
+
+    @property
+    def kind(self) -> Kind:
+        return next((kind for kind in LISTED if kind in self.kinds), "other")
+
+    @property
+    def could_score(self) -> bool:
+        return not self.kinds.isdisjoint(("thanks", "love", "other"))
+
+    @property
+    def could_answer(self) -> bool:
+        """After a question, it may mean yes. Laughter and a bare thanks do not."""
+        return not self.kinds <= {"laughter", "thanks"}
+
+
+def filler_in(text: str, names: Iterable[str] = (), *, is_sticker: bool = False) -> Filler | None:
+    """None if it says anything more. `names` are the persona's. A sticker's text is its emoji or name."""
+    if len(text) > MAX_CHARACTERS or _TRAILS_OFF.search(text):
+        return None
+    if is_sticker and "\n" in text:  # words were typed with it
+        return None
+    is_named = is_sticker and not _is_emoji(text[:1])
+    pictures = [text] if is_named else _SERVER_EMOJI.findall(text)
+    if any(is_listed("names that need words", words_in_name(each)) for each in pictures):
+        return None
+    rest = "" if is_named else _IGNORED.sub("", _SERVER_EMOJI.sub(" ", text)).casefold()
+    rest, calls = _without_names(rest, names)
+    rest, mentions = _MENTION.subn(" ", rest)
+    if (kinds := _kinds_in(rest)) is None:
+        return None
+    for name in pictures:
+        known = {kind for word in words_in_name(name).split() for kind in _kinds_in(word) or ()}
+        kinds |= known or {"other"}
+    return Filler(frozenset(kinds), bool(calls), bool(mentions)) if kinds else None
+
+
+def asks_or_offers(line: str) -> bool:
+    return is_listed("asks or offers", _IGNORED.sub("", line).casefold())
+
+
+def words_in_name(name: str) -> str:
+    """`pepeLaugh_2` is "pepe laugh"."""
+    return " ".join(_WORD_IN_NAME.findall(name)).casefold()
+
+
+def is_listed(list_name: str, text: str) -> bool:
+    return any(entry.search(text) for entry in _entries(list_name))
+
+
+def _without_names(text: str, names: Iterable[str]) -> tuple[str, int]:
+    forms = [form for name in names for form in (name, *name.split()[:1]) if form]
+    either = "|".join(re.escape(_IGNORED.sub("", form).casefold()) for form in forms)
+    return re.subn(rf"@?(?<![a-z])(?:{either})(?![a-z])", " ", text) if forms else (text, 0)
+
+
+def _kinds_in(text: str) -> set[Kind] | None:
+    """Takes the longest entry at each point. None as soon as nothing fits."""
+    kinds: set[Kind] = set()
+    while text := text[_end_of(_SEPARATORS, text) :]:
+        end, kind = max((_end_of(entry, text), kind) for kind in LISTED for entry in _entries(kind))
+        if not end:
+            if not _is_emoji(text[0]) or is_listed("needs words", text[0]):
+                return None
+            end, kind = 1, "other"
+        kinds.add(kind)
+        text = text[end:]
+    return kinds
+
+
+def _end_of(pattern: re.Pattern[str], text: str) -> int:
+    return found.end() if (found := pattern.match(text)) else 0
+
+
+def _is_emoji(character: str) -> bool:
+    return bool(regex.match(r"\p{Extended_Pictographic}", character))
+
+
+@cache
+def _entries(list_name: str) -> list[re.Pattern[str]]:
+    # An entry may not end inside a word or a number: "ha" is not found in "hate".
+    ending = r"(?:(?<![a-z0-9])|(?![a-z0-9]))" if list_name in LISTED else ""
+    entries = read_lists(Path(__file__).with_name("filler.txt"))[list_name]
+    return [re.compile(f"(?:{entry}){ending}") for entry in entries]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.care.notice import is_notice_due, without_notice
 from bot.core.clock import MINUTE
 from bot.core.messages import Inbound, Outlet, ReactionOutlet
+from bot.rules.arc import AFTERCARE_SECONDS
 from bot.rules.filler import Filler, asks_or_offers, filler_in
 from bot.rules.reacting import ENOUGH_REACTIONS, REACTED, Aside, reaction_for, rule_for
 from bot.rules.situation import Situation
@@ -18,6 +19,8 @@ from storage.database import Connection
 from storage.engines.statement import Row
 from storage.people import Person
 from storage.turns import Turn
+
+MESSAGES_BACK = 3
 
 
 def can_react(context: TurnContext, outlet: Outlet | None) -> bool:
@@ -33,7 +36,7 @@ def expects_no_words(context: TurnContext, outlet: Outlet | None) -> bool:
 
 
 async def aside_in(context: TurnContext, fragments: Sequence[Turn], history: Sequence[Row]) -> Aside | None:
-    """None unless every fragment is filler, and none may be an answer to the persona."""
+    """None unless every fragment is filler, and no question or grief before it gives it more meaning."""
     messages = [load(Inbound, each.inbound) for each in fragments]
     found = [filler for each in messages if (filler := _filler_of(context, each))]
     if len(found) < len(messages):
@@ -41,6 +44,8 @@ async def aside_in(context: TurnContext, fragments: Sequence[Turn], history: Seq
     filler = Filler(frozenset(kind for each in found for kind in each.kinds))
     if all([await _is_for_others(context, *pair) for pair in zip(messages, found, strict=True)]):
         return Aside(filler, is_for_others=True)
+    if filler.kind in ("laughter", "cheer") and await _someone_is_hurting(context, history):
+        return None
     lines = [row for row in history if row["by_persona"] and not is_reaction_line(row["text"])]
     to_them = [row for row in lines if row["person_id"] == context.turn.person_id]
     quoted = [without_notice(each.quote.text) for each in messages if each.quote and each.quote.text]
@@ -105,6 +110,17 @@ async def _is_for_others(context: TurnContext, message: Inbound, filler: Filler)
         return filler.names_member
     async with context.services.database.read() as db:
         return await turns.by_post(db, post_key(context.turn.conversation, message.reply_to)) is None
+
+
+async def _someone_is_hurting(context: TurnContext, history: Sequence[Row]) -> bool:
+    """The persona must not laugh along in a room where it has just been consoling somebody."""
+    since = context.services.clock() - AFTERCARE_SECONDS
+    said = [row for row in history if row["at"] > since and not row["by_persona"]]
+    # Filler is passed over, or a run of it would push their words out of view.
+    recent = [row["turn_id"] for row in said if not filler_in(row["text"])][-MESSAGES_BACK:]
+    async with context.services.database.read() as db:
+        found = [await turns.get(db, turn_id) for turn_id in recent]
+    return any(row and row["why"] and row["why"]["decision"].get("needs_care") for row in found)
 
 
 async def _claim_reaction(context: TurnContext, db: Connection, situation: Situation) -> bool:

@@ -119,6 +119,16 @@ async def test_someone_who_is_hurting_gets_words(sam, outlet, said):
     assert outlet.reactions == []
 
 
+@pytest.mark.parametrize("said", ["my dog died", "I want to kill myself"])
+async def test_the_persona_does_not_laugh_along_beside_someone_who_is_hurting(world, sam, outlet, said):
+    await world.member("Alex", CHANNEL).says(said, appraisal("sad", "sharing"))
+    for _ in range(5):
+        assert await sam.says("lol", appraisal(gate="KY"))
+    assert outlet.reactions == []
+    world.clock.advance(hours=1)
+    assert await sam.says("lol") is None
+
+
 async def test_a_due_notice_gets_words_to_stand_under(world, sam):
     world.clock.advance(hours=3)
     answer = await sam.says("lol")

@@ -3,14 +3,16 @@
 A line belongs to a platform's member id, not to a person, so overhearing someone creates no account.
 """
 
+import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass, fields
 
 from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
 
+from storage import turns
 from storage.database import Connection
 from storage.engines.statement import Row
-from storage.tables import overheard, overhearing_opt_outs
+from storage.tables import accounts, overheard, overhearing_opt_outs
 from storage.upsert import insert_new
 
 MAX_LINES = 50
@@ -50,6 +52,10 @@ _RECENT = (
 )
 _AMONG = select(overheard.c.key).where(overheard.c.key.in_(bindparam("keys", expanding=True)))
 _ANY_BEFORE = select(overheard.c.key).where(overheard.c.at <= bindparam("before")).limit(1)
+_PEOPLE = select(accounts.c.member_id, accounts.c.person_id).where(
+    accounts.c.platform == bindparam("platform"),
+    accounts.c.member_id.in_(bindparam("members", expanding=True)),
+)
 _OPTED_OUT = select(overhearing_opt_outs).where(overhearing_opt_outs.c.digest == bindparam("digest"))
 
 
@@ -88,9 +94,15 @@ async def remove(db: Connection, keys: Collection[str]) -> None:
     await db.run(delete(overheard).where(overheard.c.key.in_(list(keys))))
 
 
-async def erase_member(db: Connection, platform: str, member_id: str, place: str | None = None) -> None:
+async def erase_member(
+    db: Connection, platform: str, member_id: str, now: float, place: str | None = None
+) -> None:
+    """Their keys are kept, or a redelivery would bring the lines back."""
+    await lock_member(db, platform, member_id)
     here = [] if place is None else [overheard.c.place == place]
-    await db.run(delete(overheard).where(*_by(platform, member_id), *here))
+    theirs = delete(overheard).where(*_by(platform, member_id), *here)
+    for row in await db.rows(theirs.returning(overheard.c.key)):
+        await turns.keep_key(db, row["key"], now)
 
 
 async def keep_only(db: Connection, place: str, conversations: list[str], ignored: list[str]) -> None:
@@ -107,16 +119,33 @@ async def expire(db: Connection, before: float) -> None:
     await db.run(delete(overheard).where(overheard.c.at <= before))
 
 
-async def has_opted_out(db: Connection, digest: str) -> bool:
-    return await db.row(_OPTED_OUT, digest=digest) is not None
+async def people_behind(db: Connection, platform: str, member_ids: Collection[str]) -> dict[str, int]:
+    """By member id, for those who have an account."""
+    rows = await db.rows(_PEOPLE, platform=platform, members=list(member_ids))
+    return {row["member_id"]: row["person_id"] for row in rows}
 
 
-async def opt_out(db: Connection, digest: str) -> None:
-    await db.run(insert_new(overhearing_opt_outs), digest=digest)
+async def lock_member(db: Connection, platform: str, member_id: str) -> None:
+    """So that no line slips in beside an erasure or an opt-out. Take it after any person or server lock."""
+    await db.lock(f"overheard {platform} {member_id}")
 
 
-async def opt_in(db: Connection, digest: str) -> None:
-    await db.run(delete(overhearing_opt_outs).where(overhearing_opt_outs.c.digest == digest))
+async def has_opted_out(db: Connection, platform: str, member_id: str) -> bool:
+    return await db.row(_OPTED_OUT, digest=_digest(platform, member_id)) is not None
+
+
+async def opt_out(db: Connection, platform: str, member_id: str) -> None:
+    await db.run(insert_new(overhearing_opt_outs), digest=_digest(platform, member_id))
+
+
+async def opt_in(db: Connection, platform: str, member_id: str) -> None:
+    theirs = overhearing_opt_outs.c.digest == _digest(platform, member_id)
+    await db.run(delete(overhearing_opt_outs).where(theirs))
+
+
+def _digest(platform: str, member_id: str) -> str:
+    """An opt-out has to outlast `/forget`, so it holds no id."""
+    return hashlib.sha256(f"overhear {platform} {member_id}".encode()).hexdigest()
 
 
 def _by(platform: str, member_id: str) -> tuple[ColumnElement[bool], ...]:

@@ -4,7 +4,7 @@ import asyncio
 
 from sqlalchemy import Table, delete, exists, or_, select, text
 
-from storage import bonds, history
+from storage import bonds, history, links, overheard
 from storage import cooldowns as cooldown_queries
 from storage import people as people_queries
 from storage import turns as turn_queries
@@ -40,7 +40,19 @@ async def collect(database: Database, platform: str, member_id: str) -> dict[str
             return {}
     tables = [table for table in metadata.sorted_tables if "person_id" in table.c]
     theirs = {table.name: await _rows_of(database, table, visitor.person.id) for table in tables}
+    async with database.read() as db:
+        theirs |= await _overhearing_of(db, theirs[accounts.name])
     return {people.name: [vars(visitor.person)], **theirs}
+
+
+async def _overhearing_of(db: Connection, own_accounts: list[Row]) -> dict[str, list[Row]]:
+    """These two tables go by account, and have no `person_id`."""
+    lines, opt_outs = [], []
+    for account in own_accounts:
+        member = {name: account[name] for name in ("platform", "member_id")}
+        lines += await overheard.of_member(db, **member)
+        opt_outs += [member] if await overheard.has_opted_out(db, **member) else []
+    return {"overheard": lines, "overhearing_opt_outs": opt_outs}
 
 
 async def _rows_of(database: Database, table: Table, person_id: int) -> list[Row]:
@@ -69,6 +81,28 @@ async def erase_talk(db: Connection, scope: Scope) -> None:
         await bonds.forget_reasons(db, scope.person_id, scope.place)
 
 
+async def erase_overheard(db: Connection, person_id: int, now: float) -> None:
+    for account in await links.accounts_of(db, person_id):
+        await overheard.erase_member(db, account["platform"], account["member_id"], now)
+
+
+async def set_overhearing(db: Connection, person_id: int, now: float, *, is_allowed: bool) -> None:
+    """For all of their accounts. Opting out erases what is already held."""
+    for account in await links.accounts_of(db, person_id):
+        change = overheard.opt_in if is_allowed else overheard.opt_out
+        await change(db, account["platform"], account["member_id"])
+    if not is_allowed:
+        await erase_overheard(db, person_id, now)
+
+
+async def share_opt_out(db: Connection, person_id: int, now: float) -> None:
+    """After a link, one account's opt-out covers them all."""
+    for account in await links.accounts_of(db, person_id):
+        if await overheard.has_opted_out(db, account["platform"], account["member_id"]):
+            await set_overhearing(db, person_id, now, is_allowed=False)
+            return
+
+
 async def erase_person(db: Connection, person_id: int, dm_place: str, now: float) -> None:
     """Foreign keys delete all their other rows. On SQLite, `Scrubber` then clears the file's free space."""
     dms = select(turns.c.conversation).where(owned(turns, Scope(person_id, place=dm_place)))
@@ -76,6 +110,7 @@ async def erase_person(db: Connection, person_id: int, dm_place: str, now: float
         await db.run(delete(cooldowns).where(cooldowns.c.key.endswith(row["conversation"], autoescape=True)))
     for account in await db.rows(select(accounts).where(owned(accounts, Scope(person_id)))):
         await turn_queries.withdraw_offers_about(db, account["platform"], account["member_id"])
+    await erase_overheard(db, person_id, now)
     await turn_queries.keep_keys_of(db, person_id, now)
     await db.run(delete(people).where(people.c.id == person_id))
     if not db.is_postgres:

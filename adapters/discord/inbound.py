@@ -86,7 +86,8 @@ def from_command(interaction: discord.Interaction, handle: str, own_id: int) -> 
             files.append(Attachment("file", file["url"], file["filename"], file["size"]))
         else:
             options[option["name"]] = str(option["value"])
-    if data["name"] == "chat":
+    command = COMMANDS.get(data["name"])
+    if data["name"] == "chat" or (command and command.takes_prose(options.get("action", ""))):
         names = {int(user): _resolved_member(user, resolved).name for user in resolved.get("users", {})}
         options = {name: readable(text, own_id, interaction.guild, names) for name, text in options.items()}
     inbound = _from_interaction(interaction, handle)

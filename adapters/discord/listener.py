@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 import discord
 
@@ -133,7 +134,8 @@ class Listener:
         # If deferring fails, Discord shows the command as failed, so it must not run.
         await interaction.response.defer(ephemeral=is_hidden)
         handle = Handle("hidden" if is_hidden else "shown", interaction.token)
-        if not await self._intake.accept(inbound.from_command(interaction, str(handle), self._own_id)):
+        asked = inbound.from_command(interaction, str(handle), self._own_id)
+        if not await self._intake.accept(replace(asked, hears_everything=self._intents.message_content)):
             await interaction.delete_original_response()
 
     async def _press(self, interaction: discord.Interaction) -> None:

@@ -83,7 +83,8 @@ def _command(inbound: Inbound, command: re.Match[str], message: Message, me: Use
         return replace(inbound, text="", button=text)
     replied = _replied_to(message)
     target = _author(replied) if replied else None
-    if name in COMMANDS and any(option.kind == "member" for option in COMMANDS[name].options):
+    known = COMMANDS.get(name)
+    if known and any(option.kind == "member" for option in known.options) and not known.takes_prose(text):
         for entity, written in _entities(message).items():
             if entity.user and not entity.user.is_bot:
                 target, text = _member(entity.user), text.replace(written, "", 1).strip()

@@ -71,6 +71,8 @@ class Intake:
         if update.edited_message:
             await self._harness.edit(inbound)
             return
+        if inbound.command == "channel" and inbound.address.in_group:
+            inbound = replace(inbound, hears_everything=await self._hears_everything(inbound.address.chat))
         is_taken = await self._harness.accept(replace(inbound, sender=await self._sender(inbound)))
         if update.callback_query:
             await self._acknowledge(update.callback_query, is_taken)
@@ -84,6 +86,11 @@ class Intake:
         if sender.is_anonymous or not address.in_group or not (inbound.command or inbound.button):
             return sender
         return replace(sender, is_moderator=await self._admins.includes(address.chat, sender.id))
+
+    async def _hears_everything(self, chat: str) -> bool:
+        """Privacy mode does not apply to an admin."""
+        me = self._client.bot
+        return bool(me.can_read_all_group_messages) or await self._admins.includes(chat, str(me.id))
 
     async def _acknowledge(self, query: CallbackQuery, is_taken: bool) -> None:
         calls: list[Callable[[], Awaitable[object]]] = [query.answer]

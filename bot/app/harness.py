@@ -13,7 +13,7 @@ from bot.intake.addressing import Addressed, find_addressee, server_if_allowed
 from bot.intake.admission import admit
 from bot.intake.albums import HeldParts
 from bot.intake.limits import ReadFirstError, Readings
-from bot.intake.overhearing import overhear
+from bot.intake.overhearing import overhear, revise_overheard
 from bot.intake.revisions import find_stored, revise
 from bot.rules.bond import shown
 from bot.state.bonds import load_bond
@@ -146,6 +146,8 @@ class Harness:
         return await self._admit(inbound, addressed, {**readings, text: reading})
 
     async def _revise(self, address: Address, keys: list[str], edited: Inbound | None) -> None:
+        if address.in_group:
+            await revise_overheard(self.services, keys, edited)
         async with self.services.database.read() as db:
             stored = await find_stored(db, keys if address.in_group else with_copies(keys))
         for key, person_id in stored.items():

@@ -16,7 +16,7 @@ from bot.core.clock import DAY, HOUR, MINUTE
 from bot.intake.buttons import OFFER_SECONDS
 from bot.state.bonds import bond_from_row, save_bond
 from bot.state.services import Services
-from storage import bonds, cooldowns, turns
+from storage import bonds, cooldowns, overheard, turns
 from storage.errors import StorageError
 
 log = logging.getLogger(__name__)
@@ -28,6 +28,7 @@ SWEEP_PAUSE = 0.01
 PRUNE_BATCH = 200
 KEEP_TURNS_DAYS = 90
 CLOCK_CHECK_SECONDS = 2
+OVERHEARD_CHECK_SECONDS = 30
 
 Job = Callable[[], Awaitable[object]]
 
@@ -63,6 +64,16 @@ async def prune(services: Services) -> None:
         await turns.withdraw_offers(db, before=now - OFFER_SECONDS)
 
 
+async def expire_overheard(services: Services) -> None:
+    """A little early, so that no line passes its hour before the next run. Most runs only read."""
+    before = services.clock() - overheard.KEEP_SECONDS + 2 * OVERHEARD_CHECK_SECONDS
+    async with services.database.read() as db:
+        if not await overheard.any_before(db, before):
+            return
+    async with services.database.write() as db:
+        await overheard.expire(db, before)
+
+
 async def send_checkins(harness: Harness) -> None:
     async for turn in queue_checkins(harness.services, harness.platforms):
         harness.lanes.wake(turn.lane)
@@ -95,6 +106,7 @@ async def scheduled_jobs(harness: Harness) -> AsyncIterator[None]:
         (2, harness.lanes.resume),
         (2, partial(reload_files, services, shared)),
         (5, services.memories.catch_up),
+        (OVERHEARD_CHECK_SECONDS, partial(expire_overheard, services)),
         (10 * MINUTE, partial(send_checkins, harness)),
         (MINUTE, partial(once_a_period, services, "sweep", 10 * MINUTE, partial(sweep, services))),
         (MINUTE, partial(once_a_period, services, "clear out", HOUR, partial(prune, services))),

@@ -35,6 +35,7 @@ class Answer:
     """Made when the answer is sent, outside any transaction: see `bot.turn.send`."""
     announcement: str = ""
     """Posted after the answer, for everyone in the channel, even if the answer is whispered."""
+    announces_listening: bool = False
 
 
 @dataclass(frozen=True)

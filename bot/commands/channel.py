@@ -1,5 +1,7 @@
 """`/channel`: how the bot behaves in one channel, thread or topic."""
 
+from collections.abc import Iterator
+
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
 from bot.commands.moderation import Change, changed, channel_names, value_of
@@ -72,7 +74,12 @@ CHANNEL_CHANGES: dict[str, Change] = {
 async def configure_channel(call: Call) -> Answer:
     was_listening = call.server.listens(call.address)
     call = await changed(call, CHANNEL_CHANGES)
-    return Answer(await _state(call), announcement=_announcement(call, was_listening))
+    announcement = _announcement(call, was_listening)
+    return Answer(
+        "\n".join([await _state(call), *_caveats(call)]),
+        announcement=announcement,
+        announces_listening=bool(announcement) and call.server.listens(call.address),
+    )
 
 
 async def _state(call: Call) -> str:
@@ -90,6 +97,30 @@ async def _state(call: Call) -> str:
         call.text("Allowed channels: {channels}", channels=channel_names(call, server.allowed_channels)),
     ]
     return "\n".join(lines)
+
+
+def _caveats(call: Call) -> Iterator[str]:
+    """What a moderator may wrongly expect of the settings."""
+    server, address = call.server, call.address
+    is_telegram = address.chat == address.server
+    if server.listens(address) and call.option("action") == "listen" and not is_telegram:
+        yield call.text("I post a notice for everyone next. If I may not post here, I won't listen either.")
+    if not is_telegram and call.option("action") in ("listen", "close"):
+        yield call.text("Listening is set for each channel and each thread separately. `/server` lists them.")
+    if call.inbound.hears_everything or not server.allows(address):
+        return
+    if server.listens(address) or server.is_open(address):
+        yield (
+            call.text(
+                "**But Telegram's privacy mode hides most messages here from me.** Make me an admin, or have "
+                "my operator turn that mode off and then add me again."
+            )
+            if is_telegram
+            else call.text(
+                "**But Discord hides most messages from me.** My operator has to turn on the Message Content "
+                "intent, and restart me."
+            )
+        )
 
 
 def _announcement(call: Call, was_listening: bool) -> str:

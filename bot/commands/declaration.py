@@ -35,8 +35,13 @@ class Command:
     on_exposed: Callable[[Call], Awaitable[None]] | None = None
     """Runs when a private command was typed where others could read it."""
     for_moderators: bool = False
+    prose_actions: tuple[str, ...] = ()
+    """After one of these, a mention is part of the text, and does not name the command's target."""
     listed: bool = True
     """Unlisted commands stay out of menus and `/help`."""
+
+    def takes_prose(self, arguments: str) -> bool:
+        return "".join(arguments.lower().split()[:1]) in self.prose_actions
 
     @property
     def typed_options(self) -> list[Option]:

@@ -9,6 +9,8 @@ from bot.commands.declaration import Command, Option
 from bot.core.clock import day_of
 from bot.core.i18n import mark
 from bot.core.markdown import escape
+from bot.expression.budget import Budget
+from bot.models.tokens import count_tokens
 from bot.state.cast import Cast, who_answers
 from bot.state.server_settings import (
     MAIN_CHAT,
@@ -21,6 +23,8 @@ from storage import usage
 
 OFF = ("off", "none", "all")
 USAGE_DAYS = 7
+MAX_NOTE_LENGTH = 800
+"""Shown back with every character escaped, it still fits one Discord message."""
 
 Change = Callable[[Call], None]
 
@@ -76,11 +80,25 @@ def _unignore(call: Call) -> None:
         raise call.refusal("Name a member whom I ignore, or give their id. `/server` lists them.")
 
 
+def _note(call: Call) -> None:
+    """A Discord option cannot hold a line break, so `\\n` stands for one."""
+    lines = call.option("value").replace("\\n", "\n").splitlines()
+    note = "\n".join(filter(None, (line.strip() for line in lines)))
+    if len(note) > MAX_NOTE_LENGTH:
+        raise call.refusal(
+            "That note has {length} characters, and the most is {limit}. Nothing has changed.",
+            length=len(note),
+            limit=MAX_NOTE_LENGTH,
+        )
+    call.server.note = "" if note.lower() == "off" else note
+
+
 SERVER_CHANGES: dict[str, Change] = {
     "persona": _default_persona,
     "personas": _allowed_personas,
     "role": _moderator_role,
     "alerts": _alerts,
+    "note": _note,
     "ignore": _ignore,
     "unignore": _unignore,
 }
@@ -97,6 +115,8 @@ async def changed(call: Call, changes: dict[str, Change]) -> Call:
 
 
 async def configure_server(call: Call) -> Answer:
+    if call.option("action") == "note":
+        return _show_note(await changed(call, SERVER_CHANGES) if call.option("value") else call)
     call = await changed(call, SERVER_CHANGES)
     server, none = call.server, call.text("none")
     cast, alerts = Cast.at(call.services.personas, call.address, server), server.alerts
@@ -129,9 +149,20 @@ async def configure_server(call: Call) -> Answer:
             "Moderator role: {role}", role=f"<@&{server.moderator_role}>" if server.moderator_role else none
         ),
         call.text("Crisis alerts: {where}", where=alerts_go_to),
+        call.text("Note: {note}", note=escape(server.note, 80) or none),
         call.text("Ignored: {names}", names=ignored or none),
     ]
     return Answer("\n".join(f"- {line}" for line in lines))
+
+
+def _show_note(call: Call) -> Answer:
+    if not (note := call.server.note):
+        return Answer(call.text("There is no note. `/server note TEXT` tells every persona here something."))
+    lines = [call.text("Every persona here knows this, and may repeat it to anyone here:")]
+    lines += [escape(line, MAX_NOTE_LENGTH) for line in note.splitlines()]
+    if count_tokens(note) > Budget(call.services.meter.model.profile.context_tokens).server_note:
+        lines += ["", call.text("That is too long for my model, which will miss the middle. Shorten it.")]
+    return Answer("\n".join(lines))
 
 
 def channel_names(call: Call, keys: list[str]) -> str:
@@ -167,15 +198,16 @@ async def show_usage(call: Call) -> Answer:
 COMMANDS = (
     Command(
         "server",
-        mark("See or change personas, the moderator role, alerts and ignored members"),
+        mark("See or change personas, their note, the moderator role, alerts and ignored members"),
         configure_server,
         (
             Option("action", mark("What to change"), choices=tuple(SERVER_CHANGES)),
-            Option("value", mark("Personas' names; a role; for alerts, here or me; or off")),
+            Option("value", mark("Personas' names; the note; a role; for alerts, here or me; or off")),
             Option("member", mark("Whom to ignore or unignore"), kind="member"),
         ),
         audience="quiet",
         for_moderators=True,
+        prose_actions=("note",),
     ),
     Command("usage", mark("See this server's token use"), show_usage, audience="quiet", for_moderators=True),
 )

@@ -8,7 +8,7 @@ from bot.core.markdown import escape
 from bot.core.messages import Member
 from bot.state.bonds import load_bond, set_score
 from bot.state.records import Choice
-from storage import bonds, people, turns
+from storage import bonds, overheard, people, personal_data, turns
 from storage.owner import Scope
 
 
@@ -31,6 +31,7 @@ async def _reset_self(call: Call) -> Answer:
         )
         return _asking(call, question)
     await fresh_start(call.services, call.db, call.person, call.persona)
+    await personal_data.erase_overheard(call.db, call.person.id, call.now)
     return Answer(call.text("Done. You and {name} are starting afresh.", name=name))
 
 
@@ -39,13 +40,18 @@ async def _reset_member(call: Call, member: Member) -> Answer:
     if not (call.address.in_group and call.server.is_moderator(call.sender)):
         raise call.refusal("Only a moderator can reset someone else.")
     visitor = await people.find(db, call.address.platform, member.id, place, lock=True)
-    if visitor is None or not visitor.has_talked:
+    heard = await overheard.of_member(db, call.address.platform, member.id)
+    if not ((visitor and visitor.has_talked) or any(line["place"] == place for line in heard)):
         raise call.refusal("{name} hasn't talked to me here, so there is nothing to reset.", name=name)
     if not call.option("confirm"):
         return _asking(
             call, call.text("Reset {name}? All that they have said to me here will be erased.", name=name)
         )
 
+    await overheard.erase_member(db, call.address.platform, member.id, call.now, place)
+    if visitor is None or not visitor.has_talked:
+        await call.audit("reset", visitor.person.id if visitor else None)
+        return Answer(call.text("Done. What I overheard {name} say here is erased.", name=name))
     person_id = visitor.person.id
     met_here = await turns.personas_met(db, person_id, place) or {call.persona.id}
     is_only_here = await people.places_talked_in(db, person_id) == {place}

@@ -121,6 +121,8 @@ class Inbound:
     album: str = ""
     """Shared by the messages that were sent as one album."""
     room: Room = Room()
+    hears_everything: bool = True
+    """The platform passes on messages here that do not address the bot. Only `/channel` is sure to know."""
     mentions: tuple[str, ...] = ()
     """The ids of the others whom it mentions or replies to, and `EVERYONE`. A turn does not store them.
 

@@ -20,6 +20,8 @@ class Line:
     """0 when unknown."""
     turn: int = 0
     """The turn that it belongs to. 0 when unknown."""
+    is_overheard: bool = False
+    """It was not meant for the bot. Only a reply's prompt has such lines."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,10 @@ class Scene:
     enclosures: tuple[Enclosure, ...] = ()
     room: str = ""
     """The names of the server, channel and topic, as a phrase. Untrusted, and empty in a DM."""
+    listens: bool = False
+    """The history may hold overheard lines."""
+    server_note: str = ""
+    """From `/server note`. Untrusted."""
     romance: bool = False
     gesture: str = ""
     """What they did in place of saying something, such as giving a gift, as the history will show it."""

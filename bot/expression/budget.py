@@ -58,6 +58,15 @@ class Budget:
     def recalled(self) -> int:
         return min(self.context // 12, 1400)
 
+    @property
+    def overheard(self) -> int:
+        """It comes out of the history's share, and so does `server_note`."""
+        return min(self.context // 6, 2000)
+
+    @property
+    def server_note(self) -> int:
+        return min(self.context // 10, 1000)
+
     def history(self, persona: Persona) -> int:
         """The same on every turn, so that the history's start stays put. A quarter is kept for the rest."""
         card = min(sum(map(count_tokens, [*_parts(persona).values(), *_examples(persona)])), self.card)

@@ -76,7 +76,7 @@ def cued_prompt(
     budget = Budget(profile.context_tokens)
     constant, keyed = active_lore(scene, budget)
     sheet = character_sheet(profile, scene, constant)
-    start = ChatMessage("system", paragraphs(sheet.opening, in_room(scene)))
+    start = ChatMessage("system", paragraphs(sheet.opening, in_room(scene, budget)))
     is_reflex, may_know = decision.route in REFLEX_ROUTES, knows_them(decision)
     personal = [earlier_talk(scene, budget), *standing_notes(scene, budget)]
     passing = [*hunch(decision, appraisal), *(recollections(scene, budget) if may_know else [])]

@@ -44,7 +44,7 @@ def reply_prompt(
     ending = "\n".join(["<direction>", *filter(None, [post_history, *known, *asked, *hints]), "</direction>"])
 
     pictures = scene.pictures if profile.can_see else ()
-    start = ChatMessage("system", paragraphs(opening, in_room(scene)))
+    start = ChatMessage("system", paragraphs(opening, in_room(scene, budget)))
     room = budget.context - reply_tokens(profile, decision.strategy)
     room -= count_prompt([start, ChatMessage("user", ending, pictures)])
     said = latest_message(scene, budget.message, room)

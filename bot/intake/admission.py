@@ -138,7 +138,8 @@ async def _queue_answer(call: Call, answer: Answer, crisis_text: str, *, in_cris
     columns = {"person_id": visitor and visitor.person.id, "offer": dump(offer) if choices else None}
     owner = replace(call.owner, persona_id=persona.id)
     lane = turns.crisis_lane_of(call.person.id) if crisis_text else call.command_lane
-    replies = [reply, Reply(answer.announcement, call.address)] if answer.announcement else [reply]
+    announcement = Reply(answer.announcement, call.address, announces_listening=answer.announces_listening)
+    replies = [reply, announcement] if announcement.text else [reply]
     turn = await enqueue(services, db, call.wordless, "command", owner, lane, replies, **columns)
     if not (turn and crisis_text):
         return turn

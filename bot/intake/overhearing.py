@@ -3,7 +3,7 @@
 import re
 
 from bot.core.messages import Inbound
-from bot.state.queue import account_digest, key_of, message_key, written_at
+from bot.state.queue import key_of, message_key, written_at
 from bot.state.server_settings import ServerSettings, lock_server
 from bot.state.services import Services
 from storage import overheard, turns
@@ -31,10 +31,23 @@ async def overhear(services: Services, inbound: Inbound, server: ServerSettings)
         server = await lock_server(db, address)  # again, since another process may have closed the channel
         if not server.overhears(address, sender, at) or await turns.seen(db, line.key):
             return None
-        if await overheard.has_opted_out(db, account_digest(inbound)):
+        await overheard.lock_member(db, address.platform, sender.id)
+        if await overheard.has_opted_out(db, address.platform, sender.id):
             return None
         is_new = await overheard.add(db, address.platform, address.place.key, address.conversation, line)
     return line if is_new else None
+
+
+async def revise_overheard(services: Services, keys: list[str], edited: Inbound | None) -> None:
+    """Without `edited`, the messages were deleted. An edit neither adds a line nor renews its hour."""
+    async with services.database.read() as db:
+        if not (held := await overheard.among(db, keys)):
+            return
+    async with services.database.write() as db:
+        if edited and (text := _line_of(edited)):
+            await overheard.rewrite(db, key_of(edited), text, edited.mentions[:MAX_MENTIONS])
+        else:
+            await overheard.remove(db, held)
 
 
 def _line_of(inbound: Inbound) -> str:

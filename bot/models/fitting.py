@@ -48,4 +48,4 @@ async def ask(model: ChatModel, scene: Scene, build: Callable[[Profile, Scene], 
 
 
 def _without_earlier_talk(scene: Scene) -> Scene:
-    return replace(scene, history=(), summary="", memories=(), standing_facts=())
+    return replace(scene, history=(), summary="", memories=(), standing_facts=(), server_note="")

@@ -47,7 +47,8 @@ def label(line: Line, scene: Scene) -> str:
     if line.persona_id:
         return name if line.persona_id == scene.persona.id else f"{name} [another character]"
     taken = (plain_name(scene.persona.name).casefold(), plain_name(scene.persona.char).casefold(), *_ROLES)
-    return f"{name} [member]" if name.casefold() in taken else name
+    name = f"{name} [member]" if name.casefold() in taken else name
+    return f"{name} [overheard]" if line.is_overheard else name
 
 
 def attributed(line: Line, scene: Scene, tokens: int) -> str:

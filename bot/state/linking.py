@@ -10,7 +10,7 @@ from bot.rules.gifts import Purse
 from bot.state.bonds import bond_from_row, purse_of, put_purse, save_bond
 from bot.state.services import DEFAULT_PERSONA, Services
 from personas.schema import Persona
-from storage import bonds, links, people
+from storage import bonds, links, people, personal_data
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.people import Person
@@ -45,6 +45,7 @@ async def link_people(services: Services, db: Connection, kept: Person, gone: Pe
         kept.window_commands += gone.window_commands
     await people.save(db, kept)
     await links.absorb(db, kept, gone)
+    await personal_data.share_opt_out(db, kept.id, now)
     await services.memories.reconcile_facts(db, kept.id)
 
 

@@ -117,6 +117,8 @@ class Reply:
     """The earlier turn whose reply this one takes the place of."""
     report: dict[str, Any] | None = None
     reaction: Reaction | None = None
+    announces_listening: bool = False
+    """If it cannot be delivered, the channel stops listening."""
     ending: Ending = "sent"
     """How the turn ends once this, its last reply, has arrived."""
 

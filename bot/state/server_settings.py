@@ -40,6 +40,8 @@ class ServerSettings(BaseModel):
     ignored: dict[str, str] = {}
     """Names by member id."""
     alerts: Alerts | None = None
+    note: str = ""
+    """What every persona here should know."""
 
     def allows(self, address: Address) -> bool:
         return not self.allowed_channels or any(key in self.allowed_channels for key in channel_keys(address))
@@ -100,3 +102,9 @@ async def save_server(db: Connection, address: Address, server: ServerSettings) 
     conversations = [each.conversation for each in server.listened_to(address)]
     await overheard.keep_only(db, address.place.key, conversations, list(server.ignored))
     await servers.save_settings(db, address.place.key, server.model_dump(exclude_defaults=True))
+
+
+async def stop_listening(db: Connection, address: Address) -> None:
+    server = await lock_server(db, address)
+    server.listening.pop(channel_keys(address)[0], None)
+    await save_server(db, address, server)

@@ -21,6 +21,7 @@ from bot.state.steps import Composed, TurnContext
 from bot.state.usage import MeteredModel
 from bot.turn.appraise import Reading
 from bot.turn.ensemble import hand_off_line, with_company
+from bot.turn.lounge import with_lounge
 from bot.turn.reacting import as_reaction
 from bot.turn.scenes import load_scene, recall_for
 from personas.stock_lines import stock_line, without_own_lines
@@ -52,6 +53,8 @@ async def compose(
         )
     if plan.hands_to and (other := services.personas.get(plan.hands_to)) and not await model.is_at_limit():
         return hand_off_line(loaded.scene, plan, other, context.turn.id)
+    if plan.decision.route != "crisis":
+        loaded = await with_lounge(context, loaded)
     scene, rows = await with_company(context, loaded.scene, plan.relay), loaded.rows
     if plan.text and plan.decision.may_use_memory:
         # A reading's rows were loaded before its own message was stored, as the latest line.

@@ -32,6 +32,8 @@ class LoadedScene:
     """The lines in view, with those of the turn that is being answered, which the scene leaves out."""
     may_need_summary: bool
     """Lines have left the window since the summary was written, or will with this turn."""
+    names: dict[int, str]
+    """What the scene calls each person."""
 
 
 async def load_scene(
@@ -86,7 +88,7 @@ async def load_scene(
     )
     is_behind = bool(first) and summary.until < rows[0]["id"]
     will_move = history.window_start(last + 2) > first
-    return LoadedScene(scene, rows, may_need_summary=is_dm and (is_behind or will_move))
+    return LoadedScene(scene, rows, may_need_summary=is_dm and (is_behind or will_move), names=names)
 
 
 async def recall_for(context: TurnContext, loaded: LoadedScene, *, skip_latest: bool) -> tuple[Memory, ...]:
@@ -110,8 +112,12 @@ async def recall_for(context: TurnContext, loaded: LoadedScene, *, skip_latest: 
 
 async def lines_in_view(services: Services, db: Connection, persona: Persona, conversation: str) -> list[Row]:
     budget = Budget(services.meter.model.profile.context_tokens)
-    tokens = min(budget.history(persona), services.settings.history_tokens)
-    return in_view(await history.recent(db, conversation), tokens, budget.line)
+    return in_view(await history.recent(db, conversation), history_tokens(services, persona), budget.line)
+
+
+def history_tokens(services: Services, persona: Persona) -> int:
+    budget = Budget(services.meter.model.profile.context_tokens)
+    return min(budget.history(persona), services.settings.history_tokens)
 
 
 def _distinct_names(rows: list[Row], person_id: int, name: str) -> dict[int, str]:

@@ -15,6 +15,7 @@ from bot.state.parts import dump_parts
 from bot.state.queue import message_key, post_key
 from bot.state.records import Reply, decision_columns, dump, reading_columns
 from bot.state.relay import pass_on
+from bot.state.server_settings import stop_listening
 from bot.state.steps import Composed, Decided, TurnContext
 from storage import cooldowns, history, people, turns
 from storage.database import Connection
@@ -118,6 +119,9 @@ async def unsent(context: TurnContext, ending: Ending, db: Connection) -> Turn:
         await crisis.allow_another_alert(db, context.inbound)
     if turn.route == "crisis":
         await crisis.allow_another_answer(db, context.inbound)
+    if any(each.get("announces_listening") for each in turn.replies or ()):
+        log.warning("Turn %d could not announce listening, so the channel does not listen.", turn.id)
+        await stop_listening(db, context.inbound.address)
     await concern.note_unsent(db, turn, context.inbound)
     return await turns.end(db, turn, ending)
 

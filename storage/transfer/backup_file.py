@@ -47,7 +47,11 @@ def seal(path: Path, contents: Mapping[str, bytes]) -> None:
     """Turn a copy of the database into a backup."""
     with explained(path), closing(sqlite3.connect(path)) as connection:
         connection.execute("PRAGMA journal_mode = DELETE")
+        connection.execute("PRAGMA secure_delete = ON")
         with connection:
+            # A backup would outlive the hour for which these may be kept. An older schema has no such table.
+            if connection.execute("PRAGMA table_info(overheard)").fetchall():
+                connection.execute("DELETE FROM overheard")
             connection.execute("DELETE FROM files")
             connection.executemany(
                 "INSERT INTO files (name, digest, content) VALUES (?, ?, ?)",

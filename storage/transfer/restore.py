@@ -15,13 +15,14 @@ from storage.database import SQLITE_FILE, Connection, open_database
 from storage.engines.sqlite import running_workers
 from storage.errors import StorageError
 from storage.files import Folder
-from storage.tables import turns, usage
+from storage.servers import save_settings, settings_of
+from storage.tables import overhearing_opt_outs, servers, turns, usage
 from storage.transfer import backup_file
 from storage.transfer.backup import write_backup
 from storage.transfer.copying import Store, clear, copy_tables, is_empty
 from storage.transfer.sqlite import is_damaged, sqlite_store
 from storage.turns import EMPTIED
-from storage.upsert import upsert
+from storage.upsert import insert_new, upsert
 
 SAFETY_FOLDER = "replaced"
 DAY = 86_400
@@ -54,6 +55,7 @@ async def restore(data_dir: Path, url: str, backup: Path, now: float) -> Restore
                     safety_copy = await asyncio.to_thread(_safety_path, data_dir, now, "backup")
                     saved = await write_backup(data_dir, url, safety_copy)
                 await _carry_over_usage(target.db, source.db, int(now // DAY))
+                await _carry_over_refusals(target.db, source.db)
                 await clear(target)
                 rows = await copy_tables(source, target)
                 if url:
@@ -90,6 +92,17 @@ async def _carry_over_usage(live: Connection, backup: Connection, today: int) ->
         earlier = await backup.row(select(usage).where(usage.c.day == today, usage.c.place == row["place"]))
         spent = {name: max(row[name], earlier[name]) for name in ("tokens", "calls")} if earlier else {}
         await backup.run(upsert(usage), **row | spent)
+
+
+async def _carry_over_refusals(live: Connection, backup: Connection) -> None:
+    """Nobody is overheard again because of a restore: not after `/overhear off`, nor `/channel close`."""
+    for row in await live.rows(select(overhearing_opt_outs)):
+        await backup.run(insert_new(overhearing_opt_outs), **row)
+    for row in await live.rows(select(servers)):
+        settings, still = await settings_of(backup, row["place"]), row["settings"].get("listening", {})
+        if listening := settings.get("listening"):
+            kept = {channel: each for channel, each in listening.items() if channel in still}
+            await save_settings(backup, row["place"], settings | {"listening": kept})
 
 
 def _replace_files(folder: Folder, wanted: Mapping[str, bytes], saved: Mapping[str, bytes]) -> None:

@@ -12,6 +12,8 @@ FILES = {
     "personas/小雪.yml": "name: 小雪\n".encode(),
     "rules.yaml": b"scoring:\n  daily_cap: 10\n",
 }
+NOT_RESTORED_AS_SAVED = ("overheard", "overhearing_opt_outs")
+"""On purpose: see test_overheard_in_backups.py."""
 
 
 def sample(column, number):
@@ -29,7 +31,7 @@ def sample(column, number):
 async def fill(database, numbers=(1, 2, 3)):
     """Walks the schema, so that a new table or column is covered unasked. Numbers must follow on from 1."""
     async with database.write() as db:
-        for table in TABLES:
+        for table in (each for each in TABLES if each.name not in NOT_RESTORED_AS_SAVED):
             columns = [column for column in table.columns if column is not table.autoincrement_column]
             for number in numbers:
                 row = {column.name: sample(column, number) for column in columns}

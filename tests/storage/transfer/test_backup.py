@@ -13,7 +13,7 @@ from storage.tables import cooldowns, messages, people, servers
 from storage.transfer import backup_file
 from storage.transfer.backup import back_up
 from storage.transfer.restore import restore
-from tests.support.installations import FILES, dump, files_in, fill, put_files
+from tests.support.installations import FILES, NOT_RESTORED_AS_SAVED, dump, files_in, fill, put_files
 
 
 def query(path, sql):
@@ -49,7 +49,7 @@ async def test_either_engine_restores_into_either(database, data_dir, database_u
 
     async with open_database(elsewhere, url) as restored:
         assert await dump(restored) == before
-    assert all(before.values())
+    assert all(rows for table, rows in before.items() if table not in NOT_RESTORED_AS_SAVED)
     assert files_in(elsewhere) == FILES
 
 

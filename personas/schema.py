@@ -18,6 +18,7 @@ FORMAT = 1
 MAX_NAME_LENGTH = 80
 MAX_ID_LENGTH = 48
 MAX_ENTRIES = 10_000
+MAX_INTERESTS = 200
 MAX_TEXT_LENGTH = 200_000
 
 Mood = Literal["loving", "happy", "content", "neutral", "annoyed", "angry", "furious", "cold_war"]
@@ -156,6 +157,8 @@ class Persona(Section):
     tastes: dict[str, Annotated[float, Field(ge=-1, le=1)]] = {}
     """By gift or kind of gift: -1 is the bottom of the kind's range, 1 the top."""
     reactions: Reactions = Reactions()
+    interests: Texts = Field((), max_length=MAX_INTERESTS)
+    """Words and phrases that may draw a remark in a chatty channel."""
     length_scale: float = Field(1, ge=0.25, le=10)
     lines: dict[str, dict[Occasion, Texts]] = {}
     """Stock lines by language, then by occasion."""

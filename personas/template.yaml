@@ -50,6 +50,9 @@ reactions:
   emoji:
     laughter: [😂, 😄]
 
+# What may draw a remark in a channel with /channel chatty. Give the singular: the plural matches too.
+interests: [hiking, board game, 徒步]
+
 # Multiplies the length of replies. Try 3 for long-form roleplay.
 length_scale: 1
 

@@ -34,10 +34,13 @@ class Overheard:
     """The key of the message that it replies to."""
     position: int = 0
     """Counts a conversation's lines. `add` assigns it."""
+    persona_id: str = ""
+    """Set when this is a persona's own remark. `member_id` is then whoever wrote the line that drew it."""
 
 
 _LINE = [overheard.c[field.name] for field in fields(Overheard)]
 _IN_CONVERSATION = overheard.c.conversation == bindparam("of")
+_IS_REMARK = func.length(overheard.c.persona_id) > 0
 _LAST_POSITION = select(func.max(overheard.c.position)).where(_IN_CONVERSATION).scalar_subquery()
 _ADD = (
     insert_new(overheard)
@@ -91,7 +94,9 @@ async def rewrite(db: Connection, key: str, text: str, mentions: tuple[str, ...]
 
 
 async def remove(db: Connection, keys: Collection[str]) -> None:
-    await db.run(delete(overheard).where(overheard.c.key.in_(list(keys))))
+    """A remark goes with the line that drew it."""
+    drawn = _IS_REMARK & overheard.c.reply_to.in_(list(keys))
+    await db.run(delete(overheard).where(overheard.c.key.in_(list(keys)) | drawn))
 
 
 async def erase_member(
@@ -100,6 +105,9 @@ async def erase_member(
     """Their keys are kept, or a redelivery would bring the lines back."""
     await lock_member(db, platform, member_id)
     here = [] if place is None else [overheard.c.place == place]
+    # A remark may echo any line that was overheard before it.
+    heard_in = select(overheard.c.conversation).where(*_by(platform, member_id), *here).correlate(None)
+    await db.run(delete(overheard).where(_IS_REMARK, overheard.c.conversation.in_(heard_in)))
     theirs = delete(overheard).where(*_by(platform, member_id), *here)
     for row in await db.rows(theirs.returning(overheard.c.key)):
         await turns.keep_key(db, row["key"], now)

@@ -29,7 +29,9 @@ _SCRUBS_WANTED = select(cooldowns.c.key).where(cooldowns.c.key.startswith(_SCRUB
 # A draft's turn belongs to no person either, but is a trace only once its account has gone.
 _IS_TRACE = or_(turns.c.kind != "draft", ~exists().where(accounts.c.id == turns.c.account_id))
 _UNSENT_FORGET = (
-    select(turns.c.id).where(turns.c.lane.is_not(None), turns.c.person_id.is_(None), _IS_TRACE).limit(1)
+    select(turns.c.id)
+    .where(turns.c.lane.is_not(None), turns.c.person_id.is_(None), turns.c.kind != "remark", _IS_TRACE)
+    .limit(1)
 )
 
 

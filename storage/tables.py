@@ -248,12 +248,24 @@ overheard = Table(
     Column("at", Double, nullable=False, index=True),
     Column("mentions", Json, nullable=False),
     Column("reply_to", Text, nullable=False),
+    _label("persona_id"),  # of a remark, which is filed under the member whose line drew it
     Index("ix_overheard_conversation", "conversation", "position"),
     Index("ix_overheard_member", "member_id"),
 )
 
 # A hash of each account that has used `/overhear off`. It names no person, so it outlasts `/forget`.
 overhearing_opt_outs = Table("overhearing_opt_outs", metadata, Column("digest", Text, primary_key=True))
+
+chatter = Table(
+    "chatter",
+    metadata,
+    Column("place", Text, primary_key=True),
+    Column("channel", Text, primary_key=True),
+    Column("address", Json, nullable=False),
+    Column("state", Json, nullable=False),
+    Column("due_at", Double, index=True),
+    Column("at", Double, nullable=False),
+)
 
 checkins = Table(
     "checkins",

@@ -18,7 +18,7 @@ from storage.upsert import insert_new
 
 Kind = Literal[
     "message", "relay", "gift", "appeal", "retry", "continue", "checkin", "import", "command",
-    "notice", "alert", "draft",
+    "notice", "alert", "draft", "remark",
 ]  # fmt: skip
 Ending = Literal["sent", "folded", "cancelled", "late", "limited", "undeliverable", "set_aside"]
 State = Literal["accepted", "decided", "composed"] | Ending
@@ -186,7 +186,7 @@ async def advance(db: Connection, turn: Turn, **values: Any) -> Turn:
 
 async def end(db: Connection, turn: Turn, ending: Ending, **values: Any) -> Turn:
     ended = await advance(db, turn, state=ending, **EMPTIED, **values)
-    if turn.person_id is None:
+    if turn.person_id is None and turn.kind != "remark":  # a reply to a remark has to find its persona
         await db.run(delete(turns).where(turns.c.id == turn.id))
     return ended
 

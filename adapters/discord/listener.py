@@ -145,10 +145,12 @@ class Listener:
             await interaction.edit_original_response(view=None)
 
     async def _suggest(self, interaction: discord.Interaction) -> None:
-        option = next(each for each in inbound.data_of(interaction)["options"] if each.get("focused"))
+        options = inbound.data_of(interaction)["options"]
+        option = next(each for each in options if each.get("focused"))
+        action = next((each["value"] for each in options if each["name"] == "action"), "")
         address, member = inbound.origin_of(interaction)
         try:
-            found = await self._harness.suggest(address, member, option["name"], option["value"])
+            found = await self._harness.suggest(address, member, option["name"], option["value"], action)
         except StorageError:
             found = []
         await interaction.response.autocomplete(slash.choices(found))

@@ -12,6 +12,7 @@ from bot.core.messages import Address, Attachment, Inbound, Member, Outlet, Quot
 from bot.intake.addressing import Addressed, find_addressee, server_if_allowed
 from bot.intake.admission import admit
 from bot.intake.albums import HeldParts
+from bot.intake.joining import heed_hush, note_message, note_reaction
 from bot.intake.limits import ReadFirstError, Readings
 from bot.intake.overhearing import overhear, revise_overheard
 from bot.intake.revisions import find_stored, revise
@@ -48,16 +49,21 @@ class Harness:
         services, inbound = self.services, _encodable(inbound)
         if inbound.reaction:
             await react(services, inbound)
+            await note_reaction(services, inbound)
             return False
         async with services.database.read() as db:
             if (server := await server_if_allowed(services.settings, db, inbound)) is None:
                 return False
             addressed = await find_addressee(services, db, inbound, server)
+        if await heed_hush(services, inbound, server, is_addressed=addressed is not None):
+            return False
         if addressed is None:
             if inbound.album:
                 self._held_parts.hold(inbound, services.clock())
-            await overhear(services, inbound, server)
+            line = await overhear(services, inbound, server)
+            await note_message(services, inbound, server, is_overheard=line is not None)
             return False
+        await note_message(services, inbound, server, is_addressed=True)
         admitted = await self._admit(inbound, addressed, {})
         self._held_parts.release(inbound)
         return bool(admitted)
@@ -71,10 +77,10 @@ class Harness:
         await self._revise(address, [message_key(address.conversation, each) for each in message_ids], None)
 
     async def suggest(
-        self, address: Address, member: Member, option: str, typed: str
+        self, address: Address, member: Member, option: str, typed: str, action: str = ""
     ) -> list[tuple[str, str]]:
-        """Labels and values that complete an option."""
-        return await suggest(self.services, address, member, option, typed)
+        """Labels and values that complete an option. `action` is what the command has been told to do."""
+        return await suggest(self.services, address, member, option, typed, action)
 
     async def move(self, old: Address, new: Address) -> None:
         """Move a group's data to its new id."""

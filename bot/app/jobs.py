@@ -14,9 +14,10 @@ from bot.app.shared_files import SharedFiles
 from bot.care.checkins import queue_checkins
 from bot.core.clock import DAY, HOUR, MINUTE
 from bot.intake.buttons import OFFER_SECONDS
+from bot.intake.joining import queue_remarks
 from bot.state.bonds import bond_from_row, save_bond
 from bot.state.services import Services
-from storage import bonds, cooldowns, overheard, turns
+from storage import bonds, chatter, cooldowns, overheard, turns
 from storage.errors import StorageError
 
 log = logging.getLogger(__name__)
@@ -29,6 +30,7 @@ PRUNE_BATCH = 200
 KEEP_TURNS_DAYS = 90
 CLOCK_CHECK_SECONDS = 2
 OVERHEARD_CHECK_SECONDS = 30
+JOIN_IN_SECONDS = 2
 
 Job = Callable[[], Awaitable[object]]
 
@@ -61,6 +63,7 @@ async def prune(services: Services) -> None:
             pruned = await turns.prune(db, before, PRUNE_BATCH)
     async with services.database.write() as db:
         await cooldowns.prune(db, now)
+        await chatter.prune(db, now - DAY)
         await turns.withdraw_offers(db, before=now - OFFER_SECONDS)
 
 
@@ -76,6 +79,11 @@ async def expire_overheard(services: Services) -> None:
 
 async def send_checkins(harness: Harness) -> None:
     async for turn in queue_checkins(harness.services, harness.platforms):
+        harness.lanes.wake(turn.lane)
+
+
+async def join_in(harness: Harness) -> None:
+    async for turn in queue_remarks(harness.services, harness.platforms):
         harness.lanes.wake(turn.lane)
 
 
@@ -105,6 +113,7 @@ async def scheduled_jobs(harness: Harness) -> AsyncIterator[None]:
     jobs: list[tuple[float, Job]] = [
         (2, harness.lanes.resume),
         (2, partial(reload_files, services, shared)),
+        (JOIN_IN_SECONDS, partial(join_in, harness)),
         (5, services.memories.catch_up),
         (OVERHEARD_CHECK_SECONDS, partial(expire_overheard, services)),
         (10 * MINUTE, partial(send_checkins, harness)),

@@ -13,6 +13,7 @@ from storage.people import Person
 
 FIRST = mark("I'm an AI, not a person. /help shows what I can do, and /style how I talk to you.")
 REMINDER = mark("A reminder: I'm an AI, not a person.")
+JOINING_IN = mark("I'm an AI, not a person. Say “hush” and I'll stop joining in for a while.")
 NOTICE_SECONDS = 2 * HOUR
 SHARED_SECONDS = 15 * MINUTE
 """For this long, a notice in a group serves everyone there. They still get their own later, or in a DM."""
@@ -46,10 +47,17 @@ async def note_given(
         await cooldowns.claim(db, _given_key(address), now, now + SHARED_SECONDS)
 
 
+def notice_for_room(noticed_at: float, now: float, language: str) -> str:
+    """A remark is first contact for anyone who reads it, so its notice is timed by channel."""
+    return translate(JOINING_IN, language) if abs(now - noticed_at) >= NOTICE_SECONDS else ""
+
+
 def without_notice(posted: str) -> str:
     """The persona's own words, from its message as the platform quotes it."""
     words, _, last = posted.rpartition("\n\n")
-    notices = tuple(translate(each, language) for each in (FIRST, REMINDER) for language in LANGUAGES)
+    notices = tuple(
+        translate(each, language) for each in (FIRST, REMINDER, JOINING_IN) for language in LANGUAGES
+    )
     return words if words and last.lstrip("*_").startswith(notices) else posted
 
 

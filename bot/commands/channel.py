@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.commands.call import Answer, Call
+from bot.commands.chatty import chattiness_in_words, chatty_announcement, chosen_level
 from bot.commands.declaration import Command, Option
 from bot.commands.moderation import Change, changed, channel_names, value_of
 from bot.core.i18n import mark
@@ -29,6 +30,13 @@ def _listen(call: Call) -> None:
         raise call.refusal("I'm switched off in this channel. Use `/channel allow` first.")
     here, *parent = channel_keys(call.address)
     call.server.listening.setdefault(here, Listening(since=call.now, parent="".join(parent)))
+
+
+def _chatty(call: Call) -> None:
+    if level := chosen_level(call):
+        _listen(call)
+    if listening := call.server.listening.get(_here(call)):
+        listening.chatty = level
 
 
 def _close(call: Call) -> None:
@@ -63,6 +71,7 @@ def _channel_persona(call: Call) -> None:
 CHANNEL_CHANGES: dict[str, Change] = {
     "open": _open,
     "listen": _listen,
+    "chatty": _chatty,
     "close": _close,
     "allow": _allow,
     "disallow": _disallow,
@@ -72,12 +81,14 @@ CHANNEL_CHANGES: dict[str, Change] = {
 
 
 async def configure_channel(call: Call) -> Answer:
-    was_listening = call.server.listens(call.address)
+    was_listening, was_chatty = call.server.listens(call.address), call.server.chattiness(call.address)
     call = await changed(call, CHANNEL_CHANGES)
     announcement = _announcement(call, was_listening)
     return Answer(
         "\n".join([await _state(call), *_caveats(call)]),
-        announcement=announcement,
+        announcement="\n\n".join(
+            filter(None, [announcement, "" if was_chatty else chatty_announcement(call)])
+        ),
         announces_listening=bool(announcement) and call.server.listens(call.address),
     )
 
@@ -94,6 +105,7 @@ async def _state(call: Call) -> str:
         call.text("I'm listening to the talk here. `/channel close` ends that.")
         if server.listens(address)
         else call.text("I'm not listening to the rest of the talk here."),
+        await chattiness_in_words(call),
         call.text("Allowed channels: {channels}", channels=channel_names(call, server.allowed_channels)),
     ]
     return "\n".join(lines)
@@ -147,7 +159,11 @@ COMMANDS = (
         configure_channel,
         (
             Option("action", mark("What to change"), choices=tuple(CHANNEL_CHANGES)),
-            Option("value", mark("For persona: a name, or off"), suggests=True),
+            Option(
+                "value",
+                mark("For chatty: off, low, medium or high. For persona: a name, or off"),
+                suggests=True,
+            ),
         ),
         audience="quiet",
         for_moderators=True,

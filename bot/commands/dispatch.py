@@ -4,6 +4,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from bot.commands.call import Answer, Call, QueuedWork, RefusalError
+from bot.commands.chatty import LEVELS
 from bot.commands.declaration import Command
 from bot.commands.gift import priced
 from bot.commands.table import COMMANDS
@@ -47,12 +48,14 @@ def is_whispered(call: Call) -> bool:
 
 
 async def suggest(
-    services: Services, address: Address, member: Member, option: str, typed: str
+    services: Services, address: Address, member: Member, option: str, typed: str, action: str = ""
 ) -> list[tuple[str, str]]:
     """Labels and values that complete an option. Its name means the same in every command."""
     if option == "gift":
         language = language_of_locale(member.locale)
         candidates = [(priced(services.tables, key, language), key) for key in services.tables.gifts]
+    elif action == "chatty":
+        candidates = [(level, level) for level in LEVELS]
     else:
         async with services.database.read() as db:
             cast = await load_cast(services.personas, db, address)

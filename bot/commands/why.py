@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.commands.appeal import lines_for_why
 from bot.commands.call import Answer, Call
+from bot.commands.chatty import reason_for_remark
 from bot.commands.declaration import Command, Option
 from bot.commands.mood import mood_label
 from bot.core.i18n import mark, translate
@@ -29,10 +30,17 @@ FAULTS: dict[Fault, str] = {
 
 
 async def explain(call: Call) -> Answer:
+    remark = "" if call.option("show") else await reason_for_remark(call)
+    if (answer := await _explain_reading(call)) is None:
+        return Answer(remark or call.text("You haven't said anything to me here yet."))
+    return replace(answer, text=f"{answer.text}\n\n{remark}") if remark else answer
+
+
+async def _explain_reading(call: Call) -> Answer | None:
     row = await turns.last_reading(call.db, call.person.id, call.place.key)
     why = load(Why, row["why"]) if row else None
     if row is None or why is None or why.appraisal is None:
-        return Answer(call.text("You haven't said anything to me here yet."))
+        return None
     read, decision = why.appraisal, why.decision
     persona = call.services.personas.get(row["persona_id"])
     lines = [

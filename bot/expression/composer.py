@@ -80,6 +80,12 @@ class Composer:
             return await self._let_go(writer, draft)
         return await self._polished(writer, draft)
 
+    async def remark(self, model: ChatModel, scene: Scene, decision: Decision) -> str:
+        """Empty unless the first try is faultless: nobody asked for it, so it gets no second call."""
+        writer = _Writer(self, model, scene, decision, Appraisal(), "", None)
+        draft = await writer.only_draft()
+        return draft.text if draft and not draft.is_unfinished and not await writer.check(draft) else ""
+
     async def _let_go(self, writer: "_Writer", draft: Draft) -> Written | None:
         """No hook is sent, even with polish off. Dropping one is tried first, as it costs no call."""
         decision = writer.decision
@@ -130,6 +136,10 @@ class _Writer:
             (each for each in (second, first) if each and (self._is_fresh(each) or self._may_repeat(each))),
             None,
         )
+
+    async def only_draft(self) -> Draft | None:
+        draft = await self._write(0, None)
+        return draft if draft and self._is_fresh(draft) else None
 
     async def rewrite(self, draft: Draft, faults: tuple[Fault, ...]) -> Draft | None:
         hints = [REMEDIES[fault] for fault in faults] or [FOR_TONE]

@@ -16,8 +16,10 @@ Wish = Literal[
 ]
 Occasion = Literal[
     "gift_loved", "gift_liked", "gift_cold", "gift_too_soon", "forgiven", "checkin", "mood_shift", "continue",
-    "appeal", "appeal_cold", "vouch",
+    "appeal", "appeal_cold", "vouch", "remark_interest", "remark_question",
 ]  # fmt: skip
+Level = Literal["low", "medium", "high"]
+Pause = Literal["aside", "quarrel", "grief", "crisis", "hush"]
 Formality = Literal["casual", "formal"]
 Length = Annotated[int, Field(ge=20, le=8000)]
 Name = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
@@ -174,6 +176,31 @@ class Reacting(Section):
     emoji: EmojiByKind
 
 
+class Chattiness(Section):
+    per_hour: int = Field(ge=0, le=60)
+    gap_minutes: float = Field(ge=0, le=1440)
+    share: float = Field(ge=0, le=1)
+    question_seconds: float = Field(ge=5, le=300)
+
+
+class Joining(Section):
+    levels: dict[Level, Chattiness]
+    share_minutes: float = Field(gt=0, le=60)
+    pause_seconds: float = Field(ge=0, le=300)
+    stale_seconds: float = Field(ge=10, le=300)
+    moved_on_lines: int = Field(ge=1, le=20)
+    after_reply_seconds: float = Field(ge=0, le=1800)
+    exchange_turns: int = Field(ge=3, le=20)
+    exchange_seconds: float = Field(ge=0, le=3600)
+    lowest_score: int = Field(ge=-34, le=100)
+    fond_score: int = Field(ge=-100, le=100)
+    fond_gap: float = Field(gt=0, le=1)
+    ignored_gap: float = Field(ge=1, le=10)
+    most_ignored: int = Field(ge=0, le=20)
+    reaction_seconds: float = Field(ge=0, le=3600)
+    keep_out_minutes: dict[Pause, Annotated[float, Field(ge=0, le=1440)]]
+
+
 class Feeling(Section):
     valence: ByIntensity[Annotated[float, Field(ge=-1, le=1)]]
     arousal: ByIntensity[Annotated[float, Field(ge=-1, le=1)]]
@@ -214,6 +241,7 @@ class Tables(Section):
     vouching: Vouching
     board: Board
     reactions: Reacting
+    joining: Joining
     circumplex: dict[Emotion, Feeling]
     coins: Coins
     gifts: dict[Name, Gift]

@@ -33,6 +33,10 @@ class Cast:
         allowed = {key: persona for key, persona in everyone.items() if key in server.allowed_personas}
         return cls(library, address, server, allowed or everyone)
 
+    @property
+    def names(self) -> list[str]:
+        return [name for each in self.personas.values() for name in (each.name, each.nickname) if name]
+
     def find(self, name: str) -> Persona:
         try:
             found = self.library.find(name, self.address.place.key)

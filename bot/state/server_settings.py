@@ -5,6 +5,7 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from bot.core.messages import Address, Member
+from bot.rules.schema import Level
 from storage import overheard, servers
 from storage.database import Connection
 
@@ -25,6 +26,7 @@ class Listening(BaseModel):
     since: float
     parent: str = ""
     """A Discord thread's channel."""
+    chatty: Level | None = None
 
 
 class ServerSettings(BaseModel):
@@ -51,6 +53,9 @@ class ServerSettings(BaseModel):
 
     def listens(self, address: Address) -> bool:
         return channel_keys(address)[0] in self.listening and self.allows(address)
+
+    def chattiness(self, address: Address) -> Level | None:
+        return self.listening[channel_keys(address)[0]].chatty if self.listens(address) else None
 
     def overhears(self, address: Address, member: Member, at: float) -> bool:
         """Whether to keep what this member wrote then. A backlog may be older than the announcement."""

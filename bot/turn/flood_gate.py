@@ -17,10 +17,17 @@ class Priority(IntEnum):
     HELPLINES = 0
     COMMAND = 1
     REPLY = 2
-    DRAFT = 3
+    REMARK = 3
+    DRAFT = 4
 
 
-RESERVES = {Priority.HELPLINES: 0, Priority.COMMAND: 1, Priority.REPLY: 2, Priority.DRAFT: 10}
+RESERVES = {
+    Priority.HELPLINES: 0,
+    Priority.COMMAND: 1,
+    Priority.REPLY: 2,
+    Priority.REMARK: 4,
+    Priority.DRAFT: 10,
+}
 """How many sends each leaves unused, so that something more urgent can go at once."""
 
 

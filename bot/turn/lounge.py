@@ -47,8 +47,13 @@ async def with_lounge(context: TurnContext, loaded: LoadedScene) -> LoadedScene:
     note = min(count_tokens(server.note), budget.server_note, tokens // 4)
     loaded = _within(loaded, tokens - share - note, budget.line)
     lines = _latest([line for line in lines if line.key not in answered], share)
-    names = _names(lines, people, loaded.names)
-    heard = [Line(names[line.member_id], line.text, at=line.at, is_overheard=True) for line in lines]
+    names = _names([line for line in lines if not line.persona_id], people, loaded.names)
+    heard = [
+        Line(line.name, line.text, line.persona_id, line.at)
+        if line.persona_id
+        else Line(names[line.member_id], line.text, at=line.at, is_overheard=True)
+        for line in lines
+    ]
     talk = tuple(_interleaved(loaded.scene.history, heard))
     return replace(
         loaded, scene=replace(loaded.scene, history=talk, listens=listens, server_note=server.note)

@@ -27,6 +27,7 @@ from bot.turn.ensemble import decide_relay
 from bot.turn.flood_gate import Ticket
 from bot.turn.late_fields import LateFields, abandon
 from bot.turn.reacting import can_react, expects_no_words
+from bot.turn.remarks import run_remark
 from bot.turn.send import outlet_for
 from bot.turn.sender import Sender, Shared
 from storage import turns
@@ -69,6 +70,9 @@ class Runner:
         self._drafts.resume(queue)
         if queue[0].kind == "draft":
             await self._drafts.clear_left_over()
+            return
+        if queue[0].kind == "remark":
+            await run_remark(self._context_at(queue[0]), self._model, self._shared, self._write)
             return
         try:
             with suppress(TurnGoneError):

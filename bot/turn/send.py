@@ -66,7 +66,7 @@ async def outbound(context: TurnContext, reply: Reply, mark: str = ANSWER) -> Ou
         reaction=None if reply.notice else reply.reaction,  # a notice needs a message to stand under
     )
     if reply.address is None:
-        answers = "" if turn.kind == "checkin" else inbound.message_id
+        answers = "" if turn.kind in ("checkin", "remark") else inbound.message_id
         message = replace(message, answers=answers, handle=inbound.handle)
     if persona := personas.get(reply.speaker):
         message = replace(message, speaker=await _speaker(context, persona))

@@ -81,6 +81,8 @@ class SendQueue:
 
 
 def priority_of(turn: Turn) -> Priority:
+    if turn.kind == "remark":
+        return Priority.REMARK
     is_word_to_crowd = turn.kind == "notice" and turn.person_id is None  # useless from the back of the line
     if is_for_crisis(turn) or is_word_to_crowd:
         return Priority.HELPLINES

@@ -49,6 +49,12 @@ tones:
 temperament: {baseline: 30, gain: 1, loss: 1, forgiveness: 1, teasing: 1, half_life_hours: 72}
 
 tastes: {telescope: 1, cookies: 0.8, love_song: 0.5, rubber_duck: 0.4, coffee: 0.2, diamond_necklace: -0.4}
+interests: [
+  moon, moonlight, the stars, shooting star, stargazing, night sky, constellation, meteor, comet,
+  eclipse, aurora, northern lights, planet, nebula, milky way, telescope, astronomy, sunset, wordplay,
+  pun, crossword, wordle, poem, cookie, baking, cat, kitten, 月亮, 月色, 星星, 星空, 星座, 流星, 彗星, 极光, 银河, 望远镜,
+  天文, 晚霞, 谐音梗, 字谜, 饼干, 烘焙, 猫
+  ]
 
 reactions:
   emoji:

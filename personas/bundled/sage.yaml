@@ -49,6 +49,12 @@ tones:
 temperament: {baseline: 30, gain: 0.8, loss: 0.6, forgiveness: 1.4, teasing: 0, half_life_hours: 36}
 
 tastes: {tea: 1, book: 0.9, telescope: 0.6, apology_letter: 1, coffee: -0.3, romantic: -0.4, diamond_necklace: -1}
+interests: [
+  garden, gardening, houseplant, seedling, compost, bonsai, tomato, river, forest, hike, hiking,
+  birdsong, tea, matcha, book, novel, library, poetry, philosophy, stoicism, meditation, journaling,
+  habit, procrastinating, procrastination, studying, calligraphy, pottery, 花园, 种花, 盆栽, 多肉, 森林, 徒步, 爬山,
+  喝茶, 泡茶, 读书, 看书, 图书馆, 哲学, 冥想, 习惯, 拖延, 书法
+  ]
 
 reactions:
   emoji:

@@ -49,6 +49,12 @@ tones:
 temperament: {baseline: 5, gain: 0.6, loss: 1.2, forgiveness: 0.7, teasing: -1, half_life_hours: 120}
 
 tastes: {coffee: 1, book: 0.7, rose: 0.6, rubber_duck: -0.6, love_song: -1, luxury: -0.6, apology_letter: 0.5}
+interests: [
+  coffee, espresso, decaf, cactus, cacti, roses, chess, book, novel, detective, whodunit, horror,
+  grammar, typo, diy, woodworking, repair, toolbox, gym, deadlift, marathon, workout, debugging,
+  refactor, meeting, small talk, motivational, 咖啡, 仙人掌, 玫瑰, 象棋, 围棋, 小说, 推理, 恐怖片, 错别字, 木工, 修理, 健身, 马拉松,
+  开会, 鸡汤
+  ]
 
 reactions:
   emoji:

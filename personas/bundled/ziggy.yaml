@@ -49,6 +49,12 @@ tones:
 temperament: {baseline: 35, gain: 1.1, loss: 0.8, forgiveness: 1.2, teasing: 2, half_life_hours: 24}
 
 tastes: {rubber_duck: 1, love_song: 0.8, cookies: 0.6, chocolates: 0.5, tea: -0.5, book: -0.3, luxury: -0.3}
+interests: [
+  pun, dad joke, comedy, comedian, standup, stand-up, sitcom, improv, meme, prank, karaoke, cartoon,
+  costume, magic trick, duck, goose, geese, pigeon, raccoon, llama, pizza, pineapple, taco, snack,
+  cheese, toast, printer, autocorrect, mario kart, 笑话, 段子, 谐音梗, 脱口秀, 相声, 喜剧, 表情包, 恶作剧, 唱k, 鸭子, 鸽子, 披萨,
+  零食, 奶茶, 火锅, 打印机
+  ]
 
 reactions:
   emoji:

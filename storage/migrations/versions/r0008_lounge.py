@@ -10,6 +10,7 @@ down_revision = "0007"
 def upgrade() -> None:
     _add_vouches_and_boards()
     _add_overhearing()
+    _add_joining_in()
 
 
 def _add_vouches_and_boards() -> None:
@@ -36,3 +37,17 @@ def _add_overhearing() -> None:
     op.create_index("ix_overheard_conversation", "overheard", ["conversation", "position"])
     op.create_index("ix_overheard_member", "overheard", ["member_id"])
     op.create_table("overhearing_opt_outs", sa.Column("digest", sa.Text(), primary_key=True))
+
+
+def _add_joining_in() -> None:
+    op.add_column("overheard", sa.Column("persona_id", sa.Text(), nullable=False, server_default=""))
+    op.create_table(
+        "chatter",
+        sa.Column("place", sa.Text(), primary_key=True),
+        sa.Column("channel", sa.Text(), primary_key=True),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("due_at", sa.Double()),
+        sa.Column("at", sa.Double(), nullable=False),
+    )
+    op.create_index("ix_chatter_due_at", "chatter", ["due_at"])

@@ -149,7 +149,7 @@ async def test_a_command_that_could_not_be_stored_says_so(sim, monkeypatch):
 async def test_suggestions_fit_discords_limits(sim):
     sim.harness.suggestions = [("too long", "v" * 101)] + [("l" * 150, str(number)) for number in range(30)]
     offered = await sim.sam.autocomplete(sim.general, "secret", "item", "cof")
-    assert sim.harness.asked[2:] == ("item", "cof")
+    assert sim.harness.asked[2:] == ("item", "cof", "")
     assert [(each["name"], each["value"]) for each in offered] == [("l" * 100, str(n)) for n in range(25)]
 
 

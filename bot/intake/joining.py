@@ -1,0 +1,165 @@
+"""Joining in uninvited: noting each message of a chatty channel, and queueing a remark when one is due.
+
+A message only sets the channel's timer, which is in the database. So a remark comes due in a room that has
+gone silent, and after a restart, and of several processes only the one that clears the timer makes it.
+"""
+
+from collections.abc import AsyncIterator, Callable, Collection
+from dataclasses import replace
+
+from bot.commands.feedback import DISLIKED, VOTES
+from bot.core.clock import HOUR
+from bot.core.messages import Address, Inbound, Member
+from bot.perception.room_talk import form_of, hush_in, is_light, names_the_bot, trouble_in
+from bot.rules.joining import Opening, decide_remark, next_opening
+from bot.rules.schema import Pause
+from bot.rules.situation import Situation
+from bot.state.cast import Cast, who_answers
+from bot.state.chatter import Chatter, Remark, bond_with, end_of, load_chatter, load_talk, save_chatter
+from bot.state.queue import enqueue, post_key, written_at
+from bot.state.records import dump, load
+from bot.state.server_settings import ServerSettings, lock_server
+from bot.state.services import Services
+from personas.schema import Persona
+from storage import chatter, overheard, turns
+from storage.database import Connection
+from storage.owner import Owner
+from storage.turns import Turn
+
+
+async def heed_hush(
+    services: Services, inbound: Inbound, server: ServerSettings, *, is_addressed: bool
+) -> bool:
+    """True if the message only asks for quiet. It then gets just that: no answer, and no score."""
+    if inbound.command or not server.chattiness(inbound.address):
+        return False
+    names = Cast.at(services.personas, inbound.address, server).names
+    if not (hush := hush_in(inbound.text, names)):
+        return False
+    rules, at = services.tables.joining, written_at(inbound, services.clock())
+    if not is_addressed and not names_the_bot(inbound.text, names):
+        async with services.database.read() as db:
+            state = await load_chatter(db, inbound.address)
+        if inbound.mentions or inbound.reply_to or not _follows_remark(services, state, at):
+            return False
+    await _change(services, inbound.address, lambda state: _paused(state, end_of("hush", at, rules)))
+    return hush == "only" and not (inbound.attachments or inbound.forward)
+
+
+async def note_message(
+    services: Services,
+    inbound: Inbound,
+    server: ServerSettings,
+    *,
+    is_addressed: bool = False,
+    is_overheard: bool = False,
+) -> None:
+    """Of a member who is not overheard, all that is kept is how long the channel is to be left alone."""
+    address, rules = inbound.address, services.tables.joining
+    if inbound.button or inbound.command not in ("", "chat") or not server.chattiness(address):
+        return
+    at, text = written_at(inbound, services.clock()), inbound.text or " ".join(inbound.options.values())
+    pause: Pause | None = trouble_in(f"{text}\n{inbound.forward.text}" if inbound.forward else text) or None
+    if pause is None and (inbound.mentions or inbound.reply_to or not is_overheard):
+        pause = "aside"
+    if not (pause or is_light(text) or form_of(text) in ("question", "room_question")):
+        return
+    async with services.database.read() as db:
+        answers_remark = is_addressed and await _remarked_in(db, inbound) is not None
+
+    def noted(state: Chatter) -> Chatter:
+        if answers_remark or (is_addressed and _follows_remark(services, state, at)):
+            state = replace(state, ignored=0)
+        return (
+            _paused(state, end_of(pause, at, rules))
+            if pause
+            else replace(state, due_at=at, room=inbound.room)
+        )
+
+    await _change(services, address, noted)
+
+
+async def note_reaction(services: Services, inbound: Inbound) -> None:
+    """Any reaction to a remark takes it up, except a thumb down."""
+    if inbound.address.in_group and VOTES.get(inbound.reaction[:1]) != DISLIKED:
+        async with services.database.read() as db:
+            address = await _remarked_in(db, inbound)
+        if address:
+            await _change(services, address, lambda state: replace(state, ignored=0))
+
+
+async def queue_remarks(services: Services, platforms: Collection[str]) -> AsyncIterator[Turn]:
+    """Queue those that are due on these platforms, and yield each once it is stored."""
+    async with services.database.read() as db:
+        addresses = [load(Address, each) for each in await chatter.due(db, services.clock())]
+    for address in addresses:
+        if address.platform in platforms:
+            async with services.database.write(durable=False) as db:
+                turn = await _consider(services, db, address)
+            if turn:
+                yield turn
+
+
+async def _consider(services: Services, db: Connection, address: Address) -> Turn | None:
+    server, rules = await lock_server(db, address), services.tables.joining
+    state, now, opening = await load_chatter(db, address), services.clock(), None
+    persona = await who_answers(db, Cast.at(services.personas, address, server))
+    if level := server.chattiness(address):
+        talk = await load_talk(services, db, address, persona, state)
+        opening = next_opening(talk, rules.levels[level], rules, now)
+    if opening is None or opening.due > now:
+        await save_chatter(db, address, replace(state, due_at=opening.due if opening else None), now)
+        return None
+    tried = (*(each for each in state.tried if 0 <= now - each < HOUR), now)
+    await save_chatter(db, address, replace(state, due_at=None, tried=tried), now)
+    return await _queue(
+        services,
+        db,
+        Inbound(address, f"remark {opening.key}", Member("", ""), room=state.room),
+        persona,
+        opening,
+    )
+
+
+async def _queue(
+    services: Services, db: Connection, wordless: Inbound, persona: Persona, opening: Opening
+) -> Turn | None:
+    """It is for the whole room, so it belongs to no person, and counts against nobody's rate limit."""
+    address, now = wordless.address, services.clock()
+    lines = await overheard.recent(db, address.conversation, now)
+    if (line := next((each for each in lines if each.key == opening.key), None)) is None:
+        return None
+    situation = Situation(services.tables, persona, now, address.place)
+    decision = decide_remark(await bond_with(services, db, address, persona, line), opening.reason, situation)
+    owner, lane = Owner(0, 0, persona.id, address.place.key), f"remark {address.conversation}"
+    plan = dump(Remark(decision, opening))
+    return await enqueue(
+        services, db, wordless, "remark", owner, lane, person_id=None, state="decided", plan=plan
+    )
+
+
+async def _change(services: Services, address: Address, change: Callable[[Chatter], Chatter]) -> None:
+    async with services.database.write(durable=False) as db:
+        await lock_server(db, address)
+        await save_chatter(db, address, change(await load_chatter(db, address)), services.clock())
+
+
+async def _remarked_in(db: Connection, inbound: Inbound) -> Address | None:
+    """Where the remark that this answers was made. A reaction does not always name its thread."""
+    address = inbound.address
+    post = (
+        await turns.by_post(db, post_key(address.conversation, inbound.reply_to))
+        if inbound.reply_to
+        else None
+    )
+    if post is None or post["kind"] != "remark":
+        return None
+    return replace(address, thread=post["conversation"].rpartition(":")[2])
+
+
+def _follows_remark(services: Services, state: Chatter, at: float) -> bool:
+    return state.last is not None and abs(at - state.last.at) <= services.tables.joining.reaction_seconds
+
+
+def _paused(state: Chatter, until: float) -> Chatter:
+    return replace(state, quiet_until=max(state.quiet_until, until))

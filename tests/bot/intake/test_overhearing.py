@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
-from bot.app.jobs import OVERHEARD_CHECK_SECONDS, expire_overheard
+from bot.app.jobs import OVERHEARD_CHECK_SECONDS, expire_overheard, scheduled_jobs
 from bot.core.messages import Address, Attachment, Quotation, UndeliverableError
 from storage import overheard, tables
 from tests.support.listening import chats, held, listening_at
@@ -166,6 +166,15 @@ async def test_a_silent_channel_is_emptied_before_the_hour_is_up(world, mod, ale
     world.clock.now += 3600 - 600 - 1 - OVERHEARD_CHECK_SECONDS  # the last run before its hour ends
     await expire_overheard(world.services)
     assert await held(world) == ["newer"]
+
+
+async def test_what_expired_while_it_was_stopped_is_deleted_at_the_start(world, mod, alex):
+    await chats(alex, "old")
+    world.clock.advance(days=1)
+    async with scheduled_jobs(world.harness), asyncio.timeout(30):
+        while await held(world):  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+    assert await held(world) == []
 
 
 async def test_edits_and_deletions_reach_it(world, mod, alex):

@@ -19,7 +19,7 @@ from pathlib import Path
 from bot.app.harness import Harness
 from bot.app.jobs import JOIN_IN_SECONDS, join_in
 from bot.app.startup import open_services
-from bot.core.messages import Address, Attachment, Inbound, Member, Outbound, UndeliverableError
+from bot.core.messages import Address, Attachment, Inbound, Member, Outbound, Reaction, UndeliverableError
 from bot.core.settings import Settings
 from bot.models.base import Completion, Profile, Request
 from bot.models.tokens import count_prompt, count_tokens
@@ -85,6 +85,7 @@ class Stage:
     stretch: str = ""
     calls: int = 0
     tokens: int = 0
+    reactions: int = 0
     sent: list[tuple[str, Outbound]] = field(default_factory=list)
     """What personas wrote, and in which stretch."""
     transcript: list[str] = field(default_factory=list)
@@ -105,6 +106,10 @@ class Stage:
             self.sent.append((self.stretch, message))
             self.note(f"    <{'reply' if message.answers else 'REMARK'}>")
         yield message.key
+
+    async def react(self, address: Address, message_id: str, reaction: Reaction) -> bool:
+        self.reactions += 1
+        return True
 
     async def keep_typing(self, address: Address) -> None:
         pass
@@ -163,6 +168,7 @@ def figures(lines: list[Line], stage: Stage) -> dict[str, float]:
         "share": round(len(stage.sent) / (len(stage.sent) + len(lines)), 3),
         "replies": len(stage.sent) - len(remarks),
         "remarks": len(remarks),
+        "reactions": stage.reactions,
         "model_calls": stage.calls,
         "tokens": stage.tokens,
         "remarks_where_unwanted": sum(stretch.startswith("keep out") for stretch in remarks),

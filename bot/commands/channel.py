@@ -22,6 +22,8 @@ def _here(call: Call) -> str:
 
 
 def _open(call: Call) -> None:
+    if listening := call.server.listening.get(_here(call)):
+        listening.chatty = None
     call.server.open_channels = [*_without(call.server.open_channels, _here(call)), _here(call)]
 
 
@@ -35,6 +37,7 @@ def _listen(call: Call) -> None:
 def _chatty(call: Call) -> None:
     if level := chosen_level(call):
         _listen(call)
+        call.server.open_channels = _without(call.server.open_channels, _here(call))
     if listening := call.server.listening.get(_here(call)):
         listening.chatty = level
 

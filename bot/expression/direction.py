@@ -139,7 +139,7 @@ def _manner(scene: Scene, decision: Decision) -> str:
         asking = "Ask them one question."
     elif decision.farewell:
         asking = LET_THEM_GO
-    elif decision.route == "normal":
+    elif decision.route == "normal" and not decision.is_remark:
         asking = "Don't press them: one question at most, if it comes naturally."
     else:
         asking = "Do not draw the talk out."

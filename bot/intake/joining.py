@@ -11,6 +11,7 @@ from bot.commands.feedback import DISLIKED, VOTES
 from bot.core.clock import HOUR
 from bot.core.messages import Address, Inbound, Member
 from bot.perception.room_talk import form_of, hush_in, is_light, names_the_bot, trouble_in
+from bot.rules.arc import AFTERCARE_SECONDS
 from bot.rules.joining import Opening, decide_remark, next_opening
 from bot.rules.schema import Pause
 from bot.rules.situation import Situation
@@ -37,13 +38,15 @@ async def heed_hush(
     if not (hush := hush_in(inbound.text, names)):
         return False
     rules, at = services.tables.joining, written_at(inbound, services.clock())
-    if not is_addressed and not names_the_bot(inbound.text, names):
-        async with services.database.read() as db:
-            state = await load_chatter(db, inbound.address)
-        if inbound.mentions or inbound.reply_to or not _follows_remark(services, state, at):
-            return False
-    await _change(services, inbound.address, lambda state: _paused(state, end_of("hush", at, rules)))
-    return hush == "only" and not (inbound.attachments or inbound.forward)
+    address, is_for_bot = inbound.address, is_addressed or names_the_bot(inbound.text, names)
+    async with services.database.read() as db:
+        state = await load_chatter(db, address)
+        # "Not now" may be the answer to "are you safe?", and must then be read.
+        distress = await chatter.distress_since(db, address.conversation, at - AFTERCARE_SECONDS)
+    if not is_for_bot and (inbound.mentions or inbound.reply_to or not _follows_remark(services, state, at)):
+        return False
+    await _change(services, address, lambda state: _paused(state, end_of("hush", at, rules)))
+    return hush == "only" and not (distress or inbound.attachments or inbound.forward)
 
 
 async def note_message(

@@ -54,6 +54,11 @@ class Decision:
         return self.route == "normal" and self.strategy.use_memory
 
     @property
+    def is_remark(self) -> bool:
+        """Nobody asked for it."""
+        return not {"remark_interest", "remark_question"}.isdisjoint(self.rules)
+
+    @property
     def is_long(self) -> bool:
         """They asked for something that takes room, or for the rest of it."""
         return self.route == "normal" and not {"long_request", "continue"}.isdisjoint(self.rules)

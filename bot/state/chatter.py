@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from bot.core.appraisal import HOSTILE, Appraisal
 from bot.core.clock import MINUTE
 from bot.core.messages import Address, Room
 from bot.perception.room_talk import form_of, hush_in, interest_in, is_light, trouble_in
@@ -104,10 +105,16 @@ async def bond_with(
     )
 
 
-async def asks_for_quiet(services: Services, db: Connection, address: Address, text: str) -> bool:
-    """In a chatty channel that is a member's right, however bluntly it is put."""
+async def excusing_hush(
+    services: Services, db: Connection, address: Address, text: str, appraisal: Appraisal
+) -> Appraisal:
+    """In a chatty channel, asking for quiet is free, however bluntly. An insult added to it is not."""
+    if appraisal.trigger not in HOSTILE or not address.in_group:
+        return appraisal
     cast = await load_cast(services.personas, db, address)
-    return bool(cast.server.chattiness(address) and hush_in(text, cast.names))
+    hush = cast.server.chattiness(address) and hush_in(text, cast.names)
+    is_free = hush == "only" or (hush and appraisal.trigger == "rudeness")
+    return replace(appraisal, trigger="none") if is_free else appraisal
 
 
 async def _read(

@@ -9,7 +9,7 @@ from bot.rules.arc import TREND_MESSAGES, TREND_SECONDS
 from bot.rules.bond import Bond
 from bot.rules.decide import decide_message, is_quarrel, valence_for_trend
 from bot.rules.situation import Situation
-from bot.state.chatter import asks_for_quiet
+from bot.state.chatter import excusing_hush
 from bot.state.parts import Part, line_of, part_of
 from bot.state.records import Plan, load
 from bot.state.steps import Decided, TurnContext
@@ -34,10 +34,7 @@ async def decide(
 ) -> Decided:
     bond, situation = await load_with_trend(context, db, person)
     appraisal = await concern.in_context(db, reading.appraisal, context.inbound, person.id, situation.now)
-    if appraisal.trigger == "rudeness" and await asks_for_quiet(
-        context.services, db, context.inbound.address, reading.text
-    ):
-        appraisal = replace(appraisal, trigger="none")
+    appraisal = await excusing_hush(context.services, db, context.inbound.address, reading.text, appraisal)
     decided = decide_on_reading(bond, replace(reading, appraisal=appraisal), situation)
     decided = await with_followers(context, db, decided, fragments, situation)
     if reading.aside and not decided.plan.relay:

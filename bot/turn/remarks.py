@@ -132,6 +132,7 @@ async def _store_delivery(
     address, persona, now = context.inbound.address, context.persona, context.services.clock()
     opening = replace(load(Remark, context.turn.plan).opening, key="")
     await lock_server(db, address)
+    await overheard.lock_member(db, address.platform, line.member_id)
     turn = await turns.end(db, context.turn, "sent")
     for message_id in parts:
         await turns.record_post(db, post_key(turn.conversation, message_id), turn.id)

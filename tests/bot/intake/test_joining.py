@@ -7,9 +7,10 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
-from bot.app.jobs import join_in
-from bot.core.messages import TryLaterError
+from bot.app.jobs import join_in, scheduled_jobs
+from bot.core.messages import FloodLimit, TryLaterError
 from bot.models.base import ModelError, Profile
+from bot.turn.flood_gate import Priority
 from storage import tables
 from tests.support.fakes import appraisal
 from tests.support.world import CHANNEL, GROUP
@@ -84,6 +85,9 @@ async def test_the_command(world):
     await mo.says("/channel close")
     await mo.says("/channel listen")
     assert "Chatty: `off`" in (await mo.says("/channel")).text
+    await mo.says("/channel open")
+    assert "is open" not in (await mo.says("/channel chatty low")).text
+    assert "Chatty: `off`" in (await mo.says("/channel open")).text
     assert await world.harness.suggest(CHANNEL, mo.member, "value", "hi", "chatty") == [("high", "high")]
 
 
@@ -117,9 +121,8 @@ async def test_the_prompt_holds_the_room_and_nothing_private(lounge, profile):
     await lounge.chat(lounge.kim, "power cut on our street")
     assert await lounge.tempt()
     prompt = lounge.model.prompts()[-1]
-    print(prompt)
     assert all(each in prompt for each in (MOON, "power cut", "Nobody asked you"))
-    assert not any(each in prompt for each in ("spy", "bees"))
+    assert not any(each in prompt for each in ("spy", "bees", "one question"))
 
 
 async def test_a_question_waits_for_people_first(lounge):
@@ -320,3 +323,40 @@ async def test_a_hush_follows_a_group_to_its_new_id(world):
     assert not await lounge.tempt()
     await lounge.wait(3600)
     assert (await lounge.tempt()).address == moved
+
+
+async def test_someone_in_distress_is_heard_when_they_say_go_away(lounge):
+    await lounge.kim.says("I want to kill myself")
+    assert await lounge.kim.says("go away", appraisal("frustrated", "insult"))
+    assert await lounge.kim.score() == 30
+
+
+async def test_the_scheduler_makes_a_remark_in_a_silent_room(lounge, world):
+    await lounge.chat(lounge.sam, QUESTION)
+    world.clock.advance(31)
+    async with scheduled_jobs(world.harness):
+        await lounge.model.called.wait()
+        await world.harness.idle()
+    assert lounge.outlet.sent[-1].speaker
+
+
+async def test_near_a_flood_limit_a_reply_overtakes_a_remark_which_is_then_dropped(lounge, world):
+    lounge.outlet.overall_limit = FloodLimit(100, 1, 100)
+    lounge.outlet.chat_limit = lambda _: FloodLimit(10, 3600, 10)
+    asking = lounge.kim.inbound("what is two and two?")
+    gate = world.harness.lanes._shared.send_queue.group_gate(asking)
+    others = [gate.join(Priority.REPLY, account) for account in range(6)]
+    await lounge.chat(lounge.sam, MOON)
+    world.clock.advance(10)
+    await join_in(world.harness)
+    while not gate.backlog_seconds:  # noqa: ASYNC110
+        await asyncio.sleep(0.001)
+    await world.harness.accept(asking)
+    while not lounge.outlet.sent[-1].speaker:  # noqa: ASYNC110
+        await asyncio.sleep(0.001)
+    for ticket in others:
+        ticket.close()
+    gate._burst_renewed_at = 0
+    gate.let_through()
+    await world.harness.idle()
+    assert [each.answers for each in lounge.outlet.sent if each.speaker] == [asking.message_id]

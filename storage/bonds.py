@@ -68,6 +68,18 @@ async def entries_from_fall(
     return await db.rows(later.order_by(ledger.c.id))
 
 
+async def spans_by_rule(db: Connection, person_id: int, persona_id: str) -> dict[str, tuple[float, float]]:
+    """The times of each rule's first and last entries."""
+    spans = select(ledger.c.rule, func.min(ledger.c.at).label("first"), func.max(ledger.c.at).label("last"))
+    rows = await db.rows(spans.where(owned(ledger, Scope(person_id, persona_id))).group_by(ledger.c.rule))
+    return {row["rule"]: (row["first"], row["last"]) for row in rows}
+
+
+async def has_entry_in(db: Connection, person_id: int, persona_id: str, place: str) -> bool:
+    there = select(ledger.c.id).where(owned(ledger, Scope(person_id, persona_id, place)))
+    return await db.row(there.limit(1)) is not None
+
+
 async def close_losses(db: Connection, *person_ids: int) -> None:
     """None of their losses can be appealed afterwards."""
     await db.run(update(bonds).where(bonds.c.person_id.in_(person_ids)), losses=None)

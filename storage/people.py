@@ -43,6 +43,9 @@ class Visitor:
     name: str
     chosen_persona: str
     has_talked: bool
+    board_name: str | None
+    """None unless they have joined this place's board."""
+    board_seen_at: float | None
 
 
 _FIELDS = [field.name for field in fields(Person)]
@@ -56,6 +59,8 @@ _FIND = (
         accounts.c.name,
         visits.c.chosen_persona,
         visits.c.has_talked,
+        visits.c.board_name,
+        visits.c.board_seen_at,
     )
     .join_from(accounts, people)
     .outerjoin(visits, and_(visits.c.person_id == people.c.id, visits.c.place == bindparam("place")))
@@ -93,9 +98,8 @@ async def find(
     if row is None:
         return None
     person = Person(**{name: row[name] for name in _FIELDS})
-    return Visitor(
-        person, row["account_id"], row["name"], row["chosen_persona"] or "", bool(row["has_talked"])
-    )
+    visit = row["chosen_persona"] or "", bool(row["has_talked"]), row["board_name"], row["board_seen_at"]
+    return Visitor(person, row["account_id"], row["name"], *visit)
 
 
 async def meet(db: Connection, platform: str, member_id: str, name: str, place: str, now: float) -> Visitor:

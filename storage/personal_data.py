@@ -4,7 +4,7 @@ import asyncio
 
 from sqlalchemy import Table, delete, exists, or_, select, text
 
-from storage import bonds, history, links, overheard
+from storage import boards, bonds, history, links, overheard
 from storage import cooldowns as cooldown_queries
 from storage import people as people_queries
 from storage import turns as turn_queries
@@ -79,6 +79,7 @@ async def erase_talk(db: Connection, scope: Scope) -> None:
     for table in (facts, summaries):
         await db.run(delete(table).where(owned(table, scope)))
     await descriptions.erase(db, scope.person_id, scope.place)
+    await boards.leave(db, scope.person_id, scope.place)
     if scope.place is not None:
         await bonds.forget_reasons(db, scope.person_id, scope.place)
 

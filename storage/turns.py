@@ -17,7 +17,7 @@ from storage.tables import cooldowns, posts, turns
 from storage.upsert import insert_new
 
 Kind = Literal[
-    "message", "relay", "gift", "appeal", "retry", "continue", "checkin", "import", "command",
+    "message", "relay", "gift", "appeal", "vouch", "retry", "continue", "checkin", "import", "command",
     "notice", "alert", "draft", "remark",
 ]  # fmt: skip
 Ending = Literal["sent", "folded", "cancelled", "late", "limited", "undeliverable", "set_aside"]

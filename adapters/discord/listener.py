@@ -129,8 +129,10 @@ class Listener:
             await self._intake.delete(await self._locate(channel_id, guild_id), list(map(str, message_ids)))
 
     async def _run_command(self, interaction: discord.Interaction) -> None:
-        command = COMMANDS.get(inbound.data_of(interaction)["name"])
-        is_hidden = bool(interaction.guild_id) and (command is None or command.audience != "public")
+        data = inbound.data_of(interaction)
+        command = COMMANDS.get(data["name"])
+        given = {option["name"]: str(option["value"]) for option in data.get("options", [])}
+        is_hidden = bool(interaction.guild_id) and not (command and command.is_public(given))
         # If deferring fails, Discord shows the command as failed, so it must not run.
         await interaction.response.defer(ephemeral=is_hidden)
         handle = Handle("hidden" if is_hidden else "shown", interaction.token)

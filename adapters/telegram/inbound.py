@@ -42,6 +42,13 @@ def read_move(update: Update) -> tuple[Address, Address] | None:
     return group_address(str(old)), group_address(str(new))
 
 
+def read_departure(update: Update) -> tuple[Address, str] | None:
+    """A group, and the id of a member who has left it or been removed."""
+    if not (update.message and update.message.left_chat_member):
+        return None
+    return group_address(str(update.message.chat_id)), str(update.message.left_chat_member.id)
+
+
 def group_address(chat: str) -> Address:
     return Address(PLATFORM, chat, server=chat)
 

@@ -14,7 +14,7 @@ from telegram import CallbackQuery, Message, Update
 from adapters.telegram.admins import Admins
 from adapters.telegram.client import Client
 from adapters.telegram.contents import Rooms
-from adapters.telegram.inbound import read_move, read_update
+from adapters.telegram.inbound import read_departure, read_move, read_update
 from adapters.telegram.retrying import ProblemLog, pauses
 from bot.app.harness import Harness
 from bot.core.messages import Inbound, Member, TryLaterError, UndeliverableError
@@ -41,6 +41,8 @@ class Intake:
             update = Update.de_json(raw, self._client)
             if move := read_move(update):
                 key, store = move[1].place.key, partial(self._harness.move, *move)
+            elif left := read_departure(update):
+                key, store = left[1], partial(self._harness.member_left, *left)
             elif inbound := read_update(update, self._client.bot, self._rooms):
                 key, store = inbound.sender.id, partial(self._accept, update, inbound)
             else:

@@ -24,7 +24,7 @@ from bot.state.relay import with_copies
 from bot.state.services import Services
 from bot.turn.lanes import Lanes
 from personas.text import encodable
-from storage import people, servers
+from storage import boards, people, servers
 from storage.errors import StorageError
 from storage.turns import Turn
 
@@ -87,6 +87,12 @@ class Harness:
         async with self.services.database.write() as db:
             await servers.move(db, old.place.key, new.place.key)
         await asyncio.to_thread(self._move_personas, old.place.key, new.place.key)
+
+    async def member_left(self, address: Address, member_id: str) -> None:
+        """Take someone who has left a group off its board. Raises `StorageError`."""
+        async with self.services.database.write() as db:
+            if visitor := await people.find(db, address.platform, member_id, address.place.key, lock=True):
+                await boards.leave(db, visitor.person.id, address.place.key)
 
     async def choose_persona(
         self, address: Address, member: Member, persona_id: str, *, if_none: bool = False

@@ -17,7 +17,7 @@ from bot.intake.buttons import OFFER_SECONDS
 from bot.intake.joining import queue_remarks
 from bot.state.bonds import bond_from_row, save_bond
 from bot.state.services import Services
-from storage import bonds, chatter, cooldowns, overheard, turns
+from storage import boards, bonds, chatter, cooldowns, overheard, turns
 from storage.errors import StorageError
 
 log = logging.getLogger(__name__)
@@ -64,6 +64,7 @@ async def prune(services: Services) -> None:
     async with services.database.write() as db:
         await cooldowns.prune(db, now)
         await chatter.prune(db, now - DAY)
+        await boards.expire(db, now - services.tables.board.absent_days * DAY)
         await turns.withdraw_offers(db, before=now - OFFER_SECONDS)
 
 

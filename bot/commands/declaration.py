@@ -1,6 +1,6 @@
 """How a command is declared."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -39,6 +39,13 @@ class Command:
     """After one of these, a mention is part of the text, and does not name the command's target."""
     listed: bool = True
     """Unlisted commands stay out of menus and `/help`."""
+    quiet_with: str = ""
+    """An option that makes a public command quiet."""
+    read_typed: Callable[[str], dict[str, str]] | None = None
+    """Gives the options in a typed line, where their order cannot."""
+
+    def is_public(self, options: Mapping[str, str]) -> bool:
+        return self.audience == "public" and not options.get(self.quiet_with)
 
     def takes_prose(self, arguments: str) -> bool:
         return "".join(arguments.lower().split()[:1]) in self.prose_actions

@@ -1,5 +1,6 @@
 """From a command's name to its outcome: who may run it, where, and who sees the answer."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 
@@ -44,7 +45,7 @@ def is_whispered(call: Call) -> bool:
     command = COMMANDS.get(call.inbound.command)
     if not (command and call.inbound.address.in_group and call.can_whisper):
         return False
-    return command.audience != "public" or _is_switched_off(call, command)
+    return not command.is_public(_given(call, command)) or _is_switched_off(call, command)
 
 
 async def suggest(
@@ -79,11 +80,8 @@ def _check_permission(call: Call, command: Command) -> None:
 
 def _with_options(call: Call, command: Command) -> Call:
     """Parse the arguments, typed or given by name. A mistake raises a refusal that shows the usage."""
-    typed = command.typed_options
-    words = call.inbound.text.split(maxsplit=max(len(typed) - 1, 0))
-    given = call.inbound.options or dict(zip((option.name for option in typed), words, strict=False))
-    options = {name: value.strip() for name, value in given.items()}
-    for option in typed:
+    options = {name: value.strip() for name, value in _given(call, command).items()}
+    for option in command.typed_options:
         value = options.get(option.name, "")
         if option.required and not value:
             raise call.refusal("Something is missing. Use `{usage}`.", usage=command.usage)
@@ -94,6 +92,15 @@ def _with_options(call: Call, command: Command) -> Call:
                 )
             options[option.name] = value.lower()
     return replace(call, options=options)
+
+
+def _given(call: Call, command: Command) -> Mapping[str, str]:
+    if call.inbound.options:
+        return call.inbound.options
+    if command.read_typed:
+        return command.read_typed(call.inbound.text)
+    names = [option.name for option in command.typed_options]
+    return dict(zip(names, call.inbound.text.split(maxsplit=max(len(names) - 1, 0)), strict=False))
 
 
 def _invitation_to_dm(call: Call, command: Command) -> Answer:

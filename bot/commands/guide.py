@@ -13,6 +13,7 @@ ESSENTIALS = {
     mark("What I know of you"): ("me", "memory"),
     mark("Your data"): ("reset", "export", "forget"),
 }
+IN_GROUPS = {mark("Together"): ("top", "vouch", "overhear")}
 
 
 async def show_help(call: Call) -> Answer:
@@ -22,8 +23,9 @@ async def show_help(call: Call) -> Answer:
     if (asked := COMMANDS.get(wanted)) is not None:
         options = [f"- {each.name}: {translate(each.help, call.language)}" for each in asked.options]
         return Answer("\n".join([f"`{asked.usage}`", translate(asked.help, call.language), *options]))
-    groups = {heading: [COMMANDS[name] for name in names] for heading, names in ESSENTIALS.items()}
-    essential = {name for names in ESSENTIALS.values() for name in names}
+    essentials = ESSENTIALS | IN_GROUPS if call.address.in_group else ESSENTIALS
+    groups = {heading: [COMMANDS[name] for name in names] for heading, names in essentials.items()}
+    essential = {name for names in essentials.values() for name in names}
     rest = [each for each in COMMANDS.values() if each.listed and each.name not in essential]
     if wanted == "all":
         groups[mark("More")] = [each for each in rest if not each.for_moderators]

@@ -1,6 +1,7 @@
 """`/mood` and `/history`. In a group, neither shows what happened anywhere else, beyond the score."""
 
 import asyncio
+import math
 from datetime import datetime
 
 from bot.commands.call import Answer, Call
@@ -8,11 +9,13 @@ from bot.commands.declaration import Command
 from bot.commands.mood_card import DRAWING_THREAD
 from bot.commands.mood_card.card import MoodCard, Point
 from bot.commands.talk import PERSONA
+from bot.core.clock import HOUR
 from bot.core.i18n import mark, translate
 from bot.core.markdown import escape, signed
 from bot.core.messages import Upload
 from bot.core.place import Place
 from bot.rules.bond import LIMIT, shown
+from bot.rules.decay import thaw_time
 from bot.rules.reasons import mark_of, may_show, reason_for_person
 from bot.rules.scoring import intimacy_of
 from bot.state.bonds import load_bond
@@ -63,6 +66,8 @@ async def show_mood(call: Call) -> Answer:
         )
     if bond.in_cold_war:
         lines.append(call.text("`/gift apology_letter` would mean more."))
+        days, hours = divmod(math.ceil((thaw_time(bond, tables) - call.now) / HOUR), 24)
+        lines.append(call.text("Without one, it thaws in {days} d {hours} h.", days=days, hours=hours))
     line = stock_line(
         persona, f"mood_{bond.mood}", call.language, user=escape(call.sender.name), seed=int(call.now)
     )

@@ -19,6 +19,8 @@ from bot.commands import (
     retry,
     style,
     talk,
+    top,
+    vouch,
     why,
 )
 from bot.commands.declaration import Command
@@ -33,6 +35,8 @@ COMMANDS: dict[str, Command] = {
         continuing,
         why,
         appeal,
+        top,
+        vouch,
         style,
         checkins,
         me,

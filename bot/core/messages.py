@@ -144,6 +144,8 @@ class Upload:
     name: str
     content: bytes
     description: str = ""
+    caption: str = ""
+    """Markdown that is made with the file. It is already at the end of `Outbound.text`."""
 
     @property
     def is_picture(self) -> bool:

@@ -6,6 +6,7 @@ from bot.care import crisis
 from bot.care.notice import with_notice_if_due
 from bot.commands.call import Answer, Call, QueuedWork
 from bot.commands.dispatch import dispatch, is_whispered
+from bot.commands.top import note_presence
 from bot.core.messages import Inbound
 from bot.intake import albums, limits
 from bot.intake.addressing import Addressed
@@ -51,6 +52,7 @@ async def admit(
     cast, language = Cast.at(services.personas, address, server), system_language(visitor.person, sender)
     persona = await who_answers(db, cast, visitor, addressed=persona_id, is_message=not inbound.command)
     call = Call(services, db, inbound, address, visitor, server, cast, persona, language, now, can_whisper)
+    await note_presence(call)
     if inbound.command:
         return await _run_command(call, readings)
     return await _queue_message(call, addressed.others, readings)

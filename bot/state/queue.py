@@ -55,7 +55,7 @@ def written_at(inbound: Inbound, now: float) -> float:
 
 def is_command(turn: Turn) -> bool:
     """`/chat` is a message."""
-    return turn.kind in ("command", "gift", "appeal", "retry", "continue", "import")
+    return turn.kind in ("command", "gift", "appeal", "vouch", "retry", "continue", "import")
 
 
 def is_for_crisis(turn: Turn) -> bool:
@@ -83,7 +83,11 @@ def message_key(conversation: str, message_id: str) -> str:
 
 def account_digest(inbound: Inbound) -> str:
     """Stands for the sender in the few cooldowns that have to outlast `/forget`."""
-    return _digest(f"{inbound.address.platform}:{inbound.sender.id}")
+    return digest_of_account(inbound.address.platform, inbound.sender.id)
+
+
+def digest_of_account(platform: str, member_id: str) -> str:
+    return _digest(f"{platform}:{member_id}")
 
 
 def post_key(conversation: str, message_id: str) -> str:

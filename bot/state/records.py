@@ -18,7 +18,7 @@ from bot.rules.schema import Tables
 from storage.turns import Ending
 
 Record = TypeVar("Record")
-UploadKind = Literal["", "mood_card", "export"]
+UploadKind = Literal["", "mood_card", "export", "board"]
 
 
 @dataclass(frozen=True)

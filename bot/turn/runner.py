@@ -12,6 +12,7 @@ from bot.commands.characters import import_character
 from bot.commands.continuing import prepare_continuation
 from bot.commands.gift import receive_gift
 from bot.commands.retry import prepare_retry
+from bot.commands.vouch import hear_vouch, lock_both
 from bot.core.appraisal import Appraisal
 from bot.core.clock import backoff
 from bot.core.messages import Attachment
@@ -46,6 +47,7 @@ Result = TypeVar("Result")
 _STEPS_BY_KIND: dict[Kind, Callable[[TurnContext, Connection, Person], Awaitable[Decided | Composed]]] = {
     "gift": receive_gift,
     "appeal": hear_appeal,
+    "vouch": hear_vouch,
     "retry": prepare_retry,
     "continue": prepare_continuation,
 }
@@ -113,6 +115,8 @@ class Runner:
             return await self._store_reply(turn, await import_character(context, self._fetch))
 
         async def decide_and_store(db: Connection) -> Turn:
+            if turn.kind == "vouch":
+                await lock_both(context, db)
             person = await context.load_person(db, lock=True)
             result = await _STEPS_BY_KIND[turn.kind](context, db, person)
             if isinstance(result, Composed):  # a refusal

@@ -8,6 +8,7 @@ from typing import Literal
 
 from bot.commands.mood import draw_mood_card
 from bot.commands.privacy import make_export
+from bot.commands.top import draw_board
 from bot.core.messages import (
     Outbound,
     Outlet,
@@ -31,6 +32,7 @@ ANSWER = "a"
 _UPLOADS: dict[UploadKind, Callable[[TurnContext], Awaitable[Upload | None]]] = {
     "mood_card": draw_mood_card,
     "export": make_export,
+    "board": draw_board,
 }
 
 
@@ -65,6 +67,8 @@ async def outbound(context: TurnContext, reply: Reply, mark: str = ANSWER) -> Ou
         report=reply.report or {},
         reaction=None if reply.notice else reply.reaction,  # a notice needs a message to stand under
     )
+    if message.upload and message.upload.caption:
+        message = replace(message, text=f"{message.text}\n{message.upload.caption}")
     if reply.address is None:
         answers = "" if turn.kind in ("checkin", "remark") else inbound.message_id
         message = replace(message, answers=answers, handle=inbound.handle)

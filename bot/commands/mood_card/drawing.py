@@ -21,14 +21,14 @@ from bot.commands.mood_card.shapes import stamp
 from bot.core.i18n import translate
 from bot.rules.bond import BANDS, LIMIT
 
-HEIGHT, NAMES_WIDTH = 636, 440
+NAMES_WIDTH = 440
 GAUGE_MIDDLE, PANEL_TOP = 264, 344
 
 
 def draw(card: MoodCard) -> bytes:
     """A PNG file."""
     with DRAWING:
-        image = backdrop(card.mood, HEIGHT).copy()
+        image = backdrop(card.mood).copy()
         draw_portrait(image, card.avatar, card.persona_name, MOOD_COLOURS[card.mood])
         _heading(image, card)
         _intimacy(image, card)

@@ -12,7 +12,7 @@ from bot.commands.mood_card.palette import MOOD_COLOURS, NIGHT, PANEL
 from bot.commands.mood_card.shapes import Spot, stamp
 from personas.schema import Mood
 
-WIDTH, MARGIN = 960, 48
+WIDTH, HEIGHT, MARGIN = 960, 636, 48
 AVATAR, AVATAR_CENTRE = 148, (MARGIN + 82, 122)
 NAMES_LEFT = 240
 HEARTS = 5
@@ -21,8 +21,8 @@ DRAWING = threading.Lock()  # the cached fonts are not safe to share between thr
 
 
 @lru_cache(maxsize=2)
-def backdrop(mood: Mood, height: int) -> Image.Image:
-    image = Image.new("RGB", (WIDTH, height), NIGHT)
+def backdrop(mood: Mood) -> Image.Image:
+    image = Image.new("RGB", (WIDTH, HEIGHT), NIGHT)
     stamp(image, _glow(), AVATAR_CENTRE, MOOD_COLOURS[mood])
     return image
 

@@ -73,11 +73,11 @@ def letters_of(text: str) -> list[str]:
 
 
 def _set(letters: list[str], size: int, bold: bool) -> Text:
-    names: list[str] = []
-    for letter in letters:
-        # A space stays with the word before it, so that a right-to-left name is laid out whole.
-        stays = letter == " " and names[-1:] == [SCRIPTS]
-        names.append(names[-1] if stays else _font_for(letter) or WESTERN)
+    names = [_font_for(letter) or WESTERN for letter in letters]
+    for index in range(1, len(letters) - 1):
+        # A space between two of its words joins them, so that a right-to-left name is laid out whole.
+        if letters[index] == " " and names[index - 1] == names[index + 1] == SCRIPTS:
+            names[index] = SCRIPTS
     runs = []
     for name, pairs in groupby(zip(names, letters, strict=True), key=lambda pair: pair[0]):
         run = "".join(_printed(letter, name) for _, letter in pairs)

@@ -49,6 +49,18 @@ def present(size: int) -> Image.Image:
     return _figure(size, *left, *([(1 - x, y) for x, y in part] for part in left))
 
 
+@cache
+def crown(size: int) -> Image.Image:
+    peaks = [(0.12, 0.72), (0, 0.24), (0.28, 0.46), (0.5, 0.1), (0.72, 0.46), (1, 0.24), (0.88, 0.72)]
+    return _figure(size, peaks, [(0.12, 0.77), (0.88, 0.77), (0.88, 0.86), (0.12, 0.86)])
+
+
+@cache
+def sparkle(size: int) -> Image.Image:
+    turns = (step * math.tau / 48 for step in range(48))
+    return _figure(size, [(0.5 + math.cos(t) ** 3 / 2, 0.5 + math.sin(t) ** 3 / 2) for t in turns])
+
+
 def stroke(size: tuple[int, int], spots: Sequence[Spot], width: int) -> Image.Image:
     scale = 3  # enough for a line, and quicker
     mask = Image.new("L", (size[0] * scale, size[1] * scale))

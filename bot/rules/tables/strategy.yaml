@@ -52,7 +52,7 @@ occasions:
     set: {tone: reserved, max_length: 140, use_memory: false, emoji_allowed: false}
     instruction: You took one thing that they said the wrong way. Admit that, and say that you are still upset about the rest.
   vouch:  # the persona is never told how it feels about the friend
-    set: {tone: warm, max_length: 180, use_memory: false}
+    set: {tone: warm, max_length: 240, use_memory: false}
     instruction: They have put in a good word for a friend. Say that their word counts with you, and that you will bear it in mind. Do not say how you feel about the friend, and promise nothing.
   checkin:
     set: {tone: empathetic, max_length: 200, use_memory: false, proactive_question: true, emoji_allowed: false}

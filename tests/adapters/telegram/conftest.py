@@ -34,6 +34,9 @@ class RecordingHarness:
     async def edit(self, inbound):
         pass
 
+    async def member_left(self, address, member_id):
+        pass
+
     async def move(self, old, new):
         await self.before_storing(None)
         self.moves.append((old, new))

@@ -8,7 +8,8 @@ from PIL import Image, ImageColor
 
 from bot.commands.mood_card import lettering
 from bot.commands.mood_card.card import MoodCard, Point
-from bot.commands.mood_card.drawing import GAUGE_MIDDLE, HEIGHT, PANEL_TOP, WIDTH, draw
+from bot.commands.mood_card.drawing import GAUGE_MIDDLE, PANEL_TOP, draw
+from bot.commands.mood_card.frame import HEIGHT, WIDTH
 from bot.commands.mood_card.lettering import letters_of, typeset
 from bot.commands.mood_card.palette import GIFT, INK, MOOD_COLOURS, QUARREL
 from bot.rules.bond import BANDS

@@ -80,3 +80,9 @@ class OriginalResponse:
 
     async def delete(self) -> None:
         await self._api.delete_original_interaction_response(*self._where, session=self._session)
+
+
+async def server_permissions(client: discord.Client, limit: int) -> list[tuple[str, discord.Permissions]]:
+    """Each server's name, and what the bot's roles allow there, which `fetch_guilds` leaves out."""
+    servers = await client.http.get_guilds(limit, with_counts=False)
+    return [(each["name"], discord.Permissions(int(each["permissions"]))) for each in servers]

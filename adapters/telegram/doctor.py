@@ -12,6 +12,11 @@ from bot.core.messages import TryLaterError, UndeliverableError
 from bot.core.settings import Settings
 
 _MIN_GOOD_SECRET_LENGTH = 16
+_NEEDS_EVERY_MESSAGE = "names, follow-ups, and `/channel open`, `listen` and `chatty`"
+_LIMITS = (
+    "On Telegram, reactions need no right, but only those that a group allows are used. Messages have no "
+    "portraits. Deletions are never reported, so a deleted line stays overheard for up to an hour."
+)
 
 
 async def check(settings: Settings) -> list[Finding]:
@@ -37,15 +42,19 @@ def _account(me: User) -> list[Finding]:
     if me.can_join_groups is False:
         groups = Finding("warning", "The Telegram bot cannot join groups. Send /setjoingroups to @BotFather.")
     elif me.can_read_all_group_messages:
-        groups = Finding("ok", "Telegram privacy mode is off, so personas hear their names in groups.")
+        groups = Finding(
+            "ok", f"Telegram privacy mode is off, as needed in groups for {_NEEDS_EVERY_MESSAGE}."
+        )
     else:
         groups = Finding(
             "warning",
             "Telegram privacy mode is on, so in groups the bot only gets commands and replies. "
+            f"That is not enough for {_NEEDS_EVERY_MESSAGE}. "
             "Make it an admin, or turn the mode off with /setprivacy at @BotFather and add the bot "
             "to each group again.",
         )
-    return [Finding("ok", f"Telegram accepts the token. Talk to the bot at {me.link}"), groups]
+    accepted = Finding("ok", f"Telegram accepts the token. Talk to the bot at {me.link}")
+    return [accepted, groups, Finding("ok", _LIMITS)]
 
 
 def _secret(settings: Settings) -> list[Finding]:

@@ -43,6 +43,12 @@ async def test_privacy_mode(telegram):
     telegram.me["can_read_all_group_messages"] = False
     [complaint] = await complaints(telegram)
     assert complaint.startswith("warning: Telegram privacy mode is on")
+    assert all(part in complaint for part in ("names", "follow-ups", "listen", "chatty"))
+
+
+async def test_it_says_that_deletions_never_arrive(telegram):
+    findings = await check(Settings(**telegram.settings()))
+    assert any("Deletions are never reported" in each.text for each in findings)
 
 
 async def test_someone_elses_webhook(telegram):

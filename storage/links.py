@@ -13,6 +13,7 @@ from storage.tables import (
     checkins,
     descriptions,
     facts,
+    follow_ups,
     ledger,
     link_codes,
     messages,
@@ -23,7 +24,7 @@ from storage.tables import (
 from storage.tables import people as people_table
 from storage.upsert import upsert
 
-_BY_ACCOUNT = (messages, facts, summaries, descriptions, turns)
+_BY_ACCOUNT = (messages, facts, summaries, descriptions, follow_ups, turns)
 
 
 async def save_code(db: Connection, account_id: int, digest: str, now: float, until: float) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy import Text, bindparam, delete, func, insert, literal, select, u
 
 from storage import bonds, usage
 from storage.database import Connection
-from storage.tables import audit, metadata, servers
+from storage.tables import audit, follow_ups, metadata, servers
 from storage.tables import usage as usage_table
 from storage.upsert import upsert
 
@@ -33,6 +33,7 @@ async def move(db: Connection, old: str, new: str) -> None:
     await db.lock(f"move {old}")
     for row in await db.rows(delete(usage_table).where(usage_table.c.place == old).returning(usage_table)):
         await usage.add(db, row["day"], new, tokens=row["tokens"], calls=row["calls"])
+    await db.run(delete(follow_ups).where(follow_ups.c.place == old))  # they may already have newer ones
     await bonds.move_place(db, old, new)
     for table in metadata.tables.values():
         if "place" not in table.c:

@@ -267,6 +267,18 @@ chatter = Table(
     Column("at", Double, nullable=False),
 )
 
+# Until when a persona takes someone's next message in a group without being named.
+follow_ups = Table(
+    "follow_ups",
+    metadata,
+    Column("conversation", Text, primary_key=True),
+    Column("account_id", Id, primary_key=True, autoincrement=False),
+    person_column(nullable=False, index=True),
+    Column("persona_id", Text, nullable=False),
+    Column("place", Text, nullable=False),
+    Column("until", Double, nullable=False),
+)
+
 checkins = Table(
     "checkins",
     metadata,

@@ -87,6 +87,11 @@ _UNDECIDED = select(turns.c.persona_id).where(
     turns.c.kind == "message",
     turns.c.state == "accepted",
 )
+_BEING_ANSWERED = select(turns.c.persona_id, turns.c.lane).where(
+    turns.c.lane.between(bindparam("first"), bindparam("last")),
+    turns.c.conversation == bindparam("conversation"),
+    or_(turns.c.kind == "message", turns.c.kind == "relay"),
+)
 _READINGS = (
     select(turns.c.id, turns.c.at, turns.c.valence, turns.c.why)
     .where(owned(turns), turns.c.valence.is_not(None))
@@ -251,6 +256,15 @@ async def undecided_persona(db: Connection, person_id: int, conversation: str) -
     """The persona of this person's undecided message here, if there is one."""
     first, last = f"{person_id:012}0", f"{person_id:012}1"
     return await db.value(_UNDECIDED, first=first, last=last, conversation=conversation) or ""
+
+
+async def answering_persona(db: Connection, person_id: int, conversation: str) -> str:
+    """The persona that is reading or answering this person's message here, unless it waits in a crowd."""
+    first, last = f"{person_id:012}0", f"{person_id:012}1"
+    rows = await db.rows(_BEING_ANSWERED, first=first, last=last, conversation=conversation)
+    return next(
+        (row["persona_id"] for row in rows if row["lane"] == lane_of(person_id, row["persona_id"])), ""
+    )
 
 
 async def last_persona(db: Connection, person_id: int, conversation: str) -> str:

@@ -12,6 +12,7 @@ from bot.core.messages import Address, Attachment, Inbound, Member, Outlet, Quot
 from bot.intake.addressing import Addressed, find_addressee, server_if_allowed
 from bot.intake.admission import admit
 from bot.intake.albums import HeldParts
+from bot.intake.follow_ups import FollowUps
 from bot.intake.joining import heed_hush, note_message, note_reaction
 from bot.intake.limits import ReadFirstError, Readings
 from bot.intake.overhearing import overhear, revise_overheard
@@ -38,6 +39,7 @@ class Harness:
         self.lanes = Lanes(services, self._outlets)
         self._resuming: asyncio.Task[None] | None = None
         self._held_parts = HeldParts()
+        self._follow_ups = FollowUps(services)
 
     def attach(self, outlet: Outlet) -> None:
         """Register an outlet, and resume the turns that a crash left unanswered."""
@@ -54,8 +56,10 @@ class Harness:
         async with services.database.read() as db:
             if (server := await server_if_allowed(services.settings, db, inbound)) is None:
                 return False
-            addressed = await find_addressee(services, db, inbound, server)
-        if await heed_hush(services, inbound, server, is_addressed=addressed is not None):
+            following = await self._follow_ups.check(db, inbound, server)
+            addressed = await find_addressee(services, db, inbound, server, following.persona_id)
+        await self._follow_ups.close(inbound, following)
+        if await heed_hush(services, inbound, server, is_addressed=bool(addressed or following.is_hush)):
             return False
         if addressed is None:
             if inbound.album:

@@ -128,6 +128,8 @@ class Inbound:
 
     Telegram gives no id for an `@username`, so that stands in its place, in lower case.
     """
+    is_unaddressed: bool = False
+    """Set on admission, if it is only presumed to be for the persona, as a follow-up is."""
 
 
 @dataclass(frozen=True)

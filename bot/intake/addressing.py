@@ -1,5 +1,6 @@
 """Whether something is meant for the bot. Anything else is at most overheard."""
 
+import re
 from dataclasses import dataclass
 
 from bot.core.messages import Inbound
@@ -22,6 +23,8 @@ class Addressed:
     """The persona replied to or named, if any."""
     others: tuple[str, ...] = ()
     """The personas addressed after that one, in the order named."""
+    is_presumed: bool = False
+    """It follows up on an answer, or is a cry for help that only speaks of the persona."""
 
 
 async def server_if_allowed(settings: Settings, db: Connection, inbound: Inbound) -> ServerSettings | None:
@@ -30,9 +33,9 @@ async def server_if_allowed(settings: Settings, db: Connection, inbound: Inbound
 
 
 async def find_addressee(
-    services: Services, db: Connection, inbound: Inbound, server: ServerSettings
+    services: Services, db: Connection, inbound: Inbound, server: ServerSettings, follows: str = ""
 ) -> Addressed | None:
-    """None when it is not for the bot."""
+    """None when it is not for the bot. `follows` is the persona who would take it as a follow-up."""
     address = inbound.address
     if inbound.sender.id in server.ignored and not server.is_moderator(inbound.sender):
         return None
@@ -48,25 +51,31 @@ async def find_addressee(
         return None
 
     cast, text = Cast.at(services.personas, address, server), inbound.text.strip()
-    called = cast.called_in(text)
+    called = cast.called_in(_without_members(text, inbound))
     if replied_to and replied_to not in called and len(called) < 2:  # two names leave no doubt
         return Addressed(server, replied_to)
     if called:
         return Addressed(server, called[0], called[1:])
     if inbound.mentioned or not address.in_group:
         return Addressed(server)
-    if persona_id := await _continued_for(db, inbound) or cast.named_in(text):
-        return Addressed(server, persona_id)
-    return Addressed(server) if server.is_open(address) else None
+    if server.is_open(address):
+        return Addressed(server, follows)
+    persona_id = follows or await _cried_out_to(services, cast, text)
+    return Addressed(server, persona_id, is_presumed=True) if persona_id else None
 
 
-async def _continued_for(db: Connection, inbound: Inbound) -> str:
-    """The persona who is still reading their last message. A quick follow-up seldom repeats the mention."""
-    if inbound.reply_to and not inbound.album:  # every part of an album repeats its reply
+async def _cried_out_to(services: Services, cast: Cast, text: str) -> str:
+    """A cry for help reaches a persona that it names in any way."""
+    if not (persona_id := cast.named_in(text)):
         return ""
-    address = inbound.address
-    visitor = await people.find(db, address.platform, inbound.sender.id, address.place.key)
-    return await turns.undecided_persona(db, visitor.person.id, address.conversation) if visitor else ""
+    reading = await services.readers.read_without_model(text)
+    return persona_id if reading.crisis or reading.concern else ""
+
+
+def _without_members(text: str, inbound: Inbound) -> str:
+    """Discord's mention of a member who is called Luna reads "@Luna" too."""
+    by_id = sum(each.isdigit() for each in inbound.mentions)
+    return re.sub(r"@\w+", "@", text) if by_id > bool(inbound.reply_to) else text
 
 
 async def _is_on_allow_list(settings: Settings, db: Connection, inbound: Inbound) -> bool:

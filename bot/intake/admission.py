@@ -20,7 +20,7 @@ from bot.state.records import Offer, Reply, dump
 from bot.state.server_settings import load_server
 from bot.state.services import Services
 from bot.state.steps import TurnContext
-from storage import people, turns
+from storage import follow_ups, people, turns
 from storage.database import Connection
 from storage.turns import Turn
 
@@ -40,6 +40,8 @@ async def admit(
     """
     now, sender = services.clock(), inbound.sender
     address, server, persona_id = inbound.address, addressed.server, addressed.persona_id
+    if addressed.is_presumed:
+        inbound = replace(inbound, is_unaddressed=True)
     if inbound.button:
         if (pressed := await press(db, inbound, server, now)) is None:
             return None
@@ -111,6 +113,8 @@ async def _queue_turn(call: Call, work: QueuedWork, readings: Readings) -> Turn 
         return await limits.turn_away(call, allowance, text, readings)
     if not call.visitor.has_talked:
         await people.mark_talked(db, person.id, call.place.key)
+    if call.address.in_group:
+        await follow_ups.expect(db, call.owner, call.address.conversation, call.now)
     stored = replace(call.inbound if work.kind == "message" else call.wordless, text=work.text, options={})
     plan = {"others": work.others} if work.others else None
     return await enqueue(call.services, db, stored, work.kind, call.owner, lane, plan=plan)

@@ -12,7 +12,7 @@ from bot.rules.gifts import Purse, given
 from bot.rules.overlays import Draft, Moment
 from bot.rules.reasons import QUARRELS, reason_for_prompt
 from bot.rules.schema import Adjustment, Changes, Occasion, Tables
-from bot.rules.scoring import intimacy_of, scored
+from bot.rules.scoring import MAYBE_FOR_OTHERS, intimacy_of, scored
 from bot.rules.situation import Situation
 
 BY_GATE: dict[Gate, Route] = {"NORMAL": "normal", "CRAZY": "confusion", "KY": "cool", "BORING": "cool"}
@@ -32,6 +32,7 @@ AFTER_A_BLOCK = (
     "If they may be hurting or in danger, be warm and serious, ask whether they are safe, and give no phone "
     "numbers. If they ask for something that you should not give, decline kindly."
 )
+IF_FOR_OTHERS = "They did not name you. If that was meant for somebody else, take no offence."
 CONCERN = Adjustment(
     set=Changes(proactive_question=True),
     instruction="Their talk of dying seems to be a figure of speech or a story. Stay yourself, answer what "
@@ -83,6 +84,8 @@ def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tu
     draft = at_the_door(farewell, _draft_for(moment))
     if appraisal.is_blocked and route == "normal":
         draft = replace(draft, instructions=(*draft.instructions, AFTER_A_BLOCK))
+    if MAYBE_FOR_OTHERS in fired:
+        draft = replace(draft, instructions=(*draft.instructions, IF_FOR_OTHERS))
     stock_line: str = "fallback" if route == "normal" else route
     if route == "normal" and appraisal.concern:
         stock_line = "concern"

@@ -201,6 +201,10 @@ class Joining(Section):
     keep_out_minutes: dict[Pause, Annotated[float, Field(ge=0, le=1440)]]
 
 
+class FollowUps(Section):
+    seconds: float = Field(ge=0, le=3600)
+
+
 class Feeling(Section):
     valence: ByIntensity[Annotated[float, Field(ge=-1, le=1)]]
     arousal: ByIntensity[Annotated[float, Field(ge=-1, le=1)]]
@@ -238,6 +242,7 @@ class Tables(Section):
     scoring: Scoring
     cold_war: ColdWar
     appeals: Appeals
+    follow_ups: FollowUps
     vouching: Vouching
     board: Board
     reactions: Reacting

@@ -11,6 +11,7 @@ from bot.rules.situation import Situation
 
 GRAVE_RISK = 8
 SMALL_TALK = ("sharing", "teasing")
+MAYBE_FOR_OTHERS = "unaddressed_costs_nothing"
 
 Fired = tuple[str, ...]
 
@@ -60,6 +61,8 @@ def _offended(
         return bond, ("distress_costs_nothing",)
     if situation.after_crisis and rule in ("rudeness", "teasing"):
         return bond, ("distress_costs_nothing",)  # "leave me alone" is part of the crisis
+    if situation.is_unaddressed:
+        return bond, (MAYBE_FOR_OTHERS,)
     loss = min(-worth * situation.persona.temperament.loss, situation.tables.scoring.largest_step)
     after = bond.quarrelling(situation.now).moved(rule, bond.score - loss, situation.now)
     after = after.because(rule, situation.place.key)

@@ -25,3 +25,5 @@ class Situation:
     concerns: int = 0
     """How many of their recent messages here held a crisis phrase as slang or fiction."""
     romance: bool = False
+    is_unaddressed: bool = False
+    """The message was only presumed to be for the persona, as a follow-up is."""

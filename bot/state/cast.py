@@ -1,11 +1,10 @@
 """Which persona answers."""
 
-import re
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Self
 
 from bot.core.messages import Address
+from bot.rules.names import called, named
 from bot.state.server_settings import ServerSettings, load_server
 from bot.state.services import DEFAULT_PERSONA
 from personas.errors import UnknownPersonaError
@@ -14,8 +13,6 @@ from personas.schema import Persona
 from storage import turns
 from storage.database import Connection
 from storage.people import Visitor
-
-_GREETING = r"(?:hey|hi|hello|yo|ok|okay|morning|good \w+|你好|嗨|喂)[\s,，]*"
 
 
 @dataclass(frozen=True)
@@ -50,24 +47,17 @@ class Cast:
 
     def called_in(self, text: str) -> tuple[str, ...]:
         """Everyone who is spoken to by name, in the order named, as in "Luna and Thorn, who wins?"."""
-        ids = {
-            name.lower(): key for key, each in self.personas.items() for name in (each.name, each.nickname)
-        }
-        name = "|".join(re.escape(each) for each in sorted(ids, key=len, reverse=True) if each)
-        word = rf"(?<![a-z0-9])(?:{name})(?![a-z0-9])"
-        for run in re.finditer(
-            rf"{word}(?:(?:,? (?:and|or|&) |[,，、和] ?)@?{word}){{0,9}}", text := text.lower()
-        ):
-            if _patterns("x")[0].search(f"{text[: run.start()]}x{text[run.end() :]}"):
-                return tuple(dict.fromkeys(ids[each] for each in re.findall(word, run[0])))
-        return ()
+        return called(text, self._ids_by_name)
 
     def named_in(self, text: str) -> str:
-        """Who is named at all. "Ask Sage" names a persona; "add sage to taste" does not."""
-        for persona in self.personas.values():
-            if any(_patterns(name)[1].search(text) for name in (persona.name, persona.nickname) if name):
-                return persona.id
-        return ""
+        """Who is named at all, even as the herb in "add sage to taste"."""
+        return named(text, self._ids_by_name)
+
+    @property
+    def _ids_by_name(self) -> dict[str, str]:
+        """A name comes before another persona's nickname."""
+        nicknames = {each.nickname.lower(): key for key, each in self.personas.items()}
+        return nicknames | {each.name.lower(): key for key, each in reversed(self.personas.items())}
 
 
 async def load_cast(library: PersonaLibrary, db: Connection, address: Address) -> Cast:
@@ -94,12 +84,3 @@ async def who_answers(
         *cast.personas,
     )
     return next(cast.personas[key] for key in candidates if key in cast.personas)
-
-
-@lru_cache(maxsize=1024)
-def _patterns(name: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    word = rf"(?<![A-Za-z0-9]){re.escape(name)}(?![A-Za-z0-9])"
-    called = (
-        rf"(?i:^{_GREETING}@?{word}|^@{word}|^{word} ?(?:[,:!?，：！？]|$)|[,，] ?{word}[.!?。！？ ]{{0,9}}$)"
-    )
-    return re.compile(called), re.compile(rf"{word}|(?i:^{word}|{word}[!?！？]{{1,9}}$)")

@@ -33,6 +33,9 @@ async def decide(
     context: TurnContext, db: Connection, person: Person, reading: Reading, fragments: list[Turn]
 ) -> Decided:
     bond, situation = await load_with_trend(context, db, person)
+    situation = replace(
+        situation, is_unaddressed=all(each.inbound.get("is_unaddressed") for each in fragments)
+    )
     appraisal = await concern.in_context(db, reading.appraisal, context.inbound, person.id, situation.now)
     appraisal = await excusing_hush(context.services, db, context.inbound.address, reading.text, appraisal)
     decided = decide_on_reading(bond, replace(reading, appraisal=appraisal), situation)

@@ -10,6 +10,7 @@ from bot.core.clock import DAY, day_of
 from bot.perception.phrases import plain
 from bot.rules.reacting import UNANSWERED
 from bot.state.bonds import put_purse, save_bond
+from bot.state.follow_ups import note_answer
 from bot.state.languages import name_of, spoken_language
 from bot.state.parts import dump_parts
 from bot.state.queue import message_key, post_key
@@ -85,6 +86,7 @@ async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]],
         turn = await turns.advance(db, turn, progress=[*progress, []])
     if person is None:
         return turn
+    await note_answer(context, db, sent)
     if sent.notice:
         await note_given(services, db, person, context.inbound.address, sent)
     if sent.speaker:

@@ -8,6 +8,7 @@ down_revision = "0007"
 
 
 def upgrade() -> None:
+    _add_follow_ups()
     _add_vouches_and_boards()
     _add_overhearing()
     _add_joining_in()
@@ -22,6 +23,20 @@ def _add_vouches_and_boards() -> None:
         op.add_column("visits", sa.Column(name, sa.Double()))
     where = sa.text("board_name IS NOT NULL")
     op.create_index("ix_visits_board", "visits", ["place"], sqlite_where=where, postgresql_where=where)
+
+
+def _add_follow_ups() -> None:
+    number = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+    op.create_table(
+        "follow_ups",
+        sa.Column("conversation", sa.Text(), primary_key=True),
+        sa.Column("account_id", number, primary_key=True, autoincrement=False),
+        sa.Column("person_id", number, sa.ForeignKey("people.id", ondelete="CASCADE"), nullable=False),
+        sa.Column("persona_id", sa.Text(), nullable=False),
+        sa.Column("place", sa.Text(), nullable=False),
+        sa.Column("until", sa.Double(), nullable=False),
+    )
+    op.create_index("ix_follow_ups_person_id", "follow_ups", ["person_id"])
 
 
 def _add_overhearing() -> None:

@@ -79,9 +79,20 @@ async def test_two_personas_share_a_channel_and_a_reply_reaches_its_own(open_sim
     by_thorn = last_said(sim)
     await sim.sam.send(sim.general, f"{sim.bot.mention} Luna, and you?")
     await sim.mo.send(sim.general, "why so?", reply_to=by_thorn)
+    await sim.env.advance_time(100)
+    sim.world.clock.now += 100
     await sim.mo.send(sim.general, "nothing to do with them")
     assert [each.author.name for each in sim.said() if each.webhook_id] == ["Thorn", "Luna", "Thorn"]
     assert all(request.json["avatar"] for request in sim.requests("POST", "/webhooks"))
+
+
+async def test_a_follow_up_is_taken_until_they_turn_to_a_friend(open_sim):
+    sim = open_sim
+    for text in ("Luna Snow is broken", "what do you think thorn", "why though?"):
+        await sim.sam.send(sim.general, text)
+    for text in (f"{sim.mo.mention} come and see", "it is very funny"):
+        await sim.sam.send(sim.general, text)
+    assert [each.author.name for each in sim.said() if each.webhook_id] == ["Thorn", "Thorn"]
 
 
 async def test_only_a_moderator_opens_a_channel(open_sim):

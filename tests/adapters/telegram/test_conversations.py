@@ -162,3 +162,12 @@ async def test_being_blocked_stops_nothing(telegram, ask):
     telegram.fail("sendMessage", 403, "Forbidden: bot was blocked by the user")
     assert await ask(SAM, "hello") is None
     assert await ask(SAM, "sorry, I'm back")
+
+
+async def test_a_follow_up_in_a_topic_is_taken_until_they_turn_to_a_friend(ask):
+    here = {"chat": -100, "topic": 40}
+    assert await ask(7, "add sage to taste", **here) is None
+    assert (await ask(7, "sage what goes with pork", **here)).text.startswith("Sage")
+    assert (await ask(7, "and with fish?", **here)).text.startswith("Sage")
+    assert await ask(7, "@alex_kim dinner at eight", **here) is None
+    assert await ask(7, "bring wine", **here) is None

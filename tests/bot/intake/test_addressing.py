@@ -33,6 +33,18 @@ async def test_everyone_addressed_is_listed_in_the_order_named(sam, text, person
     assert await addressees(sam, text) == personas
 
 
+async def test_a_member_who_shares_a_personas_name_can_be_mentioned_in_peace(sam):
+    assert await addressees(sam, "@Luna are you coming?", mentions=("123",)) == []
+    assert await addressees(sam, "@Luna is he right?", mentions=("123",), reply_to="5") == ["luna"]
+    assert await addressees(sam, "@thorn hello", mentions=("@thorn",)) == ["thorn"]
+
+
+@pytest.mark.parametrize("text", ["not even thorn cares, I want to kill myself", 'I told "Thorn" 我想自杀'])
+async def test_a_cry_for_help_reaches_a_persona_that_it_only_speaks_of(sam, text):
+    answer = await sam.says(text, mentioned=False)
+    assert (answer.speaker.id, answer.report["route"]) == ("thorn", "crisis")
+
+
 async def test_a_turn_does_not_store_who_was_mentioned(world, sam):
     world.model.gate.clear()
     await world.harness.accept(sam.inbound("hello", mentions=("alex",)))

@@ -31,7 +31,7 @@ async def test_talk_that_is_not_for_the_bot_is_neither_answered_nor_stored(world
         ("Thorn, hello", True, "thorn"),
         ("what do you make of Thorn?", True, "luna"),
         ("hey ziggy tell us a joke", False, "ziggy"),
-        ("I wonder what Sage thinks", False, "sage"),
+        ("what do you think sage", False, "sage"),
         ("are you there luna?", False, "luna"),
         ("Thorn你好", False, "thorn"),
     ],

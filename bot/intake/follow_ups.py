@@ -1,0 +1,100 @@
+"""Whether a message in a group goes on with the sender's talk with a persona, or ends somebody's."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+
+from bot.core.clock import MINUTE
+from bot.core.messages import Inbound
+from bot.perception.phrases import sounds_like_crisis
+from bot.perception.room_talk import hush_in
+from bot.rules.turning_away import calls_member, turns_away
+from bot.state.cast import Cast
+from bot.state.queue import post_key, written_at
+from bot.state.server_settings import ServerSettings
+from bot.state.services import Services
+from storage import follow_ups, history, turns
+from storage.cooldowns import MAX_CLOCK_DIFFERENCE
+from storage.database import Connection
+from storage.follow_ups import Window
+
+MAX_NAMES = 2000
+NAME_SECONDS = 15 * MINUTE
+
+
+@dataclass(frozen=True)
+class Following:
+    persona_id: str = ""
+    """Who takes the message, unless it is addressed to another."""
+    closes: tuple[int, ...] = ()
+    """The accounts whose windows it closes."""
+    is_hush: bool = False
+    """It tells the persona who was listening to be quiet."""
+
+
+class FollowUps:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        # Who has just spoken, so that "alex you coming" is known to be for Alex. Only in memory.
+        self._names: OrderedDict[tuple[str, str], tuple[str, float]] = OrderedDict()
+
+    async def check(self, db: Connection, inbound: Inbound, server: ServerSettings) -> Following:
+        """Where no window is open, this is one read of a primary key's index."""
+        self._note_name(inbound)
+        address, sender = inbound.address, inbound.sender
+        if not address.in_group or inbound.command or inbound.button:
+            return Following()
+        at = written_at(inbound, self._services.clock())
+        windows = await follow_ups.in_conversation(db, address.conversation, at, sender.id)
+        # Someone who is spoken to will answer that member next.
+        spoken_to = tuple(
+            each.account_id
+            for each in windows
+            if each.member_id != sender.id
+            and (each.member_id in inbound.mentions or calls_member(inbound.text, [each.name]))
+        )
+        own = next((each for each in windows if each.member_id == sender.id), None)
+        if own is None or not (persona_id := await self._listening(db, own, address.conversation, at)):
+            return Following(closes=spoken_to)
+        if inbound.album and not inbound.text:  # every part repeats the reply, and only one has the caption
+            return Following(persona_id, spoken_to)
+        names = Cast.at(self._services.personas, address, server).names
+        is_hush = hush_in(inbound.text, names) == "only" and not (inbound.mentions or inbound.attachments)
+        if is_hush or await self._has_turned_away(db, inbound, names):
+            return Following(closes=(*spoken_to, own.account_id), is_hush=is_hush)
+        return Following(persona_id, spoken_to)
+
+    async def close(self, inbound: Inbound, following: Following) -> None:
+        if following.closes:
+            async with self._services.database.write(durable=False) as db:
+                await follow_ups.close(db, inbound.address.conversation, following.closes)
+
+    async def _listening(self, db: Connection, window: Window, conversation: str, at: float) -> str:
+        """The persona who is answering their last message, or has just done so."""
+        if persona_id := await turns.answering_persona(db, window.person_id, conversation):
+            return persona_id
+        longest = self._services.tables.follow_ups.seconds + (self._services.clock() - at)
+        return window.persona_id if 0 < window.until - at <= longest + MAX_CLOCK_DIFFERENCE else ""
+
+    async def _has_turned_away(self, db: Connection, inbound: Inbound, personas: list[str]) -> bool:
+        if inbound.mentioned or calls_member(inbound.text, personas):
+            return False
+        if inbound.mentions or (inbound.reply_to and not (inbound.quote and inbound.quote.is_own)):
+            return not await turns.by_post(db, post_key(inbound.address.conversation, inbound.reply_to))
+        if sounds_like_crisis(inbound.text):  # "does anyone even care" is no reason to stop listening
+            return False
+        conversation = inbound.address.conversation
+        members = {name for (place, _), (name, _) in self._names.items() if place == conversation}
+        members |= {row["speaker"] for row in await history.recent(db, conversation) if not row["by_persona"]}
+        return turns_away(inbound.text, members - {inbound.sender.name})
+
+    def _note_name(self, inbound: Inbound) -> None:
+        names, now, sender = self._names, self._services.clock(), inbound.sender
+        if inbound.command == "forget":
+            for key in [key for key in names if key[1] == sender.id]:
+                del names[key]
+        elif inbound.address.in_group and not (inbound.command or inbound.button):
+            key = inbound.address.conversation, sender.id
+            names[key] = sender.name, now
+            names.move_to_end(key)
+        while names and (len(names) > MAX_NAMES or now - next(iter(names.values()))[1] > NAME_SECONDS):
+            names.popitem(last=False)

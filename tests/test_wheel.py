@@ -29,6 +29,7 @@ def installed(tmp_path):
 
 
 async def test_it_holds_a_conversation(installed, tmp_path):
+    assert len(list(tmp_path.glob("venv/lib/*/site-packages/personas/bundled/*.*.png"))) == 4 * 9
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("MOOD", "PYTHON"))}
     async with ModelServer() as model:
         settings = {"OPENAI_BASE_URL": model.url, "MOODRING_READER": "local", "MOODRING_DATA_DIR": "data"}

@@ -1,1 +1,1 @@
-"""Builds what the package bundles: the local reader and the fonts. It is not installed."""
+"""Builds what the package bundles: the local reader, the fonts and the portraits. It is not installed."""

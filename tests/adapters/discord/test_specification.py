@@ -2,11 +2,13 @@
 
 import json
 import re
+from dataclasses import replace
 
 import jsonschema
 import pytest
 
 from bot.core.messages import Address, Button, Reaction, Speaker, Upload
+from tests.support.cards import picture
 
 pytestmark = pytest.mark.shared
 
@@ -23,6 +25,7 @@ async def tour(sim):
         draft = await sim.draft("One.", speaker=speaker)
         await sim.draft("One. Two.", speaker=speaker, draft=draft)
         await sim.draft("", speaker=speaker, draft=draft)
+    await sim.answer("In a mood.", speaker=replace(LUNA, portrait=picture()))
     await sim.answer("With a new face.", speaker=Speaker("luna", "Luna"))
     await sim.answer("As a reply.", key="k" * 23, **EXTRAS)
     await sim.sam.click(thread.last_message, label="Yes")

@@ -18,6 +18,8 @@ MAX_SPRITE_PIXELS = 16_000_000
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
 _HEADROOM = 0.06
 """Left above a cut-out figure, so that a round frame does not clip its head."""
+_SKY = 0.15
+"""Of what a tall picture with a background loses, the share that is cut from the top."""
 
 
 def make_avatar(picture: bytes) -> bytes:
@@ -76,6 +78,8 @@ def _face_end(image: Image.Image) -> tuple[int, int, int, int]:
     if figure not in (None, whole):
         headroom = round(side * _HEADROOM)
         top, side = top - headroom, side + headroom
+    else:
+        top = round((bottom - side) * _SKY)
     left = (left + right - side) // 2
     return left, top, left + side, top + side
 

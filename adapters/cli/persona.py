@@ -20,9 +20,11 @@ app = typer.Typer(help="Import, list, start and export characters.", no_args_is_
 
 @app.command("import")
 def import_card(
-    file: Annotated[Path, typer.Argument(help="A card (PNG, JSON, CHARX, YAML) or a world-info file.")],
+    file: Annotated[
+        Path, typer.Argument(help="A card (PNG, JSON, CHARX, YAML), a world-info file or a zip of sprites.")
+    ],
     into: Annotated[
-        str | None, typer.Option(metavar="ID", help="Add the file's lore to this persona.")
+        str | None, typer.Option(metavar="ID", help="Add the file's lore, or its sprites, to this persona.")
     ] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Update an earlier import of this name.")
@@ -38,13 +40,17 @@ def import_card(
     library = _library()
     persona = library.add(card, into=into, replace=replace)
     counts = {"lorebook_entries": card.lorebook_entries, "alternate_greetings": card.alternate_greetings}
+    portraits = card.portraits_taken(into)
+    counts["portraits"] = len(portraits)
     context_tokens = asyncio.run(expected_context_tokens(load_settings()))
     cut = cuts(persona, context_tokens)
     if as_json:
         report = {"id": persona.id, "name": persona.name, **counts, "left_out": card.left_out, "cut": cut}
         typer.echo(json.dumps(report))
         return
-    if into is not None:
+    if card.is_sprites:
+        typer.echo(f"Added the portraits to {persona.name}.")
+    elif into is not None:
         typer.echo(f"Added the lore to {persona.name}. Entries now: {len(persona.lorebook.entries)}.")
     else:
         typer.echo(f'Imported {persona.name} as "{persona.id}".')
@@ -54,6 +60,8 @@ def import_card(
             typer.echo(
                 f"Of the same name, and left unchanged: {others}. --replace updates an earlier import."
             )
+    if portraits:
+        typer.echo(f"Portraits: {len(portraits)} ({', '.join(portraits)}).")
     for note in card.left_out:
         typer.echo(f"Not carried over: {note}")
     for note in cut:
@@ -112,7 +120,8 @@ def export(
         target /= f"{persona.id}.png"
     if stamp(target) and not force:
         raise PersonaError(f"{target} exists. Name another file, or add --force to overwrite it.")
-    write_atomically(target, export_card(persona, library.avatar(persona.id)), is_private=False)
+    card = export_card(persona, library.avatar(persona.id), library.portraits(persona.id))
+    write_atomically(target, card, is_private=False)
     typer.echo(f"Wrote {persona.name} to {target}")
 
 

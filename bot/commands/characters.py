@@ -43,12 +43,14 @@ async def import_character(context: TurnContext, fetch: Fetch) -> Composed:
         person = await context.load_person(db)
     language = system_language(person, context.inbound.sender)
     try:
-        persona, left_out = await _add_to_library(context, fetch)
+        persona, left_out, portraits = await _add_to_library(context, fetch)
     except (PersonaError, UndeliverableError, TryLaterError) as error:
         cause = escape(str(error).replace(str(services.settings.data_dir), "…"), 400)
         return Composed(Reply(translate("I couldn't import that. {cause}", language).format(cause=cause)))
     text = translate("**{name}** is ready in this server. Choose them with `/persona {id}`.", language)
     text = text.format(name=escape(persona.name), id=persona.id)
+    if portraits:
+        text += "\n" + translate("Mood portraits: {count}.", language).format(count=portraits)
     if left_out:
         omitted = translate("Not carried over: {things}.", language)
         text += "\n" + omitted.format(things=escape("; ".join(left_out), 800))
@@ -58,17 +60,18 @@ async def import_character(context: TurnContext, fetch: Fetch) -> Composed:
     return Composed(Reply(text), also=partial(_allow_in_server, context, persona))
 
 
-async def _add_to_library(context: TurnContext, fetch: Fetch) -> tuple[Persona, tuple[str, ...]]:
+async def _add_to_library(context: TurnContext, fetch: Fetch) -> tuple[Persona, tuple[str, ...], int]:
     from personas.cards import MAX_CARD_BYTES, read_card
 
     file, into = context.inbound.attachments[0], context.inbound.text or None
     card = await asyncio.to_thread(read_card, await fetch(file, MAX_CARD_BYTES), file.name)
     if card.persona is None and not into:
-        raise PersonaError("It holds lore but no character. Name the character to add it to.")
+        held = "pictures" if card.is_sprites else "lore"
+        raise PersonaError(f"It holds {held} but no character. Name the character to add it to.")
     persona = await asyncio.to_thread(
         context.services.personas.add, card, server=context.place.key, into=into
     )
-    return persona, card.left_out
+    return persona, card.left_out, len(card.portraits_taken(into))
 
 
 async def _allow_in_server(context: TurnContext, persona: Persona, db: Connection) -> None:

@@ -22,6 +22,10 @@ class Card:
     def is_sprites(self) -> bool:
         return self.persona is None and bool(self.portraits)
 
+    def portraits_taken(self, into: str | None) -> list[Face]:
+        """A character that is added to another persona gives only its lore."""
+        return [] if into and self.persona else list(self.portraits)
+
     @property
     def lorebook_entries(self) -> int:
         """Disabled and empty ones included."""

@@ -90,8 +90,16 @@ def write_character(persona: Persona) -> Fields:
     return fields
 
 
+def risu_settings(fields: Fields) -> Fields:
+    """Without the files that RisuAI keeps among them, which can be megabytes of base64."""
+    risu = as_fields(as_fields(fields.get("extensions")).get("risuai"))
+    return {key: risu[key] for key in risu if key not in ("emotions", "additionalAssets", "vits")}
+
+
 def _remainder(fields: Fields) -> Fields:
     extensions = as_fields(fields.get("extensions"))
+    if isinstance(extensions.get("risuai"), dict):
+        extensions = extensions | {"risuai": risu_settings(fields)}
     rest = fields | {
         "creator_notes": first(fields, "creator_notes", "creatorcomment"),
         "extensions": {key: extensions[key] for key in extensions if key not in (EXTENSION, "depth_prompt")},

@@ -1,17 +1,16 @@
-"""CHARX: a zip that holds `card.json` and its assets. Nothing is ever unpacked to disk."""
+"""CHARX: a zip that holds `card.json` and its assets, or only sprites. Nothing is ever unpacked to disk."""
 
 import io
-import re
 import zipfile
 import zlib
 from contextlib import suppress
 from typing import Any
 
 from personas.cards.limits import MAX_ARCHIVE_FILES, MAX_PICTURE_BYTES, MAX_TEXT_BYTES, MIB
-from personas.cards.values import Fields, as_fields, as_list, as_text, parse_json
+from personas.cards.values import Fields, as_fields, as_list, parse_json
 from personas.errors import PersonaError
 
-_EMBEDDED = re.compile(r"(?:embedd?ed://|__asset:)/*(.+)", re.IGNORECASE)
+_DAMAGED = "The archive is damaged or cut short. Download it again."
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError, OSError)
 
 
@@ -20,25 +19,36 @@ def is_archive(data: bytes) -> bool:
     return data.startswith(b"PK\3\4") or (data.startswith(b"\xff\xd8") and b"PK\5\6" in data[-66_000:])
 
 
-def read_charx(data: bytes) -> tuple[Any, bytes | None]:
-    """The card's JSON, and its main icon."""
-    if data.count(b"PK\1\2") > MAX_ARCHIVE_FILES:
-        raise PersonaError(f"The archive holds more than {MAX_ARCHIVE_FILES:,} files. Remove some assets.")
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            # Zipping a folder, and not its contents, puts everything one level down.
-            names = [name for name in archive.namelist() if name.lower().rpartition("/")[2] == "card.json"]
-            if not names:
-                raise PersonaError("The archive has no card.json. Unpack it, and import the card inside.")
-            name = min(names, key=len)
-            card = parse_json(_unpack(archive, name, MAX_TEXT_BYTES))
-            icon = main_icon(as_fields(as_fields(card).get("data")))
-            if path := _EMBEDDED.fullmatch(as_text(icon.get("uri"))):
-                with suppress(KeyError, PersonaError, *_DAMAGE):
-                    return card, _unpack(archive, name[: -len("card.json")] + path[1], MAX_PICTURE_BYTES)
-            return card, None
-    except _DAMAGE:
-        raise PersonaError("The archive is damaged or cut short. Download it again.") from None
+class Archive:
+    def __init__(self, data: bytes) -> None:
+        if data.count(b"PK\1\2") > MAX_ARCHIVE_FILES:
+            raise PersonaError(
+                f"The archive holds more than {MAX_ARCHIVE_FILES:,} files. Remove some assets."
+            )
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except _DAMAGE:
+            raise PersonaError(_DAMAGED) from None
+        self.names = self._zip.namelist()
+        # Zipping a folder, and not its contents, puts everything one level down.
+        cards = [name for name in self.names if name.lower().rpartition("/")[2] == "card.json"]
+        self._card_name = min(cards, key=len, default="")
+
+    @property
+    def has_card(self) -> bool:
+        return bool(self._card_name)
+
+    def card(self) -> Any:
+        try:
+            return parse_json(_unpack(self._zip, self._card_name, MAX_TEXT_BYTES))
+        except _DAMAGE:
+            raise PersonaError(_DAMAGED) from None
+
+    def asset(self, path: str) -> bytes | None:
+        """By its path from the card. None if it is missing, damaged or too large."""
+        with suppress(KeyError, PersonaError, *_DAMAGE):
+            return _unpack(self._zip, self._card_name[: -len("card.json")] + path, MAX_PICTURE_BYTES)
+        return None
 
 
 def main_icon(fields: Fields) -> Fields:

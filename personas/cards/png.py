@@ -8,10 +8,11 @@ from contextlib import suppress
 from typing import Any
 
 from personas.cards.limits import MAX_PNG_CHUNKS, MAX_TEXT_BYTES, MIB
-from personas.cards.values import parse_json
+from personas.cards.values import from_base64, parse_json
 from personas.errors import PersonaError
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
+ASSET_KEYWORD = b"chara-ext-asset_:"
 LOST_DATA = (
     "This picture holds no character data. Image hosts and chat apps strip it when they convert or compress "
     "a picture. Download the original PNG, or send it as a file and not as a photo, or use the card's JSON."
@@ -37,6 +38,15 @@ def read_png(data: bytes) -> tuple[Any, bytes]:
         except PersonaError as error:
             problem = error
     raise problem
+
+
+def read_png_asset(data: bytes, path: str) -> bytes | None:
+    """A file that travels in a chunk of its own. RisuAI writes the keyword with and without the colon."""
+    keywords = (ASSET_KEYWORD + path.encode(), ASSET_KEYWORD[:-1] + path.encode())
+    for kind, body in _chunks(data):
+        if kind == b"tEXt" and body.startswith(tuple(keyword + b"\0" for keyword in keywords)):
+            return from_base64(body.partition(b"\0")[2])
+    return None
 
 
 def write_png(picture: bytes, texts: Mapping[bytes, bytes]) -> bytes:

@@ -1,19 +1,20 @@
 """Any card file in, a `Card` out. The content decides the format, whatever the file is called."""
 
-import base64
 import re
-from contextlib import suppress
+from functools import partial
 from pathlib import PureWindowsPath
 from typing import Any
 
 from pydantic import ValidationError
 
 from personas.cards import png
+from personas.cards.assets import Assets, asset_at, no_assets
 from personas.cards.books import left_out_of, read_book
 from personas.cards.card import Card
-from personas.cards.character import EXTENSION, SPELLINGS, read_character
-from personas.cards.charx import is_archive, main_icon, read_charx
+from personas.cards.character import EXTENSION, SPELLINGS, read_character, risu_settings
+from personas.cards.charx import Archive, is_archive, main_icon
 from personas.cards.export import blank_picture
+from personas.cards.expressions import choose_portraits, expressions_in, is_expression, sprites_in
 from personas.cards.extension import apply_extension
 from personas.cards.inference import infer
 from personas.cards.limits import MAX_CARD_BYTES, MAX_TEXT_BYTES, MIB
@@ -21,7 +22,7 @@ from personas.cards.values import Fields, as_fields, as_list, as_text, as_texts,
 from personas.errors import PersonaError
 from personas.macros import unknown_macros
 from personas.names import candidate_ids, clean_name
-from personas.schema import Persona
+from personas.schema import Lorebook, Persona
 from personas.yaml_files import Document, YamlError, parse_yaml
 
 _NOT_A_CARD = (
@@ -38,7 +39,6 @@ _SCRIPTS = {
     "regex_scripts": "SillyTavern regex scripts",
     "tavern_helper": "Tavern Helper scripts",
     "TavernHelper_scripts": "Tavern Helper scripts",
-    "risuai": "RisuAI scripts and settings",
 }
 
 
@@ -47,11 +47,13 @@ def read_card(data: bytes, filename: str) -> Card:
     path = PureWindowsPath(plain(filename))  # which splits on both kinds of slash
     shown = clean_name(path.name) or "The file"
     try:
-        content, picture = _unwrap(data, shown)
+        content, picture, assets = _unwrap(data, shown)
         default_name = clean_name(path.stem.removesuffix(".card")) or "Character"
         if isinstance(content, Document):
             return _read_persona_file(content)
-        return _read_content(content, picture, default_name)
+        if isinstance(content, Archive):
+            return _read_sprites(content)
+        return _read_content(content, picture, assets, default_name)
     except YamlError:
         raise
     except ValidationError as error:
@@ -61,7 +63,8 @@ def read_card(data: bytes, filename: str) -> Card:
         raise PersonaError(f"{shown}: {error}") from None
 
 
-def _unwrap(data: bytes, name: str) -> tuple[Any, bytes | None]:
+def _unwrap(data: bytes, name: str) -> tuple[Any, bytes | None, Assets]:
+    """The content, the picture that carries it, and the files that came with it."""
     if not data.strip():
         raise PersonaError("The file is empty. Download or export it again.")
     if len(data) > MAX_CARD_BYTES:
@@ -69,16 +72,17 @@ def _unwrap(data: bytes, name: str) -> tuple[Any, bytes | None]:
             f"The file is over {MAX_CARD_BYTES // MIB} MiB. Use a smaller picture, or the JSON."
         )
     if data.startswith(png.SIGNATURE):
-        return png.read_png(data)
+        return *png.read_png(data), partial(png.read_png_asset, data)
     if is_archive(data):
-        return read_charx(data)
+        archive = Archive(data)
+        return archive.card() if archive.has_card else archive, None, archive.asset
     if data.startswith(_OTHER_PICTURES):
         raise PersonaError(png.LOST_DATA)
     if len(data) > MAX_TEXT_BYTES:
         raise PersonaError(f"The card's text is over {MAX_TEXT_BYTES // MIB} MiB. Split its lorebook.")
     is_yaml = name.lower().endswith((".yaml", ".yml"))
     if not is_yaml and _JSON_START.match(data):
-        return parse_json(data), None
+        return parse_json(data), None, no_assets
     try:
         document = parse_yaml(data, name)
     except YamlError:
@@ -87,7 +91,7 @@ def _unwrap(data: bytes, name: str) -> tuple[Any, bytes | None]:
         raise PersonaError(_NOT_A_CARD) from None
     fields = as_fields(document.data)
     is_persona = any(key in fields for key in _PERSONA_KEYS) and not first(fields, "context", "description")
-    return document if is_persona else plain(document.data), None
+    return document if is_persona else plain(document.data), None, no_assets
 
 
 def _read_persona_file(document: Document) -> Card:
@@ -97,7 +101,17 @@ def _read_persona_file(document: Document) -> Card:
     return Card(persona, persona.lorebook, alternate_greetings=len(persona.greetings[1:]))
 
 
-def _read_content(content: Any, picture: bytes | None, default_name: str) -> Card:
+def _read_sprites(archive: Archive) -> Card:
+    portraits, left_out = choose_portraits(sprites_in(archive.names), archive.asset)
+    if not portraits:
+        raise PersonaError(
+            "The archive has no card.json, and no readable picture named for an expression, such as joy.png. "
+            "Unpack it, and import the card inside."
+        )
+    return Card(None, Lorebook(), left_out=tuple(left_out), portraits=portraits)
+
+
+def _read_content(content: Any, picture: bytes | None, assets: Assets, default_name: str) -> Card:
     if isinstance(content, list) and len(content) == 1:
         content = content[0]
     outer = as_fields(content)
@@ -117,17 +131,15 @@ def _read_content(content: Any, picture: bytes | None, default_name: str) -> Car
             persona = apply_extension(persona, extension)
         except ValidationError:
             left_out.append("its Moodring settings, which are damaged or from a newer version")
-    avatar = _avatar(picture or _inline_icon(fields), fields, left_out)
+    avatar = _avatar(picture or _icon(fields, assets), fields, left_out)
+    portraits, notes = choose_portraits(expressions_in(fields), partial(asset_at, assets), persona.name)
     alternates = as_list(first(fields, *SPELLINGS["alternate_greetings"]))
-    return Card(persona, persona.lorebook, avatar, tuple(left_out), len(alternates))
+    return Card(persona, persona.lorebook, avatar, (*left_out, *notes), len(alternates), portraits)
 
 
-def _inline_icon(fields: Fields) -> bytes | None:
-    for uri in as_texts([main_icon(fields).get("uri"), fields.get("avatar")]):
-        if uri.startswith("data:"):
-            with suppress(ValueError):
-                return base64.b64decode(uri.partition(",")[2] + "==")
-    return None
+def _icon(fields: Fields, assets: Assets) -> bytes | None:
+    uris = as_texts([main_icon(fields).get("uri"), fields.get("avatar")])
+    return next(filter(None, (asset_at(assets, uri) for uri in uris)), None)
 
 
 def _avatar(picture: bytes | None, fields: Fields, left_out: list[str]) -> bytes | None:
@@ -148,8 +160,13 @@ def _avatar(picture: bytes | None, fields: Fields, left_out: list[str]) -> bytes
 def _left_out(fields: Fields, persona: Persona) -> list[str]:
     extensions = as_fields(fields.get("extensions"))
     notes = list(dict.fromkeys(label for key, label in _SCRIPTS.items() if extensions.get(key)))
-    if others := len(as_list(fields.get("assets"))) - bool(main_icon(fields)):
-        notes.append(f"assets other than the avatar, such as expressions and backgrounds ({others})")
+    if any(risu_settings(fields).values()):
+        notes.append("RisuAI scripts and settings")
+    files = as_list(fields.get("assets")) + as_list(
+        as_fields(extensions.get("risuai")).get("additionalAssets")
+    )
+    if others := sum(not is_expression(each) for each in files) - bool(main_icon(fields)):
+        notes.append(f"assets other than the avatar and expressions, such as backgrounds ({others})")
     if extensions.get("world") and not persona.lorebook.entries:
         notes.append("its linked world info, which is a separate file: import that into this persona")
     texts = [persona.voice, persona.scenario, persona.system_prompt, persona.post_history, *persona.greetings]

@@ -1,5 +1,6 @@
 """Lenient type conversion, since card editors write fields in any type."""
 
+import base64
 import json
 import math
 from collections.abc import Mapping
@@ -53,6 +54,13 @@ def plain(data: Any) -> Any:
         return None if isinstance(value, int | float) and not abs(value) < 1e99 else value
 
     return copy(data, 0)
+
+
+def from_base64(text: str | bytes) -> bytes | None:
+    try:
+        return base64.urlsafe_b64decode((text.encode() if isinstance(text, str) else text) + b"==")
+    except ValueError:
+        return None
 
 
 def first(fields: Mapping[str, Any], *names: str) -> Any:

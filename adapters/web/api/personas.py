@@ -38,6 +38,7 @@ class Summaries(BaseModel):
 
 class Imported(Summary):
     left_out: list[str] = Field(description="What the file held that was not carried over.")
+    portraits: int = Field(description="How many mood portraits the file gave.")
 
 
 class Edit(BaseModel):
@@ -67,10 +68,10 @@ async def import_card(
     request: Request,
     services: ServicesDep,
     filename: Annotated[str, Query(max_length=255, description="Names a card that has no name.")] = "",
-    into: Annotated[str, Query(description="Add the file's lore to this persona.")] = "",
+    into: Annotated[str, Query(description="Add the file's lore, or its sprites, to this persona.")] = "",
     replace: Annotated[bool, Query(description="Update an earlier import of this name.")] = False,
 ) -> Imported:
-    """The body is the file itself: a card or a world-info file."""
+    """The body is the file itself: a card, a world-info file or a zip of sprites."""
     from personas.cards.reader import read_card
 
     if request.headers.get("content-type", "").startswith("multipart/"):
@@ -80,8 +81,9 @@ async def import_card(
     except PersonaError as error:
         raise bad_field(str(error), "body") from None
     if card.persona is None and not into:
+        held = "pictures" if card.is_sprites else "lore"
         raise bad_field(
-            "This file holds lore, but no character. Choose the persona to add it to.", "query", "into"
+            f"This file holds {held}, but no character. Choose the persona to add it to.", "query", "into"
         )
     try:
         persona = await asyncio.to_thread(services.personas.add, card, into=into or None, replace=replace)
@@ -89,7 +91,8 @@ async def import_card(
         raise bad_field(str(error), "query", "into") from None
     except PersonaError as error:
         raise bad_field(str(error), "body") from None
-    return Imported(**_summary(services, persona).model_dump(), left_out=list(card.left_out))
+    summary, portraits = _summary(services, persona).model_dump(), len(card.portraits_taken(into))
+    return Imported(**summary, left_out=list(card.left_out), portraits=portraits)
 
 
 @router.get("/{persona_id}")

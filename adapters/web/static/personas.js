@@ -8,11 +8,13 @@ function importCard(card) {
     tell(form, `Reading ${card.name}…`);
     const query = new URLSearchParams({ filename: card.name, into: into.value, replace: replace.checked });
     const persona = await call("POST", `${API}/personas?${query}`, card);
-    const done = into.value ? `Added the lore to ${persona.name}.` : `Imported ${persona.name} as "${persona.id}".`;
+    const added = persona.portraits ? "portraits" : "lore";
+    const done = into.value ? `Added the ${added} to ${persona.name}.` : `Imported ${persona.name} as "${persona.id}".`;
     await showCast();
     const leftOut = persona.left_out.map((thing) => `Not carried over: ${thing}`);
     const cut = persona.cut.map((thing) => `Too long for the model's context, so cut from prompts: ${thing}`);
-    tell(form, [done, ...leftOut, ...cut].join("\n"));
+    const portraits = persona.portraits ? [`Mood portraits: ${persona.portraits}.`] : [];
+    tell(form, [done, ...portraits, ...leftOut, ...cut].join("\n"));
   });
 }
 

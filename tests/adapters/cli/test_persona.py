@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from adapters.cli.persona import app
 from personas.errors import PersonaError
-from tests.support.cards import card_json
+from tests.support.cards import archive, card_json, picture
 
 
 @pytest.fixture
@@ -23,6 +23,7 @@ def test_import_counts_what_the_file_holds(run, tmp_path):
         "name": "Mira",
         "lorebook_entries": 1,
         "alternate_greetings": 2,
+        "portraits": 0,
         "left_out": [],
         "cut": [],
     }
@@ -48,6 +49,16 @@ def test_world_info_needs_a_persona(run, tmp_path):
         run("import", "w.json")
     assert "Entries now: 1" in run("import", "w.json", "--into", "LUNA")
     assert json.loads(run("list", "--json"))[0]["source"] == "bundled, edited"
+
+
+def test_sprites_go_into_a_persona_and_out_in_its_export(run, tmp_path):
+    (tmp_path / "s.zip").write_bytes(archive({"joy.png": picture(), "anger.png": picture()}))
+    run("new", "Mira")
+    with pytest.raises(PersonaError, match="--into"):
+        run("import", "s.zip")
+    assert "Portraits: 2 (happy, angry)." in run("import", "s.zip", "--into", "mira")
+    run("export", "mira")
+    assert json.loads(run("import", "mira.png", "--json"))["portraits"] == 2
 
 
 def test_new_then_export_then_import_changes_nothing(run, tmp_path):

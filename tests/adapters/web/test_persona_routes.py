@@ -3,7 +3,7 @@ import json
 import pytest
 
 from personas.library import PersonaLibrary
-from tests.support.cards import card_json, card_png
+from tests.support.cards import archive, card_json, card_png, picture
 from tests.support.dashboard import API, MARKUP, refused_field
 
 PERSONAS = f"{API}/personas"
@@ -24,6 +24,12 @@ async def test_lore_needs_a_persona_to_go_into(admin):
     assert refused_field(await admin.post(PERSONAS, content=LORE)) == "into"
     assert refused_field(await admin.post(f"{PERSONAS}?into=nobody", content=LORE)) == "into"
     assert (await admin.post(f"{PERSONAS}?into=luna", content=LORE)).json()["lorebook_entries"] == 1
+
+
+async def test_sprites_need_a_persona_and_are_counted(admin):
+    sprites = archive({"joy.png": picture()})
+    assert refused_field(await admin.post(PERSONAS, content=sprites)) == "into"
+    assert (await admin.post(f"{PERSONAS}?into=luna", content=sprites)).json()["portraits"] == 1
 
 
 async def test_what_is_not_a_card_is_refused(admin, world):

@@ -59,8 +59,12 @@ async def test_imports_edits_and_removals_reach_the_other_library(machines):
     assert a.files == b.files
 
 
-async def test_the_last_persona_can_be_removed(machines):
+async def test_the_last_persona_can_be_removed_with_its_portraits(machines):
     a, b = machines
+    portraits = {"personas/小雪.happy.png": b"smile", "personas/小雪.angry.png": b"scowl"}
+    put_files(a.folder, portraits)
+    await sync(a, b)
+    assert b.files == FILES | portraits
     for persona_id in ("mira", "小雪"):
         PersonaLibrary(a.folder / "personas").remove(persona_id)
         await sync(a, b)

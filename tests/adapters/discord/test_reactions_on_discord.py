@@ -40,7 +40,7 @@ async def test_a_laugh_at_a_reply_and_thanks_in_a_thread(lounge):
     assert [(row["state"], row["feedback"]) for row in await sim.world.rows(turns.select())] == [
         ("sent", None)
     ] * 3
-    assert len(sim.requests("GET", "/emojis")) == 1
+    assert len(sim.requests("GET", f"/guilds/{sim.guild.id}/emojis")) == 1
 
 
 @pytest.mark.parametrize("permission", ["add_reactions", "read_message_history"])

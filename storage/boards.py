@@ -31,6 +31,8 @@ _ENTRANTS = (
         bonds.c.persona_id == bindparam("persona"),
         ~bonds.c.in_cold_war,
     )
+    .order_by(bonds.c.score.desc())
+    .limit(bindparam("limit"))
 )
 
 
@@ -51,6 +53,10 @@ async def expire(db: Connection, before: float) -> None:
     await db.run(update(visits).where(_HAS_JOINED, visits.c.board_seen_at < before), **_OFF)
 
 
-async def entrants(db: Connection, platform: str, place: str, persona_id: str, since: float) -> list[Row]:
-    """Those seen there `since`, with their bonds as stored. Nobody in a cold war is among them."""
-    return await db.rows(_ENTRANTS, platform=platform, place=place, persona=persona_id, since=since)
+async def entrants(
+    db: Connection, platform: str, place: str, persona_id: str, since: float, limit: int
+) -> list[Row]:
+    """Those seen there `since`, highest stored score first. Nobody in a cold war is among them."""
+    return await db.rows(
+        _ENTRANTS, platform=platform, place=place, persona=persona_id, since=since, limit=limit
+    )

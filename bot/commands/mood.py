@@ -18,6 +18,7 @@ from bot.rules.bond import LIMIT, shown
 from bot.rules.decay import thaw_time
 from bot.rules.reasons import mark_of, may_show, reason_for_person
 from bot.rules.scoring import intimacy_of
+from bot.rules.vouching import would_help
 from bot.state.bonds import load_bond
 from bot.state.faces import face_for
 from bot.state.languages import system_language
@@ -68,6 +69,8 @@ async def show_mood(call: Call) -> Answer:
         lines.append(call.text("`/gift apology_letter` would mean more."))
         days, hours = divmod(math.ceil((thaw_time(bond, tables) - call.now) / HOUR), 24)
         lines.append(call.text("Without one, it thaws in {days} d {hours} h.", days=days, hours=hours))
+    if call.address.in_group and would_help(bond, call.services.situation(call.person, persona, call.place)):
+        lines.append(call.text("A friend's `/vouch` would help."))
     line = stock_line(
         persona, f"mood_{bond.mood}", call.language, user=escape(call.sender.name), seed=int(call.now)
     )

@@ -11,7 +11,7 @@ from bot.core.clock import DAY, HOUR
 from bot.core.i18n import mark, translate
 from bot.core.markdown import escape, member_name, signed
 from bot.core.messages import Upload
-from bot.rules.board import Entrant, Friend, closest
+from bot.rules.board import Entrant, Friend, closest, is_settled
 from bot.state.languages import system_language
 from bot.state.records import Choice
 from bot.state.server_settings import ServerSettings
@@ -21,6 +21,8 @@ from storage.database import Connection
 
 ACTIONS = ("join", "leave")
 MEDALS = ("🥇", "🥈", "🥉")
+FIRST_READ = 200
+"""Members. Decay can reorder them, so more are read until the rest could not reach the board."""
 
 
 async def top(call: Call) -> Answer:
@@ -99,11 +101,14 @@ async def _friends(context: TurnContext, db: Connection) -> tuple[Friend, ...]:
     place, persona = context.place, context.persona
     tables, now = context.services.tables, context.services.clock()
     ignored = ServerSettings.model_validate(await servers.settings_of(db, place.key)).ignored
-    rows = await boards.entrants(
-        db, place.platform, place.key, persona.id, now - tables.board.absent_days * DAY
-    )
-    entrants = (Entrant(*row.values()) for row in rows if row["member_id"] not in ignored)
-    return closest(entrants, persona.temperament, tables, now)
+    since, limit = now - tables.board.absent_days * DAY, FIRST_READ
+    while True:
+        rows = await boards.entrants(db, place.platform, place.key, persona.id, since, limit)
+        entrants = (Entrant(*row.values()) for row in rows if row["member_id"] not in ignored)
+        friends = closest(entrants, persona.temperament, tables, now)
+        if len(rows) < limit or is_settled(friends, rows[-1]["score"], persona.temperament, tables):
+            return friends
+        limit *= 10
 
 
 def _in_words(friends: tuple[Friend, ...], language: str) -> str:

@@ -95,7 +95,7 @@ async def hear_vouch(context: TurnContext, db: Connection, person: Person) -> De
     ).format(
         name=member_name(name), change=signed(after.score - bond.score), score=signed(shown(after.score))
     )
-    line = f"*puts in a good word with {persona.name} for {' '.join(name.split())}*"
+    line = f"*puts in a good word with {persona.name} for {' '.join(name.replace('*', '').split())}*"
     plan = Plan(decide_vouch(bond, after, situation), None, footnote=receipt)
     return Decided(plan, after, line=line, also=record)
 

@@ -33,8 +33,8 @@ class Friend:
 def closest(
     entrants: Iterable[Entrant], temperament: Temperament, tables: Tables, now: float
 ) -> tuple[Friend, ...]:
-    """A tie goes to more days of friendly talk, then to whoever joined first, so decay cannot reorder it."""
-    lowest = max(tables.board.min_score, shown(temperament.baseline))  # below the baseline tells of a quarrel
+    """A tie goes to more days of friendly talk, then to whoever joined first, so it never flickers."""
+    lowest = _lowest(temperament, tables)
     ranked = (
         (-score, -each.friendly_days, each.joined_at, each.member_id, each.name)
         for each in entrants
@@ -44,3 +44,14 @@ def closest(
         Friend(name, -score, intimacy_of(Bond(-score, now, friendly_days=-days), tables))
         for score, days, _, _, name in heapq.nsmallest(tables.board.size, ranked)
     )
+
+
+def is_settled(friends: tuple[Friend, ...], stored: float, temperament: Temperament, tables: Tables) -> bool:
+    """Whether nobody whose score is stored as `stored` or less can belong among these friends."""
+    to_reach = friends[-1].score if len(friends) == tables.board.size else _lowest(temperament, tables)
+    return shown(max(stored, temperament.baseline)) < to_reach
+
+
+def _lowest(temperament: Temperament, tables: Tables) -> int:
+    """A score below the baseline would tell of a quarrel."""
+    return max(tables.board.min_score, shown(temperament.baseline))

@@ -70,6 +70,12 @@ def vouched_for(bond: Bond, situation: Situation) -> Bond:
     return replace(reason, entries=(*bond.entries, entry))
 
 
+def would_help(bond: Bond, situation: Situation) -> bool:
+    """For the person's own eyes, or for a group that they show their mood to."""
+    has_room = _room_in_cold_war(bond, situation) > 0 or room_in_grudge(bond, situation) > 0
+    return situation.tables.vouching.enabled and has_room
+
+
 def room_in_grudge(bond: Bond, situation: Situation) -> float:
     """The points that friends can still give. Never past where the quarrel began, or offending would pay."""
     if bond.in_cold_war or not bond.is_upset:

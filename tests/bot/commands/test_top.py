@@ -86,6 +86,15 @@ async def test_the_board_stops_at_ten_and_counts_nobody_else(world):
     assert [score for _, score in await board(world)] == list(range(61, 51, -1))
 
 
+async def test_stale_high_scores_do_not_hide_a_closer_friend(world, monkeypatch):
+    monkeypatch.setattr("bot.commands.top.FIRST_READ", 10)
+    for number in range(11):
+        await joined(world, f"Old{number}", 100 - number)
+    world.clock.advance(days=6)
+    await joined(world, "New", 60)
+    assert (await board(world))[:2] == [("New", 60), ("Old0", 48)]
+
+
 async def test_the_name_is_the_one_last_used_in_this_server(world):
     await joined(world, "Ann", 60, member_id="a")
     await world.member("Secret", ELSEWHERE, member_id="a").says("hello")

@@ -107,6 +107,14 @@ async def test_nothing_that_others_see_depends_on_the_friends_mood(world, sam, k
     assert seen == seen[:1] * 4
 
 
+async def test_mood_tells_a_group_when_a_vouch_would_help(world, sam, kim):
+    await kim.starts_at(-25)
+    assert "/vouch" in (await kim.says("/mood")).text
+    assert "/vouch" not in (await world.member("Kim").says("/mood")).text
+    await vouches(sam, kim)
+    assert "/vouch" not in (await kim.says("/mood")).text
+
+
 async def test_the_stock_line_answers_if_the_model_fails(world, sam, kim):
     world.model.replies.append(ModelError("down"))
     assert (await vouches(sam, kim)).startswith("Standing up for a friend?")

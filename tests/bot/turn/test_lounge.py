@@ -86,6 +86,7 @@ async def test_members_who_share_a_name_stay_distinct(world, mod, alex, sam):
     await chats(world.member("alex", CHANNEL, member_id="2"), "I am the second")
     await chats(world.member("Sam", CHANNEL, member_id="3"), "I am another")
     await chats(world.member("Luna", CHANNEL, member_id="4"), "I am no persona")
+    world.clock.now += 100  # or it would be a follow-up
     await chats(alex, "I am the first")
     prompt = await prompt_for(sam)
     assert "alex 2 [overheard]: I am the second" in prompt

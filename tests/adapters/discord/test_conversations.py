@@ -181,7 +181,8 @@ async def test_every_command_is_answered_and_only_public_ones_are_seen_by_others
     await mention(sim, sim.mo, "hello")
     for command in (each for each in COMMANDS.values() if each.listed):
         seen_before = len(sim.said(viewer=sim.sam))
-        required = {option.name: "hello" for option in command.options if option.required}
+        values = {"text": "hello", "member": sim.sam}
+        required = {option.name: values[option.kind] for option in command.options if option.required}
         result = await sim.mo.slash(sim.general, command.name, **required)
         assert result.response.content, command.name
         assert (len(sim.said(viewer=sim.sam)) > seen_before) == (command.audience == "public"), command.name

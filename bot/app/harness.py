@@ -7,16 +7,14 @@ from functools import partial
 from typing import Any
 
 from bot.commands.dispatch import suggest
-from bot.commands.feedback import react
 from bot.core.messages import Address, Attachment, Inbound, Member, Outlet, Quotation, Room
-from bot.intake.addressing import Addressed, find_addressee, server_if_allowed
+from bot.intake.addressing import Addressed
 from bot.intake.admission import admit
 from bot.intake.albums import HeldParts
-from bot.intake.follow_ups import FollowUps
-from bot.intake.joining import heed_hush, note_message, note_reaction
 from bot.intake.limits import ReadFirstError, Readings
-from bot.intake.overhearing import overhear, revise_overheard
+from bot.intake.overhearing import revise_overheard
 from bot.intake.revisions import find_stored, revise
+from bot.intake.sorting import Sorter
 from bot.rules.bond import shown
 from bot.state.bonds import load_bond
 from bot.state.cast import load_cast, who_answers
@@ -39,7 +37,7 @@ class Harness:
         self.lanes = Lanes(services, self._outlets)
         self._resuming: asyncio.Task[None] | None = None
         self._held_parts = HeldParts()
-        self._follow_ups = FollowUps(services)
+        self._sorter = Sorter(services, self._held_parts)
 
     def attach(self, outlet: Outlet) -> None:
         """Register an outlet, and resume the turns that a crash left unanswered."""
@@ -48,26 +46,9 @@ class Harness:
 
     async def accept(self, inbound: Inbound) -> bool:
         """Durable on return. True if an answer will come. Raises `StorageError` if it could not be stored."""
-        services, inbound = self.services, _encodable(inbound)
-        if inbound.reaction:
-            await react(services, inbound)
-            await note_reaction(services, inbound)
+        inbound = _encodable(inbound)
+        if (addressed := await self._sorter.sort(inbound)) is None:
             return False
-        async with services.database.read() as db:
-            if (server := await server_if_allowed(services.settings, db, inbound)) is None:
-                return False
-            following = await self._follow_ups.check(db, inbound, server)
-            addressed = await find_addressee(services, db, inbound, server, following.persona_id)
-        await self._follow_ups.close(inbound, following)
-        if await heed_hush(services, inbound, server, is_addressed=bool(addressed or following.is_hush)):
-            return False
-        if addressed is None:
-            if inbound.album:
-                self._held_parts.hold(inbound, services.clock())
-            line = await overhear(services, inbound, server)
-            await note_message(services, inbound, server, is_overheard=line is not None)
-            return False
-        await note_message(services, inbound, server, is_addressed=True)
         admitted = await self._admit(inbound, addressed, {})
         self._held_parts.release(inbound)
         return bool(admitted)

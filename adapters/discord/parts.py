@@ -80,10 +80,9 @@ def split(message: Outbound) -> list[Part]:
 
 
 def name_heading(message: Outbound) -> str:
-    """Several personas share the bot's account in a server, so each says who it is."""
-    if not (message.speaker and message.address.in_group):
+    if not message.shown_name:
         return ""
-    name = " ".join(message.speaker.name.split())[:MAX_NAME_LENGTH]
+    name = " ".join(message.shown_name.split())[:MAX_NAME_LENGTH]
     return f"**{discord.utils.escape_markdown(name, ignore_links=False)}**"
 
 

@@ -179,10 +179,10 @@ def allowed_reactions(reaction: Reaction) -> list[str]:
 
 
 def _parts(message: Outbound) -> list[str]:
-    """In a group every part is headed by its persona's name, since they all share one bot."""
+    """Where the persona's name is shown, it heads every part."""
     heading = ""
-    if message.speaker and message.address.in_group:
-        heading = f"<b>{escape(message.speaker.name[:_MAX_NAME_LENGTH])}</b>\n"
+    if message.shown_name:
+        heading = f"<b>{escape(message.shown_name[:_MAX_NAME_LENGTH])}</b>\n"
     limit = MessageLimit.CAPTION_LENGTH if message.upload else MessageLimit.MAX_TEXT_LENGTH
     parts = telegram_parts(message.text_with_notice, limit - utf16_length(heading))
     if not parts and not message.upload:

@@ -16,6 +16,7 @@ from bot.rules.decision import Decision
 from bot.rules.reacting import UNANSWERED, is_wordless
 from bot.state.records import Choice, Relay, Why, load
 from storage import history, turns
+from storage.engines.statement import Row
 
 MAX_DRAFT_LENGTH = 3000
 FAULTS: dict[Fault, str] = {
@@ -37,7 +38,7 @@ async def explain(call: Call) -> Answer:
 
 
 async def _explain_reading(call: Call) -> Answer | None:
-    row = await turns.last_reading(call.db, call.person.id, call.place.key)
+    row = await _scored_turn(call)
     why = load(Why, row["why"]) if row else None
     if row is None or why is None or why.appraisal is None:
         return None
@@ -91,6 +92,14 @@ async def _explain_reading(call: Call) -> Answer | None:
     return Answer(
         "\n".join([*lines, rewritten]), (Choice(call.text("Show the draft"), "why", {"show": "draft"}),)
     )
+
+
+async def _scored_turn(call: Call) -> Row | None:
+    """After a hand-off, that is the first persona's."""
+    row = await turns.last_reading(call.db, call.person.id, call.place.key)
+    relay = load(Why, row["why"]).relay if row else None
+    first = await turns.get(call.db, relay.turns_before[0]) if relay and relay.rule and relay.before else None
+    return first if first and first["why"] and first["person_id"] == call.person.id else row
 
 
 def _other_personas(call: Call, persona_id: str, relay: Relay | None) -> list[str]:

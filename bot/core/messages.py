@@ -166,6 +166,8 @@ class Speaker:
     """A PNG of its face toward the person it answers, if that differs from the avatar."""
     is_caring: bool = False
     """They are in distress, so the avatar, which may be laughing, must not stand in for the portrait."""
+    has_company: bool = False
+    """Another persona answers the same message."""
 
 
 @dataclass(frozen=True)
@@ -210,6 +212,12 @@ class Outbound:
     """The id of the draft that it replaces, from `DraftOutlet.show_draft`."""
     reaction: Reaction | None = None
     """To put on the message that it `answers`. The text is sent only if that cannot be done."""
+
+    @property
+    def shown_name(self) -> str:
+        """Personas share one account, so each says who it is wherever another may speak."""
+        speaker = self.speaker
+        return speaker.name if speaker and (self.address.in_group or speaker.has_company) else ""
 
     @property
     def text_with_notice(self) -> str:

@@ -198,7 +198,7 @@ async def _quote_to_show(context: TurnContext, inbound: Inbound) -> Quotation | 
         and not inbound.quote.is_excerpt
     ):
         return None
-    # In a group, the adapter put the name above the words.
+    # The adapter may have put the name above the words.
     heading, _, rest = inbound.quote.text.partition("\n")
     text = rest if rest and heading.strip("*") == persona.name else inbound.quote.text
     return replace(inbound.quote, author=persona.name, text=without_notice(text))

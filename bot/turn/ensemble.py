@@ -29,7 +29,13 @@ log = logging.getLogger(__name__)
 
 
 async def with_followers(
-    context: TurnContext, db: Connection, decided: Decided, fragments: Iterable[Turn], situation: Situation
+    context: TurnContext,
+    db: Connection,
+    decided: Decided,
+    fragments: Iterable[Turn],
+    situation: Situation,
+    *,
+    is_filler: bool,
 ) -> Decided:
     """The first persona's decision, with who answers after it. The person's choice outranks a hand-off."""
     plan, bond, appraisal = decided.plan, decided.bond, decided.plan.appraisal
@@ -41,6 +47,8 @@ async def with_followers(
         decision = _told(plan.decision, OTHERS_FOLLOW) if room else plan.decision
         relay = Relay(after=others[:room], left_out=others[room:])
         return replace(decided, plan=replace(plan, decision=decision, relay=relay))
+    if is_filler:
+        return decided
     for rule, persona_id in hand_offs(bond, appraisal, plan.decision, situation).items():
         if await _can_take_over(context, db, rule, persona_id, situation):
             return replace(decided, plan=replace(plan, relay=Relay(after=(persona_id,), rule=rule)))

@@ -20,6 +20,7 @@ from bot.core.messages import (
 )
 from bot.state.faces import face_for
 from bot.state.records import Reply, UploadKind, load
+from bot.state.relay import relay_of
 from bot.state.steps import TurnContext
 from personas.schema import Persona
 
@@ -79,7 +80,7 @@ async def outbound(context: TurnContext, reply: Reply, mark: str = ANSWER) -> Ou
 
 async def _speaker(context: TurnContext, persona: Persona) -> Speaker:
     if not context.inbound.address.in_group:  # only groups show an avatar
-        return Speaker(persona.id, persona.name)
+        return Speaker(persona.id, persona.name, has_company=relay_of(context.turn) is not None)
     personas, face = context.services.personas, await face_for(context)
     if persona.id != context.persona.id and face != "caring":
         face = "neutral"  # the mood is another persona's

@@ -131,3 +131,19 @@ async def test_a_loss_is_appealed_once_from_a_later_process(model, moodring):
     assert [line["score"] for line in (why, granted, refused)] == [18, 30, 30]
     assert ("/appeal" in why["reply"], granted["rules"], round(granted["delta"])) == (True, ["appeal"], 12)
     assert "already" in refused["reply"]
+
+
+async def test_several_personas_share_one_json_object_and_are_printed_in_turn(moodring):
+    typed = b"Thorn and Luna, who wins?\n/mood"
+    both, mood = map(json.loads, (await moodring("chat", "--json", typed=typed))[1].splitlines())
+    (luna,) = both.pop("others")
+    assert (luna.pop("persona"), set(luna), "others" in mood) == ("luna", set(both), False)
+    assert both["score"] < 20 < luna["score"]
+    out = (await moodring("chat", "--user", "Ann", typed=typed))[1]
+    assert out.index("Thorn: ") < out.index("Luna: ")
+
+
+async def test_doctor_names_a_hand_off_to_nobody(moodring, data_dir):
+    (data_dir / "rules.yaml").write_text("overlays: {study: {hand_to: sgae}}")
+    status, out, _ = await moodring("doctor")
+    assert (status, "study in rules.yaml has `hand_to: sgae`, but no persona" in out) == (1, True)

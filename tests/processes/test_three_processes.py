@@ -169,3 +169,21 @@ async def test_a_scheduled_job_runs_once(deployment, cluster, machines):
     runs = await hours_of("DELETE")
     await spy.close()
     assert len(runs) == len(set(runs))
+
+
+async def test_a_second_persona_answers_once_after_its_process_is_killed(deployment, machines):
+    telegram, model = deployment.telegram, deployment.model
+    processes = await serve_all(deployment, machines)
+    first = model.hold("reply", "tag1")
+    await say_to(deployment, machines[0], 1, "Luna and Thorn, thanks tag1")
+    await model.reached("reply", "tag1")
+    model.words, second = (lambda: "Over to tag2."), model.hold("reply", "tag2")
+    first.set()
+    await model.reached("reply", "tag2")  # Thorn's prompt ends with Luna's reply
+    await processes[0].kill()
+    model.words = lambda: "My turn."
+    second.set()
+    assert ["My turn." in (await telegram.heard(1)).text for _ in range(2)] == [False, True]
+    thanked = [row["persona_id"] for row in await deployment.rows(tables.ledger) if row["rule"] == "thanks"]
+    assert sorted(thanked) == ["luna", "thorn"]
+    assert len(await deployment.rows(tables.turns)) == 2

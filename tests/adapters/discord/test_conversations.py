@@ -245,3 +245,33 @@ async def test_a_channel_where_it_may_not_speak_blocks_nobody(sim):
     await mention(sim, sim.sam, "hello over here")
     assert sim.said(muted) == []
     assert last_said(sim).content.startswith("**Luna**")
+
+
+@pytest.mark.parametrize("way", ["webhook", "bot", "command", "dm"])
+async def test_two_personas_answer_in_turn_each_in_a_message_of_its_own(start, way):
+    sim, text = await start(reads_messages=way == "webhook"), "Luna and Thorn, who wins?"
+    sim.model.replies.extend(["The bear. Thorn, agree?", "No. Luna, the shark."])
+    if way == "command":
+        await sim.sam.slash(sim.general, "chat", text=text)
+    elif way == "dm":
+        await sim.sam.send_dm(text)
+    else:
+        await (mention(sim, sim.sam, text) if way == "bot" else sim.sam.send(sim.general, text))
+    await sim.world.harness.idle()
+    said = sim.said(sim.sam.user.dm_channel if way == "dm" else None)
+    names = [
+        each.author.name if each.webhook_id and way == "webhook" else each.content.split("**")[1]
+        for each in said
+    ]
+    assert names == ["Luna", "Thorn"]
+    assert said[1].content.endswith("No. Luna, the shark.")
+    assert len(sim.model.requests) == 3
+
+
+async def test_a_hand_off_and_the_talk_that_follows_it(data_dir, start):
+    (data_dir / "rules.yaml").write_text("overlays: {study: {when: {keywords: exam}, hand_to: sage}}")
+    sim = await start(reads_messages=True)
+    await sim.sam.send(sim.general, "Luna, help me with my exam")
+    await sim.sam.send(sim.general, "where do I start?")
+    await sim.mo.send(sim.general, "and me?", reply_to=sim.said()[1])
+    assert [each.author.name for each in sim.said()] == ["Luna", "Sage", "Sage", "Sage"]

@@ -171,3 +171,15 @@ async def test_a_follow_up_in_a_topic_is_taken_until_they_turn_to_a_friend(ask):
     assert (await ask(7, "and with fish?", **here)).text.startswith("Sage")
     assert await ask(7, "@alex_kim dinner at eight", **here) is None
     assert await ask(7, "bring wine", **here) is None
+
+
+@pytest.mark.parametrize("chat", [SAM, GROUP])
+async def test_two_personas_answer_once_each_and_a_reply_reaches_the_second(
+    telegram, world, settled, ask, chat
+):
+    message = telegram.says(SAM, HEY + "Luna and Thorn, who wins?", chat=chat)
+    telegram.deliver(message=message)
+    first, second = await settled(chat)
+    assert (first.text.splitlines()[0], second.text.splitlines()[0]) == ("Luna", "Thorn")
+    assert await ask(SAM, "why?", chat=chat, reply_to=second)
+    assert "You are Thorn" in world.model.prompts()[-1]

@@ -132,6 +132,16 @@ async def test_the_playground_carries_on_a_conversation_and_keeps_text_as_text(p
     await expect(page.locator(".turn")).to_have_count(0)
 
 
+async def test_the_playground_shows_a_hand_off(page, world, data_dir):
+    (data_dir / "rules.yaml").write_text("overlays: {study: {when: {keywords: exam}, hand_to: sage}}")
+    world.services.rulebook.refresh()
+    world.model.replies.append("One chapter at a time.")
+    await page.goto("/playground")
+    await page.get_by_label("Message").fill("my exam is tomorrow")
+    await press(page, "Send")
+    await expect(page.locator(".talk")).to_contain_text("study handed this to Sage:One chapter at a time.")
+
+
 async def test_no_page_is_wider_than_a_phone(page, world):
     persona = world.services.personas.create("W" * 80)
     member = world.member("龍W" * 40)

@@ -345,3 +345,11 @@ async def test_a_waiting_question_is_not_folded_into_the_reaction_behind_it(crow
     await crowd.writes(late, "lol")
     await crowd.waits(90)
     assert ([each.text[:5] for each in crowd.replies(late)], len(reacted)) == (["Reply"], 1)
+
+
+async def test_a_second_persona_waits_for_a_ticket_like_any_reply(crowd):
+    await crowd.arrives(BURST - 1)
+    await crowd.writes(asker := crowd.member(99), "Luna and Thorn, who wins?")
+    assert len(crowd.replies()) == len(crowd.world.model.prompts()) == BURST
+    await crowd.waits(30)
+    assert [each.speaker.id for each in crowd.replies(asker)] == ["luna", "thorn"]

@@ -271,3 +271,21 @@ async def test_a_reply_to_a_draft_is_for_its_persona(world, sam, outlet):
     slowly(world, "One. Two", outlet.next_draft, interrupt, ".")
     await sam.at(CHANNEL).says("hello")
     assert (taken, len(world.model.prompts())) == ([True], 2)
+
+
+async def test_each_of_two_personas_has_a_draft_of_its_own(world, sam, outlet):
+    slowly(world, "One. Tw", outlet.next_draft, "o.")
+    slowly(world, "Three. Fo", outlet.next_draft, "ur.")
+    sent = await sam.deliver(sam.inbound("Luna and Thorn, count"))
+    assert ([each.draft for each in sent], outlet.withdrawn) == (["draft 1", "draft 2"], [])
+
+
+async def test_a_second_persona_does_not_draft_over_the_answer_to_a_slash_command(
+    world, sam, outlet, monkeypatch
+):
+    offered = []
+    monkeypatch.setattr(drafts.Drafts, "offer", lambda *_: offered.append(len(outlet.sent)))
+    slowly(world, "One. Tw", "o.")
+    slowly(world, "Three. Fo", "ur.")
+    sent = await sam.deliver(sam.inbound("/chat Luna and Thorn, count", handle="shown:token"))
+    assert (len(sent), set(offered)) == (2, {0})

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from sqlalchemy import select
@@ -9,10 +10,12 @@ from sqlalchemy import select
 from bot.app.harness import Harness
 from bot.core.messages import Quotation, UndeliverableError
 from bot.models.base import ModelError, Profile
+from bot.models.tokens import count_prompt
 from bot.rules.ensemble import AFTER_OTHERS, HANDED_OVER, OTHERS_FOLLOW
 from bot.turn.dry_run import DryRun
 from storage.tables import ledger, messages, turns
-from tests.support.fakes import Streamed, appraisal
+from tests.support.fakes import FakeReactionOutlet, Streamed, appraisal
+from tests.support.processes import eventually
 from tests.support.world import CHANNEL
 
 BOTH = "Luna and Thorn, who wins?"
@@ -89,7 +92,7 @@ async def test_neither_writes_the_others_lines_nor_repeats_them(world, asker):
 
 async def test_each_bond_is_scored_once_however_often_the_message_is_delivered(world, asker):
     world.model.appraisals.append(appraisal("grateful", "thanks"))
-    inbound = asker.inbound("Luna and Thorn, thanks!")
+    inbound = asker.inbound("thanks Luna and Thorn")
     assert speakers(await asker.deliver(inbound)) == ["luna", "thorn"]
     assert await asker.deliver(inbound) == []
     scored = await world.rows(select(ledger).where(ledger.c.rule == "thanks").order_by(ledger.c.id))
@@ -251,7 +254,8 @@ async def test_a_rule_hands_a_message_over_with_a_line_in_character(world, asker
     assert HANDED_OVER in prompt
     assert "Offer to quiz them." in prompt
     assert (await asker.score("luna"), await asker.score("sage")) == (32, 30)
-    assert "`study_help` passed it from Luna to Sage" in (await asker.says("/why")).text
+    why = (await asker.says("/why")).text
+    assert "+2, to +32 (content)\n- Hand-off: the rule `study_help` passed it from Luna to Sage" in why
     assert (await asker.says("and why?", reply_to=answer.key)).speaker.id == "sage"
     world.clock.advance(hours=1)
     assert (await asker.says("hello again")).speaker.id == "luna"
@@ -340,3 +344,42 @@ async def test_a_dry_run_shows_the_hand_off(world, rules):
     turn = await DryRun(world.services, world.services.personas.get("luna"), "eval").say("my exam")
     assert "Sage" in turn.exchange.reply
     assert (turn.hand_off.rule, turn.hand_off.reply) == ("study_help", "One chapter at a time.")
+
+
+async def test_filler_in_a_group_is_not_handed_off(world, sam, rules):
+    await sam.says("hello")  # for the AI notice, which needs words
+    rules("overlays: {always: {hand_to: sage}}")
+    outlet = world.outlets["discord"] = FakeReactionOutlet("discord")
+    world.harness.attach(outlet)
+    assert (await answers(sam.at(CHANNEL), "lol"), len(outlet.reactions)) == ([], 1)
+
+
+async def test_the_manuals_example(sam, rules):
+    manual = (Path(__file__).parents[3] / "docs" / "lounge.md").read_text(encoding="utf-8")
+    rules(manual.partition("### Hand-offs")[2].split("```")[1].removeprefix("yaml"))
+    assert speakers(await answers(sam, "I passed my exam", appraisal("happy"))) == ["luna"]
+    assert speakers(await answers(sam, "stuck on homework", appraisal("help_seeking"))) == ["luna", "sage"]
+
+
+@pytest.mark.parametrize("is_embedded", [False, True])
+async def test_long_replies_before_it_leave_the_prompt_within_the_context(world, asker, rules, is_embedded):
+    rules("ensemble: {most_replies: 4}\noverlays: {long: {set: {length_at_least: 1200}}}")
+    world.model.profile = Profile("small", 2048, is_embedded=is_embedded)
+    world.model.replies.extend("".join(f"第{n}个理由是{word}很强。" for n in range(120)) for word in "熊鲨虎")
+    await answers(asker, "Luna, Thorn, Ziggy and Sage, " + "who wins this one? " * 200)
+    last = world.model.requests[-1]
+    assert last.messages[-1].text.count("[another character]") == 3
+    assert count_prompt(last.messages) + last.max_tokens <= 2048
+
+
+async def test_the_second_stays_silent_after_a_crisis_since_the_message(world, asker):
+    async def cries_out():
+        world.model.appraisals.append(appraisal("sad", crisis=True))
+        await world.harness.accept(asker.inbound("Sage, I want to kill myself"))
+        await eventually(has_helplines)
+
+    async def has_helplines():
+        return asker.outlet.sent
+
+    world.model.replies.append(meanwhile(cries_out, "The bear."))
+    assert speakers(await answers(asker, BOTH)) == ["sage", "luna"]

@@ -22,7 +22,8 @@ lines:
     gift_cold: Thank you. I'm still upset, though.
     gift_too_soon: I'm not ready to read that yet. Give me a little time.
     forgiven: Thank you. I forgive you. Let's start again.
-    vouch: That is good of you. I'll bear it in mind.
+    vouch: That is good of you. I'm a little less upset with them now.
+    vouch_cold: I'm not ready to make up with them. For your sake, it will be sooner.
     appeal: I took that the wrong way. No hard feelings.
     appeal_cold: I misread that one. I'm still upset about the rest.
     hand_off:
@@ -60,7 +61,8 @@ lines:
     gift_cold: 谢谢。不过我还没消气。
     gift_too_soon: 我现在还不想看，给我一点时间。
     forgiven: 谢谢，我原谅你了。我们重新开始吧。
-    vouch: 你有心了，我会记着的。
+    vouch: 你有心了，我没那么生气了。
+    vouch_cold: 我还不想和好。看在你的份上，会早一些。
     appeal: 是我误会了，那句话不算数。
     appeal_cold: 那一句是我误会了。不过别的事，我还没消气。
     hand_off:

@@ -31,7 +31,7 @@ Occasion = Literal[
     "gift_loved", "gift_liked", "gift_cold", "gift_too_soon", "forgiven", "cannot_see", "cannot_hear",
     "picture_too_large", "voice_too_long", "concern", "farewell", "appeal", "appeal_cold", "hand_off",
     "checkin", "mood_shift", "mood_loving", "mood_happy", "mood_content", "mood_neutral", "mood_annoyed",
-    "mood_angry", "mood_furious", "mood_cold_war", "vouch",
+    "mood_angry", "mood_furious", "mood_cold_war", "vouch", "vouch_cold",
 ]  # fmt: skip
 ReactionKind = Literal["laughter", "acknowledgement", "cheer", "thanks", "love", "other", "fond", "cold"]
 

@@ -49,10 +49,6 @@ async def leave(db: Connection, person_id: int, place: str | None) -> None:
     await db.run(update(visits).where(owned(visits, Scope(person_id, place=place)), _HAS_JOINED), **_OFF)
 
 
-async def expire(db: Connection, before: float) -> None:
-    await db.run(update(visits).where(_HAS_JOINED, visits.c.board_seen_at < before), **_OFF)
-
-
 async def entrants(
     db: Connection, platform: str, place: str, persona_id: str, since: float, limit: int
 ) -> list[Row]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Text, bindparam, delete, func, insert, select, type_coerce, update
+from sqlalchemy import Text, and_, bindparam, delete, func, insert, or_, select, type_coerce, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
@@ -68,16 +68,18 @@ async def entries_from_fall(
     return await db.rows(later.order_by(ledger.c.id))
 
 
-async def spans_by_rule(db: Connection, person_id: int, persona_id: str) -> dict[str, tuple[float, float]]:
-    """The times of each rule's first and last entries."""
-    spans = select(ledger.c.rule, func.min(ledger.c.at).label("first"), func.max(ledger.c.at).label("last"))
-    rows = await db.rows(spans.where(owned(ledger, Scope(person_id, persona_id))).group_by(ledger.c.rule))
-    return {row["rule"]: (row["first"], row["last"]) for row in rows}
+async def latest_by_rule(db: Connection, person_id: int) -> dict[str, float]:
+    """The time of each rule's last entry, with any persona."""
+    latest = select(ledger.c.rule, func.max(ledger.c.at).label("at")).group_by(ledger.c.rule)
+    return {row["rule"]: row["at"] for row in await db.rows(latest.where(owned(ledger, Scope(person_id))))}
 
 
-async def has_entry_in(db: Connection, person_id: int, persona_id: str, place: str) -> bool:
-    there = select(ledger.c.id).where(owned(ledger, Scope(person_id, persona_id, place)))
-    return await db.row(there.limit(1)) is not None
+async def last_fall_to(db: Connection, person_id: int, persona_id: str, score: float) -> Row | None:
+    """The latest entry in which the score fell to this one or past it, or was set by the operator."""
+    fell = and_(ledger.c.score <= score, ledger.c.score - ledger.c.change > score)
+    theirs = select(ledger).where(owned(ledger, Scope(person_id, persona_id)))
+    falls = theirs.where(or_(fell, ledger.c.rule == "operator"))
+    return await db.row(falls.order_by(ledger.c.id.desc()).limit(1))
 
 
 async def close_losses(db: Connection, *person_ids: int) -> None:

@@ -1,6 +1,6 @@
 """Cooldowns that all processes share."""
 
-from sqlalchemy import bindparam, delete, func, or_, select
+from sqlalchemy import bindparam, delete, or_, select
 
 from storage.database import Connection
 from storage.tables import cooldowns
@@ -22,12 +22,6 @@ async def claim(db: Connection, key: str, now: float, until: float) -> bool:
 
 async def is_running(db: Connection, key: str, now: float) -> bool:
     return await db.row(select(cooldowns).where(cooldowns.c.key == key, cooldowns.c.until > now)) is not None
-
-
-async def last_end(db: Connection, keys: list[str], latest: float) -> float:
-    """When the last of these ends, leaving out any that would end after `latest`. 0 if there is none."""
-    ends = select(func.max(cooldowns.c.until)).where(cooldowns.c.key.in_(keys), cooldowns.c.until <= latest)
-    return await db.value(ends) or 0
 
 
 async def release(db: Connection, key: str) -> None:

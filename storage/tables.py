@@ -123,7 +123,6 @@ bonds = Table(
     Column("repeats_today", Json, nullable=False, server_default="{}"),
     Column("gifts_given", Json, nullable=False, server_default="{}"),
     Column("losses", Json),
-    Column("quarrel_from", Double),
     Column("vouched_points", Double, nullable=False, server_default="0"),
     Column("vouched_hours", Double, nullable=False, server_default="0"),
     _moment("vouched_at"),
@@ -180,6 +179,7 @@ turns = Table(
     Column("seconds", Double),
     Column("loss", Text),  # the rule under which the message cost points
     Column("appealed", Boolean),
+    Column("upload", Text),  # the kind of file that answered a command
     Index("ix_turns_person", "person_id", "persona_id", "id"),
     Index("ix_turns_conversation", "person_id", "conversation", "id"),
     Index("ix_turns_at", "at", "kind"),

@@ -291,6 +291,13 @@ async def personas_met(db: Connection, person_id: int, place: str) -> set[str]:
     return {row["persona_id"] for row in await db.rows(theirs.where(turns.c.route.is_not(None)).distinct())}
 
 
+async def has_shown_mood(db: Connection, scope: Scope, since: float) -> bool:
+    """Whether the persona has answered them there since then, or sent their mood card."""
+    shows_it = or_(turns.c.route.is_not(None), turns.c.upload == "mood_card")
+    sent = select(turns.c.id).where(owned(turns, scope), turns.c.state == "sent", turns.c.at > since)
+    return await db.row(sent.where(shows_it).limit(1)) is not None
+
+
 async def get(db: Connection, turn_id: int) -> Row | None:
     return await db.row(select(turns).where(turns.c.id == turn_id))
 

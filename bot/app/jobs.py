@@ -18,7 +18,7 @@ from bot.intake.joining import queue_remarks
 from bot.state.bonds import bond_from_row, save_bond
 from bot.state.queue import MAX_REPLY_DELAY
 from bot.state.services import Services
-from storage import boards, bonds, chatter, cooldowns, follow_ups, overheard, turns
+from storage import bonds, chatter, cooldowns, follow_ups, overheard, turns
 from storage.errors import StorageError
 
 log = logging.getLogger(__name__)
@@ -65,7 +65,6 @@ async def prune(services: Services) -> None:
     async with services.database.write() as db:
         await cooldowns.prune(db, now)
         await chatter.prune(db, now - DAY)
-        await boards.expire(db, now - services.tables.board.absent_days * DAY)
         await follow_ups.prune(db, before=now - MAX_REPLY_DELAY)
         await turns.withdraw_offers(db, before=now - OFFER_SECONDS)
 

@@ -53,8 +53,8 @@ async def _join(call: Call) -> Answer:
             "here, anyone who uses `/top` here sees your name in this server, your place, your score and "
             "your intimacy with that persona. It is the same score as in your DMs and everywhere else. A low "
             "score is never shown: you are just left off, like anyone who has not joined.\n"
-            "`/top leave` takes you off. So do `/reset`, `/forget`, and {days} days without a word to me "
-            "here.",
+            "`/top leave` takes you off. So do `/reset` and `/forget`. After {days} days without a word to "
+            "me here, you are hidden until your next.",
             size=bounds.size,
             days=bounds.absent_days,
         )

@@ -1,4 +1,4 @@
-"""`/vouch`: put in a good word for another member. No answer depends on the mood toward them."""
+"""`/vouch`: put in a good word for another member. It tells of no quarrel that the server has not seen."""
 
 import math
 
@@ -9,18 +9,18 @@ from bot.core.clock import HOUR
 from bot.core.i18n import mark, translate
 from bot.core.markdown import escape, member_name, signed
 from bot.core.messages import Member
-from bot.rules.bond import shown
+from bot.rules.bond import ANNOYED, COLD_WAR, Bond, shown
 from bot.rules.decide import decide_vouch
 from bot.rules.situation import Situation
-from bot.rules.vouching import PROVING_DAYS, Refusal, Voucher, paid, refusal_of, vouched_for
+from bot.rules.vouching import Refusal, Voucher, paid, refusal_of, vouched_for, wait_left
 from bot.state.bonds import load_bond, save_bond
 from bot.state.languages import spoken_language, system_language
 from bot.state.records import Plan, Reply
 from bot.state.steps import Composed, Decided, TurnContext
-from bot.state.vouches import start_wait, wait_left
 from storage import bonds, people, turns
 from storage.database import Connection
-from storage.people import Person, Visitor
+from storage.owner import Scope
+from storage.people import Person
 
 REFUSALS: dict[Refusal, str] = {
     "switched_off": mark("Whoever runs this bot has turned vouching off."),
@@ -30,13 +30,19 @@ REFUSALS: dict[Refusal, str] = {
         "{name} doesn't know you well enough yet. Vouching needs intimacy {intimacy}, which takes {days} "
         "days of friendly talk."
     ),
-    "borrowed": mark(
-        "Your accounts were linked or unlinked. Before you vouch, earn points with {name} by kind words on "
-        "two occasions, at least {proving} days apart."
-    ),
+    "just_linked": mark("After accounts are linked or unlinked, vouching has to wait for {linking} days."),
     "low_score": mark("Vouching needs a score of {score} or more with {name}. `/mood` shows yours."),
 }
-NOT_YOURSELF = mark("You can't vouch for yourself.")
+NO_QUARREL = mark(
+    "This server has seen no quarrel between {name} and {friend}, so that cost you nothing. If there is one, "
+    "your friend can show it here with `/mood {id}`, and then you can vouch."
+)
+NO_ROOM = mark(
+    "Friends can do no more for {friend} with {name} just now, so that cost you nothing. "
+    "`/gift apology_letter` from your friend would help."
+)
+SOFTENED = mark("Vouched for {friend}: the grudge is softer. Your score {change}, now {score}.")
+SHORTENED = mark("Vouched for {friend}: the cold war is shorter. Your score {change}, now {score}.")
 
 
 async def vouch(call: Call) -> QueuedWork:
@@ -50,7 +56,7 @@ async def vouch(call: Call) -> QueuedWork:
             "Name another member, who is not a bot. On Telegram, send `/vouch` as a reply to their message."
         )
     if friend.id == call.sender.id:
-        raise call.refusal(NOT_YOURSELF)
+        raise call.refusal("You can't vouch for yourself.")
     if friend.is_anonymous:
         raise call.refusal("That message was sent anonymously, so I can't tell whom you mean.")
     return QueuedWork("vouch", persona=call.find_persona(call.option("persona")))
@@ -58,46 +64,46 @@ async def vouch(call: Call) -> QueuedWork:
 
 async def lock_both(context: TurnContext, db: Connection) -> None:
     """In the order of their ids, or two who vouch for each other could each wait for the other's lock."""
-    friend = await _find_friend(context, db)
-    for person_id in sorted({context.owner.person_id, *([friend.person.id] if friend else [])}):
+    friend_id = await _find_friend(context, db)
+    for person_id in sorted({context.owner.person_id, friend_id or context.owner.person_id}):
         await people.lock(db, person_id)
 
 
 async def hear_vouch(context: TurnContext, db: Connection, person: Person) -> Decided | Composed:
     """After `lock_both`."""
-    persona, language = context.persona, system_language(person, context.inbound.sender)
+    persona, sender = context.persona, context.inbound.sender
     bond, situation = await context.load_for_rules(db, person)
-    tables, now, name = situation.tables, situation.now, _friend_named(context).name
-    voucher = Voucher(
-        bond,
-        await _has_talked_here(context, db, person.id),
-        await wait_left(db, person.id, tables, now),
-        await bonds.spans_by_rule(db, person.id, persona.id),
-    )
-    if refusal := refusal_of(voucher, situation):
-        return Composed(Reply(_explained(refusal, voucher, situation, language)))
-    friend = await _find_friend(context, db, lock=True)  # again, since they may have linked or been forgotten
-    if friend and friend.person.id == person.id:
-        return Composed(Reply(translate(NOT_YOURSELF, language)))
-    if not (friend and await _has_talked_here(context, db, friend.person.id)):
-        text = translate("You can vouch only for a person who has talked with {name} here.", language)
-        return Composed(Reply(text.format(name=escape(persona.name))))
+    has_talked_here = persona.id in await turns.personas_met(db, person.id, context.turn.place)
+    voucher = Voucher(bond, has_talked_here, await bonds.latest_by_rule(db, person.id))
+    friend = member_name(_friend_named(context).name)
 
-    async def record(db: Connection) -> None:
-        theirs = await load_bond(db, friend.person.id, persona, tables, now)
-        await save_bond(db, friend.person.id, persona, tables, vouched_for(theirs, situation), context.place)
-        await start_wait(db, person.id, now, tables.vouching.every_hours * HOUR)
+    def refused(cause: str) -> Composed:
+        text = translate(cause, system_language(person, sender))
+        names = {"name": escape(persona.name), "id": persona.id, "friend": friend}
+        return Composed(Reply(text.format(**names, **_figures(voucher, situation))))
+
+    if refusal := refusal_of(voucher, situation):
+        return refused(REFUSALS[refusal])
+    friend_id = await _find_friend(context, db, lock=True)  # again, since they may have linked or been erased
+    if friend_id is None:
+        return refused(NO_QUARREL)
+    theirs = await load_bond(db, friend_id, persona, situation.tables, situation.now)
+    if not await _is_quarrel_known_here(context, db, friend_id, theirs):
+        return refused(NO_QUARREL)
+    if (helped := vouched_for(theirs, situation)) is None:
+        return refused(NO_ROOM)
 
     after = paid(bond, situation)
     receipt = translate(
-        "Vouched for {name}: your score {change}, now {score}. They can see what it did with `/mood`.",
-        spoken_language(person, context.inbound.sender),
-    ).format(
-        name=member_name(name), change=signed(after.score - bond.score), score=signed(shown(after.score))
+        SHORTENED if theirs.in_cold_war else SOFTENED, spoken_language(person, sender)
+    ).format(friend=friend, change=signed(after.score - bond.score), score=signed(shown(after.score)))
+    decision = decide_vouch(bond, after, situation, for_cold_war=theirs.in_cold_war)
+    return Decided(
+        Plan(decision, None, footnote=receipt),
+        after,
+        line="*puts in a good word for a friend*",  # with no name, which the friend's `/forget` would miss
+        also=lambda db: save_bond(db, friend_id, persona, situation.tables, helped, context.place),
     )
-    line = f"*puts in a good word with {persona.name} for {' '.join(name.replace('*', '').split())}*"
-    plan = Plan(decide_vouch(bond, after, situation), None, footnote=receipt)
-    return Decided(plan, after, line=line, also=record)
 
 
 def _friend_named(context: TurnContext) -> Member:
@@ -105,36 +111,40 @@ def _friend_named(context: TurnContext) -> Member:
     return context.inbound.target
 
 
-async def _find_friend(context: TurnContext, db: Connection, *, lock: bool = False) -> Visitor | None:
-    return await people.find(
-        db, context.turn.platform, _friend_named(context).id, context.turn.place, lock=lock
-    )
+async def _find_friend(context: TurnContext, db: Connection, *, lock: bool = False) -> int | None:
+    turn = context.turn
+    visitor = await people.find(db, turn.platform, _friend_named(context).id, turn.place, lock=lock)
+    return visitor.person.id if visitor else None
 
 
-async def _has_talked_here(context: TurnContext, db: Connection, person_id: int) -> bool:
-    """Old turns are pruned, and the ledger is not."""
+async def _is_quarrel_known_here(context: TurnContext, db: Connection, person_id: int, bond: Bond) -> bool:
+    """It began here, or has shown here since. A cold war counts apart from the grudge that led to it."""
+    if not bond.is_upset:
+        return False
     persona_id, place = context.persona.id, context.turn.place
-    if persona_id in await turns.personas_met(db, person_id, place):
+    edge = (COLD_WAR if bond.in_cold_war else ANNOYED) + 0.5  # scores are rounded into their bands
+    if (began := await bonds.last_fall_to(db, person_id, persona_id, edge)) is None:
+        return False
+    if began["place"] == place or began["rule"] == "operator":
         return True
-    return await bonds.has_entry_in(db, person_id, persona_id, place)
+    return await turns.has_shown_mood(db, Scope(person_id, persona_id, place), began["at"])
 
 
-def _explained(refusal: Refusal, voucher: Voucher, situation: Situation, language: str) -> str:
+def _figures(voucher: Voucher, situation: Situation) -> dict[str, object]:
     bounds = situation.tables.vouching
-    return translate(REFUSALS[refusal], language).format(
-        name=escape(situation.persona.name),
-        wait=math.ceil(voucher.wait / HOUR),
-        intimacy=bounds.min_intimacy,
-        days=(0, *situation.tables.scoring.intimacy_days)[bounds.min_intimacy],
-        proving=PROVING_DAYS,
-        score=signed(bounds.min_score),
-    )
+    return {
+        "wait": math.ceil(wait_left(voucher, situation) / HOUR),
+        "linking": bounds.days_after_linking,
+        "intimacy": bounds.min_intimacy,
+        "days": (0, *situation.tables.scoring.intimacy_days)[bounds.min_intimacy],
+        "score": signed(bounds.min_score),
+    }
 
 
 COMMANDS = (
     Command(
         "vouch",
-        mark("Spend some of your score on a friend I'm upset with. It is spent even if they don't need it"),
+        mark("Spend some of your score on a friend I'm upset with"),
         vouch,
         (
             Option(

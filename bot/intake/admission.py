@@ -142,6 +142,7 @@ async def _queue_answer(call: Call, answer: Answer, crisis_text: str, *, in_cris
         )
     offer = Offer(call.sender, call.address, call.persona.id, call.inbound.target, choices)
     columns = {"person_id": visitor and visitor.person.id, "offer": dump(offer) if choices else None}
+    columns["upload"] = answer.upload or None
     owner = replace(call.owner, persona_id=persona.id)
     lane = turns.crisis_lane_of(call.person.id) if crisis_text else call.command_lane
     announcement = Reply(answer.announcement, call.address, announces_listening=answer.announces_listening)

@@ -12,13 +12,14 @@ from bot.core.clock import DAY, HOUR
 from bot.rules.bond import ANNOYED, COLD_WAR, LIMIT, Bond, Entry, Loss, shown
 from bot.rules.decay import decayed
 from bot.rules.gifts import Purse, given
-from bot.rules.reasons import GIFT_PREFIX, KIND_WORDS, QUARRELS, VOUCH, VOUCHED_FOR, may_show
+from bot.rules.reasons import GIFT_PREFIX, QUARRELS, VOUCH, VOUCHED_FOR, may_show
 from bot.rules.situation import Situation
 from bot.rules.vouching import room_in_grudge
 
 WEEK = 7 * DAY
 APPEAL = "appeal"
 LOSS_RULES = (*QUARRELS, "teasing")
+_KIND_WORDS = ("sharing", "thanks", "compliment", "affection", "teasing")
 
 Refusal = Literal["switched_off", "no_loss", "closed", "already", "grave", "too_old", "none_left"]
 
@@ -103,14 +104,7 @@ def _score_without(loss: Loss, case: Case, situation: Situation) -> float:
     """
     temperament, tables = situation.persona.temperament, situation.tables
     bond = Bond(loss.score, loss.at, in_cold_war=loss.score <= COLD_WAR, offended_at=loss.offended_at)
-    bond = replace(
-        bond,
-        quarrel_from=loss.quarrel_from,
-        vouched_points=loss.vouched_points,
-        vouched_hours=case.bond.vouched_hours,
-        vouched_at=case.bond.vouched_at,
-        gifts_given=case.bond.gifts_given,
-    )
+    bond = replace(bond, vouched_hours=case.bond.vouched_hours, vouched_at=case.bond.vouched_at)
     # An offence at the lowest score has no row, so the ledger then starts at an earlier loss.
     for entry in case.ledger if loss.points else ():
         if entry.change > 0 or entry.rule == VOUCH:  # what they paid for a friend stays paid
@@ -129,7 +123,7 @@ def _earning_again(bond: Bond, entry: Entry, situation: Situation) -> Bond:
         ceiling = max(bond.score, situation.persona.temperament.baseline)
     elif entry.rule == VOUCHED_FOR:
         ceiling = bond.score + room_in_grudge(bond, situation)
-    elif gift or entry.rule in (*KIND_WORDS, VOUCH):
+    elif gift or entry.rule in (*_KIND_WORDS, VOUCH):
         ceiling = LIMIT
     else:
         return bond

@@ -9,7 +9,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from bot.core.clock import DAY
 from personas.schema import Mood
 
 BANDS: tuple[tuple[int, Mood], ...] = (
@@ -28,8 +27,6 @@ ANGRY = -35
 THAWED = -49
 COLD_WAR = -75
 LIMIT = 100
-QUARREL_SECONDS = DAY
-"""An offence this soon after the last belongs to the same quarrel."""
 
 
 def shown(score: float) -> int:
@@ -68,8 +65,6 @@ class Loss:
     reason_place: str
     reason_at: float
     is_appealed: bool = False
-    quarrel_from: float | None = None
-    vouched_points: float = 0
 
 
 @dataclass(frozen=True)
@@ -93,10 +88,8 @@ class Bond:
     gifts_given: Mapping[str, int] = field(default_factory=dict)
     losses: tuple[Loss, ...] = ()
     """The latest few, oldest first. Setting the score by other means clears them."""
-    quarrel_from: float | None = None
-    """The score before the latest quarrel, which making up may not pass. None once it is made up."""
     vouched_points: float = 0
-    """What friends have given toward this grudge."""
+    """What friends have given since the persona became upset."""
     vouched_hours: float = 0
     """What friends have taken off this cold war, and when the last of them did."""
     vouched_at: float = 0
@@ -134,16 +127,10 @@ class Bond:
             in_cold_war=latched,
             cold_wars=self.cold_wars + newly_latched,
             offended_at=at if newly_latched else self.offended_at,
+            vouched_points=self.vouched_points if shown(score) <= ANNOYED else 0,
             vouched_hours=0 if newly_latched else self.vouched_hours,
             entries=(*self.entries, entry) if entry.change else self.entries,
         )
-
-    def quarrelling(self, now: float) -> Self:
-        """Call it before an offence. While the persona is upset, none refills what friends may give."""
-        last = max(self.offended_at, self.losses[-1].at if self.losses else 0)
-        if self.quarrel_from is not None and (self.is_upset or now - last < QUARREL_SECONDS):
-            return replace(self, quarrel_from=max(self.quarrel_from, self.score))
-        return replace(self, quarrel_from=self.score, vouched_points=self.vouched_points * self.is_upset)
 
     def because(self, reason: str, place: str) -> Self:
         return replace(self, reason=reason, reason_place=place, reason_at=self.scored_at)
@@ -164,8 +151,6 @@ class Bond:
             reason=self.reason,
             reason_place=self.reason_place,
             reason_at=self.reason_at,
-            quarrel_from=self.quarrel_from,
-            vouched_points=self.vouched_points,
         )
 
     def fresh_start(self, baseline: float, now: float) -> Self:

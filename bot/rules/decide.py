@@ -123,9 +123,11 @@ def decide_appeal(before: Bond, after: Bond, situation: Situation) -> Decision:
     return _decision(before, after, route, draft, fired, occasion, situation)
 
 
-def decide_vouch(before: Bond, after: Bond, situation: Situation) -> Decision:
+def decide_vouch(before: Bond, after: Bond, situation: Situation, *, for_cold_war: bool) -> Decision:
     """Both bonds are the voucher's. The friend's stays out of it, so that the reply cannot give it away."""
-    return _decision(before, after, "normal", _draft_for_occasion("vouch", situation), (), "vouch", situation)
+    occasion: Occasion = "vouch_cold" if for_cold_war else "vouch"
+    draft = _draft_for_occasion(occasion, situation)
+    return _decision(before, after, "normal", draft, (), occasion, situation)
 
 
 def decide_checkin(bond: Bond, occasion: Occasion, situation: Situation) -> Decision:

@@ -12,7 +12,6 @@ REASON_SECONDS = DAY
 GIFT_PREFIX = "gift:"
 Mark = Literal["", "gift", "quarrel"]
 VOUCH, VOUCHED_FOR = "vouch", "vouched_for"
-KIND_WORDS = ("sharing", "thanks", "compliment", "affection", "teasing")
 QUARRELS = ("rudeness", "insult", "boundary")
 
 REASONS = {
@@ -27,7 +26,7 @@ REASONS = {
     "boundary": ("they crossed a line", mark("a line was crossed")),
     "appeal": ("they cleared up a misunderstanding", mark("a loss was taken back")),
     VOUCH: ("they stood up for a friend", mark("you vouched for a friend")),
-    VOUCHED_FOR: ("a friend put in a good word for them", mark("a friend vouched for you")),
+    VOUCHED_FOR: ("", mark("a friend vouched for you")),
     "thaw": ("time has softened a long quarrel", mark("time ended the cold war")),
     "decay": ("", mark("time passed")),
     "start": ("", mark("you met")),

@@ -16,7 +16,7 @@ Wish = Literal[
 ]
 Occasion = Literal[
     "gift_loved", "gift_liked", "gift_cold", "gift_too_soon", "forgiven", "checkin", "mood_shift", "continue",
-    "appeal", "appeal_cold", "vouch", "remark_interest", "remark_question",
+    "appeal", "appeal_cold", "vouch", "vouch_cold", "remark_interest", "remark_question",
 ]  # fmt: skip
 Level = Literal["low", "medium", "high"]
 Pause = Literal["aside", "quarrel", "grief", "crisis", "hush"]
@@ -148,6 +148,7 @@ class Vouching(Section):
     min_score: int = Field(ge=20, le=100)
     min_intimacy: int = Field(ge=0, le=5)
     every_hours: float = Field(gt=0, le=720)
+    days_after_linking: int = Field(ge=1, le=365)
     cost: float = Field(gt=0, le=35)
     points: float = Field(ge=0)
     max_points: float = Field(ge=0, le=100)

@@ -64,8 +64,7 @@ def _offended(
     if situation.is_unaddressed:
         return bond, (MAYBE_FOR_OTHERS,)
     loss = min(-worth * situation.persona.temperament.loss, situation.tables.scoring.largest_step)
-    after = bond.quarrelling(situation.now).moved(rule, bond.score - loss, situation.now)
-    after = after.because(rule, situation.place.key)
+    after = bond.moved(rule, bond.score - loss, situation.now).because(rule, situation.place.key)
     # By the gate, not the rule: a grave message is scored as an insult when that costs more.
     is_grave = appraisal.gate == "CREEPY" and appraisal.risk >= GRAVE_RISK
     lost = bond.loss_of(bond.score - after.score, rule, situation.place.key, situation.now, is_grave=is_grave)

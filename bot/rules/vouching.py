@@ -1,47 +1,54 @@
-"""Vouching: a friend pays with their own score to shorten a cold war or soften a grudge.
-
-Whether a vouch is taken, and what it costs, never depend on the mood toward the person vouched for.
-So it cannot be used to find that mood out.
-"""
+"""Vouching: a friend pays with their own score to shorten a cold war or soften a grudge, but ends neither."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.core.clock import DAY, HOUR
-from bot.rules.bond import Bond, Entry, shown
+from bot.rules.bond import ANGRY, ANNOYED, Bond, Entry, shown
 from bot.rules.decay import thaw_time
-from bot.rules.reasons import KIND_WORDS, VOUCH, VOUCHED_FOR
+from bot.rules.reasons import VOUCH, VOUCHED_FOR
 from bot.rules.scoring import intimacy_of
 from bot.rules.situation import Situation
 
-NEUTRAL = 0
-PROVING_DAYS = 2
+LEAST_SHARE = 0.5
+"""A vouch that could do less than this much of its work is not worth its cost."""
 
-Refusal = Literal["switched_off", "new_here", "too_soon", "not_close", "borrowed", "low_score"]
+Refusal = Literal["switched_off", "new_here", "too_soon", "just_linked", "not_close", "low_score"]
 
 
 @dataclass(frozen=True)
 class Voucher:
-    """All that a vouch is judged on."""
+    """All that someone's standing is judged on."""
 
     bond: Bond
     has_talked_here: bool
-    wait: float
+    latest: Mapping[str, float]
+    """By rule, when their ledger with any persona last had a row."""
+
+    def wait_after(self, rule: str, seconds: float, now: float) -> float:
+        """In seconds. A row far ahead was written before the clock moved back, and does not count."""
+        return max(0, seconds - abs(now - self.latest[rule])) if rule in self.latest else 0
+
+
+def wait_left(voucher: Voucher, situation: Situation) -> float:
     """Seconds until they may vouch again."""
-    spans: Mapping[str, tuple[float, float]]
-    """By rule, the times of the first and last rows in their ledger."""
+    return voucher.wait_after(VOUCH, situation.tables.vouching.every_hours * HOUR, situation.now)
 
 
 def refusal_of(voucher: Voucher, situation: Situation) -> Refusal | None:
-    """None takes it."""
+    """None if they may vouch. It does not depend on the friend."""
     bounds = situation.tables.vouching
     refusals: dict[Refusal, bool] = {
         "switched_off": not bounds.enabled,
         "new_here": not voucher.has_talked_here,
-        "too_soon": voucher.wait > 0,
+        "too_soon": wait_left(voucher, situation) > 0,
+        # Linking and unlinking can copy a good bond to a spare account.
+        "just_linked": any(
+            voucher.wait_after(rule, bounds.days_after_linking * DAY, situation.now)
+            for rule in ("link", "unlink")
+        ),
         "not_close": intimacy_of(voucher.bond, situation.tables) < bounds.min_intimacy,
-        "borrowed": _is_borrowed(voucher.spans),
         "low_score": shown(voucher.bond.score) < bounds.min_score,
     }
     return next((refusal for refusal, applies in refusals.items() if applies), None)
@@ -53,35 +60,30 @@ def paid(bond: Bond, situation: Situation) -> Bond:
     return after.because(VOUCH, situation.place.key)
 
 
-def vouched_for(bond: Bond, situation: Situation) -> Bond:
-    """The friend's bond afterwards. It is a ledger row even if there was nothing to mend."""
-    now = situation.now
-    entry = Entry(now, VOUCHED_FOR, 0, bond.score)
-    if hours := min(situation.tables.vouching.hours, _room_in_cold_war(bond, situation)):
-        after = replace(bond, vouched_hours=bond.vouched_hours + hours, vouched_at=now)
-    elif points := min(situation.tables.vouching.points, room_in_grudge(bond, situation)):
+def vouched_for(bond: Bond, situation: Situation) -> Bond | None:
+    """The friend's bond afterwards, or None if a vouch would not help. The quarrel stays its reason."""
+    bounds, now = situation.tables.vouching, situation.now
+    if hours := _if_worthwhile(bounds.hours, _room_in_cold_war(bond, situation)):
+        entries = (*bond.entries, Entry(now, VOUCHED_FOR, 0, bond.score))
+        return replace(bond, vouched_hours=bond.vouched_hours + hours, vouched_at=now, entries=entries)
+    if points := _if_worthwhile(bounds.points, room_in_grudge(bond, situation)):
         after = bond.moved(VOUCHED_FOR, bond.score + points, now)
-        after = replace(after, vouched_points=bond.vouched_points + points)
-        entry = replace(entry, change=after.score - bond.score, score=after.score)
-    else:
-        return replace(bond, entries=(*bond.entries, entry))
-    # Not `because`, which would date it by the last change in score: a cold war has had none.
-    reason = replace(after, reason=VOUCHED_FOR, reason_place=situation.place.key, reason_at=now)
-    return replace(reason, entries=(*bond.entries, entry))
+        return replace(after, vouched_points=bond.vouched_points + points)
+    return None
 
 
 def would_help(bond: Bond, situation: Situation) -> bool:
-    """For the person's own eyes, or for a group that they show their mood to."""
-    has_room = _room_in_cold_war(bond, situation) > 0 or room_in_grudge(bond, situation) > 0
-    return situation.tables.vouching.enabled and has_room
+    return situation.tables.vouching.enabled and vouched_for(bond, situation) is not None
 
 
 def room_in_grudge(bond: Bond, situation: Situation) -> float:
-    """The points that friends can still give. Never past where the quarrel began, or offending would pay."""
-    if bond.in_cold_war or not bond.is_upset:
+    """The points that friends can still give.
+
+    They stop at the two scores above which an apology gift earns less, or their help would do harm.
+    """
+    if bond.in_cold_war:
         return 0
-    before = NEUTRAL if bond.quarrel_from is None else bond.quarrel_from
-    ceiling = min(NEUTRAL, situation.persona.temperament.baseline, before)
+    ceiling = min(ANGRY if shown(bond.score) <= ANGRY else ANNOYED, situation.persona.temperament.baseline)
     return max(0, min(ceiling - bond.score, situation.tables.vouching.max_points - bond.vouched_points))
 
 
@@ -90,12 +92,8 @@ def _room_in_cold_war(bond: Bond, situation: Situation) -> float:
     if not bond.in_cold_war:
         return 0
     bounds, left = situation.tables.vouching, (thaw_time(bond, situation.tables) - situation.now) / HOUR
-    return max(0, min(left - bounds.wait_left_hours, bounds.max_hours - bond.vouched_hours))
+    return min(left - bounds.wait_left_hours, bounds.max_hours - bond.vouched_hours)
 
 
-def _is_borrowed(spans: Mapping[str, tuple[float, float]]) -> bool:
-    """Linking and unlinking copy a bond to another account, but never its ledger."""
-    if "link" not in spans and "unlink" not in spans:
-        return False
-    kind_at = [at for rule in KIND_WORDS for at in spans.get(rule, ())]
-    return not kind_at or max(kind_at) - min(kind_at) < PROVING_DAYS * DAY
+def _if_worthwhile(whole: float, room: float) -> float:
+    return min(whole, room) if room >= whole * LEAST_SHARE else 0

@@ -52,9 +52,7 @@ async def set_score(
     """The person must be locked. A cold war starts or ends to match the score."""
     now = services.clock()
     bond = await load_bond(db, person_id, persona, services.tables, now)
-    bond = replace(
-        bond.moved(rule, score, now).because(rule, ""), losses=(), quarrel_from=None, vouched_points=0
-    )
+    bond = replace(bond.moved(rule, score, now).because(rule, ""), losses=())
     await save_bond(db, person_id, persona, services.tables, bond)
     return bond
 

@@ -9,7 +9,6 @@ from bot.rules.bond import ANNOYED, Bond, Entry, shown
 from bot.rules.gifts import Purse
 from bot.state.bonds import bond_from_row, purse_of, put_purse, save_bond
 from bot.state.services import DEFAULT_PERSONA, Services
-from bot.state.vouches import share_wait
 from personas.schema import Persona
 from storage import bonds, links, people, personal_data
 from storage.database import Connection
@@ -47,7 +46,6 @@ async def link_people(services: Services, db: Connection, kept: Person, gone: Pe
     await people.save(db, kept)
     await links.absorb(db, kept, gone)
     await personal_data.share_opt_out(db, kept.id, now)
-    await share_wait(db, kept.id, services.tables, now)
     await services.memories.reconcile_facts(db, kept.id)
 
 

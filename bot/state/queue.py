@@ -83,11 +83,7 @@ def message_key(conversation: str, message_id: str) -> str:
 
 def account_digest(inbound: Inbound) -> str:
     """Stands for the sender in the few cooldowns that have to outlast `/forget`."""
-    return digest_of_account(inbound.address.platform, inbound.sender.id)
-
-
-def digest_of_account(platform: str, member_id: str) -> str:
-    return _digest(f"{platform}:{member_id}")
+    return _digest(f"{inbound.address.platform}:{inbound.sender.id}")
 
 
 def post_key(conversation: str, message_id: str) -> str:

@@ -94,7 +94,8 @@ lines:
     gift_cold: Thank you. It's nice. I'm still upset, though.
     gift_too_soon: I'm not ready to open that yet. Give me a little time to cool off.
     forgiven: Okay. Thank you for saying it properly. I forgive you. Clean slate?
-    vouch: Standing up for a friend? That's lovely. Coming from you, I'll take it to heart.
+    vouch: Standing up for a friend? That's lovely. All right, I'm a little less cross with them.
+    vouch_cold: I'm not ready to make up with them yet. But since it's you asking, it'll be sooner.
     appeal: Oh! I read that all wrong, didn't I? Consider it unheard.
     appeal_cold: Okay, I misread that one. The rest still stings, though.
     hand_off:
@@ -134,7 +135,8 @@ lines:
     gift_cold: 谢谢，东西很好。可我还没消气。
     gift_too_soon: 我现在还不想拆。让我再缓一缓。
     forgiven: 好啦，谢谢你这么认真。我原谅你了，翻篇吧？
-    vouch: 替朋友说话呀？真好。既然是你开口，我会放在心上的。
+    vouch: 替朋友说话呀？真好。好吧，我没那么生气了。
+    vouch_cold: 我还不想和好。不过既然是你开口，我会早一点的。
     appeal: 啊，原来是我会错意了！那句就当我没听见。
     appeal_cold: 好吧，那句是我误会了。可别的那些，我还难受着呢。
     hand_off:

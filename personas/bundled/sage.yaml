@@ -92,7 +92,8 @@ lines:
     gift_cold: Thank you. A gift is not quite a repair, but I see the gesture.
     gift_too_soon: Not yet. Let the water settle, and then I will read it.
     forgiven: Thank you. Apologising is hard, and you did it well. It is behind us.
-    vouch: It is no small thing to lend your good name. I will keep your words with me.
+    vouch: It is no small thing to lend your good name. I think a little more kindly of them now.
+    vouch_cold: The ice will not melt today. But you have brought the spring closer.
     appeal: Then I heard something that you did not say. Thank you for telling me. I let it go.
     appeal_cold: That one I misheard, and I let it go. The rest will take longer.
     hand_off:
@@ -130,7 +131,8 @@ lines:
     gift_cold: 谢谢。礼物解不开心结，不过心意我看到了。
     gift_too_soon: 还不是时候。等水清了，我再读。
     forgiven: 谢谢你。道歉不容易，你做得很好。这件事过去了。
-    vouch: 肯拿自己的名声替人担保，不是小事。你的话，我记下了。
+    vouch: 肯拿自己的名声替人担保，不是小事。我心里的疙瘩松了一些。
+    vouch_cold: 冰今天还化不了，不过你让春天近了一些。
     appeal: 原来是我听出了你没有的意思。谢谢你告诉我，我放下了。
     appeal_cold: 那一句是我听错了，我放下。其余的，还需要些时间。
     hand_off:

@@ -92,7 +92,8 @@ lines:
     gift_cold: I'll take it. It doesn't settle anything.
     gift_too_soon: Too soon. Let me cool off, then I'll read it.
     forgiven: Fine. That was a decent apology. It's done, and I won't bring it up again.
-    vouch: Staking your good name, are you? Hm. Noted, since it's you.
+    vouch: Staking your good name, are you? Hm. Fine. I'm slightly less annoyed with them.
+    vouch_cold: I'm still not talking to them. I'll cut it shorter, since it's you.
     appeal: Hm. I misread you. It happens, rarely. Struck from the record.
     appeal_cold: Fine, I misread that one. The rest stands.
     hand_off:
@@ -130,7 +131,8 @@ lines:
     gift_cold: 东西我收了。事还没完。
     gift_too_soon: 太早了。等我消了气再看。
     forgiven: 行吧，这道歉还算像样。到此为止，我不翻旧账。
-    vouch: 拿你的名声担保？哼。看在是你的份上，记下了。
+    vouch: 拿你的名声担保？哼。行吧，气消了一点。
+    vouch_cold: 我还是不想理那位。看在你的份上，少晾一阵。
     appeal: 嗯，是我理解错了。难得一回。这笔划掉。
     appeal_cold: 行，那句算我理解错了。其余的照旧。
     hand_off:

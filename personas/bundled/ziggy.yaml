@@ -92,7 +92,8 @@ lines:
     gift_cold: Thanks. Still not laughing, though.
     gift_too_soon: Timing is everything, and it's too soon. Give me a bit.
     forgiven: Apology accepted! Thank goodness. Staying serious was exhausting.
-    vouch: A character witness! The court is moved. The court will think it over.
+    vouch: A character witness! The court is moved. The court is now a bit less grumpy with your friend.
+    vouch_cold: A character witness! No pardon today, but the sentence is reduced.
     appeal: Wait, I took that the wrong way? Me, of all people! Erased. Never happened.
     appeal_cold: Okay, I botched that one. The rest of the set still wasn't funny.
     hand_off:
@@ -130,7 +131,8 @@ lines:
     gift_cold: 谢了。不过我还笑不出来。
     gift_too_soon: 包袱讲究火候，现在还太早。让我缓缓。
     forgiven: 原谅你了！谢天谢地，一直板着脸可累死我了。
-    vouch: 品格证人出庭了！本庭很感动，本庭会好好考虑。
+    vouch: 品格证人出庭了！本庭很感动，气消了一点。
+    vouch_cold: 品格证人出庭了！今天不能释放，但可以减刑。
     appeal: 等等，是我没接住？我居然也有今天！删了删了，当没发生过。
     appeal_cold: 好吧，那句是我没接住。可别的那些，真不好笑。
     hand_off:

@@ -4,6 +4,7 @@ vouching:
   min_score: 50
   min_intimacy: 2
   every_hours: 20  # between one person's vouches, with any persona
+  days_after_linking: 5  # or unlinking, before an account may vouch
   cost: 10
   # What a grudge gains from one vouch, and from all of them.
   points: 8
@@ -16,4 +17,4 @@ vouching:
 board:
   size: 10
   min_score: 20  # or the persona's baseline, if that is higher
-  absent_days: 30  # without a word to the bot in that server, after which a member is taken off
+  absent_days: 30  # without a word to the bot in that server, after which a member is hidden until the next

@@ -51,9 +51,12 @@ occasions:
   appeal_cold:
     set: {tone: reserved, max_length: 140, use_memory: false, emoji_allowed: false}
     instruction: You took one thing that they said the wrong way. Admit that, and say that you are still upset about the rest.
-  vouch:  # the persona is never told how it feels about the friend
+  vouch:  # the persona is told neither who the friend is nor what happened
     set: {tone: warm, max_length: 240, use_memory: false}
-    instruction: They have put in a good word for a friend. Say that their word counts with you, and that you will bear it in mind. Do not say how you feel about the friend, and promise nothing.
+    instruction: They have put in a good word for a friend with whom you are upset. Say that, for their sake, you are now a little less upset with the friend. Do not say what the quarrel was about.
+  vouch_cold:
+    set: {tone: warm, max_length: 240, use_memory: false}
+    instruction: They have put in a good word for a friend to whom you are barely speaking. Say that, for their sake, you will make up with the friend sooner, but not yet. Do not say what the quarrel was about.
   checkin:
     set: {tone: empathetic, max_length: 200, use_memory: false, proactive_question: true, emoji_allowed: false}
     instruction: They had a hard time when you last talked. Write first, and ask how they are now. Expect no answer.

@@ -15,7 +15,7 @@ def upgrade() -> None:
 
 
 def _add_vouches_and_boards() -> None:
-    op.add_column("bonds", sa.Column("quarrel_from", sa.Double()))
+    op.add_column("turns", sa.Column("upload", sa.Text()))
     for name in ("vouched_points", "vouched_hours", "vouched_at"):
         op.add_column("bonds", sa.Column(name, sa.Double(), nullable=False, server_default="0"))
     op.add_column("visits", sa.Column("board_name", sa.Text()))

@@ -44,6 +44,6 @@ async def test_a_vouch_names_a_member(sim):
     await visitor(sim, sim.mo).starts_at(-80)
     await sim.sam.slash(sim.general, "vouch", member=sim.mo)
     answer = sim.said(viewer=sim.mo)[-1]
-    assert "Vouched for Mo: your score -10, now +60." in answer.content
+    assert "Vouched for Mo: the cold war is shorter. Your score -10, now +60." in answer.content
     assert not sim.pings(answer)
     assert "thaws in 6 d 0 h" in (await sim.mo.user.slash("mood")).response.content

@@ -46,5 +46,5 @@ async def test_a_vouch_is_a_reply(telegram, world, ask, settled):
     assert "not a bot" in (await ask(SAM, "/vouch", chat=GROUP, reply_to=greeting)).text
     assert "as a reply" in (await ask(SAM, "/vouch @kimberly", chat=GROUP)).text
     answer = await ask(SAM, "/vouch", chat=GROUP, reply_to=theirs)
-    assert "Vouched for Kim: your score -10, now +60." in answer.text
+    assert "Vouched for Kim: the grudge is softer. Your score -10, now +60." in answer.text
     assert "(-42)" in (await ask(KIM, "/mood")).text

@@ -13,6 +13,7 @@ from bot.commands.board.drawing import draw
 from bot.commands.mood_card.frame import MARGIN, WIDTH
 from bot.core.markdown import member_name
 from bot.rules.board import Friend
+from storage import boards
 from storage.tables import visits
 from tests.bot.commands.test_linking import link
 from tests.support.world import CHANNEL, GROUP
@@ -144,7 +145,7 @@ async def test_moderators_take_someone_off_here_only(world):
     assert (await board(world), await board(world, ELSEWHERE)) == ([], [("Bob", 50)])
 
 
-async def test_a_month_away_from_the_server_ends_it(world):
+async def test_a_month_away_from_the_server_hides_a_member_until_they_are_back(world):
     ann, bob = await joined(world, "Ann", 60), await joined(world, "Bob", 60)
     world.clock.advance(days=20)
     await ann.says("hello")
@@ -153,7 +154,17 @@ async def test_a_month_away_from_the_server_ends_it(world):
     assert await board(world) == [("Ann", 30)]
     await prune(world.services)
     await bob.says("hello")
-    assert await board(world) == [("Ann", 30)]
+    assert sorted(await board(world)) == [("Ann", 30), ("Bob", 30)]
+
+
+async def test_only_members_of_the_board_cost_a_write_and_once_an_hour(world, monkeypatch):
+    ann, writes = await joined(world, "Ann", 60), []
+    real = boards.join
+    monkeypatch.setattr(boards, "join", lambda *given: writes.append(given[3]) or real(*given))
+    world.clock.advance(hours=2)
+    for visitor in (ann, ann, ann.at(ELSEWHERE), world.member("Bob", CHANNEL)):
+        await visitor.says("hello")
+    assert writes == ["Ann"]
 
 
 async def test_it_is_exported_and_moves_with_a_group(world):

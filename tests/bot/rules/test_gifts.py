@@ -4,8 +4,7 @@ import pytest
 
 from bot.core.clock import DAY, HOUR
 from bot.rules.gifts import Purse, given
-from bot.rules.scoring import scored
-from tests.support.rules import NOW, PERSONAS, TABLES, bond_at, read, situation
+from tests.support.rules import NOW, PERSONAS, TABLES, bond_at, situation
 
 RANGES = {"ordinary": (10, 25), "romantic": (15, 30), "apology": (10, 30), "luxury": (40, 50)}
 PURSE = Purse(30, NOW // DAY)
@@ -85,43 +84,3 @@ def test_the_purse_gains_three_a_day_and_pays_the_price():
     purse = replace(PURSE, gifts_today=2).at(NOW + 2 * DAY, TABLES.coins)
     assert (purse.coins, purse.gifts_today) == (36, 0)
     assert given(bond_at(30), purse, "rose", situation()).purse.coins == 30
-
-
-def insulted_to(lowest, bond, **fields):
-    while bond.score > lowest:
-        bond, _ = scored(bond, read("frustrated", "insult", intensity=3), situation(**fields))
-    return bond
-
-
-@pytest.mark.parametrize("persona", PERSONAS, ids=lambda persona: persona.id)
-@pytest.mark.parametrize("lowest", [-20, -35, -75])
-def test_insults_and_a_free_letter_never_end_above_where_they_began(persona, lowest):
-    for start in range(-19, 41):
-        bond = replace(bond_at(start), gifts_given={"apology_letter": 1})
-        angry = insulted_to(lowest, bond, persona=persona)
-        assert given(angry, PURSE, "apology_letter", situation(persona=persona)).bond.score <= start
-
-
-@pytest.mark.parametrize("persona", PERSONAS, ids=lambda persona: persona.id)
-@pytest.mark.parametrize("gift", ["apology_letter", "sincere_apology_box"])
-@pytest.mark.parametrize("gifts_today", [0, 1])
-def test_no_apology_ends_higher_for_following_an_insult(persona, gift, gifts_today):
-    purse, here = replace(PURSE, gifts_today=gifts_today), situation(persona=persona)
-    for start in range(-74, 41):
-        sorry = given(insulted_to(min(start - 1, -20), bond_at(start), persona=persona), purse, gift, here)
-        assert sorry.bond.score <= given(bond_at(start), purse, gift, here).bond.score + 1e-9
-
-
-def test_a_quarrel_from_the_baseline_gets_the_whole_range_and_one_from_below_is_capped():
-    usual, capped = (
-        given(insulted_to(-35, bond_at(start)), PURSE, "apology_letter", situation()) for start in (30, 0)
-    )
-    assert usual.bond.score == -42 + 12 + 33
-    assert (capped.bond.score, capped.rules[-1]) == (0, "only_to_before_quarrel")
-
-
-def test_an_old_quarrel_is_no_ceiling_for_a_new_one():
-    once = insulted_to(12, bond_at(30)).moved("vouch", -10, NOW)
-    later = {"now": NOW + 2 * DAY}
-    angry = insulted_to(-35, once, **later)
-    assert given(angry, PURSE, "sincere_apology_box", situation(**later)).bond.score == -10

@@ -13,7 +13,7 @@ from bot.rules.rulebook import Rulebook
 from bot.rules.vouching import Voucher, paid, refusal_of, vouched_for
 from personas.yaml_files import YamlError
 from tests.bot.rules.test_properties import appraisals, personas, scores, seeded
-from tests.support.rules import LUNA, NOW, TABLES, bond_at, read, situation
+from tests.support.rules import LUNA, NOW, PERSONAS, TABLES, bond_at, read, situation
 
 BOUNDS = TABLES.vouching
 INSULT = read("frustrated", "insult", intensity=3)
@@ -21,7 +21,7 @@ INSULT = read("frustrated", "insult", intensity=3)
 
 def vouched(bond, times=1, **fields):
     for _ in range(times):
-        bond = vouched_for(bond, situation(**fields))
+        bond = vouched_for(bond, situation(**fields)) or bond
     return bond
 
 
@@ -44,7 +44,9 @@ def test_through_any_history_a_vouch_keeps_within_its_bounds(persona, score, eve
         if message:
             bond, _ = decide_message(before, message, here)
             continue
-        bond = vouched_for(before, here)
+        if (bond := vouched_for(before, here) or before) is before:
+            continue
+        assert bond.is_upset
         assert (bond.in_cold_war, bond.offended_at) == (before.in_cold_war, before.offended_at)
         assert bond.entries[-1].rule == "vouched_for"
         assert 0 <= bond.score - before.score <= BOUNDS.cost
@@ -59,15 +61,31 @@ def test_through_any_history_a_vouch_keeps_within_its_bounds(persona, score, eve
 
 
 @seeded
-@given(personas, st.floats(-19, 100), st.lists(st.sampled_from(["insult", "insult", "vouch", "letter"])))
-def test_no_mix_of_insults_vouches_and_free_letters_is_a_net_gain(persona, start, events):
-    bond, here = replace(bond_at(start), gifts_given={"apology_letter": 1}), situation(persona=persona)
+@given(personas, st.floats(-19, 100), st.lists(st.sampled_from([insulted, vouched])))
+def test_no_mix_of_insults_and_vouches_is_a_net_gain(persona, start, events):
+    bond = bond_at(start)
     for event in events:
-        if event == "letter":
-            bond = gifts.given(bond, gifts.Purse(0, 0), "apology_letter", here).bond
-        else:
-            bond = (insulted if event == "insult" else vouched)(bond, persona=persona)
-        assert bond.score <= start + 1e-9
+        bond = event(bond, persona=persona)
+        assert bond.score <= start
+
+
+@pytest.mark.parametrize("persona", PERSONAS, ids=lambda persona: persona.id)
+@pytest.mark.parametrize("gift", TABLES.gifts)
+def test_no_gift_ends_lower_for_following_a_vouch(persona, gift):
+    def after_gift(bond):
+        return gifts.given(bond, gifts.Purse(99, 0), gift, situation(persona=persona)).bond.score
+
+    for score in range(-80, -15):
+        bond = replace(bond_at(score), gifts_given={"apology_letter": 1})
+        assert after_gift(vouched(bond, 3, persona=persona)) >= after_gift(bond)
+
+
+@pytest.mark.parametrize(
+    ("score", "after"), [(-60, -52), (-42, -35), (-39, -35), (-34, -26), (-24, -20), (-38, None), (-23, None)]
+)
+def test_a_vouch_does_at_least_half_its_work_or_is_not_taken(score, after):
+    helped = vouched_for(bond_at(score), situation())
+    assert (helped and helped.score) == after
 
 
 @seeded
@@ -87,7 +105,7 @@ def test_a_crowd_takes_three_days_off_a_cold_war_and_the_sweep_knows():
     assert decayed(bond, LUNA.temperament, TABLES, NOW + 4 * DAY).score == -49
 
 
-@pytest.mark.parametrize(("hours_left", "after"), [(60, 24), (30, 24), (24, 24), (5, 5)])
+@pytest.mark.parametrize(("hours_left", "after"), [(60, 24), (40, 24), (30, 30), (24, 24), (5, 5)])
 def test_a_day_of_waiting_always_remains(hours_left, after):
     now = NOW + 7 * DAY - hours_left * HOUR
     assert thaw_time(vouched(bond_at(-80), 9, now=now), TABLES) == pytest.approx(now + after * HOUR, abs=1)
@@ -114,24 +132,22 @@ def test_a_grudge_has_one_cap_until_it_is_over():
 
 
 @pytest.mark.parametrize("score", [100, 30, 0, -19])
-def test_without_a_grudge_only_the_ledger_changes(score):
-    bond = bond_at(score)
-    assert replace(vouched(bond), entries=bond.entries) == bond
+def test_without_a_grudge_there_is_nothing_to_mend(score):
+    assert vouched_for(bond_at(score), situation()) is None
 
 
 def test_standing_is_judged_on_the_voucher_alone():
-    good = Voucher(Bond(50, NOW, friendly_days=5), has_talked_here=True, wait=0, spans={})
-    copied = {"unlink": (NOW, NOW), "compliment": (NOW - DAY, NOW)}
+    long_ago = {"vouch": NOW - 20 * HOUR, "link": NOW - 5 * DAY, "unlink": NOW + 99 * DAY}
+    good = Voucher(Bond(50, NOW, friendly_days=5), has_talked_here=True, latest=long_ago)
     cases = {
         None: good,
         "new_here": replace(good, has_talked_here=False),
-        "too_soon": replace(good, wait=1),
+        "too_soon": replace(good, latest={"vouch": NOW - 20 * HOUR + 1}),
+        "just_linked": replace(good, latest={"unlink": NOW - 5 * DAY + 1}),
         "not_close": replace(good, bond=Bond(100, NOW, friendly_days=4)),
         "low_score": replace(good, bond=Bond(49.4, NOW, friendly_days=99)),
-        "borrowed": replace(good, spans=copied),
     }
     assert [refusal_of(each, situation()) for each in cases.values()] == list(cases)
-    assert refusal_of(replace(good, spans=copied | {"thanks": (NOW - 2 * DAY,) * 2}), situation()) is None
 
 
 def test_an_operator_cannot_make_a_vouch_give_more_than_it_costs(tmp_path):

@@ -16,6 +16,8 @@ MAX_SPRITE_PIXELS = 16_000_000
 """Lower than an avatar's, since one card brings many."""
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+_DEEP_GREY = "I;16"
+"""Pillow turns it white when converting it."""
 _HEADROOM = 0.06
 """Left above a cut-out figure, so that a round frame does not clip its head."""
 _SKY = 0.15
@@ -59,10 +61,14 @@ def _opened(picture: bytes, max_pixels: int) -> Iterator[Image.Image]:
 
 
 def _is_clean(image: Image.Image, picture: bytes, pixels: int) -> bool:
-    return image.format == "PNG" and max(image.size) <= pixels and not image.info and len(picture) < 2**20
+    """A file that is larger than its pixels would be unpacked holds something else too."""
+    is_small = max(image.size) <= pixels and len(picture) < 4 * pixels**2
+    return image.format == "PNG" and is_small and not image.info and image.mode != _DEEP_GREY
 
 
 def _upright(image: Image.Image) -> Image.Image:
+    if image.mode == _DEEP_GREY:
+        image = image.point(lambda level: level / 257)
     mode = "RGBA" if image.has_transparency_data else "RGB"
     converted = image if image.mode == mode else image.convert(mode)
     ImageOps.exif_transpose(converted, in_place=True)

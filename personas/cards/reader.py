@@ -106,7 +106,8 @@ def _read_sprites(archive: Archive) -> Card:
     if not portraits:
         raise PersonaError(
             "The archive has no card.json, and no readable picture named for an expression, such as joy.png. "
-            "Unpack it, and import the card inside."
+            "If it holds a card, unpack it and import that. If it holds such pictures, they are damaged or "
+            "too large."
         )
     return Card(None, Lorebook(), left_out=tuple(left_out), portraits=portraits)
 

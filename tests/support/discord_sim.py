@@ -104,8 +104,13 @@ class Simulation:
         message = Outbound(address or self.address(), text, **{"key": "key"} | fields)
         with self.env.time_context():
             sent = [each async for each in self.outlet.send(message, skip)]
-        await self.env.settle()
+        await self.finish_uploads()
         return sent
+
+    async def finish_uploads(self):
+        """Portraits are uploaded in the background."""
+        await asyncio.gather(*self.outlet._webhooks._portraits._uploads.values())
+        await self.env.settle()
 
     async def answer(self, text, **fields):
         """Answer the last thing that the noting harness heard."""

@@ -1,6 +1,8 @@
 import asyncio
 import base64
 import io
+import random
+import re
 from dataclasses import replace
 
 import pytest
@@ -20,11 +22,25 @@ HAPPY, ANGRY, CARING = (
 )
 
 
+def noise(side):
+    file = io.BytesIO()
+    Image.frombytes("RGBA", (side, side), random.Random(1).randbytes(4 * side**2)).save(file, "PNG")
+    return file.getvalue()
+
+
 def worn(sim):
     """For each post, which upload its avatar is. None is the webhook's own avatar."""
     urls = [f"https://cdn.discordapp.com/emojis/{each}.png" for each in sim.env.backend.application_emojis]
     posts = (sim.env.backend.get_message(each.channel.id, each.id) for each in sim.said())
     return [urls.index(post.author_avatar) if post.author_avatar else None for post in posts]
+
+
+async def upload(sim, *speakers):
+    """As an earlier reply in each mood would have."""
+    for speaker in speakers:
+        with sim.env.time_context():
+            sim.outlet._webhooks._portraits.url_of(speaker.portrait)
+        await sim.finish_uploads()
 
 
 def skip_ahead(sim, seconds):
@@ -34,14 +50,15 @@ def skip_ahead(sim, seconds):
 
 
 async def test_each_face_is_uploaded_once_and_the_one_webhook_is_never_edited(open_sim):
-    for speaker in (HAPPY, ANGRY, PLAIN, HAPPY):
+    for speaker in (HAPPY, ANGRY, PLAIN, HAPPY, ANGRY):
         await open_sim.send("Hello.", speaker=speaker)
     await open_sim.restart()
-    await open_sim.send("Hello.", speaker=ANGRY)
-    assert worn(open_sim) == [0, 1, None, 0, 1]
+    for speaker in (HAPPY, ANGRY):
+        await open_sim.send("Hello.", speaker=speaker)
+    assert worn(open_sim) == [None, None, None, 0, 1, None, 1]
     assert (len(open_sim.env.backend.webhooks), open_sim.requests("PATCH")) == (1, [])
-    for upload in open_sim.requests("POST", "/emojis"):
-        assert Image.open(io.BytesIO(base64.b64decode(upload.json["image"].partition(",")[2]))).width == 128
+    for each in open_sim.requests("POST", "/emojis"):
+        assert Image.open(io.BytesIO(base64.b64decode(each.json["image"].partition(",")[2]))).width == 128
 
 
 async def test_replies_at_the_same_time_keep_their_own_faces(open_sim):
@@ -51,6 +68,7 @@ async def test_replies_at_the_same_time_keep_their_own_faces(open_sim):
             async for each in open_sim.outlet.send(Outbound(open_sim.address(), text, text, speaker=speaker))
         ]
 
+    await upload(open_sim, HAPPY, ANGRY)
     with open_sim.env.time_context():
         await asyncio.gather(send("a", HAPPY), send("b", ANGRY), send("c", HAPPY), send("d", ANGRY))
     faces = dict(zip((each.content for each in open_sim.said()), worn(open_sim), strict=True))
@@ -58,7 +76,7 @@ async def test_replies_at_the_same_time_keep_their_own_faces(open_sim):
 
 
 async def test_a_new_face_is_not_drawn_under_the_one_before(open_sim):
-    sim = open_sim
+    await upload(sim := open_sim, HAPPY, ANGRY)
     await sim.sam.send(sim.general, "Luna?")
     for speaker in (HAPPY, HAPPY, ANGRY, ANGRY, PLAIN):
         await sim.answer("Hello.", speaker=speaker)
@@ -71,6 +89,7 @@ async def test_a_new_face_is_not_drawn_under_the_one_before(open_sim):
 
 
 async def test_a_draft_keeps_its_face_and_becomes_the_reply(open_sim):
+    await upload(open_sim, HAPPY, ANGRY)
     await open_sim.sam.send(open_sim.general, "Luna?")
     draft = await open_sim.draft("One.", speaker=HAPPY)
     await open_sim.send("Go away.", speaker=ANGRY)
@@ -80,23 +99,40 @@ async def test_a_draft_keeps_its_face_and_becomes_the_reply(open_sim):
 
 @pytest.mark.parametrize(("method", "status"), [("GET", 403), ("POST", 400), ("POST", 503)])
 async def test_a_failed_upload_costs_only_the_face_and_is_tried_again_later(open_sim, method, status):
-    await open_sim.send("Hello.", speaker=ANGRY)
+    await upload(open_sim, ANGRY)
     open_sim.env.inject_error(method, "/applications/*/emojis", status=status)
     for speaker in (HAPPY, HAPPY, ANGRY, CARING):
         await open_sim.send("Hello.", speaker=speaker)
     assert open_sim.said()[-1].content == "**Luna**\nHello."  # not under an avatar that may be laughing
     skip_ahead(open_sim, portraits.PAUSE_AFTER_FAILURE)
+    for _ in range(2):
+        await open_sim.send("Hello.", speaker=HAPPY)
+    assert worn(open_sim) == [None, None, 0, None, None, 1]
+
+
+async def test_no_reply_waits_for_discord_to_list_or_take_a_portrait(open_sim):
+    await upload(open_sim, ANGRY)
+    skip_ahead(open_sim, portraits.LIST_AGAIN_AFTER)
+    async with open_sim.outlet._webhooks._portraits._lock:
+        for speaker in (HAPPY, ANGRY):
+            message = Outbound(open_sim.address(), "Hello.", speaker.name, speaker=speaker)
+            with open_sim.env.time_context():
+                assert [each async for each in open_sim.outlet.send(message)]
+    await open_sim.finish_uploads()
     await open_sim.send("Hello.", speaker=HAPPY)
-    assert worn(open_sim) == [0, None, None, 0, None, 1]
+    assert worn(open_sim) == [None, 0, 1]
 
 
-async def test_a_slow_upload_serves_the_next_reply(open_sim, monkeypatch):
-    store = portraits.Portraits(open_sim.env.bot)
-    monkeypatch.setattr(portraits, "MAX_WAIT_SECONDS", 0)
-    async with store._lock:
-        assert await store.url_of(HAPPY.portrait) is None
-    await asyncio.gather(*store._uploads.values())
-    assert await store.url_of(HAPPY.portrait)
+@pytest.mark.parametrize(
+    "portrait",
+    [picture((100, 100)) + b"x" * 900_000, noise(320)],
+    ids=["padded", "noise"],
+)
+async def test_an_upload_is_within_discords_limits(open_sim, portrait):
+    await upload(open_sim, replace(PLAIN, portrait=portrait))
+    (sent,) = open_sim.requests("POST", "/emojis")
+    assert re.fullmatch(r"\w{2,32}", sent.json["name"], re.ASCII)
+    assert len(sent.json["image"]) < 256 * 1024
 
 
 async def test_a_deleted_portrait_is_uploaded_again(open_sim):
@@ -121,6 +157,8 @@ async def test_a_whole_conversation_shows_each_persons_own_mood(make_world):
     world = await make_world(connected=False)
     async with simulated(world.harness, reads_messages=True) as sim:
         world.clock.now = sim.env.now().timestamp()
+        faces = (world.services.personas.portrait("luna", each) for each in ("content", "neutral", "caring"))
+        await upload(sim, *(replace(PLAIN, portrait=each) for each in faces))
         insult, plain = appraisal("frustrated", "insult", intensity=3), appraisal()
         world.model.appraisals.extend([plain, insult, plain, appraisal("sad", "sharing")])
         for member, text in [

@@ -25,7 +25,8 @@ async def tour(sim):
         draft = await sim.draft("One.", speaker=speaker)
         await sim.draft("One. Two.", speaker=speaker, draft=draft)
         await sim.draft("", speaker=speaker, draft=draft)
-    await sim.answer("In a mood.", speaker=replace(LUNA, portrait=picture()))
+    for text in ("While its portrait is uploaded.", "In a mood."):
+        await sim.answer(text, speaker=replace(LUNA, portrait=picture()))
     await sim.answer("With a new face.", speaker=Speaker("luna", "Luna"))
     await sim.answer("As a reply.", key="k" * 23, **EXTRAS)
     await sim.sam.click(thread.last_message, label="Yes")
@@ -72,5 +73,5 @@ async def test_requests_follow_the_specification(open_sim, shared, unpaced):
         "bulk_set_application_commands", "create_dm", "create_interaction_response", "create_message",
         "create_webhook", "execute_webhook", "update_original_webhook_message",
         "update_message", "delete_message", "update_webhook_message", "delete_webhook_message",
-        "list_guild_emojis", "add_my_message_reaction",
+        "list_guild_emojis", "add_my_message_reaction", "create_application_emoji",
     }  # fmt: skip

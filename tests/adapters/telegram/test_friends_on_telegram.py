@@ -1,5 +1,7 @@
 """`/top` and `/vouch` through a loopback Telegram, the real library and the harness."""
 
+from bot.commands.mood_card import drawing
+from tests.support.fakes import appraisal
 from tests.support.telegram_markup import entities_seen
 from tests.support.telegram_server import BOT_NAME, user
 from tests.support.world import GROUP as ADDRESS
@@ -48,3 +50,22 @@ async def test_a_vouch_is_a_reply(telegram, world, ask, settled):
     answer = await ask(SAM, "/vouch", chat=GROUP, reply_to=theirs)
     assert "Vouched for Kim: the grudge is softer. Your score -10, now +60." in answer.text
     assert "(-42)" in (await ask(KIM, "/mood")).text
+
+
+async def test_a_mood_card_in_the_group_wears_the_face_and_lets_a_friend_vouch(
+    telegram, world, ask, monkeypatch
+):
+    monkeypatch.setattr(drawing, "draw", lambda card: card.avatar)
+    for _ in range(5):
+        world.clock.advance(days=1)
+        await ask(SAM, HELLO, chat=GROUP)
+    await set_score(world, SAM, 70)
+    for _ in range(6):
+        world.model.appraisals.append(appraisal("frustrated", "insult", intensity=3))
+        await ask(KIM, "you are useless")
+    world.clock.advance(1)
+    theirs = telegram.says(user(KIM, "Kim"), "ugh", chat=GROUP)
+    assert "seen no quarrel" in (await ask(SAM, "/vouch", chat=GROUP, reply_to=theirs)).text
+    card = await ask(KIM, "/mood", chat=GROUP)
+    assert card.fields["photo"][1] == world.services.personas.portrait("luna", "cold_war")
+    assert "the cold war is shorter" in (await ask(SAM, "/vouch", chat=GROUP, reply_to=theirs)).text

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from tests.support.cards import card_json
+from tests.support.cards import archive, card_json, picture
 from tests.support.dashboard import MARKUP, TOKEN, free_port, running_dashboard
 from tests.support.fakes import appraisal
 
@@ -104,6 +104,19 @@ async def test_dropping_a_card_and_editing_it(page, world):
         -10,
         0.5,
     )
+
+
+async def test_adding_a_zip_of_sprites(page, world):
+    smile = picture((9, 9))
+    sprites = {"name": "s.zip", "mimeType": "", "buffer": archive({"joy.png": smile, "anger.png": b"?"})}
+    await page.goto("/personas")
+    await page.locator("[type=file]").set_input_files(sprites)
+    await expect(page.get_by_role("status")).to_contain_text("holds pictures, but no character")
+    await page.locator("[name=into]").select_option("luna")
+    await page.locator("[type=file]").set_input_files(sprites)
+    for told in ("Added the portraits to Luna", "Mood portraits: 1", "expressions that are damaged"):
+        await expect(page.get_by_role("status")).to_contain_text(told)
+    assert world.services.personas.portrait("luna", "happy") == smile
 
 
 async def test_saving_an_untouched_form_changes_nothing(page, world):

@@ -74,6 +74,21 @@ def test_a_bad_picture_or_a_link_is_skipped_with_a_note():
     assert [(note[:28], note[-3:]) for note in card.left_out] == [("expressions that are damaged", "(5)")]
 
 
+@pytest.mark.parametrize("kind", ["WEBP", "GIF", "PNG"])
+def test_an_animation_gives_its_first_frame(kind):
+    file, frames = io.BytesIO(), [Image.new("RGB", (40, 60), colour) for colour in ("red", "blue")]
+    frames[0].save(file, kind, save_all=True, append_images=frames[1:], lossless=True)
+    still = Image.open(io.BytesIO(read_card(archive({"joy.png": file.getvalue()}), "s").portraits["happy"]))
+    assert (still.format, still.n_frames, still.size) == ("PNG", 1, (40, 40))
+    assert still.convert("RGB").getpixel((9, 9)) == (255, 0, 0)
+
+
+def test_sixteen_bits_of_grey_do_not_turn_white():
+    Image.new("I;16", (40, 40), 100 * 257).save(file := io.BytesIO(), "PNG")
+    portrait = read_card(archive({"joy.png": file.getvalue()}), "s.zip").portraits["happy"]
+    assert Image.open(io.BytesIO(portrait)).getpixel((9, 9)) == (100, 100, 100)
+
+
 def test_only_a_few_of_many_pictures_are_opened():
     card = read_card(archive({f"joy-{n}.png": b"junk" for n in range(500)} | {"anger.png": ANGER}), "s.zip")
     assert [note.rpartition(" ")[2] for note in card.left_out] == ["(2)", "(498)"]

@@ -50,17 +50,17 @@ _History = list[tuple[ChatMessage, _Notes | None]]
 
 
 class CueLog:
-    """The notes of recent turns. It is kept in memory, like the model's cache that it serves."""
+    """Each persona's notes of recent turns. It is kept in memory, like the model's cache that it serves."""
 
     def __init__(self) -> None:
-        self._notes: dict[int, _Notes] = {}
+        self._notes: dict[tuple[str, int], _Notes] = {}
 
-    def of(self, turn: int) -> _Notes | None:
-        return self._notes.get(turn)
+    def of(self, persona_id: str, turn: int) -> _Notes | None:
+        return self._notes.get((persona_id, turn))
 
-    def keep(self, turn: int, notes: _Notes) -> None:
+    def keep(self, persona_id: str, turn: int, notes: _Notes) -> None:
         if turn:
-            self._notes[turn] = notes
+            self._notes[persona_id, turn] = notes
         if len(self._notes) > TURNS_KEPT:
             self._notes.pop(next(iter(self._notes)), None)
 
@@ -121,14 +121,14 @@ def cued_prompt(
         scene.reply_language,
         scene.now,
     )
-    log.keep(scene.turn, notes)
+    log.keep(scene.persona.id, scene.turn, notes)
     latest = ChatMessage("user", paragraphs(notes.around(said, standing, passing), ending), pictures)
     return [start, *earlier, latest]
 
 
 def _earlier(scene: Scene, log: CueLog, standing: Mapping[int, str], line_tokens: int) -> _History:
     """The history as the model has read it, each message with the notes that are in it."""
-    turns: dict[int, _Notes | None] = {line.turn: log.of(line.turn) for line in scene.history}
+    turns = {line.turn: log.of(scene.persona.id, line.turn) for line in scene.history}
     cued: _History = []
     for line, mark, message in earlier_messages(_from_a_member(scene), scene, line_tokens):
         notes, is_own = turns.pop(line.turn, None), message.role == "assistant"

@@ -85,6 +85,15 @@ async def test_a_small_model_is_shown_the_first_reply_too(world, asker):
     assert AFTER_OTHERS in second
 
 
+async def test_a_small_model_is_not_shown_the_notes_meant_for_another_persona(world, asker):
+    world.model.profile = Profile("small", 2048, is_embedded=True)
+    await answers(asker, "Luna, how was your day?")
+    await answers(asker, BOTH)
+    await answers(asker, "Thorn, are you sure?")
+    first, last = world.model.prompts()[1], world.model.prompts()[-1]
+    assert (OTHERS_FOLLOW in first, OTHERS_FOLLOW in last) == (True, False)
+
+
 async def test_neither_writes_the_others_lines_nor_repeats_them(world, asker):
     world.model.replies.extend(["The bear.\nThorn: The shark.", "The bear.", "The shark.\nLuna: Fine."])
     assert [each.text for each in await answers(asker, BOTH)] == ["The bear.", "The shark."]

@@ -193,6 +193,7 @@ class _Writer:
             temperature,
             lead_in=begun,
             on_text=on_text,
+            is_background=self.decision.is_remark,
         )
 
     def _clean(self, completion: Completion) -> Draft | None:

@@ -60,6 +60,11 @@ class Streamed:
         return Completion(text, tokens=20)
 
 
+def _is_summary(request):
+    """An uninvited remark is written in the background too, but streams as any reply does."""
+    return request.is_background and request.on_text is None
+
+
 class FakeModel:
     """Queue answers or errors in `appraisals`, `replies` and `summaries`. Clear `gate` to hold calls up."""
 
@@ -79,7 +84,7 @@ class FakeModel:
         self.requests.append(request)
         self.called.set()
         await self.gate.wait()
-        if request.is_background:
+        if _is_summary(request):
             answer = self.summaries.popleft() if self.summaries else "They have chatted about this and that."
         elif request.schema:
             answer = self.appraisals.popleft() if self.appraisals else appraisal()
@@ -93,9 +98,7 @@ class FakeModel:
 
     def prompts(self, *, appraisals=False):
         """The whole text of each reply prompt, or of each appraisal prompt."""
-        wanted = (
-            each for each in self.requests if bool(each.schema) == appraisals and not each.is_background
-        )
+        wanted = (each for each in self.requests if bool(each.schema) == appraisals and not _is_summary(each))
         return ["\n".join(message.text for message in request.messages) for request in wanted]
 
     def _fresh_reply(self):

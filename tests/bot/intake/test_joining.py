@@ -123,6 +123,7 @@ async def test_the_prompt_holds_the_room_and_nothing_private(lounge, profile):
     prompt = lounge.model.prompts()[-1]
     assert all(each in prompt for each in (MOON, "power cut", "Nobody asked you"))
     assert not any(each in prompt for each in ("spy", "bees", "one question"))
+    assert lounge.model.requests[-1].is_background  # so the embedded model lets a real reply go first
 
 
 async def test_a_question_waits_for_people_first(lounge):

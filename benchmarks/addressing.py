@@ -1,13 +1,9 @@
 """How well a name that is spoken to is told from one that is only spoken of.
 
-    python -m benchmarks.addressing [--mistakes]
-
-The baseline is the rule of the first release, which answered nearly any use of a name.
+python -m benchmarks.addressing [--mistakes]
 """
 
-import re
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 from bot.core.word_lists import read_lists
@@ -17,8 +13,6 @@ NAMES = {
     "Luna": "luna", "Sage": "sage", "Thorn": "thorn", "Ziggy": "ziggy", "Captain Vega": "vega", "Cap": "vega",
     "小月": "xiaoyue", "Мира": "mira", "ミク": "miku",
 }  # fmt: skip
-
-Rule = Callable[[str], tuple[str, ...]]
 
 
 def examples(name: str) -> list[tuple[str, tuple[str, ...]]]:
@@ -31,30 +25,20 @@ def examples(name: str) -> list[tuple[str, tuple[str, ...]]]:
     ]
 
 
-def current(text: str) -> tuple[str, ...]:
+def addressees(text: str) -> tuple[str, ...]:
     return called(text, {name.lower(): owner for name, owner in NAMES.items()})
 
 
-def baseline(text: str) -> tuple[str, ...]:
-    greeting = r"(?:hey|hi|hello|yo|ok|okay|morning|good \w+|你好|嗨|喂)[\s,，]*"
-    strict = rf"(?i:^{greeting}@?NAME|^@NAME|^NAME ?(?:[,:!?，：！？]|$)|[,，] ?NAME[.!?。！？ ]{{0,9}}$)"
-    for pattern in (strict, r"NAME|(?i:^NAME|NAME[!?！？]{1,9}$)"):
-        for name, owner in NAMES.items():
-            if re.search(pattern.replace("NAME", rf"(?<![A-Za-z0-9]){name}(?![A-Za-z0-9])"), text):
-                return (owner,)
-    return ()
-
-
-def report(name: str, rule: Rule) -> None:
+def report(name: str) -> None:
     """An answer is right if the persona who answers first was addressed."""
-    results = [(text, wanted, rule(text)) for text, wanted in examples(name)]
+    results = [(text, wanted, addressees(text)) for text, wanted in examples(name)]
     right = sum(bool(found) and found[0] in wanted for _, wanted, found in results)
     answered, addressed = (sum(bool(result[column]) for result in results) for column in (2, 1))
     print(
-        f"{name} ({len(results)}), {rule.__name__}: precision {right}/{answered} ({right / answered:.0%}), "
+        f"{name} ({len(results)}): precision {right}/{answered} ({right / answered:.0%}), "
         f"recall {right}/{addressed} ({right / addressed:.0%})"
     )
-    if rule is current and "--mistakes" in sys.argv:
+    if "--mistakes" in sys.argv:
         for text, wanted, found in results:
             if found != wanted:
                 print(f"    {text!r}: {found}, not {wanted}")
@@ -62,5 +46,4 @@ def report(name: str, rule: Rule) -> None:
 
 if __name__ == "__main__":
     for each in ("tuning", "held_out"):
-        report(each, baseline)
-        report(each, current)
+        report(each)

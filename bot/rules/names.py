@@ -1,8 +1,8 @@
 """Whether a name is spoken to, as in "thanks luna", or only spoken of, as in "Luna Snow is broken".
 
-A name is spoken to when the sentence is complete without it. English and Chinese are judged by the words on
-either side, which `names.txt` lists. Other languages are judged by punctuation alone. Each name is judged
-from a fixed number of characters around it, so the time taken is linear.
+Being ignored is the worse fault. So a name that opens or ends a clause is spoken to, unless the words beside
+it, which `names.txt` lists, make it a subject, an object or part of a longer name. Each name is judged from a
+fixed number of characters around it, so the time taken is linear.
 """
 
 import re
@@ -26,6 +26,8 @@ _NOT_SAID = (
     r"|\"[^\"\n]*\"|“[^“”]*”|「[^「」]*」|«[^«»]*»|(?<!\w)'[^'\n]{1,200}'(?!\w)"
 )
 _BREAK = r"([,，、]|[.!?;:\n…()。！？；：~～—–¿¡،؟]+|\s-+\s)"
+_ACTION = re.compile(rf"(?:^|\s)[*_](?:(?:\w+ly )?[a-z][a-z]+s |[{_UNSPACED}])[^*_\n]*$", re.IGNORECASE)
+"""The start of something acted out, as in "*hugs Luna*"."""
 _COMMAS = (",", "，", "、")
 _AND = r"(?:,? (?:and|or|&|\+) | ?[,，、/和跟与] ?| (?=@))"
 _SAME = str.maketrans("妳謝嗎麼幫請講說們覺對見別給個來", "你谢吗么帮请讲说们觉对见别给个来", "'’")
@@ -44,8 +46,11 @@ class _Side:
     last_mark: str
 
 
-def called(text: str, names: Mapping[str, str]) -> tuple[str, ...]:
-    """Who is spoken to, in the order named. `names` gives the owner of each name, in lower case."""
+def called(text: str, names: Mapping[str, str], *, are_ordinary: bool = False) -> tuple[str, ...]:
+    """Who is spoken to, in the order named. `names` gives the owner of each name, in lower case.
+
+    With `are_ordinary`, any of them may be an everyday word, as "sage" is.
+    """
     if not (present := _present(text, names)):
         return ()
     one, several = _name_patterns(present)
@@ -58,7 +63,7 @@ def called(text: str, names: Mapping[str, str]) -> tuple[str, ...]:
         for first, last in ((0, len(each)), (0, 1), (len(each) - 1, len(each)))[: 3 if each[1:] else 1]:
             left, right = run[0][: each[first].start()], run[0][each[last - 1].end() :]
             is_set_off = not (left or right) or left.rstrip().endswith(_COMMAS) or right.startswith(_COMMAS)
-            if is_set_off and _is_spoken_to(before + left, each[first][0], right + after):
+            if is_set_off and _is_spoken_to(before + left, each[first][0], right + after, are_ordinary):
                 found += [names[present[(name.lastindex or 1) - 1]] for name in each[first:last]]
                 break
     return tuple(dict.fromkeys(found))
@@ -90,45 +95,47 @@ def _opens_a_sentence(words: str) -> bool:
     return matches(r"^(?:<filler> ?){0,3}(?:<you>|<question>|<request>|<statement>|<greeting>)", words)
 
 
-def _is_spoken_to(text_before: str, name: str, text_after: str) -> bool:
+def _is_spoken_to(text_before: str, name: str, text_after: str, is_ordinary: bool) -> bool:
+    if _ACTION.search(text_before) and re.search("[*_]", text_after):
+        return True
     if re.search(r"[#/\\=]$|\w[-.@]$", text_before[-2:]) or re.match(r"['’]s\b|[-./@=]\w|\(\)", text_after):
         return False  # part of an address, a file's name or a longer word
     if name.startswith("@"):
         return True
     before, after = _side(text_before, step=-1), _side(text_after, step=1)
-    is_question = "?" in after.mark or "？" in after.mark
-    is_first = matches(r"^(?:<filler> ?){0,3}$", before.words)
-    is_greeted = matches(r"^(?:(?:<filler>|<greeting>) ?){0,3}<greeting>$", before.words)
-    if matches(r"^(?:<trailing> ?){0,3}$", after.words):
-        if is_first:
-            return bool(before.words) or not _is_listed_or_explained(before, after)
-        return is_greeted or _is_complete_remark(before.words)
-    goes_on = _opens_a_sentence(after.words) or (is_question and matches("^<maybe_question>", after.words))
-    if matches("^(?:and|or) ", after.words) or (matches("^<about>", after.words) and not goes_on):
+    is_first = matches(r"^(?:(?:<filler>|<greeting>) ?){0,4}$", before.words)
+    is_last = matches(r"^(?:<trailing> ?){0,3}$", after.words)
+    is_ordinary = is_ordinary or matches("^<ordinary>$", name.lower())
+    if is_first and is_last:
+        return bool(before.words) or not _is_listed_or_explained(before, after)
+    if is_first:
+        has_surname = re.match(r" [A-Z][a-z]", text_after) is not None
+        needs_a_sign = has_surname or (is_ordinary and not matches("<greeting>$", before.words))
+        return _stands_without_subject(after, needs_a_sign=needs_a_sign)
+    if not (is_last or matches("^(?:<you>|<question>|<statement>)", after.words)):
         return False
-    if is_greeted:
-        return goes_on or not re.match(r" [A-Z][a-z]", text_after)  # a surname
-    if is_first or before.words == "no":
-        is_half_a_noun = matches("^<request> (?:is|was|are) ", after.words)  # as in "cap rate is low"
-        return (goes_on and not is_half_a_noun) or matches("^<remark>$|yes or no$", after.words)
-    return _is_complete_remark(before.words) and matches("^(?:<you>|<question>|<statement>)", after.words)
+    return _stands_without_object(before.words, needs_a_sign=is_ordinary and name.islower())
 
 
-def _is_complete_remark(words: str) -> bool:
-    """Whether it is said to someone, and has no room left for the name as its object."""
-    if matches(r"^(?:<filler> ?){0,3}<remark>$", words):
-        return True
-    if re.search(f"[{_UNSPACED}]$", words):
-        return matches("<you>", words) and matches("<particle>$", words)
-    if matches("<open_ending>$", words):
-        return True
-    if matches("<takes_object>$", words):
+def _stands_without_subject(clause: _Side, *, needs_a_sign: bool) -> bool:
+    """Whether the clause after a name is whole without it. With `needs_a_sign`, a doubt means no."""
+    words, is_question = clause.words, bool(re.search("[?？]", clause.mark))
+    if matches("^(?:and|or|<request> (?:is|was|are)) ", words):  # "Luna and I", "cap rate is low"
         return False
-    # Any unknown word may be a verb with the name as its object.
-    if matches("<you_and_a_verb>$", words):
-        return matches("<needs_no_object>$", words)
-    is_request = matches(r"^(?:<filler> ?){0,3}(?:<greeting> for|<request> (?:me|us|it))", words)
-    return is_request or matches("<you>", words) or (_opens_a_sentence(words) and matches("<ending>$", words))
+    if _opens_a_sentence(words) or matches("^<remark>$", words):
+        return True
+    if is_question and matches("^<maybe_question>", words):
+        return True
+    return words.isascii() and not (needs_a_sign or matches(r"^(?:<adverb> )*<about>|^\w+ <verb>", words))
+
+
+def _stands_without_object(words: str, *, needs_a_sign: bool) -> bool:
+    """The same for the clause before a name."""
+    if matches(r"^(?:<filler> ?){0,3}<remark>$|<complete>$", words):
+        return True
+    if not words.isascii() or matches(r"(?:<takes_object>|<before_verb>(?: <adverb>)* \w+)$", words):
+        return False
+    return not needs_a_sign or _opens_a_sentence(words) or matches("<you>|<ending>$", words)
 
 
 def _is_listed_or_explained(before: _Side, after: _Side) -> bool:
@@ -172,7 +179,7 @@ def _name_patterns(names: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[
     each = (
         (f"(?<!{_LETTER})" if re.match(_LETTER, name) else "")
         + re.escape(name)
-        + (f"(?:{re.escape(name[-1])}{{2,20}})?(?!{_LETTER})" if re.match(_LETTER, name[-1]) else "")
+        + (f"(?:{re.escape(name[-1])}{{2,20}})?(?!_?(?!_){_LETTER})" if re.match(_LETTER, name[-1]) else "")
         for name in names
     )
     one = "@?(?:{})".format("|".join(f"({pattern})" for pattern in each))
@@ -182,13 +189,16 @@ def _name_patterns(names: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[
 @cache
 def _compiled(template: str) -> re.Pattern[str]:
     """On first use, to keep start-up quick."""
+    # With ASCII word boundaries, an English word may stand right beside a Chinese character.
+    return re.compile(_expanded(template), re.ASCII)
 
+
+def _expanded(template: str) -> str:
     def any_entry(name: re.Match[str]) -> str:
         entries = (rf"\b(?:{entry})\b" if entry.isascii() else entry for entry in _lists()[name[1]])
-        return f"(?:{'|'.join(entries)})"
+        return _expanded(f"(?:{'|'.join(entries)})")
 
-    # With ASCII word boundaries, an English word may stand right beside a Chinese character.
-    return re.compile(re.sub(r"<(\w+)>", any_entry, template), re.ASCII)
+    return re.sub(r"<(\w+)>", any_entry, template)
 
 
 @cache

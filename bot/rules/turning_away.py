@@ -3,46 +3,36 @@
 import re
 from collections.abc import Iterable
 
-from bot.rules.names import (
-    NEARBY,
-    called,
-    matches,
-    without_quotations,
-    words_of,
-)
+from bot.rules.names import NEARBY, called, matches, without_quotations, words_of
 
 MAX_CHARACTERS = 1000
-_THE_ROOM = dict.fromkeys(
-    (
-        "guys",
-        "everyone",
-        "everybody",
-        "folks",
-        "lads",
-        "大家",
-        "各位",
-        "兄弟们",
-        "姐妹们",
-        "朋友们",
-        "家人们",
-    ),
-    "room",
-)
+_THE_ROOM = (
+    "guys", "everyone", "everybody", "folks", "lads", "大家", "各位", "兄弟们", "姐妹们", "朋友们", "家人们",
+)  # fmt: skip
 _OPENS_WITH_A_WORD = re.compile(
     r"(?:(?:hey|hi|yo|oi) )?([^\W\d_]{2,20}) ?[,:] (.*)", re.IGNORECASE | re.DOTALL
 )
 
 
 def calls_member(text: str, names: Iterable[str]) -> bool:
-    """Whether it speaks to someone who has one of these names."""
-    return bool(called(text, dict.fromkeys(_forms_of(names), "member")))
+    """Whether it speaks to someone who has one of these names. "Big Dave" must not take "big day today"."""
+    return _calls(text, _forms_of(names))
 
 
-def turns_away(text: str, members: Iterable[str]) -> bool:
-    """Whether it calls the room, one of these members, or what can only be somebody's name."""
+def turns_away(text: str, members: Iterable[str], *, several_answered: bool = False) -> bool:
+    """Whether it calls the room, one of these members, or what can only be somebody's name.
+
+    When several personas have answered, "you guys" means them.
+    """
     text = without_quotations(text[:MAX_CHARACTERS]).strip()
-    is_for_the_room = matches("<asks_the_room>", words_of(text)) or called(text, _THE_ROOM)
-    return bool(is_for_the_room) or calls_member(text, members) or _opens_with_a_name(text[:NEARBY])
+    words = words_of(text)
+    if not several_answered and (matches("<to_several>", words) or _calls(text, _THE_ROOM)):
+        return True
+    return matches("<to_anyone>", words) or calls_member(text, members) or _opens_with_a_name(text[:NEARBY])
+
+
+def _calls(text: str, names: Iterable[str]) -> bool:
+    return bool(called(text, dict.fromkeys(names, "member"), are_ordinary=True))
 
 
 def _forms_of(names: Iterable[str]) -> set[str]:

@@ -2,33 +2,42 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.addressing import current, examples
+from benchmarks.addressing import addressees, examples
 from bot.rules import names
 from bot.rules.names import called, named
 from bot.rules.turning_away import turns_away
 
 KNOWN_MISTAKES = [
     "what's our heading captain vega",
+    "aye aye cap",
     "sage green or navy?",
     "luna you-know-who and I went out",
+    "Luna ist heute komisch",
+    "no cap",
+    "I named my save file Luna",
+    "between Luna and Sage I'd go with Sage",
+    "I'd rank them Thorn, Sage, Luna",
+    "Ich mag Luna",
+    "they killed off Captain Vega",
+    "roast chicken with crispy sage",
 ]
 
 
 def test_the_examples_that_it_was_tuned_on():
-    assert [text for text, wanted in examples("tuning") if current(text) != wanted] == KNOWN_MISTAKES
+    assert [text for text, wanted in examples("tuning") if addressees(text) != wanted] == KNOWN_MISTAKES
 
 
 def test_the_published_figures():
-    results = [(wanted, current(text)) for text, wanted in examples("held_out")]
+    results = [(wanted, addressees(text)) for text, wanted in examples("held_out")]
     answered = [found[0] in wanted for wanted, found in results if found]
-    assert (sum(answered), len(answered), sum(bool(wanted) for wanted, _ in results)) == (37, 39, 50)
+    assert (sum(answered), len(answered), sum(bool(wanted) for wanted, _ in results)) == (43, 50, 50)
 
 
 @pytest.mark.parametrize(
     "text", ["did you break luna", "can you summon luna", "Luna and I are friends", "hey luna is down again"]
 )
 def test_a_name_that_the_sentence_needs_is_not_called(text):
-    assert current(text) == ()
+    assert addressees(text) == ()
 
 
 @pytest.mark.parametrize("name", ["R2-D2", "Dr. Who?", "Zoë", "C++", "루나", "(unit)", "🌙"])
@@ -56,7 +65,7 @@ def test_whoever_is_called_is_named(pieces):
 def test_a_flood_of_names_is_judged_in_a_few_short_pieces(monkeypatch):
     lengths, matches = [], names.matches
     monkeypatch.setattr(names, "matches", lambda *given: lengths.append(len(given[1])) or matches(*given))
-    current(("哈" * 500 + "x luna ") * 500)
+    addressees(("哈" * 500 + "x luna ") * 500)
     assert len(lengths) < 20 * names.MAX_PLACES
     assert max(lengths) <= names.NEARBY
 
@@ -82,7 +91,8 @@ def test_words_for_somebody_else(text):
         "what do you make of Alex?", "that's all", "thanks, you are right", 'he said "guys, look"',
         "Bueno, no estoy muy seguro", "对了，你喜欢猫吗", "ok what now", "I hate people",
         "we are just friends", "can you chat", "is that all",
+        "big day today", "they are good guys", "what do you think of those guys",
     ],
 )  # fmt: skip
 def test_words_that_go_on_with_the_persona(text):
-    assert not turns_away(text, ["Alex Kim", "ok boomer", "The Rock"])
+    assert not turns_away(text, ["Alex Kim", "ok boomer", "The Rock", "Big Dave"])

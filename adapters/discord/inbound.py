@@ -60,8 +60,7 @@ def from_message(message: discord.Message, channel: object, own_id: int) -> Inbo
         quote=_quote_in(message, reply, own_id) if reply else None,
         forward=_forward_in(message, own_id),
         room=room_of(message.guild, channel),
-        mentions=_others_mentioned(message, own_id),
-    )
+    ).mentioning(_others_mentioned(message, own_id))
     return inbound if address.in_group else _as_typed_command(inbound)
 
 
@@ -150,15 +149,16 @@ def _addresses_the_bot(message: discord.Message, own_id: int) -> bool:
     )
 
 
-def _others_mentioned(message: discord.Message, own_id: int) -> tuple[str, ...]:
-    """Read from the text, since it is meant for them whether or not the sender may ping them."""
-    answered = message.reference.resolved if message.reference else None
-    users = [answered.author.id] if isinstance(answered, discord.Message) and not answered.webhook_id else []
-    others = [str(each) for each in users + message.raw_mentions if each not in (own_id, message.author.id)]
+def _others_mentioned(message: discord.Message, own_id: int) -> list[tuple[str, str]]:
+    """Ids and names. They are read from the text, whether or not the sender may ping them."""
+    answered, names = message.reference.resolved if message.reference else None, _names_in(message)
+    users = [(each, names.get(each, "")) for each in message.raw_mentions]
+    if isinstance(answered, discord.Message) and not answered.webhook_id:
+        users.insert(0, (answered.author.id, answered.author.display_name))
+    others = [(str(each), name) for each, name in users if each not in (own_id, message.author.id)]
     roles = (message.guild.get_role(each) if message.guild else None for each in message.raw_role_mentions)
-    if _EVERYONE.search(message.content) or not all(_is_own_role(role, own_id) for role in roles):
-        others.append(EVERYONE)
-    return tuple(dict.fromkeys(others))
+    others += [(EVERYONE, role.name if role else "") for role in roles if not _is_own_role(role, own_id)]
+    return [*others, (EVERYONE, "")] if _EVERYONE.search(message.content) else others
 
 
 def _is_own_role(role: discord.Role | None, own_id: int) -> bool:

@@ -71,8 +71,7 @@ def _message(message: Message, me: User, room: Room) -> Inbound | None:
         quote=quote_in(message, replied),
         album=message.media_group_id or "",
         room=room,
-        mentions=_others_mentioned(message, me),
-    )
+    ).mentioning(_others_mentioned(message, me))
     if forward := forward_in(message, inbound.text):
         return replace(inbound, text="", attachments=(), forward=forward)
     # A command that was written as code is only being talked about.
@@ -175,17 +174,17 @@ def _is_mention_of(me: User, entity: MessageEntity, text: str) -> bool:
     return entity.user == me or (entity.type == MessageEntity.MENTION and text.lower() == me.name.lower())
 
 
-def _others_mentioned(message: Message, me: User) -> tuple[str, ...]:
-    """A channel's post is nobody's, and a forwarded message's mentions are not the sender's."""
+def _others_mentioned(message: Message, me: User) -> list[tuple[str, str]]:
+    """Ids and names. A channel's post is nobody's, and a forward's mentions are not the sender's."""
     replied, found = _replied_to(message), []
     if replied and not replied.is_automatic_forward and (author := replied.sender_chat or replied.from_user):
-        found.append(str(author.id))
+        found.append((str(author.id), author.full_name or ""))
     for entity, text in ({} if message.forward_origin else _entities(message)).items():
         if entity.user or entity.type == MessageEntity.MENTION:
-            found.append(str(entity.user.id) if entity.user else text.lower())
+            found.append((str(entity.user.id), text) if entity.user else (text.lower(), ""))
     present = [each for each in (me, message.sender_chat or message.from_user) if each]
     own = {name for each in present for name in (str(each.id), f"@{each.username}".lower())}
-    return tuple(each for each in dict.fromkeys(found) if each not in own)
+    return [(each, name) for each, name in found if each not in own]
 
 
 def _text_without(message: Message, entities: list[MessageEntity]) -> str:

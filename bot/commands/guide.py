@@ -32,7 +32,7 @@ async def show_help(call: Call) -> Answer:
     if call.address.in_group and call.server.is_moderator(call.sender):
         groups[mark("For moderators")] = [each for each in rest if each.for_moderators]
     opening = (
-        call.text("Just talk to me: here, mention me or reply to me.")
+        call.text("Just talk to me: here, mention me, reply to me or call me by name.")
         if call.address.in_group
         else call.text("Just talk to me.")
     )

@@ -1,8 +1,8 @@
 """All that crosses the adapter boundary: `Inbound` one way, `Outbound` the other."""
 
-from collections.abc import AsyncIterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol, runtime_checkable
+from collections.abc import AsyncIterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Protocol, Self, runtime_checkable
 
 from bot.core.place import DM, Place
 
@@ -128,8 +128,15 @@ class Inbound:
 
     Telegram gives no id for an `@username`, so that stands in its place, in lower case.
     """
+    mentioned_names: tuple[str, ...] = ()
+    """What those members and roles are called, since a persona may be called the same. Not stored either."""
     is_unaddressed: bool = False
     """Set on admission, if it is only presumed to be for the persona, as a follow-up is."""
+
+    def mentioning(self, others: Sequence[tuple[str, str]]) -> Self:
+        """Each is an id and a name, which is empty if it is not known."""
+        ids = tuple(dict.fromkeys(each for each, _ in others))
+        return replace(self, mentions=ids, mentioned_names=tuple(name for _, name in others if name))
 
 
 @dataclass(frozen=True)

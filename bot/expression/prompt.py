@@ -34,7 +34,9 @@ def reply_prompt(
         opening = crisis_sheet(profile, scene).opening
     elif decision.route in REFLEX_ROUTES:
         opening = character_sheet(profile, scene, (), in_brief=True).opening
-        history = history[-REFLEX_LINES:]
+        # The reader never saw the room, so what it found puzzling or tactless may make sense there.
+        overheard = [line for line in history[:-REFLEX_LINES] if line.is_overheard]
+        history = (*(overheard if decision.route != "boundary" else ()), *history[-REFLEX_LINES:])
     else:
         constant, keyed = active_lore(scene, budget)
         sheet = character_sheet(profile, scene, constant)

@@ -51,7 +51,9 @@ async def find_addressee(
         return None
 
     cast, text = Cast.at(services.personas, address, server), inbound.text.strip()
-    called = cast.called_in(_without_members(text, inbound))
+    called = cast.called_in(text, members=inbound.mentioned_names)
+    if address.in_group and is_for_another_bot(text):
+        called, follows = (), ""
     if replied_to and replied_to not in called and len(called) < 2:  # two names leave no doubt
         return Addressed(server, replied_to)
     if called:
@@ -64,18 +66,17 @@ async def find_addressee(
     return Addressed(server, persona_id, is_presumed=True) if persona_id else None
 
 
+def is_for_another_bot(text: str) -> bool:
+    """As "!play jazz" is."""
+    return re.match(r"[/!][a-z]", text, re.IGNORECASE) is not None
+
+
 async def _cried_out_to(services: Services, cast: Cast, text: str) -> str:
     """A cry for help reaches a persona that it names in any way."""
     if not (persona_id := cast.named_in(text)):
         return ""
     reading = await services.readers.read_without_model(text)
     return persona_id if reading.crisis or reading.concern else ""
-
-
-def _without_members(text: str, inbound: Inbound) -> str:
-    """Discord's mention of a member who is called Luna reads "@Luna" too."""
-    by_id = sum(each.isdigit() for each in inbound.mentions)
-    return re.sub(r"@\w+", "@", text) if by_id > bool(inbound.reply_to) else text
 
 
 async def _is_on_allow_list(settings: Settings, db: Connection, inbound: Inbound) -> bool:

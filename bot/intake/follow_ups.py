@@ -12,7 +12,7 @@ from bot.state.cast import Cast
 from bot.state.queue import post_key, written_at
 from bot.state.server_settings import ServerSettings
 from bot.state.services import Services
-from storage import follow_ups, history, turns
+from storage import follow_ups, history, overheard, turns
 from storage.cooldowns import MAX_CLOCK_DIFFERENCE
 from storage.database import Connection
 from storage.follow_ups import Window
@@ -38,8 +38,8 @@ class FollowUps:
         self._names: OrderedDict[tuple[str, str], tuple[str, float]] = OrderedDict()
 
     async def check(self, db: Connection, inbound: Inbound, server: ServerSettings) -> Following:
-        """Where no window is open, this is one read of a primary key's index."""
-        self._note_name(inbound)
+        """Where no window is open, this only reads primary keys."""
+        await self._note_name(db, inbound)
         address, sender = inbound.address, inbound.sender
         if not address.in_group or inbound.command or inbound.button:
             return Following()
@@ -57,9 +57,11 @@ class FollowUps:
             return Following(closes=spoken_to)
         if inbound.album and not inbound.text:  # every part repeats the reply, and only one has the caption
             return Following(persona_id, spoken_to)
-        names = Cast.at(self._services.personas, address, server).names
-        is_hush = hush_in(inbound.text, names) == "only" and not (inbound.mentions or inbound.attachments)
-        if is_hush or await self._has_turned_away(db, inbound, names):
+        cast = Cast.at(self._services.personas, address, server)
+        is_hush = (
+            not (inbound.mentions or inbound.attachments) and hush_in(inbound.text, cast.names) == "only"
+        )
+        if is_hush or await self._has_turned_away(db, inbound, cast):
             return Following(closes=(*spoken_to, own.account_id), is_hush=is_hush)
         return Following(persona_id, spoken_to)
 
@@ -75,8 +77,8 @@ class FollowUps:
         longest = self._services.tables.follow_ups.seconds + (self._services.clock() - at)
         return window.persona_id if 0 < window.until - at <= longest + MAX_CLOCK_DIFFERENCE else ""
 
-    async def _has_turned_away(self, db: Connection, inbound: Inbound, personas: list[str]) -> bool:
-        if inbound.mentioned or calls_member(inbound.text, personas):
+    async def _has_turned_away(self, db: Connection, inbound: Inbound, cast: Cast) -> bool:
+        if inbound.mentioned or cast.called_in(inbound.text, inbound.mentioned_names):
             return False
         if inbound.mentions or (inbound.reply_to and not (inbound.quote and inbound.quote.is_own)):
             return not await turns.by_post(db, post_key(inbound.address.conversation, inbound.reply_to))
@@ -84,16 +86,20 @@ class FollowUps:
             return False
         conversation = inbound.address.conversation
         members = {name for (place, _), (name, _) in self._names.items() if place == conversation}
-        members |= {row["speaker"] for row in await history.recent(db, conversation) if not row["by_persona"]}
-        return turns_away(inbound.text, members - {inbound.sender.name})
+        rows = await history.recent(db, conversation)
+        members |= {row["speaker"] for row in rows if not row["by_persona"]}
+        answered = {row["persona_id"] for row in rows[-2:] if row["by_persona"]}
+        return turns_away(inbound.text, members - {inbound.sender.name}, several_answered=len(answered) > 1)
 
-    def _note_name(self, inbound: Inbound) -> None:
-        names, now, sender = self._names, self._services.clock(), inbound.sender
-        if inbound.command == "forget":
+    async def _note_name(self, db: Connection, inbound: Inbound) -> None:
+        """Whoever mentions the bot needs no note, since the history has their name."""
+        names, now, address, sender = self._names, self._services.clock(), inbound.address, inbound.sender
+        is_talk = address.in_group and not (inbound.command or inbound.button or inbound.mentioned)
+        if inbound.command in ("forget", "overhear"):
             for key in [key for key in names if key[1] == sender.id]:
                 del names[key]
-        elif inbound.address.in_group and not (inbound.command or inbound.button):
-            key = inbound.address.conversation, sender.id
+        elif is_talk and not await overheard.has_opted_out(db, address.platform, sender.id):
+            key = address.conversation, sender.id
             names[key] = sender.name, now
             names.move_to_end(key)
         while names and (len(names) > MAX_NAMES or now - next(iter(names.values()))[1] > NAME_SECONDS):

@@ -1,8 +1,7 @@
 """Keeping, for a short while, a message that was not meant for the bot. Only a listening channel's are."""
 
-import re
-
 from bot.core.messages import Inbound
+from bot.intake.addressing import is_for_another_bot
 from bot.state.queue import key_of, message_key, written_at
 from bot.state.server_settings import ServerSettings, lock_server
 from bot.state.services import Services
@@ -11,7 +10,6 @@ from storage.overheard import Overheard
 
 MAX_CHARACTERS = 500
 MAX_MENTIONS = 20
-_COMMAND = re.compile(r"[/!][a-z]", re.IGNORECASE)
 _GESTURES = {"picture": "*sends a picture*", "voice": "*sends a voice note*"}
 
 
@@ -53,7 +51,7 @@ async def revise_overheard(services: Services, keys: list[str], edited: Inbound 
 def _line_of(inbound: Inbound) -> str:
     """Only the sender's own words: what they quote or forward may be by someone who has opted out."""
     text = inbound.text.strip()
-    if inbound.command or inbound.button or _COMMAND.match(text):  # it may be another bot's command
+    if inbound.command or inbound.button or is_for_another_bot(text):
         return ""
     if len(text) > MAX_CHARACTERS:
         text = f"{text[: MAX_CHARACTERS - 1]}…"

@@ -199,6 +199,8 @@ def _case(profile: Profile, scene: Scene) -> str:
     parts = [f"The character: {_in_brief(scene)}"]
     if scene.romance:
         parts.append("Romance is allowed here, so gentle flirting is NORMAL.")
+    if scene.in_group:  # the reply may be shown overheard talk and the server's note, but the reader is not
+        parts.append("You see only part of this group's talk, so referring to the rest is NORMAL.")
     if scene.history:
         parts.append("Earlier, in a group:" if scene.in_group else "Earlier:")
         start = max(len(scene.history) - MIN_LINES, 0) // HISTORY_JUMP * HISTORY_JUMP

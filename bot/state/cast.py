@@ -1,5 +1,6 @@
 """Which persona answers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -45,9 +46,10 @@ class Cast:
         here = [persona.name for persona in self.personas.values()]
         raise UnknownPersonaError(name, [each for each in nearest if each in here] or here[:5])
 
-    def called_in(self, text: str) -> tuple[str, ...]:
-        """Everyone who is spoken to by name, in the order named, as in "Luna and Thorn, who wins?"."""
-        return called(text, self._ids_by_name)
+    def called_in(self, text: str, members: Iterable[str] = ()) -> tuple[str, ...]:
+        """Everyone who is spoken to by name, in the order named. A name among `members` means the member."""
+        names = self._ids_by_name | {name.lower(): "" for name in members}
+        return tuple(filter(None, called(text, names)))
 
     def named_in(self, text: str) -> str:
         """Who is named at all, even as the herb in "add sage to taste"."""

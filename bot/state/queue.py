@@ -42,7 +42,7 @@ async def enqueue(
         "conversation": inbound.address.conversation,
         "lane": lane,
         "worker": services.database.worker,
-        "inbound": dump(replace(inbound, mentions=())),
+        "inbound": dump(replace(inbound, mentions=(), mentioned_names=())),
         "replies": [dump(reply) for reply in replies] or None,
     }
     return await turns.add(db, **(values | columns))

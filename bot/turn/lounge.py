@@ -14,7 +14,7 @@ from bot.models.tokens import count_tokens
 from bot.models.untrusted import plain_name
 from bot.state.server_settings import load_server
 from bot.state.steps import TurnContext
-from bot.turn.scenes import LoadedScene, history_tokens
+from bot.turn.scenes import LoadedScene, distinct_name, history_tokens
 from storage import history, overheard
 from storage.overheard import Overheard
 
@@ -39,10 +39,8 @@ async def with_lounge(context: TurnContext, loaded: LoadedScene) -> LoadedScene:
         return loaded
 
     # The share is set aside even when it is not used up, so that the history's start stays put.
-    budget, tokens = (
-        Budget(services.meter.model.profile.context_tokens),
-        history_tokens(services, context.persona),
-    )
+    budget = Budget(services.meter.model.profile.context_tokens)
+    tokens = history_tokens(services, context.persona)
     share = min(budget.overheard, tokens // 2) if listens else 0
     note = min(count_tokens(server.note), budget.server_note, tokens // 4)
     loaded = _within(loaded, tokens - share - note, budget.line)
@@ -76,14 +74,10 @@ def _latest(lines: Sequence[Overheard], tokens: int) -> list[Overheard]:
 def _names(lines: Sequence[Overheard], people: Mapping[str, int], known: Mapping[int, str]) -> dict[str, str]:
     """By member id. Whoever is in the history keeps the name that they have there, and nobody shares one."""
     names = {member: known[person] for member, person in people.items() if person in known}
-    taken = {plain_name(name).casefold() for name in known.values()}
+    taken = [plain_name(name) for name in known.values()]
     for member, wanted in {line.member_id: plain_name(line.name) for line in lines}.items():
         if member not in names:
-            unique, number = wanted, 1
-            while unique.casefold() in taken:
-                unique = f"{wanted} {(number := number + 1)}"
-            names[member] = unique
-            taken.add(unique.casefold())
+            names[member] = distinct_name(wanted, [*taken, *names.values()])
     return names
 
 

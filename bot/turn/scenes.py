@@ -1,5 +1,6 @@
 """Gathering what a prompt may know."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC
 
@@ -125,8 +126,12 @@ def _distinct_names(rows: list[Row], person_id: int, name: str) -> dict[int, str
     latest = {row["person_id"]: row["speaker"] for row in rows if not row["by_persona"]} | {person_id: name}
     names: dict[int, str] = {}
     for member, wanted in sorted(latest.items()):
-        unique, number = wanted, 1
-        while unique in names.values():
-            unique = f"{wanted} {(number := number + 1)}"
-        names[member] = unique
+        names[member] = distinct_name(wanted, names.values())
     return names
+
+
+def distinct_name(wanted: str, taken: Iterable[str]) -> str:
+    unique, number, folded = wanted, 1, {name.casefold() for name in taken}
+    while unique.casefold() in folded:
+        unique = f"{wanted} {(number := number + 1)}"
+    return unique

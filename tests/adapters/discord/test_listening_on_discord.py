@@ -60,3 +60,14 @@ async def test_a_note_has_lines_and_names_its_channels(make_world):
         assert "general\nNo spoilers" in result.response.content
         await sim.sam.send(sim.general, f"{sim.bot.mention} where are the films?")
         assert '"Films in #general / No spoilers"' in world.model.prompts()[0]
+
+
+async def test_a_member_who_is_called_luna_is_spoken_to_in_peace(make_world):
+    async with started(make_world) as (_, sim):
+        luna = sim.join("Luna")
+        hers = await luna.send(sim.general, "I can drive")
+        await sim.sam.send(sim.general, "thanks luna", reply_to=hers)
+        await sim.sam.send(sim.general, f"{luna.mention} when do you leave?")
+        assert sim.said() == []
+        await sim.sam.send(sim.general, "*hugs Luna*")
+        assert len(sim.said()) == 1

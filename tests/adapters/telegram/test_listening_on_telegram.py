@@ -45,3 +45,9 @@ async def test_a_note_keeps_its_lines_and_the_names_in_it_when_the_group_moves(w
     await ask(MO, "", chat=GROUP, migrate_to_chat_id=-10020)
     await ask(SAM, f"@{BOT_NAME} who picks?", chat=-10020)
     assert '"Alex picks the film / No spoilers"' in world.model.prompts()[0]
+
+
+async def test_a_member_who_is_called_luna_is_spoken_to_in_peace(telegram, ask):
+    hers = telegram.says(user(9, "Luna"), "I can drive", chat=GROUP)
+    assert await ask(SAM, "when do you leave luna", chat=GROUP, reply_to=hers) is None
+    assert await ask(SAM, "when do you leave luna", chat=GROUP)

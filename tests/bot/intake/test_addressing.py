@@ -34,8 +34,9 @@ async def test_everyone_addressed_is_listed_in_the_order_named(sam, text, person
 
 
 async def test_a_member_who_shares_a_personas_name_can_be_mentioned_in_peace(sam):
-    assert await addressees(sam, "@Luna are you coming?", mentions=("123",)) == []
-    assert await addressees(sam, "@Luna is he right?", mentions=("123",), reply_to="5") == ["luna"]
+    assert await addressees(sam, "@Luna are you coming?", mentioned_names=("Luna",)) == []
+    assert await addressees(sam, "@Luna Snow, are you coming?", mentioned_names=("Luna Snow",)) == []
+    assert await addressees(sam, "@Luna is @Alex right?", mentioned_names=("Alex",)) == ["luna"]
     assert await addressees(sam, "@thorn hello", mentions=("@thorn",)) == ["thorn"]
 
 
@@ -47,6 +48,6 @@ async def test_a_cry_for_help_reaches_a_persona_that_it_only_speaks_of(sam, text
 
 async def test_a_turn_does_not_store_who_was_mentioned(world, sam):
     world.model.gate.clear()
-    await world.harness.accept(sam.inbound("hello", mentions=("alex",)))
+    await world.harness.accept(sam.inbound("hello", mentions=("alex",), mentioned_names=("Alex",)))
     (turn,) = await world.rows(select(turns))
-    assert "mentions" not in turn["inbound"]
+    assert not {"mentions", "mentioned_names"} & turn["inbound"].keys()

@@ -91,6 +91,30 @@ async def test_another_persona_who_is_called_takes_over(sam):
     assert await taken_by(sam) == "ziggy"
 
 
+@pytest.mark.parametrize(
+    ("text", "persona"),
+    [("you guys are funny", "ziggy"), ("你们喜欢猫吗", "ziggy"), ("anyone up for a game?", None)],
+)
+async def test_after_several_have_answered_you_guys_means_them(alex, text, persona):
+    await taken_by(alex, "Luna and Ziggy, who wins?")
+    assert await taken_by(alex, text) == persona
+
+
+@pytest.mark.parametrize("text", ["!play some jazz", "!rank thorn"])
+async def test_another_bots_command_is_passed_over(sam, text):
+    assert (await taken_by(sam, text), await taken_by(sam)) == (None, "thorn")
+
+
+@pytest.mark.parametrize("before", [True, False])
+async def test_the_name_of_someone_who_is_not_overheard_is_not_held(sam, alex, before):
+    if before:
+        await alex.says("/overhear off")
+    await taken_by(alex, "evening")
+    if not before:
+        await alex.says("/overhear off")
+    assert await taken_by(sam, "alex you coming tonight") == "thorn"
+
+
 @pytest.mark.parametrize("text", ["ok gtg, bye", "shut up thorn"])
 async def test_a_goodbye_or_a_hush_by_name_is_the_last_word(sam, text):
     assert (await taken_by(sam, text), await taken_by(sam)) == ("thorn", None)

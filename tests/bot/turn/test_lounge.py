@@ -11,6 +11,7 @@ from bot.core.messages import Address, Attachment
 from bot.models.base import Profile
 from bot.models.tokens import count_prompt
 from storage.tables import metadata, overheard
+from tests.support.fakes import appraisal
 from tests.support.listening import chats, listening_at
 from tests.support.world import CHANNEL, GROUP
 
@@ -79,6 +80,20 @@ async def test_they_reach_nothing_but_that_conversations_reply(world, mod, alex,
     assert holding == [overheard]
     for elsewhere in (alex.at(thread), world.member("Alex")):
         assert "Vienna" not in await prompt_for(elsewhere)
+
+
+@pytest.mark.parametrize("gate", ["KY", "CRAZY", "BORING"])
+async def test_a_question_that_the_reader_cannot_place_still_gets_the_room(world, mod, alex, sam, gate):
+    for line in (PLAN, "or not", "who knows", "anyway"):
+        await chats(alex, line)
+    await sam.says("what do you think of Alex's plan?", appraisal(gate=gate))
+    assert "Vienna" in world.model.prompts()[-1]
+
+
+async def test_the_reader_is_told_that_it_sees_only_part_of_a_group(world, sam):
+    for member, is_told in ((sam, True), (world.member("Sam"), False)):
+        await member.says("what do you think of Alex's plan?")
+        assert ("only part of this group" in world.model.prompts(appraisals=True)[-1]) == is_told
 
 
 async def test_members_who_share_a_name_stay_distinct(world, mod, alex, sam):

@@ -37,7 +37,7 @@ class Harness:
         self.lanes = Lanes(services, self._outlets)
         self._resuming: asyncio.Task[None] | None = None
         self._held_parts = HeldParts()
-        self._sorter = Sorter(services, self._held_parts)
+        self._sorter = Sorter(services, self._held_parts, self.lanes.wake)
 
     def attach(self, outlet: Outlet) -> None:
         """Register an outlet, and resume the turns that a crash left unanswered."""

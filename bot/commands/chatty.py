@@ -52,7 +52,9 @@ async def reason_for_remark(call: Call) -> str:
         return ""
     persona = call.services.personas.get(last.persona_id)
     name = escape(persona.name if persona else last.persona_id)
-    if last.opening.reason == "question":
+    if last.opening.reason == "good_news":
+        reason = call.text("**{name}** last joined in here because somebody had good news.", name=name)
+    elif last.opening.reason in ("question", "advice"):
         reason = call.text(
             "**{name}** last joined in here because a question had gone unanswered.", name=name
         )

@@ -1,6 +1,7 @@
 """Have the model write the reply that the rules decided on, check it, and polish it."""
 
 import logging
+import re
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
@@ -32,6 +33,8 @@ MAX_GREETING_LENGTH = 40
 SAY_SOMETHING_NEW = "Use fresh words: do not repeat an earlier reply."
 SAY_IT_PLAINLY = "Write only your own message. You are an AI, so never claim to be human."
 FOR_TONE = "Keep what it says, and bring its tone closer to all that this direction asks."
+MAY_STAY_OUT = "If anyone here seems to be grieving, low or quarrelling, write only SKIP."
+STAYS_OUT = re.compile(r"SKIP|^\W*(?i:skip)\W*$")
 MENDED_BY_MORE: set[Fault] = {"gift"}
 """The faults that a reply's first sentences may have, and the whole of it not."""
 
@@ -82,9 +85,13 @@ class Composer:
 
     async def remark(self, model: ChatModel, scene: Scene, decision: Decision) -> str:
         """Empty unless the first try is faultless: nobody asked for it, so it gets no second call."""
+        if not model.profile.is_small:  # a small one may write whatever word it is shown
+            decision = replace(decision, instructions=(*decision.instructions, MAY_STAY_OUT))
         writer = _Writer(self, model, scene, decision, Appraisal(), "", None)
         draft = await writer.only_draft()
-        return draft.text if draft and not draft.is_unfinished and not await writer.check(draft) else ""
+        if draft is None or draft.is_unfinished or STAYS_OUT.search(draft.text):
+            return ""
+        return "" if await writer.check(draft) else draft.text
 
     async def _let_go(self, writer: "_Writer", draft: Draft) -> Written | None:
         """No hook is sent, even with polish off. Dropping one is tried first, as it costs no call."""

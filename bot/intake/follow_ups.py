@@ -9,6 +9,7 @@ from bot.perception.phrases import sounds_like_crisis
 from bot.perception.room_talk import hush_in
 from bot.rules.turning_away import calls_member, turns_away
 from bot.state.cast import Cast
+from bot.state.chatter import awaiting_answer
 from bot.state.queue import post_key, written_at
 from bot.state.server_settings import ServerSettings
 from bot.state.services import Services
@@ -53,7 +54,10 @@ class FollowUps:
             and (each.member_id in inbound.mentions or calls_member(inbound.text, [each.name]))
         )
         own = next((each for each in windows if each.member_id == sender.id), None)
-        if own is None or not (persona_id := await self._listening(db, own, address.conversation, at)):
+        persona_id = await self._listening(db, own, address.conversation, at) if own else ""
+        if not persona_id and server.chattiness(address):
+            persona_id = await awaiting_answer(self._services, db, inbound, at)
+        if not persona_id:
             return Following(closes=spoken_to)
         if inbound.album and not inbound.text:  # every part repeats the reply, and only one has the caption
             return Following(persona_id, spoken_to)
@@ -62,7 +66,7 @@ class FollowUps:
             not (inbound.mentions or inbound.attachments) and hush_in(inbound.text, cast.names) == "only"
         )
         if is_hush or await self._has_turned_away(db, inbound, cast):
-            return Following(closes=(*spoken_to, own.account_id), is_hush=is_hush)
+            return Following(closes=(*spoken_to, own.account_id) if own else spoken_to, is_hush=is_hush)
         return Following(persona_id, spoken_to)
 
     async def close(self, inbound: Inbound, following: Following) -> None:

@@ -6,47 +6,63 @@ gone silent, and after a restart, and of several processes only the one that cle
 
 from collections.abc import AsyncIterator, Callable, Collection
 from dataclasses import replace
+from typing import Any
 
 from bot.commands.feedback import DISLIKED, VOTES
-from bot.core.clock import HOUR
-from bot.core.messages import Address, Inbound, Member
-from bot.perception.room_talk import form_of, hush_in, is_light, names_the_bot, trouble_in
+from bot.core.clock import HOUR, MINUTE
+from bot.core.messages import Address, Inbound, Member, Reaction
+from bot.perception.room_talk import hush_in, names_the_bot, trouble_in
 from bot.rules.arc import AFTERCARE_SECONDS
-from bot.rules.joining import Opening, decide_remark, next_opening
-from bot.rules.schema import Pause
+from bot.rules.joining import decide_remark, next_opening
 from bot.rules.situation import Situation
 from bot.state.cast import Cast, who_answers
 from bot.state.chatter import Chatter, Remark, bond_with, end_of, load_chatter, load_talk, save_chatter
 from bot.state.queue import enqueue, post_key, written_at
-from bot.state.records import dump, load
+from bot.state.records import Reply, dump, load
 from bot.state.server_settings import ServerSettings, lock_server
 from bot.state.services import Services
-from personas.schema import Persona
 from storage import chatter, overheard, turns
 from storage.database import Connection
 from storage.owner import Owner
-from storage.turns import Turn
+from storage.turns import Kind, Turn
+
+NOBODY = Member("", "")
+HUSHED = Reply("🤐", reaction=Reaction(("🤐", "🙊")))  # Telegram has only the second
 
 
 async def heed_hush(
-    services: Services, inbound: Inbound, server: ServerSettings, *, is_addressed: bool
+    services: Services,
+    inbound: Inbound,
+    server: ServerSettings,
+    wake: Callable[[str], None],
+    *,
+    is_addressed: bool,
 ) -> bool:
-    """True if the message only asks for quiet. It then gets just that: no answer, and no score."""
-    if inbound.command or not server.chattiness(inbound.address):
+    """True if the message only asks for quiet. It then gets a reaction, and no answer or score."""
+    address, rules = inbound.address, services.tables.joining
+    if inbound.command or inbound.sender.id in server.ignored or not server.chattiness(address):
         return False
-    names = Cast.at(services.personas, inbound.address, server).names
-    if not (hush := hush_in(inbound.text, names)):
+    cast, at = Cast.at(services.personas, address, server), written_at(inbound, services.clock())
+    if not (hush := hush_in(inbound.text, cast.names)):
         return False
-    rules, at = services.tables.joining, written_at(inbound, services.clock())
-    address, is_for_bot = inbound.address, is_addressed or names_the_bot(inbound.text, names)
     async with services.database.read() as db:
         state = await load_chatter(db, address)
         # "Not now" may be the answer to "are you safe?", and must then be read.
         distress = await chatter.distress_since(db, address.conversation, at - AFTERCARE_SECONDS)
+    is_for_bot = is_addressed or names_the_bot(inbound.text, cast.names)
     if not is_for_bot and (inbound.mentions or inbound.reply_to or not _follows_remark(services, state, at)):
         return False
-    await _change(services, address, lambda state: _paused(state, end_of("hush", at, rules)))
-    return hush == "only" and not (distress or inbound.attachments or inbound.forward)
+    until = end_of("hush", at, rules)
+    await _change(services, address, lambda state: _paused(state, until))
+    if hush != "only" or distress or inbound.attachments or inbound.forward:
+        return False
+    if until - state.quiet_until > MINUTE:  # no rate limit applies here, so a chorus gets one reaction
+        async with services.database.write(durable=False) as db:
+            wordless, persona = Inbound(address, inbound.message_id, NOBODY), await who_answers(db, cast)
+            turn = await _enqueue(services, db, wordless, "notice", persona.id, replies=[HUSHED])
+        if turn:
+            wake(turn.lane)
+    return True
 
 
 async def note_message(
@@ -62,22 +78,16 @@ async def note_message(
     if inbound.button or inbound.command not in ("", "chat") or not server.chattiness(address):
         return
     at, text = written_at(inbound, services.clock()), inbound.text or " ".join(inbound.options.values())
-    pause: Pause | None = trouble_in(f"{text}\n{inbound.forward.text}" if inbound.forward else text) or None
-    if pause is None and (inbound.mentions or inbound.reply_to or not is_overheard):
-        pause = "aside"
-    if not (pause or is_light(text) or form_of(text) in ("question", "room_question")):
-        return
+    trouble = trouble_in(f"{text}\n{inbound.forward.text}" if inbound.forward else text)
     async with services.database.read() as db:
         answers_remark = is_addressed and await _remarked_in(db, inbound) is not None
 
     def noted(state: Chatter) -> Chatter:
         if answers_remark or (is_addressed and _follows_remark(services, state, at)):
             state = replace(state, ignored=0)
-        return (
-            _paused(state, end_of(pause, at, rules))
-            if pause
-            else replace(state, due_at=at, room=inbound.room)
-        )
+        if trouble or not is_overheard:
+            return _paused(state, end_of(trouble or "unheard", at, rules))
+        return replace(state, due_at=at, room=inbound.room)
 
     await _change(services, address, noted)
 
@@ -115,30 +125,23 @@ async def _consider(services: Services, db: Connection, address: Address) -> Tur
         return None
     tried = (*(each for each in state.tried if 0 <= now - each < HOUR), now)
     await save_chatter(db, address, replace(state, due_at=None, tried=tried), now)
-    return await _queue(
-        services,
-        db,
-        Inbound(address, f"remark {opening.key}", Member("", ""), room=state.room),
-        persona,
-        opening,
-    )
-
-
-async def _queue(
-    services: Services, db: Connection, wordless: Inbound, persona: Persona, opening: Opening
-) -> Turn | None:
-    """It is for the whole room, so it belongs to no person, and counts against nobody's rate limit."""
-    address, now = wordless.address, services.clock()
     lines = await overheard.recent(db, address.conversation, now)
     if (line := next((each for each in lines if each.key == opening.key), None)) is None:
         return None
     situation = Situation(services.tables, persona, now, address.place)
     decision = decide_remark(await bond_with(services, db, address, persona, line), opening.reason, situation)
-    owner, lane = Owner(0, 0, persona.id, address.place.key), f"remark {address.conversation}"
+    wordless = Inbound(address, f"remark {opening.key}", NOBODY, room=state.room)
     plan = dump(Remark(decision, opening))
-    return await enqueue(
-        services, db, wordless, "remark", owner, lane, person_id=None, state="decided", plan=plan
-    )
+    return await _enqueue(services, db, wordless, "remark", persona.id, state="decided", plan=plan)
+
+
+async def _enqueue(
+    services: Services, db: Connection, wordless: Inbound, kind: Kind, persona_id: str, **more: Any
+) -> Turn | None:
+    """It is for the whole room, so it belongs to no person, and counts against nobody's rate limit."""
+    address = wordless.address
+    owner, lane = Owner(0, 0, persona_id, address.place.key), f"remark {address.conversation}"
+    return await enqueue(services, db, wordless, kind, owner, lane, person_id=None, **more)
 
 
 async def _change(services: Services, address: Address, change: Callable[[Chatter], Chatter]) -> None:

@@ -1,5 +1,7 @@
 """What becomes of whatever arrives: it is answered, overheard or dropped."""
 
+from collections.abc import Callable
+
 from bot.commands.feedback import react
 from bot.core.messages import Inbound
 from bot.intake.addressing import Addressed, find_addressee, server_if_allowed
@@ -11,9 +13,10 @@ from bot.state.services import Services
 
 
 class Sorter:
-    def __init__(self, services: Services, held_parts: HeldParts) -> None:
+    def __init__(self, services: Services, held_parts: HeldParts, wake: Callable[[str], None]) -> None:
         self._services = services
         self._held_parts = held_parts
+        self._wake = wake
         self._follow_ups = FollowUps(services)
 
     async def sort(self, inbound: Inbound) -> Addressed | None:
@@ -31,7 +34,8 @@ class Sorter:
             addressed = await find_addressee(services, db, inbound, server, following.persona_id)
         await self._follow_ups.close(inbound, following)
 
-        if await heed_hush(services, inbound, server, is_addressed=bool(addressed or following.is_hush)):
+        is_addressed = bool(addressed or following.is_hush)
+        if await heed_hush(services, inbound, server, self._wake, is_addressed=is_addressed):
             return None
         if addressed:
             await note_message(services, inbound, server, is_addressed=True)

@@ -7,17 +7,21 @@ from pathlib import Path
 from typing import Literal
 
 from bot.core.caching import cached_by_hash
+from bot.perception.local.features import cues
 from bot.perception.phrases import has_chinese, plain, read_patterns, sounds_like_crisis
-from bot.rules.joining import Form
+from bot.rules.joining import Form, Tone
 from personas.schema import MAX_INTERESTS, Persona
 
-Trouble = Literal["", "crisis", "grief", "quarrel"]
+Trouble = Literal["", "crisis", "grief", "quarrel", "gloom"]
 Hush = Literal["", "only", "with_more"]
 
-MIN_WORDS = 4
-MIN_CHINESE_CHARACTERS = 6
+MIN_WORDS = 3
+MIN_CHINESE_CHARACTERS = 5
 MAX_LENGTH = 400
 """A longer line is somebody's essay or outpouring, and no place for a quip."""
+GLOOMY_CUES = frozenset((
+    "sadness", "fear", "anger", "swearing", "dismissal", "threat", "not joy", "not praise", "not fondness",
+))  # fmt: skip
 # Tags that describe a card, and nothing that its character cares about.
 CARD_TAGS = frozenset((
     "male", "female", "man", "woman", "boy", "girl", "human", "oc", "original", "character", "english", "sfw",
@@ -28,7 +32,10 @@ _LETTER = r"[^\W\u3040-\u9fff]"
 _CLAUSE_END = re.compile(r"[,.!?;:~…。、—*]+| - ")
 _NOT_PROSE = re.compile(r"https?://|```|^\*")
 """A link, code, or a picture that the persona has not seen."""
-_NOT_A_NAME = r"(?!(?:so|ok|okay|and|but|wait|also|btw|hey|guys|all|every\w*|folks|question|does|any\w*)\b)"
+_NOT_A_NAME = (
+    r"(?!(?:so|ok|okay|and|but|wait|also|btw|hey|there|guys|all|yall|folks|friends|people|chat|every\w*|any\w*"
+    r"|question|does|ideas|tips|thoughts|please|right|though)\b)"
+)
 _CALLS_SOMEONE = re.compile(
     rf"@\w|, {_NOT_A_NAME}\w+\?+$|^(?:hey|hi|yo|oi) {_NOT_A_NAME}\w"
     rf"|^{_NOT_A_NAME}\w+(?:[,:]| (?:whats?|how|why|which|where|when|who)) .*\?"
@@ -41,8 +48,13 @@ def trouble_in(text: str) -> Trouble:
     """The gravest that it shows."""
     if sounds_like_crisis(text):
         return "crisis"
-    words = _lists()["harmless"].sub(" ~ ", plain(text))
-    return "grief" if _has(words, "grief") else "quarrel" if _has(words, "quarrel") else ""
+    words = _without_idioms(text)
+    if _has(words, "grief"):
+        return "grief"
+    if _has(words, "quarrel"):
+        return "quarrel"
+    is_negative = _has(words, "gloom") or not GLOOMY_CUES.isdisjoint(cues(words))
+    return "gloom" if is_negative and not _laughs(text) else ""
 
 
 def hush_in(text: str, names: Iterable[str] = ()) -> Hush:
@@ -55,6 +67,10 @@ def hush_in(text: str, names: Iterable[str] = ()) -> Hush:
     return "" if not asks or not asks[0] else "only" if all(asks) else "with_more"
 
 
+def is_blunt(hush: str) -> bool:
+    return _has(plain(hush), "blunt")
+
+
 def names_the_bot(text: str, names: Iterable[str]) -> bool:
     return _has(plain(text), "bot") or _any_word(tuple(names)).search(plain(text)) is not None
 
@@ -62,27 +78,36 @@ def names_the_bot(text: str, names: Iterable[str]) -> bool:
 def form_of(text: str, others: Iterable[str] = ()) -> Form:
     """`others` are the names of the other people in the room."""
     words = plain(text)
-    if len(words) > MAX_LENGTH or _NOT_PROSE.search(words) or _CALLS_SOMEONE.search(words):
-        return "personal"
     if _lists()["shrug"].fullmatch(words.rstrip(".!?。 ")):
         return "shrug"
-    if _has(words, "settled") or _any_word(tuple(others)).search(words):
+    if _CALLS_SOMEONE.search(words) or _any_word(tuple(others)).search(words):
+        return "aside"
+    is_for_one = _has(words, "second_person") and not _has(words, "to_the_room")
+    if is_for_one or len(words) > MAX_LENGTH or _NOT_PROSE.search(words) or _has(words, "settled"):
         return "personal"
-    is_short = len(words) < MIN_CHINESE_CHARACTERS if has_chinese(words) else len(words.split()) < MIN_WORDS
-    is_for_anyone = _has(words, "to_the_room")
-    is_for_one = _has(words, "second_person") and not is_for_anyone
-    if "?" not in words and not _has(words, "asks"):
-        return "personal" if is_for_one or _has(words, "may_ask") else "filler" if is_short else "statement"
-    if is_short:
+    if len(words) < MIN_CHINESE_CHARACTERS if has_chinese(words) else len(words.split()) < MIN_WORDS:
         return "filler"
-    if is_for_one or _has(words, "for_people") or not _has(words, "knowledge"):
+    if "?" in words or _has(words, "asks"):
+        return _kind_of_question(words)
+    if _has(words, "may_ask"):
         return "personal"
-    return "room_question" if is_for_anyone else "question"
+    return "good_news" if _has(words, "good_news") else "statement"
 
 
-def is_light(text: str) -> bool:
+def _kind_of_question(words: str) -> Form:
+    if _has(words, "third_person"):
+        return "personal"
+    is_answerable = _has(words, "knowledge") and not _has(words, "for_people")
+    if is_answerable and _has(words, "to_the_room"):
+        return "room_question"
+    return "advice" if _has(words, "advice") else "question" if is_answerable else "personal"
+
+
+def tone_of(text: str) -> Tone:
     words = plain(text)
-    return _has(words, "light") or words.endswith(("!", ":)", ":d"))
+    if _laughs(text) or _has(words, "light") or words.endswith(("!", ":)", ":d")):
+        return "light"
+    return "wary" if _has(_without_idioms(text), "wary") else "plain"
 
 
 def interest_in(text: str, persona: Persona) -> str:
@@ -115,6 +140,14 @@ def _either_number(word: str) -> str:
     if word.endswith("y"):
         return f"{re.escape(word[:-1])}(?:ys?|ies)"
     return re.escape(word) + ("(?:e?s)?" if word.endswith(("s", "x", "ch", "sh", "o")) else "s?")
+
+
+def _without_idioms(text: str) -> str:
+    return _lists()["harmless"].sub(" ~ ", plain(text))
+
+
+def _laughs(text: str) -> bool:
+    return _has(plain(text), "laughter")
 
 
 def _has(words: str, name: str) -> bool:

@@ -56,7 +56,7 @@ class Decision:
     @property
     def is_remark(self) -> bool:
         """Nobody asked for it."""
-        return not {"remark_interest", "remark_question"}.isdisjoint(self.rules)
+        return any(rule in ("remark_interest", "remark_question", "remark_good_news") for rule in self.rules)
 
     @property
     def is_long(self) -> bool:

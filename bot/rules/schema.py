@@ -16,10 +16,11 @@ Wish = Literal[
 ]
 Occasion = Literal[
     "gift_loved", "gift_liked", "gift_cold", "gift_too_soon", "forgiven", "checkin", "mood_shift", "continue",
-    "appeal", "appeal_cold", "vouch", "vouch_cold", "remark_interest", "remark_question",
+    "appeal", "appeal_cold", "vouch", "vouch_cold", "remark_interest", "remark_question", "remark_good_news",
 ]  # fmt: skip
 Level = Literal["low", "medium", "high"]
-Pause = Literal["aside", "quarrel", "grief", "crisis", "hush"]
+Reason = Literal["question", "advice", "cheerful_interest", "interest", "good_news"]
+Pause = Literal["unheard", "gloom", "quarrel", "grief", "crisis", "hush"]
 Formality = Literal["casual", "formal"]
 Length = Annotated[int, Field(ge=20, le=8000)]
 Name = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
@@ -181,13 +182,13 @@ class Chattiness(Section):
     per_hour: int = Field(ge=0, le=60)
     gap_minutes: float = Field(ge=0, le=1440)
     share: float = Field(ge=0, le=1)
-    question_seconds: float = Field(ge=5, le=300)
+    waits: dict[Reason, Annotated[float, Field(ge=5, le=300)] | None]
 
 
 class Joining(Section):
     levels: dict[Level, Chattiness]
     share_minutes: float = Field(gt=0, le=60)
-    pause_seconds: float = Field(ge=0, le=300)
+    share_lines: int = Field(ge=0, le=50)
     stale_seconds: float = Field(ge=10, le=300)
     moved_on_lines: int = Field(ge=1, le=20)
     after_reply_seconds: float = Field(ge=0, le=1800)

@@ -1,18 +1,18 @@
 """What the rule for joining in knows of a channel, and what is kept between one remark and the next."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.core.appraisal import HOSTILE, Appraisal
 from bot.core.clock import MINUTE
-from bot.core.messages import Address, Room
-from bot.perception.room_talk import form_of, hush_in, interest_in, is_light, trouble_in
+from bot.core.messages import Address, Inbound, Room
+from bot.perception.room_talk import form_of, hush_in, interest_in, is_blunt, tone_of, trouble_in
 from bot.rules.bond import Bond
 from bot.rules.decision import Decision
 from bot.rules.joining import Opening, Said, Talk
 from bot.rules.schema import Joining, Pause
 from bot.state.bonds import load_bond
 from bot.state.cast import load_cast
+from bot.state.reaction_lines import is_reaction_line
 from bot.state.records import dump, load
 from bot.state.server_settings import channel_keys
 from bot.state.services import Services
@@ -20,6 +20,9 @@ from personas.schema import Persona
 from storage import chatter, history, overheard, people
 from storage.database import Connection
 from storage.overheard import Overheard
+
+LINES_READ = 10
+"""Older lines count only toward the personas' share."""
 
 
 @dataclass(frozen=True)
@@ -74,12 +77,16 @@ async def load_talk(
     heard = await overheard.recent(db, address.conversation, now)
     # Past the oldest overheard line, the history alone would overstate the personas' share.
     since = heard[0].at if len(heard) == overheard.MAX_LINES else now - overheard.KEEP_SECONDS
-    spoken = [row for row in await history.recent(db, address.conversation) if row["at"] >= since]
-    lines = [Said(row["at"], "" if row["by_persona"] else row["speaker"]) for row in spoken]
-    lines += [Said(each.at, "" if each.persona_id else each.name) for each in heard[: -rules.moved_on_lines]]
-    names = {each.name for each in heard} | {line.speaker for line in lines}
-    for each in heard[-rules.moved_on_lines :]:
-        lines.append(await _read(services, db, address, persona, each, sorted(names - {each.name})))
+    lines = [
+        Said(row["at"], "" if row["by_persona"] else row["speaker"])
+        for row in await history.recent(db, address.conversation)
+        if row["at"] >= since and not (row["by_persona"] and is_reaction_line(row["text"]))
+    ]
+    names = {each.name for each in heard if not each.persona_id} | {line.speaker for line in lines}
+    lines += [Said(each.at, "" if each.persona_id else each.member_id) for each in heard[:-LINES_READ]]
+    for each in heard[-LINES_READ:]:
+        bond = await bond_with(services, db, address, persona, each)
+        lines.append(replace(_read(each, persona, names), score=bond.score))
 
     # Trouble is noted as it arrives. This adds edits, talk from before the channel was chatty, and readings.
     ends = [
@@ -105,30 +112,35 @@ async def bond_with(
     )
 
 
+async def awaiting_answer(services: Services, db: Connection, inbound: Inbound, at: float) -> str:
+    """The persona whose remark on the sender's line is the last thing said here, and only just."""
+    state, seconds = await load_chatter(db, inbound.address), services.tables.follow_ups.seconds
+    # Whatever is not overheard leaves a pause behind, so no pause since means no such message.
+    if state.last is None or not state.quiet_until <= state.last.at <= at <= state.last.at + seconds:
+        return ""
+    heard = await overheard.recent(db, inbound.address.conversation, at)
+    return heard[-1].persona_id if heard and heard[-1].member_id == inbound.sender.id else ""
+
+
 async def excusing_hush(
     services: Services, db: Connection, address: Address, text: str, appraisal: Appraisal
 ) -> Appraisal:
-    """In a chatty channel, asking for quiet is free, however bluntly. An insult added to it is not."""
+    """In a group, asking for quiet is free. Only where it speaks uninvited may that be blunt."""
     if appraisal.trigger not in HOSTILE or not address.in_group:
         return appraisal
     cast = await load_cast(services.personas, db, address)
-    hush = cast.server.chattiness(address) and hush_in(text, cast.names)
-    is_free = hush == "only" or (hush and appraisal.trigger == "rudeness")
+    hush = hush_in(text, cast.names)
+    if cast.server.chattiness(address):
+        is_free = hush == "only" or (hush == "with_more" and appraisal.trigger == "rudeness")
+    else:
+        is_free = hush == "only" and not is_blunt(text)
     return replace(appraisal, trigger="none") if is_free else appraisal
 
 
-async def _read(
-    services: Services,
-    db: Connection,
-    address: Address,
-    persona: Persona,
-    line: Overheard,
-    others: Sequence[str],
-) -> Said:
+def _read(line: Overheard, persona: Persona, names: set[str]) -> Said:
     if line.persona_id:
         return Said(line.at, "")
-    form = "personal" if line.mentions or line.reply_to else form_of(line.text, others)
-    said = Said(
-        line.at, line.name, line.key, form, interest_in(line.text, persona), is_light=is_light(line.text)
+    form = "aside" if line.mentions or line.reply_to else form_of(line.text, sorted(names - {line.name}))
+    return Said(
+        line.at, line.member_id, line.key, form, interest_in(line.text, persona), tone=tone_of(line.text)
     )
-    return replace(said, score=(await bond_with(services, db, address, persona, line)).score)

@@ -8,7 +8,7 @@ from bot.care.notice import notice_for_room
 from bot.core.clock import MINUTE
 from bot.core.i18n import language_of_text
 from bot.core.language import language_to_answer_in
-from bot.core.scene import Line, Scene
+from bot.core.scene import Scene
 from bot.models.base import ModelError, TokenLimitError
 from bot.models.enclosures import describe_room
 from bot.rules.joining import is_still_open
@@ -20,7 +20,7 @@ from bot.state.server_settings import load_server, lock_server
 from bot.state.steps import TurnContext
 from bot.state.usage import MeteredModel
 from bot.turn.lounge import with_lounge
-from bot.turn.scenes import LoadedScene
+from bot.turn.scenes import LoadedScene, distinct_names, lines_of
 from bot.turn.send import deliver, next_message
 from bot.turn.sender import Shared, Write
 from storage import history, overheard, turns
@@ -75,6 +75,7 @@ async def _scene(context: TurnContext, line: Overheard) -> Scene:
         heard, rows = await overheard.recent(db, conversation, now), await history.recent(db, conversation)
     theirs = (each for each in heard if each.member_id == line.member_id and each.position >= line.position)
     text = "\n".join(each.text for each in theirs)
+    names = distinct_names(rows, {})
     scene = Scene(
         context.persona,
         speaker=line.name,
@@ -83,16 +84,16 @@ async def _scene(context: TurnContext, line: Overheard) -> Scene:
         language=language_of_text(text) or "en",
         reply_language=language_to_answer_in([text]),
         in_group=True,
-        history=tuple(
-            Line(row["speaker"], row["text"], row["persona_id"] if row["by_persona"] else "", row["at"])
-            for row in rows
-        ),
+        history=lines_of(rows, names),
         room=describe_room(context.inbound.room),
         romance=services.settings.romance,
     )
-    scene = (await with_lounge(context, LoadedScene(scene, rows, may_need_summary=False, names={}))).scene
-    earlier = [each for each in scene.history if now - LINE_SECONDS <= each.at < line.at]
-    return replace(scene, history=tuple(sorted(earlier, key=lambda each: each.at)[-LINES_IN_VIEW:]))
+    scene = (await with_lounge(context, LoadedScene(scene, rows, may_need_summary=False, names=names))).scene
+    talk = sorted((each for each in scene.history if each.at >= now - LINE_SECONDS), key=lambda each: each.at)
+    earlier = [each for each in talk if each.at < line.at][-LINES_IN_VIEW:]
+    # There, two members who share a name have been numbered.
+    speaker = next((each.speaker for each in talk if (each.at, each.text) == (line.at, line.text)), line.name)
+    return replace(scene, speaker=speaker, history=tuple(earlier))
 
 
 async def _send(context: TurnContext, shared: Shared, write: Write) -> Ending | None:

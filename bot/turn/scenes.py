@@ -54,7 +54,7 @@ async def load_scene(
         known, description = await facts.of(db, context.owner), await descriptions.of(db, context.owner)
     earlier = [row for row in rows if row["turn_id"] != answered_turn]
     theirs = [row for row in earlier if row["person_id"] == person.id]
-    names = _distinct_names(earlier, person.id, name_of(person, inbound.sender, context.place))
+    names = distinct_names(earlier, {person.id: name_of(person, inbound.sender, context.place)})
     preferences = Preferences.model_validate(person.preferences)
     # Code writes the notes on gifts, pictures and enclosures, always in English.
     said = [row["text"] for row in theirs if not (row["by_persona"] or row["text"].startswith(("*", "[")))]
@@ -70,12 +70,7 @@ async def load_scene(
         reply_language=language_to_answer_in([*said, text]),
         zone=preferences.zone if preferences.time_zone else None,
         in_group=inbound.address.in_group,
-        history=tuple(
-            Line(row["speaker"], row["text"], row["persona_id"], row["at"], row["turn_id"])
-            if row["by_persona"]
-            else Line(names[row["person_id"]], row["text"], at=row["at"], turn=row["turn_id"])
-            for row in with_reactions_as_notes(earlier)
-        ),
+        history=lines_of(earlier, names),
         lines_exchanged=last + 1 if is_dm else len(theirs),
         summary=summary.text,
         description=description,
@@ -121,9 +116,18 @@ def history_tokens(services: Services, persona: Persona) -> int:
     return min(budget.history(persona), services.settings.history_tokens)
 
 
-def _distinct_names(rows: list[Row], person_id: int, name: str) -> dict[int, str]:
+def lines_of(rows: list[Row], names: dict[int, str]) -> tuple[Line, ...]:
+    return tuple(
+        Line(row["speaker"], row["text"], row["persona_id"], row["at"], row["turn_id"])
+        if row["by_persona"]
+        else Line(names[row["person_id"]], row["text"], at=row["at"], turn=row["turn_id"])
+        for row in with_reactions_as_notes(rows)
+    )
+
+
+def distinct_names(rows: list[Row], present: dict[int, str]) -> dict[int, str]:
     """Each person under their latest name, numbered where two share one."""
-    latest = {row["person_id"]: row["speaker"] for row in rows if not row["by_persona"]} | {person_id: name}
+    latest = {row["person_id"]: row["speaker"] for row in rows if not row["by_persona"]} | present
     names: dict[int, str] = {}
     for member, wanted in sorted(latest.items()):
         names[member] = distinct_name(wanted, names.values())

@@ -68,7 +68,10 @@ occasions:
     instruction: Nobody asked you, but this is a subject you love. Chime in with one line of your own, as a regular would, and gently if they sound low. No greeting, no question and no offer of help.
   remark_question:
     set: {max_length: 200, use_memory: false}
-    instruction: They asked the room, and nobody has answered. Give the answer in passing, as a regular would, and invent nothing. No greeting, no question and no offer of more help.
+    instruction: They asked the room, and nobody has answered. Give the answer, or your own pick, in passing, as a regular would, and invent nothing. No greeting, no question and no offer of more help.
+  remark_good_news:
+    set: {max_length: 120, use_memory: false}
+    instruction: Nobody asked you, but they have told the room some good news. Be glad for them in one line of your own, as a regular would. No greeting, no question and no offer of help.
   continue:  # starts from the strategy of the reply that it carries on
     set: {length_at_least: 2400, proactive_question: false}
     instruction: They want more of your last message to them. Carry on from exactly where it stopped, and repeat none of it.

@@ -16,10 +16,12 @@ async def test_an_open_question_in_a_topic_is_answered_there(telegram, world, se
     assert "我是 AI" in remark.text
     assert int(remark.fields["message_thread_id"]) == TOPIC
     assert not telegram.called("sendChatAction")
-    assert "就是淀粉变硬" in (await ask(KIM, "什么意思？", reply_to=remark, **here)).text
+    assert "就是淀粉变硬" in (await ask(SAM, "什么意思？", **here)).text
+    assert await ask(KIM, "真的吗？", reply_to=remark, **here)
     assert await ask(SAM, "闭嘴", **here) is None
+    assert list(telegram.reactions.values()) == ["🙊"]
     world.clock.advance(3000)
     await ask(SAM, "今晚的月亮特别圆", **here)
-    world.clock.advance(10)
+    world.clock.advance(20)
     await join_in(world.harness)
     assert await settled(GROUP) == []

@@ -12,7 +12,7 @@ from bot.core.messages import FloodLimit, TryLaterError
 from bot.models.base import ModelError, Profile
 from bot.turn.flood_gate import Priority
 from storage import tables
-from tests.support.fakes import appraisal
+from tests.support.fakes import FakeReactionOutlet, appraisal
 from tests.support.world import CHANNEL, GROUP
 
 MOON = "the moon is enormous over Zanzibar"
@@ -32,7 +32,7 @@ class Lounge:
         await member.deliver(inbound)
         return inbound
 
-    async def wait(self, seconds=10):
+    async def wait(self, seconds=16):
         """What is sent meanwhile."""
         before = len(self.outlet.sent)
         self.world.clock.advance(seconds)
@@ -122,6 +122,7 @@ async def test_the_prompt_holds_the_room_and_nothing_private(lounge, profile):
     assert await lounge.tempt()
     prompt = lounge.model.prompts()[-1]
     assert all(each in prompt for each in (MOON, "power cut", "Nobody asked you"))
+    assert ("SKIP" in prompt) != profile.is_small
     assert not any(each in prompt for each in ("spy", "bees", "one question"))
     assert lounge.model.requests[-1].is_background  # so the embedded model lets a real reply go first
 
@@ -148,7 +149,8 @@ async def test_after_a_restart_two_processes_speak_once(lounge, make_world, data
 
 
 @pytest.mark.parametrize(
-    ("line", "minutes"), [("my cat died", 30), ("you are such an idiot", 20), ("I want to kill myself", 120)]
+    ("line", "minutes"),
+    [("what a mess", 3), ("my cat died", 30), ("you are such an idiot", 20), ("I want to kill myself", 120)],
 )
 async def test_it_keeps_out_for_a_good_while_even_if_the_line_is_gone(lounge, line, minutes):
     said = await lounge.chat(lounge.kim, line)
@@ -199,7 +201,9 @@ async def test_a_hush_is_free_and_lasts_an_hour_but_it_still_answers(lounge, wor
     await lounge.tempt()
     sent = len(lounge.outlet.sent)
     await lounge.chat(lounge.kim, words)
-    assert (len(lounge.outlet.sent), len(lounge.model.requests)) == (sent, 1)
+    await lounge.chat(lounge.sam, words)
+    assert [each.reaction.emoji[0] for each in lounge.outlet.sent[sent:]] == ["🤐"]
+    assert len(lounge.model.requests) == 1
     assert "keeping out for 60 more" in (await lounge.mo.says("/channel")).text
     assert await lounge.kim.says("what is two and two?")
     await lounge.wait(3300)
@@ -207,6 +211,53 @@ async def test_a_hush_is_free_and_lasts_an_hour_but_it_still_answers(lounge, wor
     await lounge.wait(300)
     assert await lounge.tempt()
     assert await lounge.kim.score() == 30
+
+
+async def test_someone_who_is_ignored_cannot_hush(lounge):
+    await lounge.mo.says("/server ignore", target=lounge.kim.member)
+    await lounge.chat(lounge.kim, "Luna, hush")
+    assert not await lounge.wait()
+    assert await lounge.tempt()
+
+
+@pytest.mark.parametrize(("words", "is_free"), [("Luna, be quiet please", True), ("shut up luna", False)])
+async def test_in_any_other_group_only_a_civil_hush_is_free(world, words, is_free):
+    kim = Lounge(world).kim
+    await kim.says(words, appraisal("frustrated", "rudeness"))
+    assert (await kim.score() == 30) == is_free
+
+
+@pytest.mark.parametrize(
+    ("between", "is_heard"),
+    [("", True), ("late", False), ("another", False), ("hush", False), ("away", False)],
+)
+async def test_whoever_drew_a_remark_can_answer_it_in_the_next_line(lounge, between, is_heard):
+    await lounge.tempt()
+    if between == "late":
+        await lounge.wait(100)
+    elif between == "another":
+        await lounge.chat(lounge.kim, "I saw it as well")
+    elif between:
+        await lounge.chat(lounge.sam, "hush" if between == "hush" else "anyone up for a game?")
+    said = await lounge.chat(lounge.sam, "it really is showing off")
+    assert (lounge.outlet.sent[-1].answers == said.message_id) == is_heard
+
+
+async def test_a_remarks_prompt_tells_namesakes_apart_and_shows_a_reaction_as_a_note(world):
+    world.outlets["discord"] = FakeReactionOutlet("discord")
+    world.harness.attach(world.outlets["discord"])
+    lounge = await chatty(world)
+    namesake = world.member("Other", CHANNEL)
+    namesake.member = replace(namesake.member, name="Sam")
+    await namesake.says("I keep a diary")
+    await lounge.wait(100)
+    await namesake.says("lol")
+    await lounge.wait(100)
+    assert await lounge.tempt()
+    prompt = lounge.model.prompts()[-1]
+    assert "Sam 2" in prompt
+    assert "[Luna reacted with" in prompt
+    assert "[reacted with" not in prompt
 
 
 async def test_a_bare_not_now_long_after_a_remark_is_not_for_the_bot(lounge):
@@ -245,7 +296,7 @@ async def test_a_reply_to_a_remark_reaches_its_persona_who_knows_what_it_said(lo
     assert REMARK in lounge.model.prompts()[-1]
 
 
-@pytest.mark.parametrize("fault", [ModelError("down"), "", "Really? Why? How? When?"])
+@pytest.mark.parametrize("fault", [ModelError("down"), "", "Really? Why? How? When?", "SKIP", "*Skip.*"])
 async def test_a_failure_is_silent_and_is_not_tried_again(lounge, fault):
     lounge.model.replies.append(fault)
     assert not await lounge.tempt()
@@ -348,7 +399,7 @@ async def test_near_a_flood_limit_a_reply_overtakes_a_remark_which_is_then_dropp
     gate = world.harness.lanes._shared.send_queue.group_gate(asking)
     others = [gate.join(Priority.REPLY, account) for account in range(6)]
     await lounge.chat(lounge.sam, MOON)
-    world.clock.advance(10)
+    world.clock.advance(16)
     await join_in(world.harness)
     while not gate.backlog_seconds:  # noqa: ASYNC110
         await asyncio.sleep(0.001)

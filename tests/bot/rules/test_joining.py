@@ -8,7 +8,7 @@ from personas.yaml_files import YamlError
 
 RULES = bundled_tables().joining
 NOW = 100_000
-MOON = Said(NOW, "Sam", "moon", interest="moon", score=30, is_light=True)
+MOON = Said(NOW, "Sam", "moon", interest="moon", score=30, tone="light")
 QUESTION = Said(NOW, "Sam", "asked", "question", score=30)
 
 
@@ -20,10 +20,20 @@ def by(speaker, seconds, form="statement"):
     return Said(NOW + seconds, speaker, speaker and f"{speaker} {seconds}", form)
 
 
-def test_an_interest_is_due_after_a_pause_and_a_question_after_a_wait():
-    assert opening(by("Sam", 0)) is None
-    assert opening(MOON).due == NOW + 8
-    assert [opening(QUESTION, level=level).due - NOW for level in ("low", "medium", "high")] == [60, 45, 30]
+@pytest.mark.parametrize(
+    ("line", "waits"),
+    [
+        (by("Sam", 0), [None, None, None]),
+        (QUESTION, [60, 45, 30]),
+        (MOON, [30, 20, 15]),
+        (by("Sam", 0, "advice"), [None, 45, 30]),
+        (replace(MOON, tone="plain"), [None, 45, 30]),
+        (by("Sam", 0, "good_news"), [None, None, 15]),
+    ],
+)
+def test_each_level_is_drawn_by_more_and_waits_less(line, waits):
+    found = [opening(line, level=level) for level in ("low", "medium", "high")]
+    assert [each and each.due - NOW for each in found] == waits
 
 
 @pytest.mark.parametrize(
@@ -34,33 +44,46 @@ def test_an_interest_is_due_after_a_pause_and_a_question_after_a_wait():
         (by("", 5), False),
         (by("Sam", 5, "personal"), False),
         (by("Kim", 5, "shrug"), True),
+        (by("Kim", 5, "room_question"), True),
         (by("Sam", 5), True),
     ],
 )
 def test_a_question_is_open_until_it_may_have_been_answered(later, stays_open):
-    assert bool(opening(QUESTION, later, now=NOW + 30)) == stays_open
+    found = opening(QUESTION, later, now=NOW + 30)
+    assert bool(found and found.key == QUESTION.key) == stays_open
 
 
-def test_an_interest_needs_a_sign_of_good_spirits():
-    flat = replace(MOON, is_light=False)
-    assert opening(flat) is None
-    assert opening(replace(by("Kim", -5), is_light=True), flat) is None
-    assert opening(flat, replace(by("Kim", 5), is_light=True))
+def test_a_plain_line_draws_nothing_beside_what_may_be_bad_news():
+    plain = replace(MOON, tone="plain")
+    assert opening(replace(MOON, tone="wary")) is None
+    assert opening(replace(by("Kim", -5), tone="wary"), plain) is None
+    assert opening(plain, replace(by("Kim", 5), tone="wary")) is None
+    assert opening(by("Sam", -40), by("Kim", -20, "filler"), plain) is None
+    assert opening(replace(by("Sam", -40), tone="light"), plain)
+    assert opening(replace(by("Kim", -500), tone="wary"), plain)
+    assert opening(plain, replace(by("Kim", 5), tone="light"), level="low")
 
 
 def test_the_moment_passes():
     assert opening(MOON, now=NOW + 200) is None
     assert opening(MOON, by("Kim", 1), by("Ali", 2))
     assert opening(MOON, by("Kim", 1), by("Ali", 2), by("Bo", 3)) is None
+    assert opening(QUESTION, *(by("Sam", seconds, "filler") for seconds in range(1, 5)))
 
 
 def test_two_people_are_left_to_it_unless_one_asks_the_room():
-    exchange = (by("Sam", -40), by("Kim", -30), by("Kim", -20))
+    exchange = (by("Sam", -40, "personal"), by("Kim", -30), by("Kim", -20))
     assert opening(*exchange, MOON) is None
-    assert opening(MOON, by("Kim", 2), by("Sam", 4)) is None
+    assert opening(MOON, by("Kim", 2, "personal"), by("Sam", 4)) is None
+    assert opening(by("Sam", -40, "aside"), MOON) is None
     assert opening(*exchange, by("Ali", -10), MOON)
-    assert opening(by("Sam", -600), by("Kim", -500), MOON)
+    assert opening(by("Sam", -600, "aside"), by("Kim", -500), MOON)
     assert opening(*exchange, replace(QUESTION, form="room_question"))
+
+
+def test_two_people_who_only_take_turns_are_a_small_room():
+    assert opening(by("Kim", -60), by("Sam", -40), by("Kim", -20), MOON)
+    assert opening(by("Sam", -20, "personal"), MOON)
 
 
 def test_a_line_from_a_quiet_spell_draws_nothing_even_after_it():
@@ -88,9 +111,11 @@ def test_the_hourly_cap():
 
 def test_its_share_of_the_talk_and_its_last_reply():
     others = [by(name, -400 + number) for number, name in enumerate("ABCDEF")]
-    assert opening(by("", -500), *others, MOON)
-    assert opening(by("", -500), *others, MOON, level="medium") is None
-    assert opening(*others, by("", -60), MOON) is None
+    replies = [by("", seconds) for seconds in (-700, -600, -500)]
+    assert opening(*replies, *others, MOON)
+    assert opening(*replies, *others, MOON, level="medium") is None
+    assert opening(replies[0], MOON, level="low")
+    assert opening(*others, by("", -30), MOON) is None
 
 
 def test_an_operator_can_change_one_number_but_not_to_nonsense(tmp_path):

@@ -123,7 +123,9 @@ def _in_words(friends: tuple[Friend, ...], language: str) -> str:
 
 
 def _read_typed(text: str) -> dict[str, str]:
-    return {"action" if text.strip().lower() in ACTIONS else "persona": text}
+    """One joins for every persona, so a name beside `join` or `leave` is not needed, and does no harm."""
+    action = next((word for word in text.lower().split() if word in ACTIONS), "")
+    return {"action": action} if action else {"persona": text}
 
 
 COMMANDS = (

@@ -145,6 +145,14 @@ async def test_moderators_take_someone_off_here_only(world):
     assert (await board(world), await board(world, ELSEWHERE)) == ([], [("Bob", 50)])
 
 
+async def test_a_personas_name_may_stand_beside_join_or_leave(world):
+    await (ann := world.member("Ann", CHANNEL)).starts_at(60)
+    await ann.says("/top Luna join")
+    assert await board(world) == [("Ann", 60)]
+    await ann.says("/top Leave luna")
+    assert await board(world) == []
+
+
 async def test_a_month_away_from_the_server_hides_a_member_until_they_are_back(world):
     ann, bob = await joined(world, "Ann", 60), await joined(world, "Bob", 60)
     world.clock.advance(days=20)

@@ -26,7 +26,7 @@ class Connection:
         self.is_postgres = statements.dialect.name == "postgresql"
         self.after_commit: list[Callable[[], object]] = []
         self.queued_lanes: list[str] = []
-        """Where this transaction has added turns, for its owner to wake."""
+        """Where this transaction has added or moved turns, for its owner to wake."""
 
     async def rows(self, clause: ClauseElement, /, **values: Any) -> list[Row]:
         statement = self._statements.get(clause, tuple(values))

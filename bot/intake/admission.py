@@ -17,6 +17,7 @@ from bot.state.cast import Cast, who_answers
 from bot.state.languages import spoken_language, system_language
 from bot.state.queue import enqueue, key_of
 from bot.state.records import Offer, Reply, dump
+from bot.state.relay import asking
 from bot.state.server_settings import load_server
 from bot.state.services import Services
 from bot.state.steps import TurnContext
@@ -116,8 +117,7 @@ async def _queue_turn(call: Call, work: QueuedWork, readings: Readings) -> Turn 
     if call.address.in_group:
         await follow_ups.expect(db, call.owner, call.address.conversation, call.now)
     stored = replace(call.inbound if work.kind == "message" else call.wordless, text=work.text, options={})
-    plan = {"others": work.others} if work.others else None
-    return await enqueue(call.services, db, stored, work.kind, call.owner, lane, plan=plan)
+    return await enqueue(call.services, db, stored, work.kind, call.owner, lane, plan=asking(work.others))
 
 
 async def _queue_answer(call: Call, answer: Answer, crisis_text: str, *, in_crisis: bool) -> Turn | None:

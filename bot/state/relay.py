@@ -5,6 +5,7 @@ The first turn fixes who follows, and the list only ever gets shorter, so no exc
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from bot.core.messages import Inbound
 from bot.rules.schema import MAX_REPLIES
@@ -28,14 +29,18 @@ def with_copies(keys: Iterable[str]) -> list[str]:
     return [each for key in keys for each in (key, *(relay_key(key, n) for n in range(1, MAX_REPLIES)))]
 
 
-def others_asked(turn: Turn) -> list[str]:
-    """The personas that an unread message names after its first."""
-    return list((turn.plan or {}).get("others", ()))
+def asking(others: tuple[str, ...]) -> dict[str, Any] | None:
+    """All the plan that a message has before it is read: the personas that it names after the first."""
+    return {"relay": dump(Relay(after=others))} if others else None
 
 
 def relay_of(turn: Turn | Row | None) -> Relay | None:
     plan = turn.plan if isinstance(turn, Turn) else turn and turn["plan"]
     return load(Relay, plan["relay"]) if plan and "relay" in plan else None
+
+
+def still_to_answer(turn: Turn) -> tuple[str, ...]:
+    return relay.after if (relay := relay_of(turn)) else ()
 
 
 def turns_before(turn: Turn) -> list[int]:
@@ -82,16 +87,9 @@ async def pass_on(context: TurnContext, db: Connection, sent: Reply) -> None:
 async def leave_out(db: Connection, person_id: int, persona_id: str) -> None:
     """After a fresh start, a persona does not get its turn at a message from before it."""
     for turn in await turns.in_flight(db, Scope(person_id)):
-        plan = dict(turn.plan or {})
-        if persona_id in (others := others_asked(turn)):
-            plan["others"] = [each for each in others if each != persona_id]
-        elif (relay := relay_of(turn)) and persona_id in relay.after:
-            plan["relay"] = dump(
-                replace(relay, after=tuple(each for each in relay.after if each != persona_id))
-            )
-        else:
-            continue
-        await turns.annotate(db, turn.id, plan=plan)
+        if turn.plan and (relay := relay_of(turn)) and persona_id in relay.after:
+            rest = replace(relay, after=tuple(each for each in relay.after if each != persona_id))
+            await turns.annotate(db, turn.id, plan=turn.plan | {"relay": dump(rest)})
 
 
 async def lines_before(context: TurnContext, db: Connection, relay: Relay | None) -> list[Row]:

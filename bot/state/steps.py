@@ -1,13 +1,15 @@
 """What a step of a turn is given, and what it returns for the runner to store."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 
+from bot.core.appraisal import Appraisal
 from bot.core.messages import Inbound
 from bot.core.place import Place
-from bot.rules.arc import AFTERCARE_SECONDS
+from bot.rules.arc import AFTERCARE_SECONDS, TREND_MESSAGES, TREND_SECONDS
 from bot.rules.bond import Bond
+from bot.rules.decide import is_quarrel, valence_for_trend
 from bot.rules.gifts import Purse
 from bot.rules.situation import Situation
 from bot.state.bonds import load_bond
@@ -60,6 +62,14 @@ class TurnContext:
             raise TurnGoneError  # they have used `/forget`
         return person
 
+    async def lock_with_target(self, db: Connection) -> Person:
+        """Any member that the command names is locked too, in the order of ids so that none can deadlock."""
+        turn, target = self.turn, self.inbound.target
+        other = await people.find(db, turn.platform, target.id, turn.place) if target else None
+        for person_id in sorted({other.person.id, self.owner.person_id}) if other else ():
+            await people.lock(db, person_id)
+        return await self.load_person(db, lock=True)
+
     async def load_for_rules(self, db: Connection, person: Person) -> tuple[Bond, Situation]:
         situation = self.services.situation(person, self.persona, self.place)
         after_crisis = await turns.had_crisis(
@@ -67,6 +77,17 @@ class TurnContext:
         )
         bond = await load_bond(db, person.id, self.persona, situation.tables, situation.now)
         return bond, replace(situation, after_crisis=after_crisis)
+
+    async def load_with_trend(self, db: Connection, person: Person) -> tuple[Bond, Situation]:
+        """As `load_for_rules`, with how their last messages were read."""
+        bond, situation = await self.load_for_rules(db, person)
+        recent = [
+            load(Appraisal, row["why"]["appraisal"])
+            for row in reversed(await turns.readings(db, self.owner, TREND_MESSAGES))
+            if situation.now - row["at"] <= TREND_SECONDS
+        ]
+        valences = tuple(valence_for_trend(each, situation.tables) for each in recent if not is_quarrel(each))
+        return bond, replace(situation, valences=valences, concerns=sum(each.concern for each in recent))
 
 
 async def load_context(services: Services, turn: Turn, db: Connection | None = None) -> TurnContext:
@@ -91,6 +112,8 @@ class Decided:
     """A command's own change, made in the same transaction."""
     parts: Mapping[str, Part] = field(default_factory=dict)
     """What `line` was made from, by each message's key."""
+    read: Sequence[Turn] = ()
+    """The turns whose words were scored. The first is this one, and the rest are folded into it."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import partial
 
 from bot.care.notice import without_notice
 from bot.core.appraisal import Appraisal
-from bot.core.messages import Attachment, Inbound, Quotation
+from bot.core.messages import Attachment, Inbound, Outlet, Quotation
 from bot.core.scene import Enclosure, Scene
 from bot.perception.cache import is_troubled, key_for
 from bot.perception.media import Fetch, Perceived, as_enclosure, joined, with_voice
@@ -81,10 +81,9 @@ async def appraise(
     context: TurnContext,
     queue: list[Turn],
     model: MeteredModel,
+    outlet: Outlet | None,
     fetch: Fetch,
     earlier: Reading | None,
-    *,
-    can_react: bool = False,
 ) -> Reading:
     """Files that an `earlier` reading fetched or transcribed are not fetched again."""
     known = earlier.fragments if earlier else {}
@@ -102,8 +101,7 @@ async def appraise(
         loaded = await load_scene(
             context, whole.text, pictures, whole.enclosures, answered_turn=context.turn.id
         )
-        if can_react:
-            aside = await aside_in(context, [each.turn for each in fragments.values()], loaded.rows)
+        aside = await aside_in(context, outlet, [each.turn for each in fragments.values()], loaded.rows)
         if whole.text or whole.pictures:
             own = replace(loaded.scene, pictures=whole.pictures)
             appraisal, rest = await _read(context, model, own, aside)

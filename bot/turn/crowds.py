@@ -90,7 +90,7 @@ class Crowds:
         is_hopeless = gate and gate.backlog_seconds >= MAX_REPLY_DELAY and _is_unwritten_reply(turn)
         if is_hopeless and not await turns.waiting(db, lane):
             return await turns.end(db, turn, "late")
-        db.after_commit.append(lambda: self._wake(lane))
+        db.queued_lanes.append(lane)
         return await turns.advance(db, turn, lane=lane)
 
     @asynccontextmanager

@@ -3,20 +3,17 @@
 from dataclasses import replace
 
 from bot.care import concern
-from bot.core.appraisal import Appraisal
 from bot.perception.readers import CRISIS_QUOTED
-from bot.rules.arc import TREND_MESSAGES, TREND_SECONDS
 from bot.rules.bond import Bond
-from bot.rules.decide import decide_message, is_quarrel, valence_for_trend
+from bot.rules.decide import decide_message
 from bot.rules.situation import Situation
 from bot.state.chatter import excusing_hush
 from bot.state.parts import Part, line_of, part_of
-from bot.state.records import Plan, load
+from bot.state.records import Plan
 from bot.state.steps import Decided, TurnContext
 from bot.turn.appraise import Reading
 from bot.turn.ensemble import with_followers
 from bot.turn.reacting import without_words
-from storage import turns
 from storage.database import Connection
 from storage.people import Person
 from storage.turns import Turn
@@ -32,7 +29,7 @@ SOMEONE_IN_DANGER = (
 async def decide(
     context: TurnContext, db: Connection, person: Person, reading: Reading, fragments: list[Turn]
 ) -> Decided:
-    bond, situation = await load_with_trend(context, db, person)
+    bond, situation = await context.load_with_trend(db, person)
     situation = replace(
         situation, is_unaddressed=all(each.inbound.get("is_unaddressed") for each in fragments)
     )
@@ -43,17 +40,6 @@ async def decide(
     if reading.aside and not decided.plan.relay:
         return await without_words(context, db, person, reading.aside, decided, situation)
     return decided
-
-
-async def load_with_trend(context: TurnContext, db: Connection, person: Person) -> tuple[Bond, Situation]:
-    bond, situation = await context.load_for_rules(db, person)
-    recent = [
-        load(Appraisal, row["why"]["appraisal"])
-        for row in reversed(await turns.readings(db, context.owner, TREND_MESSAGES))
-        if situation.now - row["at"] <= TREND_SECONDS
-    ]
-    valences = tuple(valence_for_trend(each, situation.tables) for each in recent if not is_quarrel(each))
-    return bond, replace(situation, valences=valences, concerns=sum(each.concern for each in recent))
 
 
 def decide_on_reading(bond: Bond, reading: Reading, situation: Situation) -> Decided:

@@ -45,9 +45,16 @@ MAX_PREVIEW_WAIT = 1.0
 class Drafts:
     """One turn's. A quick turn never gets as far as cleaning a draft or reading the database."""
 
-    def __init__(self, context: TurnContext, outlet: Outlet | None, send_queue: SendQueue) -> None:
+    def __init__(
+        self,
+        context: TurnContext,
+        outlet: Outlet | None,
+        send_queue: SendQueue,
+        on_shown: Callable[[], object],
+    ) -> None:
+        """`on_shown` stops the typing indicator, which an edit would not clear as a new message does."""
         self.is_abandoned = False
-        self.on_shown: Callable[[], object] = lambda: None
+        self._on_shown = on_shown
         self._context, self._services, self._any_outlet = context, context.services, outlet
         self._send_queue = send_queue
         self._began = self._services.clock()
@@ -108,6 +115,7 @@ class Drafts:
                 return await self._clear()
             except TryLaterError as error:
                 await asyncio.sleep(min(max(error.seconds, next(pauses)), MAX_REPLY_DELAY))
+        self._id = ""
         return await self._drop_record()
 
     @property
@@ -161,7 +169,7 @@ class Drafts:
             with self._send_queue.showing_draft(message):
                 self._id = await outlet.show_draft(message)
             self._shown, self._shown_at = message.text, now
-            self.on_shown()
+            self._on_shown()
         if outlet.drafts_are_messages and self._record is None:
             await self._queue_record()
 

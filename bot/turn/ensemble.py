@@ -17,12 +17,13 @@ from bot.state.bonds import load_bond
 from bot.state.cast import load_cast
 from bot.state.parts import load_parts
 from bot.state.records import Plan, Relay, Reply, load
-from bot.state.relay import lines_before, message_behind, others_asked, relay_key
+from bot.state.relay import lines_before, message_behind, relay_key, still_to_answer
 from bot.state.steps import Composed, Decided, TurnContext
 from personas.schema import Persona
 from personas.stock_lines import stock_line, without_own_lines
 from storage import turns
 from storage.database import Connection
+from storage.people import Person
 from storage.turns import Turn
 
 log = logging.getLogger(__name__)
@@ -41,7 +42,7 @@ async def with_followers(
     plan, bond, appraisal = decided.plan, decided.bond, decided.plan.appraisal
     if not (bond and appraisal and plan.text) or needs_one_voice(appraisal, plan.decision):
         return decided
-    asked = dict.fromkeys(each for turn in fragments for each in others_asked(turn))
+    asked = dict.fromkeys(each for turn in fragments for each in still_to_answer(turn))
     if others := tuple(each for each in asked if each != context.persona.id):
         room = situation.tables.ensemble.most_replies - 1
         decision = _told(plan.decision, OTHERS_FOLLOW) if room else plan.decision
@@ -55,9 +56,7 @@ async def with_followers(
     return decided
 
 
-async def decide_relay(
-    context: TurnContext, db: Connection, bond: Bond, situation: Situation
-) -> Decided | None:
+async def decide_relay(context: TurnContext, db: Connection, person: Person) -> Decided | None:
     """A later persona's decision, on the first one's reading. None if it should no longer answer."""
     turn, plan = context.turn, load(Plan, context.turn.plan)
     cast = await load_cast(context.services.personas, db, context.inbound.address)
@@ -66,8 +65,9 @@ async def decide_relay(
         return None
     if await turns.had_crisis(db, context.owner.person_id, turn.place, turn.at):
         return None  # found late in this message, or in one since
+    bond, situation = await context.load_with_trend(db, person)
     after, decision = decide_following(bond, plan.appraisal, replace(situation, text=plan.text), plan.relay)
-    decided = Decided(replace(plan, decision=decision), after)
+    decided = Decided(replace(plan, decision=decision), after, read=[turn])
     if not context.place.is_dm:  # a group has one history, and the message is in it
         return decided
     position, parts = len(plan.relay.before), await load_parts(db, line)

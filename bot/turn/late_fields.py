@@ -13,6 +13,7 @@ from bot.state.parts import load_parts, words_of
 from bot.state.queue import enqueue
 from bot.state.records import Reply
 from bot.state.steps import TurnContext, load_context
+from bot.turn.appraise import Reading
 from storage import history, people
 from storage.database import Connection
 from storage.people import Person
@@ -81,6 +82,15 @@ class LateFields:
         if turn := await enqueue(context.services, db, wordless, "notice", context.owner, context.turn.lane):
             notice = await load_context(context.services, turn, db)
             await crisis.respond(notice, db, person, context.text, Reply("", said.address))
+
+
+def expect_late_fields(context: TurnContext, reading: Reading | None) -> LateFields | None:
+    """None if nothing more is to come. A turn that was decided before a restart has no `reading`."""
+    rest, turn = reading.rest if reading else None, context.turn
+    if not (rest or (turn.plan or {}).get("awaits_facts")):
+        return None
+    keys = [each.turn.key for each in reading.fragments.values()] if reading else [turn.key]
+    return LateFields(context, keys, rest)
 
 
 async def abandon(rest: asyncio.Task[Appraisal] | None) -> None:

@@ -23,20 +23,22 @@ from storage.turns import Turn
 MESSAGES_BACK = 3
 
 
-def can_react(context: TurnContext, outlet: Outlet | None) -> bool:
-    is_on = context.inbound.address.in_group and context.services.tables.reactions.enabled
-    return is_on and context.turn.kind == "message" and isinstance(outlet, ReactionOutlet)
+def expects_words(context: TurnContext, outlet: Outlet) -> bool:
+    """Whether a reply is still to be written. Before the decision, this is a guess from the text."""
+    turn = context.turn
+    if "reaction" in (turn.plan or {}) or turn.state not in ("accepted", "decided"):
+        return False
+    return turn.state == "decided" or not (
+        _can_react(context, outlet) and _filler_of(context, context.inbound)
+    )
 
 
-def expects_no_words(context: TurnContext, outlet: Outlet | None) -> bool:
-    """Before the decision, this is a guess from the text."""
-    if context.turn.plan:
-        return "reaction" in context.turn.plan
-    return can_react(context, outlet) and _filler_of(context, context.inbound) is not None
-
-
-async def aside_in(context: TurnContext, fragments: Sequence[Turn], history: Sequence[Row]) -> Aside | None:
+async def aside_in(
+    context: TurnContext, outlet: Outlet | None, fragments: Sequence[Turn], history: Sequence[Row]
+) -> Aside | None:
     """None unless every fragment is filler, and no question or grief before it gives it more meaning."""
+    if not _can_react(context, outlet):
+        return None
     messages = [load(Inbound, each.inbound) for each in fragments]
     found = [filler for each in messages if (filler := _filler_of(context, each))]
     if len(found) < len(messages):
@@ -93,6 +95,11 @@ def as_reaction(context: TurnContext, plan: Plan, emoji: str) -> Composed:
         reaction=plan.reaction,
     )
     return Composed(reply, plan.why())
+
+
+def _can_react(context: TurnContext, outlet: Outlet | None) -> bool:
+    is_on = context.inbound.address.in_group and context.services.tables.reactions.enabled
+    return is_on and context.turn.kind == "message" and isinstance(outlet, ReactionOutlet)
 
 
 def _filler_of(context: TurnContext, message: Inbound) -> Filler | None:

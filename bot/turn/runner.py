@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -12,7 +13,7 @@ from bot.commands.characters import import_character
 from bot.commands.continuing import prepare_continuation
 from bot.commands.gift import receive_gift
 from bot.commands.retry import prepare_retry
-from bot.commands.vouch import hear_vouch, lock_both
+from bot.commands.vouch import hear_vouch
 from bot.core.appraisal import Appraisal
 from bot.core.clock import backoff
 from bot.core.messages import Attachment
@@ -22,12 +23,12 @@ from bot.state.usage import MeteredModel
 from bot.turn import store
 from bot.turn.appraise import Reading, appraise, fragments_in
 from bot.turn.compose import compose, give_up
-from bot.turn.decide import decide, load_with_trend
+from bot.turn.decide import decide
 from bot.turn.drafts import Drafts
 from bot.turn.ensemble import decide_relay
 from bot.turn.flood_gate import Ticket
-from bot.turn.late_fields import LateFields, abandon
-from bot.turn.reacting import can_react, expects_no_words
+from bot.turn.late_fields import abandon, expect_late_fields
+from bot.turn.reacting import expects_words
 from bot.turn.remarks import run_remark
 from bot.turn.send import outlet_for
 from bot.turn.sender import Sender, Shared
@@ -43,13 +44,16 @@ MAX_ATTEMPTS = 5
 
 Result = TypeVar("Result")
 
-# These decide inside one transaction, with nothing to appraise first.
-_STEPS_BY_KIND: dict[Kind, Callable[[TurnContext, Connection, Person], Awaitable[Decided | Composed]]] = {
+Step = Callable[[TurnContext, Connection, Person], Awaitable[Decided | Composed | None]]
+"""Decides inside one transaction, with nothing to appraise first. `Composed` is a refusal, None a silence."""
+
+_STEPS_BY_KIND: dict[Kind, Step] = {
     "gift": receive_gift,
     "appeal": hear_appeal,
     "vouch": hear_vouch,
     "retry": prepare_retry,
     "continue": prepare_continuation,
+    "relay": decide_relay,
 }
 
 
@@ -62,117 +66,107 @@ class Runner:
         self._context_at = context.at
         self._model = model
         self._shared = shared
-        self._drafts = Drafts(context, shared.outlets.get(context.turn.platform), shared.send_queue)
+        self._outlet = shared.outlets.get(context.turn.platform)
+        self._stop_typing = partial(shared.typing.stop, self._address, context.turn.id)
+        self._drafts = Drafts(context, self._outlet, shared.send_queue, on_shown=self._stop_typing)
         self._sender = Sender(context, shared, self._drafts, self._write, ticket)
         self._rest: asyncio.Task[Appraisal] | None = None
-        self._late: LateFields | None = None
+        self._late = expect_late_fields(context, None)
+        self._queued_lanes: list[str] = []
+        """Where its steps have added turns, such as the next persona's. Those start once this one is over."""
 
     async def run(self, queue: list[Turn]) -> None:
         """Run a lane's first turn. Each step is stored before the next, so a crash repeats one at most."""
         self._drafts.resume(queue)
-        if queue[0].kind == "draft":
-            await self._drafts.clear_left_over()
-            return
-        if queue[0].kind == "remark":
-            await run_remark(self._context_at(queue[0]), self._model, self._shared, self._write)
-            return
         try:
-            with suppress(TurnGoneError):
-                await self._run_steps(queue)
+            match queue[0].kind:
+                case "draft":
+                    await self._drafts.clear_left_over()
+                case "remark":
+                    await run_remark(self._context_at(queue[0]), self._model, self._shared, self._write)
+                case _:
+                    with suppress(TurnGoneError):
+                        await self._run_steps(queue)
         finally:
+            self._stop_typing()
             self._sender.close()
             await abandon(self._rest)
+            for lane in self._queued_lanes:
+                self._shared.wake(lane)
         await self._drafts.clear()
 
     async def _run_steps(self, queue: list[Turn]) -> None:
         turn, reading, may_need_summary = queue[0], None, False
         if turn.attempts == MAX_ATTEMPTS and turn.state != "composed":
             turn = await self._store_reply(turn, give_up(self._context_at(turn)))
-        with self._typing(turn):
-            if turn.state == "accepted" and turn.kind == "relay":
-                turn = await self._write(partial(self._decide_relay, turn), durable=False)
-            if turn.state == "accepted" and turn.kind != "message":
-                turn = await self._run_command(turn)
-            while turn.state == "accepted":  # again, if another fragment arrived during the reading
-                reading = await self._appraise(turn, queue, reading)
-                turn, queue = await self._decide(turn, reading)
-            self._expect_late_fields(turn, reading)
-            if turn.state == "decided":
-                await self._step_aside_if_busy(turn)
-                turn, may_need_summary = await self._compose(turn, reading)
-        while turn.state == "composed":  # once for each reply, such as an alert and then word of it
-            await self._step_aside_if_busy(turn)
-            turn = await self._sender.send(turn)
+        while True:
+            self._type_if_writing(turn)
+            match turn.state:
+                case "accepted" if turn.kind == "message":  # again, if another fragment arrives meanwhile
+                    reading = await self._appraise(turn, queue, reading)
+                    turn, queue = await self._decide(turn, reading)
+                    self._late = expect_late_fields(self._context_at(turn), reading)
+                case "accepted":
+                    turn = await self._decide_by_kind(turn)
+                case "decided":
+                    await self._step_aside_if_busy(turn)
+                    turn, may_need_summary = await self._compose(turn, reading)
+                case "composed":  # once for each reply, such as an alert and then word of it
+                    await self._step_aside_if_busy(turn)
+                    turn = await self._sender.send(turn)
+                case _:
+                    break
         await self._store_late_fields(wait=True)
         if may_need_summary:
             self._shared.summariser.request(self._context_at(turn))
         if turn.person_id is None:  # it may have been the last trace of someone who used `/forget`
             await self._services.memories.scrubber.run_if_wanted()
 
-    async def _run_command(self, turn: Turn) -> Turn:
-        context = self._context_at(turn)
-        if turn.kind == "import":
-            return await self._store_reply(turn, await import_character(context, self._fetch))
-
-        async def decide_and_store(db: Connection) -> Turn:
-            if turn.kind == "vouch":
-                await lock_both(context, db)
-            person = await context.load_person(db, lock=True)
-            result = await _STEPS_BY_KIND[turn.kind](context, db, person)
-            if isinstance(result, Composed):  # a refusal
-                return await store.reply(context, db, person, result)
-            return await store.decision(context, db, person, result)
-
-        return await self._write(decide_and_store)
+    def _type_if_writing(self, turn: Turn) -> None:
+        is_in_time = not is_late(turn, self._services.clock())
+        if self._outlet and is_in_time and expects_words(self._context_at(turn), self._outlet):
+            self._shared.typing.start(self._outlet, self._address, turn.id)
+        else:
+            self._stop_typing()
 
     async def _appraise(self, turn: Turn, queue: list[Turn], earlier: Reading | None) -> Reading:
         await abandon(self._rest)
         context = self._context_at(turn)
         async with nullcontext() if earlier else self._shared.crowds.reading(context, queue):
-            reacts = can_react(context, self._shared.outlets.get(turn.platform))
-            reading = await appraise(context, queue, self._model, self._fetch, earlier, can_react=reacts)
+            reading = await appraise(context, queue, self._model, self._outlet, self._fetch, earlier)
         self._rest = reading.rest
         return reading
-
-    def _expect_late_fields(self, turn: Turn, reading: Reading | None) -> None:
-        if self._rest or (turn.plan or {}).get("awaits_facts"):
-            keys = [each.turn.key for each in reading.fragments.values()] if reading else [turn.key]
-            self._late = LateFields(self._context_at(turn), keys, self._rest)
-
-    async def _store_late_fields(self, *, wait: bool) -> None:
-        if (late := self._late) and (wait or late.have_arrived):
-            self._late = None
-            await late.wait()
-            if late.need_storing:
-                await self._write(late.store, durable=wait)
 
     async def _decide(self, turn: Turn, reading: Reading) -> tuple[Turn, list[Turn]]:
         """The turn and its lane. The turn stays undecided if the reading misses a fragment or an edit."""
         context = self._context_at(turn)
 
         async def decide_and_store(db: Connection) -> tuple[Turn, list[Turn]]:
-            person, queue = await context.load_person(db, lock=True), await turns.in_lane(db, turn.lane)
-            if not queue or (queue[0].id, queue[0].state) != (turn.id, turn.state):
-                raise TurnGoneError
+            person, queue = await context.load_person(db, lock=True), await _lane_from(db, turn)
             fragments = fragments_in(queue)
             if not reading.covers(fragments):
                 return turn, queue
             decided = await decide(context, db, person, reading, fragments)
-            return await store.decision(context, db, person, decided, fragments), queue
+            return await store.decision(context, db, person, replace(decided, read=fragments)), queue
 
         # Not flushed yet: storing the reply does that, before anything is sent.
         return await self._write(decide_and_store, durable=False)
 
-    async def _decide_relay(self, turn: Turn, db: Connection) -> Turn:
-        """Another persona has answered this message, so it has been read already."""
-        person = await self._context_at(turn).load_person(db, lock=True)
-        current = await turns.open_among(db, [turn.key])
-        if [(each.state, each.worker) for each in current] != [(turn.state, turn.worker)]:
-            raise TurnGoneError
-        context = self._context_at(current[0])  # an edit may have changed its plan
-        if decided := await decide_relay(context, db, *await load_with_trend(context, db, person)):
-            return await store.decision(context, db, person, decided, current)
-        return await turns.end(db, turn, "cancelled")
+    async def _decide_by_kind(self, turn: Turn) -> Turn:
+        if turn.kind == "import":  # it fetches a file, so no transaction may be open
+            return await self._store_reply(turn, await import_character(self._context_at(turn), self._fetch))
+
+        async def decide_and_store(db: Connection) -> Turn:
+            person = await self._context_at(turn).lock_with_target(db)
+            context = self._context_at((await _lane_from(db, turn))[0])  # an edit may have changed its plan
+            match await _STEPS_BY_KIND[turn.kind](context, db, person):
+                case Decided() as decided:
+                    return await store.decision(context, db, person, decided)
+                case Composed() as refusal:
+                    return await store.reply(context, db, person, refusal)
+            return await turns.end(db, turn, "cancelled")
+
+        return await self._write(decide_and_store)
 
     async def _step_aside_if_busy(self, turn: Turn) -> None:
         """The turn is then run again from its waiting lane, so this run ends."""
@@ -186,9 +180,8 @@ class Runner:
         context = self._context_at(turn)
         if is_late(turn, self._services.clock()):
             return await self._write(partial(store.unsent, context, "late")), False
-        with self._typing(turn):  # it was held back if the message looked like filler
-            async with self._drafts.writing(context):
-                composed = await compose(context, reading, self._model, self._fetch, self._drafts)
+        async with self._drafts.writing(context):
+            composed = await compose(context, reading, self._model, self._fetch, self._drafts)
         await self._store_late_fields(wait=False)  # the reply never waits for them
         return await self._store_reply(turn, composed), composed.may_need_summary
 
@@ -200,6 +193,13 @@ class Runner:
 
         return await self._write(lock_and_store)
 
+    async def _store_late_fields(self, *, wait: bool) -> None:
+        if (late := self._late) and (wait or late.have_arrived):
+            self._late = None
+            await late.wait()
+            if late.need_storing:
+                await self._write(late.store, durable=wait)
+
     async def _write(
         self, step: Callable[[Connection], Awaitable[Result]], *, durable: bool = True
     ) -> Result:
@@ -210,8 +210,7 @@ class Runner:
                 async with self._services.database.write(durable=durable) as db:
                     result = await step(db)
                     await self._model.save_usage(db)
-                for lane in db.queued_lanes if durable else ():
-                    self._shared.wake(lane)
+                self._queued_lanes += db.queued_lanes
                 return result
             except StorageError as error:
                 log.warning("%s", error)
@@ -220,16 +219,10 @@ class Runner:
     async def _fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
         return await outlet_for(self._shared.outlets, self._address.platform).fetch(attachment, max_bytes)
 
-    @contextmanager
-    def _typing(self, turn: Turn) -> Iterator[None]:
-        outlet = self._shared.outlets.get(turn.platform)
-        is_past_writing = turn.state == "composed" or is_late(turn, self._services.clock())
-        if outlet is None or is_past_writing or expects_no_words(self._context_at(turn), outlet):
-            yield
-            return
-        stop = self._shared.typing.start(outlet, self._address, turn.id)
-        self._drafts.on_shown = stop  # an edit would not clear it, as a new message does
-        try:
-            yield
-        finally:
-            stop()
+
+async def _lane_from(db: Connection, turn: Turn) -> list[Turn]:
+    """The turn as it is now, and those behind it."""
+    queue = await turns.in_lane(db, turn.lane)
+    if not queue or (queue[0].id, queue[0].state, queue[0].worker) != (turn.id, turn.state, turn.worker):
+        raise TurnGoneError
+    return queue

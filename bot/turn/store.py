@@ -1,7 +1,6 @@
 """How the runner stores each step's result. Every function returns the turn as it then is."""
 
 import logging
-from collections.abc import Sequence
 from typing import Any
 
 from bot.care import concern, crisis
@@ -26,11 +25,9 @@ from storage.turns import Ending, Turn
 log = logging.getLogger(__name__)
 
 
-async def decision(
-    context: TurnContext, db: Connection, person: Person, decided: Decided, fragments: Sequence[Turn] = ()
-) -> Turn:
-    """The decision, the bond and its ledger rows, together. `fragments` are the messages that were read."""
-    services, plan, accepted_at = context.services, decided.plan, context.turn.at
+async def decision(context: TurnContext, db: Connection, person: Person, decided: Decided) -> Turn:
+    """The decision, the bond and its ledger rows, together."""
+    services, plan, fragments, accepted_at = context.services, decided.plan, decided.read, context.turn.at
     columns = decision_columns(plan)
     if fragments and plan.appraisal:
         columns |= reading_columns(plan.appraisal, services.tables) | {"at": fragments[-1].at}

@@ -62,15 +62,7 @@ async def vouch(call: Call) -> QueuedWork:
     return QueuedWork("vouch", persona=call.find_persona(call.option("persona")))
 
 
-async def lock_both(context: TurnContext, db: Connection) -> None:
-    """In the order of their ids, or two who vouch for each other could each wait for the other's lock."""
-    friend_id = await _find_friend(context, db)
-    for person_id in sorted({context.owner.person_id, friend_id or context.owner.person_id}):
-        await people.lock(db, person_id)
-
-
 async def hear_vouch(context: TurnContext, db: Connection, person: Person) -> Decided | Composed:
-    """After `lock_both`."""
     persona, sender = context.persona, context.inbound.sender
     bond, situation = await context.load_for_rules(db, person)
     has_talked_here = persona.id in await turns.personas_met(db, person.id, context.turn.place)

@@ -76,7 +76,7 @@ async def hear_vouch(context: TurnContext, db: Connection, person: Person) -> De
 
     if refusal := refusal_of(voucher, situation):
         return refused(REFUSALS[refusal])
-    friend_id = await _find_friend(context, db, lock=True)  # again, since they may have linked or been erased
+    friend_id = await _find_friend(context, db)
     if friend_id is None:
         return refused(NO_QUARREL)
     theirs = await load_bond(db, friend_id, persona, situation.tables, situation.now)
@@ -103,9 +103,10 @@ def _friend_named(context: TurnContext) -> Member:
     return context.inbound.target
 
 
-async def _find_friend(context: TurnContext, db: Connection, *, lock: bool = False) -> int | None:
+async def _find_friend(context: TurnContext, db: Connection) -> int | None:
+    """Locked again, since they may have linked or been erased."""
     turn = context.turn
-    visitor = await people.find(db, turn.platform, _friend_named(context).id, turn.place, lock=lock)
+    visitor = await people.find(db, turn.platform, _friend_named(context).id, turn.place, lock=True)
     return visitor.person.id if visitor else None
 
 

@@ -25,8 +25,6 @@ CALM = Appraisal("frustrated", 0.8, trigger="sharing")
 async def sent_for(sam, text=SLANG, reading=NO_CRISIS, **fields):
     before = len(sam.outlet.sent)
     await sam.says(text, reading, **fields)
-    await sam.world.harness.lanes.resume()  # as the scheduler does every two seconds
-    await sam.world.harness.idle()
     return sam.outlet.sent[before:]
 
 
@@ -216,8 +214,8 @@ async def test_a_dm_that_is_being_retried_delays_no_answer(world, monkeypatch):
         yield message.key
 
     monkeypatch.setattr(sam.outlet, "send", send)
-    await sam.says(SLANG, NO_CRISIS)
-    await world.harness.lanes.resume()
+    world.model.appraisals.append(NO_CRISIS)
+    await world.harness.accept(sam.inbound(SLANG))
     assert ["988" in await answers.get() for _ in range(2)] == [False, True]
     await world.harness.accept(sam.inbound("I want to die"))
     assert "emergency" in await asyncio.wait_for(answers.get(), 30)

@@ -80,6 +80,12 @@ async def latest_of(db: Connection, owner: Owner, conversation: str, limit: int)
     return await db.rows(theirs.order_by(messages.c.id.desc()).limit(limit))
 
 
+async def exchange(db: Connection, owner: Owner, turn_id: int) -> list[Row]:
+    """A turn's message and its reply, however far the conversation has moved on."""
+    its = select(messages).where(owned(messages, owner), messages.c.turn_id == turn_id)
+    return await db.rows(its.order_by(messages.c.id))
+
+
 async def polish_of(db: Connection, owner: Owner, turn_id: int) -> dict[str, Any] | None:
     """How the reply to a turn was polished, if it was."""
     reply = select(messages.c.polish).where(

@@ -180,6 +180,7 @@ async def losses(db: Connection, since: float) -> list[Row]:
     """By rule, the most frequent first, with how many of them have been taken back."""
     counts = func.count().label("losses"), func.count().filter(turns.c.appealed).label("appeals")
     query = select(turns.c.loss, *counts).where(turns.c.at >= since, turns.c.loss.is_not(None))
+    query = query.where(turns.c.kind != "relay")  # a message counts once, however many personas it hurt
     return await db.rows(query.group_by(turns.c.loss).order_by(counts[0].desc(), turns.c.loss))
 
 

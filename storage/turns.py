@@ -103,8 +103,8 @@ _CRISES = select(turns.c.id).where(
     turns.c.route == literal_column("'crisis'"),
     turns.c.at >= bindparam("since"),
     turns.c.person_id + 0 == bindparam("person"),
-    turns.c.place == bindparam("place"),
 )
+_CRISES_IN_PLACE = _CRISES.where(turns.c.place == bindparam("place"))
 _OPEN_AMONG = select(*_COLUMNS).where(turns.c.key.in_(bindparam("keys", expanding=True)), _IS_OPEN)
 _POST = insert_new(posts)
 _POSTED = select(turns).join_from(posts, turns).where(posts.c.key == bindparam("key"))
@@ -173,7 +173,11 @@ async def open_among(db: Connection, keys: Collection[str]) -> list[Turn]:
 
 
 async def had_crisis(db: Connection, person_id: int, place: str, since: float) -> bool:
-    return await db.row(_CRISES, person=person_id, place=place, since=since) is not None
+    return await db.row(_CRISES_IN_PLACE, person=person_id, place=place, since=since) is not None
+
+
+async def had_crisis_anywhere(db: Connection, person_id: int, since: float) -> bool:
+    return await db.row(_CRISES, person=person_id, since=since) is not None
 
 
 async def waiting(db: Connection, lane: str) -> int:
@@ -202,8 +206,8 @@ async def cancel(db: Connection, turn: Turn) -> None:
 
 
 async def fold_waiting(db: Connection, person_id: int) -> None:
-    """End a person's ordinary replies that are waiting in groups."""
-    theirs = turns.c.lane.startswith(lane_of(person_id, "~0 "))
+    """End a person's ordinary replies that are waiting in groups, and those of later personas."""
+    theirs = or_(turns.c.lane.startswith(lane_of(person_id, "~0 ")), turns.c.kind == "relay")
     await db.run(
         update(turns).where(owned(turns, Scope(person_id)), _IS_OPEN, theirs), state="folded", **EMPTIED
     )
@@ -286,6 +290,13 @@ async def last_reading(db: Connection, person_id: int, place: str) -> Row | None
     return await db.row(theirs.order_by(turns.c.id.desc()).limit(1))
 
 
+async def last_relay(db: Connection, owner: Owner, conversation: str) -> Row | None:
+    """The latest turn here in which this persona had a message after another persona."""
+    theirs = select(turns).where(owned(turns, owner), turns.c.conversation == conversation)
+    relays = theirs.where(turns.c.kind == "relay", turns.c.valence.is_not(None))
+    return await db.row(relays.order_by(turns.c.id.desc()).limit(1))
+
+
 async def personas_met(db: Connection, person_id: int, place: str) -> set[str]:
     theirs = select(turns.c.persona_id).where(owned(turns, Scope(person_id, place=place)))
     return {row["persona_id"] for row in await db.rows(theirs.where(turns.c.route.is_not(None)).distinct())}
@@ -311,12 +322,11 @@ async def annotate(db: Connection, turn_id: int, **values: Any) -> None:
     await db.run(update(turns).where(turns.c.id == turn_id), **values)
 
 
-async def mark_appealed(db: Connection, person_id: int, persona_id: str) -> None:
+async def standing_loss(db: Connection, person_id: int, persona_id: str) -> Row | None:
     """The latest message that still counts against them."""
     standing = turns.c.loss.is_not(None), turns.c.appealed.is_(None)
-    losses = select(turns.c.id).where(owned(turns, Scope(person_id, persona_id)), *standing)
-    if turn_id := await db.value(losses.order_by(turns.c.id.desc()).limit(1)):
-        await annotate(db, turn_id, appealed=True)
+    losses = select(turns).where(owned(turns, Scope(person_id, persona_id)), *standing)
+    return await db.row(losses.order_by(turns.c.id.desc()).limit(1))
 
 
 async def record_post(db: Connection, key: str, turn_id: int) -> None:

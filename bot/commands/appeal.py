@@ -13,9 +13,9 @@ from bot.rules.bond import Bond, shown
 from bot.rules.decide import decide_appeal
 from bot.rules.reasons import may_show, reason_for_person
 from bot.rules.situation import Situation
-from bot.state.bonds import load_case, losses_by_persona
+from bot.state.bonds import load_bond, load_case, losses_by_persona, save_bond
 from bot.state.languages import spoken_language, system_language
-from bot.state.records import Plan, Reply
+from bot.state.records import Plan, Relay, Reply, Why, load
 from bot.state.steps import Composed, Decided, TurnContext
 from personas.schema import Persona
 from storage import people, turns
@@ -59,12 +59,23 @@ async def hear_appeal(context: TurnContext, db: Connection, person: Person) -> D
         return Composed(Reply(_explained(refusal, case, situation, system_language(person, sender))))
     after = taken_back(case, situation)
     granted = [*in_last_week(case.granted, situation.now), situation.now]
+    turn = await turns.standing_loss(db, person.id, context.persona.id)
+    others = await _others_it_hurt(context, db, person, turn, situation) if turn else []
 
     async def record(db: Connection) -> None:
         await people.save(db, replace(person, appeals=granted))
-        await turns.mark_appealed(db, person.id, context.persona.id)
+        if turn:
+            await turns.annotate(db, turn["id"], appealed=True)
+        for persona, turn_id, restored in others:
+            await save_bond(db, person.id, persona, situation.tables, restored, context.place)
+            await turns.annotate(db, turn_id, appealed=True)
 
-    receipt = _receipt(bond, after, granted, situation, spoken_language(person, sender))
+    language = spoken_language(person, sender)
+    receipt = _receipt(bond, after, granted, situation, language)
+    if names := ", ".join(escape(persona.name) for persona, _, _ in others):
+        receipt += " " + translate("The same message is taken back with {names} too.", language).format(
+            names=names
+        )
     line = f"*explains that {context.persona.name} misread an earlier message, which meant no harm*"
     plan = Plan(decide_appeal(bond, after, situation), None, footnote=receipt)
     return Decided(plan, after, line=line, also=record)
@@ -91,6 +102,30 @@ async def lines_for_why(call: Call, turn: Row) -> list[str]:
         left=left,
     )
     return [*lines, earlier]
+
+
+async def _others_it_hurt(
+    context: TurnContext, db: Connection, person: Person, turn: Row, situation: Situation
+) -> list[tuple[Persona, int, Bond]]:
+    """One misreading takes one appeal. Each persona whose last loss it was, with its turn and mended bond."""
+    if (relay := _relay_in(turn)) is None:
+        return []
+    found, services = [], context.services
+    for persona in filter(None, map(services.personas.get, (*relay.personas_before, *relay.after))):
+        theirs = await turns.standing_loss(db, person.id, persona.id)
+        if not theirs or (_relay_in(theirs) or Relay()).first_turn(theirs["id"]) != relay.first_turn(
+            turn["id"]
+        ):
+            continue
+        bond = await load_bond(db, person.id, persona, situation.tables, situation.now)
+        case, seen = await load_case(db, person, persona, bond), replace(situation, persona=persona)
+        if not refusal_of(case, seen):
+            found.append((persona, theirs["id"], taken_back(case, seen)))
+    return found
+
+
+def _relay_in(turn: Row) -> Relay | None:
+    return load(Why, turn["why"]).relay if turn["why"] else None
 
 
 async def _last_to_lose_with(call: Call) -> Persona | None:

@@ -31,10 +31,12 @@ async def last_speaker(call: Call) -> Persona | None:
 
 async def prepare_retry(context: TurnContext, db: Connection, person: Person) -> Decided | Composed:
     lines = await history.latest_of(db, context.owner, context.history_key, 2)
-    said = next(
-        (line for line in lines if not line["by_persona"] and line["turn_id"] == lines[0]["turn_id"]), None
-    )
-    earlier = await turns.get(db, lines[0]["turn_id"]) if lines else None
+    # In a group, a persona that came second and failed to answer has left no line.
+    earlier = await turns.last_relay(db, context.owner, context.turn.conversation)
+    if lines and not (earlier and earlier["id"] > lines[0]["turn_id"]):
+        earlier = await turns.get(db, lines[0]["turn_id"])
+    its = [line for line in lines if earlier and line["turn_id"] == earlier["id"]]
+    said = next((line for line in its if not line["by_persona"]), None)
     if earlier and earlier["why"] and not said:  # in a group, it may have answered after another persona
         said = await message_behind(context, db, load(Why, earlier["why"]).relay)
     language = system_language(person, context.inbound.sender)

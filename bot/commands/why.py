@@ -14,7 +14,7 @@ from bot.expression.composer import Polish
 from bot.rules.bond import shown
 from bot.rules.decision import Decision
 from bot.rules.reacting import UNANSWERED, is_wordless
-from bot.state.records import Choice, Relay, Why, load
+from bot.state.records import Choice, Why, load
 from storage import history, turns
 from storage.engines.statement import Row
 
@@ -38,9 +38,10 @@ async def explain(call: Call) -> Answer:
 
 
 async def _explain_reading(call: Call) -> Answer | None:
-    row = await _scored_turn(call)
+    last = await turns.last_reading(call.db, call.person.id, call.place.key)
+    row = last and await _scored_turn(call, last)
     why = load(Why, row["why"]) if row else None
-    if row is None or why is None or why.appraisal is None:
+    if not (last and row and why) or why.appraisal is None:
         return None
     read, decision = why.appraisal, why.decision
     persona = call.services.personas.get(row["persona_id"])
@@ -70,7 +71,7 @@ async def _explain_reading(call: Call) -> Answer | None:
             score=signed(shown(decision.score)),
             mood=mood_label(decision.mood, call.language),
         ),
-        *_other_personas(call, row["persona_id"], why.relay),
+        *_other_personas(call, last),
         *await lines_for_why(call, row),
     ]
     stored = await history.polish_of(call.db, replace(call.owner, persona_id=row["persona_id"]), row["id"])
@@ -94,22 +95,31 @@ async def _explain_reading(call: Call) -> Answer | None:
     )
 
 
-async def _scored_turn(call: Call) -> Row | None:
+async def _scored_turn(call: Call, last: Row) -> Row:
     """After a hand-off, that is the first persona's."""
-    row = await turns.last_reading(call.db, call.person.id, call.place.key)
-    relay = load(Why, row["why"]).relay if row else None
-    first = await turns.get(call.db, relay.turns_before[0]) if relay and relay.rule and relay.before else None
-    return first if first and first["why"] and first["person_id"] == call.person.id else row
+    relay = load(Why, last["why"]).relay
+    first = await turns.get(call.db, relay.first_turn(last["id"])) if relay and relay.rule else None
+    return first if first and first["why"] and first["person_id"] == call.person.id else last
 
 
-def _other_personas(call: Call, persona_id: str, relay: Relay | None) -> list[str]:
+def _other_personas(call: Call, last: Row) -> list[str]:
+    """`last` is the latest turn that was decided, so whoever comes after it has not answered."""
+
     def names(*ids: str) -> str:
         return ", ".join(escape(p.name if (p := call.services.personas.get(each)) else each) for each in ids)
 
-    if relay is None:
+    if (relay := load(Why, last["why"]).relay) is None:
         return []
-    everyone = (*relay.personas_before, persona_id, *relay.after)
-    if relay.rule and len(everyone) > 1:
+    everyone, lines = (*relay.personas_before, last["persona_id"], *relay.after), []
+    silent = everyone[len(relay.before) + (last["state"] == "sent") :]
+    if relay.rule and silent and len(everyone) > 1:
+        unanswered = call.text(
+            "- Hand-off: the rule `{rule}` chose {second}, who has not answered.",
+            rule=relay.rule,
+            second=names(everyone[-1]),
+        )
+        return [unanswered]
+    if relay.rule and relay.before:
         handed = call.text(
             "- Hand-off: the rule `{rule}` passed it from {first} to {second}. Only {first} scored it.",
             rule=relay.rule,
@@ -117,7 +127,9 @@ def _other_personas(call: Call, persona_id: str, relay: Relay | None) -> list[st
             second=names(everyone[1]),
         )
         return [handed]
-    lines = [call.text("- Asked in turn: {names}", names=names(*everyone))] if len(everyone) > 1 else []
+    if len(everyone) > 1:
+        lines.append(call.text("- Asked in turn: {names}", names=names(*everyone)))
+        lines += [call.text("- No answer from: {names}", names=names(*silent))] if silent else []
     if relay.left_out:
         lines.append(call.text("- Too many at once, so not asked: {names}", names=names(*relay.left_out)))
     return lines

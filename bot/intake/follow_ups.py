@@ -7,6 +7,7 @@ from bot.core.clock import MINUTE
 from bot.core.messages import Inbound
 from bot.perception.phrases import sounds_like_crisis
 from bot.perception.room_talk import hush_in
+from bot.rules.filler import filler_of
 from bot.rules.turning_away import calls_member, turns_away
 from bot.state.cast import Cast
 from bot.state.chatter import awaiting_answer
@@ -16,6 +17,7 @@ from bot.state.services import Services
 from storage import follow_ups, history, overheard, turns
 from storage.cooldowns import MAX_CLOCK_DIFFERENCE
 from storage.database import Connection
+from storage.engines.statement import Row
 from storage.follow_ups import Window
 
 MAX_NAMES = 2000
@@ -69,6 +71,15 @@ class FollowUps:
             return Following(closes=(*spoken_to, own.account_id) if own else spoken_to, is_hush=is_hush)
         return Following(persona_id, spoken_to)
 
+    async def is_filler_for_others(self, db: Connection, inbound: Inbound, server: ServerSettings) -> bool:
+        """As "thanks Alex" is, or "lol" in reply to a friend. Even an open channel leaves that alone."""
+        services, address = self._services, inbound.address
+        if not (server.is_open(address) and services.tables.reactions.enabled) or inbound.mentioned:
+            return False
+        if filler_of(inbound, self._members(inbound, await history.recent(db, address.conversation))) is None:
+            return False
+        return await self._has_turned_away(db, inbound, Cast.at(services.personas, address, server))
+
     async def close(self, inbound: Inbound, following: Following) -> None:
         if following.closes:
             async with self._services.database.write(durable=False) as db:
@@ -88,12 +99,15 @@ class FollowUps:
             return not await turns.by_post(db, post_key(inbound.address.conversation, inbound.reply_to))
         if sounds_like_crisis(inbound.text):  # "does anyone even care" is no reason to stop listening
             return False
-        conversation = inbound.address.conversation
-        members = {name for (place, _), (name, _) in self._names.items() if place == conversation}
-        rows = await history.recent(db, conversation)
-        members |= {row["speaker"] for row in rows if not row["by_persona"]}
+        rows = await history.recent(db, inbound.address.conversation)
         answered = {row["persona_id"] for row in rows[-2:] if row["by_persona"]}
-        return turns_away(inbound.text, members - {inbound.sender.name}, several_answered=len(answered) > 1)
+        return turns_away(inbound.text, self._members(inbound, rows), several_answered=len(answered) > 1)
+
+    def _members(self, inbound: Inbound, rows: list[Row]) -> set[str]:
+        """The names of the others who have spoken here lately. `rows` is the history."""
+        here = inbound.address.conversation
+        names = {name for (place, _), (name, _) in self._names.items() if place == here}
+        return (names | {row["speaker"] for row in rows if not row["by_persona"]}) - {inbound.sender.name}
 
     async def _note_name(self, db: Connection, inbound: Inbound) -> None:
         """Whoever mentions the bot needs no note, since the history has their name."""

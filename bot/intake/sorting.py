@@ -32,6 +32,8 @@ class Sorter:
                 return None
             following = await self._follow_ups.check(db, inbound, server)
             addressed = await find_addressee(services, db, inbound, server, following.persona_id)
+            if addressed and await self._follow_ups.is_filler_for_others(db, inbound, server):
+                addressed = None
         await self._follow_ups.close(inbound, following)
 
         is_addressed = bool(addressed or following.is_hush)

@@ -30,7 +30,8 @@ def hand_offs(bond: Bond, appraisal: Appraisal, decision: Decision, situation: S
     if not wanted or tables.ensemble.most_replies < 2 or needs_one_voice(appraisal, decision):
         return {}
     # A message that nobody could read may have been a cry for help.
-    if situation.after_crisis or appraisal.is_unread or bond.in_cold_war or decision.farewell:
+    may_be_in_danger = situation.after_crisis or situation.concerns or appraisal.is_unread
+    if may_be_in_danger or bond.in_cold_war or decision.farewell:
         return {}
     return {name: target for name, target in wanted.items() if target != situation.persona.id}
 

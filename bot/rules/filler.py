@@ -9,6 +9,7 @@ from typing import Literal
 
 import regex
 
+from bot.core.messages import Inbound
 from bot.core.word_lists import read_lists
 
 Kind = Literal["thanks", "love", "laughter", "cheer", "acknowledgement", "other"]
@@ -30,8 +31,6 @@ _WORD_IN_NAME = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-\x7f]+")
 @dataclass(frozen=True)
 class Filler:
     kinds: frozenset[Kind]
-    names_persona: bool = False
-    names_member: bool = False
 
     @property
     def kind(self) -> Kind:
@@ -47,8 +46,16 @@ class Filler:
         return not self.kinds <= {"laughter", "thanks"}
 
 
+def filler_of(message: Inbound, names: Iterable[str]) -> Filler | None:
+    """`/chat` is a command, and on Discord leaves no message to react to."""
+    is_sticker = [each.label for each in message.attachments] == ["a sticker"]
+    if message.command or message.forward or (message.attachments and not is_sticker):
+        return None
+    return filler_in(message.text, names, is_sticker=is_sticker)
+
+
 def filler_in(text: str, names: Iterable[str] = (), *, is_sticker: bool = False) -> Filler | None:
-    """None if it says anything more. `names` are the persona's. A sticker's text is its emoji or name."""
+    """None if it says anything more. It may call any of `names`. A sticker's text is its emoji or name."""
     if len(text) > MAX_CHARACTERS or _TRAILS_OFF.search(text):
         return None
     if is_sticker and "\n" in text:  # words were typed with it
@@ -58,14 +65,12 @@ def filler_in(text: str, names: Iterable[str] = (), *, is_sticker: bool = False)
     if any(is_listed("names that need words", words_in_name(each)) for each in pictures):
         return None
     rest = "" if is_named else _IGNORED.sub("", _SERVER_EMOJI.sub(" ", text)).casefold()
-    rest, calls = _without_names(rest, names)
-    rest, mentions = _MENTION.subn(" ", rest)
-    if (kinds := _kinds_in(rest)) is None:
+    if (kinds := _kinds_in(_MENTION.sub(" ", _without_names(rest, names)))) is None:
         return None
     for name in pictures:
         known = {kind for word in words_in_name(name).split() for kind in _kinds_in(word) or ()}
         kinds |= known or {"other"}
-    return Filler(frozenset(kinds), bool(calls), bool(mentions)) if kinds else None
+    return Filler(frozenset(kinds)) if kinds else None
 
 
 def asks_or_offers(line: str) -> bool:
@@ -81,10 +86,13 @@ def is_listed(list_name: str, text: str) -> bool:
     return any(entry.search(text) for entry in _entries(list_name))
 
 
-def _without_names(text: str, names: Iterable[str]) -> tuple[str, int]:
-    forms = [form for name in names for form in (name, *name.split()[:1]) if form]
-    either = "|".join(re.escape(_IGNORED.sub("", form).casefold()) for form in forms)
-    return re.subn(rf"@?(?<![a-z])(?:{either})(?![a-z])", " ", text) if forms else (text, 0)
+def _without_names(text: str, names: Iterable[str]) -> str:
+    """People call "Alex Kim" and "alex_99" Alex."""
+    whole = [_IGNORED.sub("", name).casefold() for name in names]
+    forms = {form for name in whole for form in (name, *re.findall(r"[^\W\d_]+", name)[:1]) if form in text}
+    either = "|".join(map(re.escape, sorted(filter(None, forms), key=len, reverse=True)))
+    name = rf"@?(?<![a-z])(?:{either})(?![a-z])"
+    return re.sub(rf"{name}(?:,? ?(?:and|&|和|跟) ?{name})*", " ", text) if either else text
 
 
 def _kinds_in(text: str) -> set[Kind] | None:

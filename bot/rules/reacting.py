@@ -1,9 +1,8 @@
 """The rule `reaction`: in a group, filler gets an emoji, or nothing, unless words are owed."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 
-from bot.core.appraisal import HOSTILE, Appraisal
+from bot.core.appraisal import HOSTILE, Appraisal, Emotion
 from bot.core.messages import Reaction
 from bot.rules.arc import CLEAR_VALENCE
 from bot.rules.bond import ANNOYED, shown
@@ -13,51 +12,35 @@ from bot.rules.situation import Situation
 from personas.schema import ReactionKind
 
 REACTED = "reaction"
-FOR_OTHERS = "no_reply:for_others"
 REPEATED = "no_reply:repeated"
 ENOUGH_REACTIONS = "no_reply:enough_reactions"
-UNANSWERED = frozenset({FOR_OTHERS, REPEATED, ENOUGH_REACTIONS})
+UNANSWERED = frozenset({REPEATED, ENOUGH_REACTIONS})
 STOCK_READING = "filler_reading"
 
 
-@dataclass(frozen=True)
-class Aside:
-    """Filler that answers no question of the persona's."""
+def filler_rule(filler: Filler) -> str:
+    return f"filler:{filler.kind}"
 
-    filler: Filler
-    is_for_others: bool = False
 
-    @property
-    def rule(self) -> str:
-        return f"filler:{self.filler.kind}"
-
-    @property
-    def is_no_comment(self) -> bool:
-        """It says nothing about what they last told the persona, as a flat "ok" might."""
-        return self.is_for_others or self.filler.kinds == {"laughter"}
-
-    @property
-    def stock_reading(self) -> Appraisal | None:
-        """For what could score nothing, and so needs no reader."""
-        filler = self.filler
-        if "other" in filler.kinds or (filler.could_score and not self.is_for_others):
-            return None
-        return Appraisal(
-            "neutral" if filler.kind == "acknowledgement" else "happy", confidence=1, checks=(STOCK_READING,)
-        )
+def stock_reading(filler: Filler) -> Appraisal | None:
+    """For what could score nothing, and so needs no reader."""
+    if filler.could_score:
+        return None
+    emotion: Emotion = "neutral" if filler.kind == "acknowledgement" else "happy"
+    return Appraisal(emotion, confidence=1, checks=(STOCK_READING,))
 
 
 def rule_for(
-    aside: Aside, appraisal: Appraisal, decision: Decision, situation: Situation, just_fired: Collection[str]
+    filler: Filler,
+    appraisal: Appraisal,
+    decision: Decision,
+    situation: Situation,
+    just_fired: Collection[str],
 ) -> str:
     """Empty if words are owed. `just_fired` has the rules of their last message, if that was a moment ago."""
-    if _needs_words(aside, appraisal, decision, situation):
+    if _needs_words(filler, appraisal, decision, situation) or _rules_out_emoji(decision, situation):
         return ""
-    if aside.is_for_others:
-        return FOR_OTHERS
-    if _rules_out_emoji(decision, situation):
-        return ""
-    return REPEATED if aside.rule in just_fired and FOR_OTHERS not in just_fired else REACTED
+    return REPEATED if filler_rule(filler) in just_fired else REACTED
 
 
 def is_wordless(rules: Iterable[str]) -> bool:
@@ -65,11 +48,11 @@ def is_wordless(rules: Iterable[str]) -> bool:
 
 
 def reaction_for(
-    aside: Aside, decision: Decision, situation: Situation, seed: int, other_personas: Sequence[str] = ()
+    filler: Filler, decision: Decision, situation: Situation, seed: int, other_personas: Sequence[str] = ()
 ) -> Reaction:
     """The persona's own emoji come before the table's, and `seed` picks among them."""
     persona, is_cold = situation.persona, _is_cold(decision)
-    kind: ReactionKind = "cold" if is_cold else aside.filler.kind
+    kind: ReactionKind = "cold" if is_cold else filler.kind
     if kind in ("thanks", "love") and decision.mood in ("happy", "loving"):
         kind = "fond"
     unfit = ["romantic", "affectionate"] if is_cold else [] if situation.romance else ["romantic"]
@@ -114,12 +97,12 @@ def _is_harmless(rest_of_name: str, shunned: Collection[str]) -> bool:
     return not (is_anothers or any(is_listed(name, rest_of_name) for name in lists))
 
 
-def _needs_words(aside: Aside, appraisal: Appraisal, decision: Decision, situation: Situation) -> bool:
+def _needs_words(filler: Filler, appraisal: Appraisal, decision: Decision, situation: Situation) -> bool:
     was_low = bool(situation.valences) and situation.valences[-1] <= -CLEAR_VALENCE
     if decision.needs_care or decision.farewell or was_low or situation.concerns:
         return True
     if appraisal.is_unread:  # the lists alone vouch for it
-        return "other" in aside.filler.kinds
+        return "other" in filler.kinds
     is_harmless = appraisal.gate in ("NORMAL", "BORING") and appraisal.trigger not in (*HOSTILE, "apology")
     return (
         not is_harmless or appraisal.category in ("negative", "seeking") or "crisis_quoted" in decision.rules

@@ -38,6 +38,10 @@ class Relay:
     def personas_before(self) -> list[str]:
         return [persona_id for persona_id, _ in self.before]
 
+    def first_turn(self, own: int) -> int:
+        """The message's own turn. `own` is the one that holds this."""
+        return self.before[0][1] if self.before else own
+
     @property
     def turns_before(self) -> list[int]:
         return [turn_id for _, turn_id in self.before]
@@ -117,6 +121,8 @@ class Reply:
     """The earlier turn whose reply this one takes the place of."""
     report: dict[str, Any] | None = None
     reaction: Reaction | None = None
+    hands_over: bool = False
+    """It promises another persona's answer."""
     announces_listening: bool = False
     """If it cannot be delivered, the channel stops listening."""
     ending: Ending = "sent"

@@ -9,8 +9,9 @@ from typing import Any
 
 from bot.core.messages import Inbound
 from bot.rules.schema import MAX_REPLIES
-from bot.state.queue import enqueue, history_key, message_key
-from bot.state.records import Plan, Relay, Reply, dump, load
+from bot.state.cast import load_cast
+from bot.state.queue import enqueue, message_key
+from bot.state.records import Plan, Relay, Reply, decision_columns, dump, load
 from bot.state.steps import TurnContext
 from storage import history, turns
 from storage.database import Connection
@@ -53,22 +54,34 @@ async def pass_on(context: TurnContext, db: Connection, sent: Reply) -> None:
 
     Nobody follows a reply that stays out of the history, such as "say that again?" or a limit's notice.
     """
-    turn, said = context.turn, context.inbound
+    turn = context.turn
     if not (sent.for_history and relay_of(turn)) or sent.replaces:
         return
     row = await turns.get(db, turn.id)  # an edit or a reset may have changed the plan
-    if not (row and (relay := relay_of(row)) and relay.after):
+    if not (row and (relay := relay_of(row))) or (relay.rule and not sent.hands_over):
         return
-    plan, (persona_id, *rest) = load(Plan, row["plan"]), relay.after
-    onward = replace(relay, before=(*relay.before, (context.persona.id, turn.id)), after=tuple(rest))
+    plan = load(Plan, row["plan"])
     # Only the labels go on: the reader wrote its notes with the first persona's history in view.
     plan = replace(
-        plan,
-        appraisal=plan.why().appraisal,
-        relay=onward,
-        missed=plan.missed if relay.rule else "",
-        awaits_facts=False,
+        plan, appraisal=plan.why().appraisal, missed=plan.missed if relay.rule else "", awaits_facts=False
     )
+    moved = replace(turn, place=row["place"], conversation=row["conversation"])  # as a Telegram group can
+    onward = replace(relay, before=(*relay.before, (context.persona.id, turn.id)))
+    await queue_next(context.at(moved), db, plan, onward)
+
+
+async def queue_next(context: TurnContext, db: Connection, plan: Plan, relay: Relay) -> None:
+    """Whoever may no longer speak here is skipped. A hand-off then goes back to the first persona."""
+    turn, said, columns = context.turn, context.inbound, {}
+    cast = await load_cast(context.services.personas, db, said.address)
+    if after := tuple(each for each in relay.after if each in cast.personas):
+        persona_id, plan = after[0], replace(plan, relay=replace(relay, after=after[1:]))
+    elif relay.rule and relay.before[0][0] in cast.personas:
+        persona_id, first_turn = relay.before[0]
+        plan = replace(plan, relay=None, retries=first_turn)  # its answer takes the promise's place
+        columns = {"state": "decided", **decision_columns(plan)}
+    else:
+        return
     await enqueue(
         context.services,
         db,
@@ -76,11 +89,11 @@ async def pass_on(context: TurnContext, db: Connection, sent: Reply) -> None:
         "relay",
         replace(context.owner, persona_id=persona_id),
         turns.lane_of(context.owner.person_id, persona_id),
-        key=relay_key(turn.key, len(onward.before)),
-        at=row["at"],
-        place=row["place"],
-        conversation=row["conversation"],
+        key=relay_key(turn.key, len(relay.before)),
+        place=turn.place,
+        conversation=turn.conversation,
         plan=dump(plan),
+        **columns,
     )
 
 
@@ -96,8 +109,7 @@ async def lines_before(context: TurnContext, db: Connection, relay: Relay | None
     """The person's message and the earlier personas' replies to it, as the history now has them."""
     lines = []
     for persona_id, turn_id in relay.before if relay else ():
-        rows = await history.recent(db, history_key(context.turn.conversation, context.place, persona_id))
-        lines += [row for row in rows if row["turn_id"] == turn_id]
+        lines += await history.exchange(db, replace(context.owner, persona_id=persona_id), turn_id)
     return lines
 
 

@@ -13,12 +13,13 @@ from bot.perception.cache import is_troubled, key_for
 from bot.perception.media import Fetch, Perceived, as_enclosure, joined, with_voice
 from bot.perception.readers import with_enclosures
 from bot.rules.arc import AFTERCARE_SECONDS
-from bot.rules.reacting import Aside
+from bot.rules.filler import Filler
+from bot.rules.reacting import stock_reading
 from bot.state.queue import post_key
 from bot.state.records import load
 from bot.state.steps import TurnContext
 from bot.state.usage import MeteredModel
-from bot.turn.reacting import aside_in
+from bot.turn.reacting import mere_filler
 from bot.turn.scenes import LoadedScene, load_scene
 from storage import history, turns
 from storage.turns import Turn
@@ -53,7 +54,7 @@ class Reading:
     """What `load_scene` gave, so that composing need not load it again."""
     rest: asyncio.Task[Appraisal] | None = None
     """Gives the whole appraisal, when `appraisal` is only as much as the rules need."""
-    aside: Aside | None = None
+    filler: Filler | None = None
     """Set if a reaction may be answer enough."""
 
     def covers(self, fragments: list[Turn]) -> bool:
@@ -95,16 +96,16 @@ async def appraise(
         album = [each.turn for each in fragments.values() if _in_one_album(each.turn, turn)]
         fragments[turn.id] = Fragment(turn, await _perceive(context, turn, album, model, fetch))
     whole = joined([each.perceived for each in fragments.values()])
-    appraisal, loaded, rest, aside = Appraisal("neutral", confidence=1), None, None, None
+    appraisal, loaded, rest, filler = Appraisal("neutral", confidence=1), None, None, None
     if whole.text or whole.pictures or whole.enclosures:
         pictures = whole.pictures + whole.quoted_pictures
         loaded = await load_scene(
             context, whole.text, pictures, whole.enclosures, answered_turn=context.turn.id
         )
-        aside = await aside_in(context, outlet, [each.turn for each in fragments.values()], loaded.rows)
+        filler = await mere_filler(context, outlet, [each.turn for each in fragments.values()], loaded.rows)
         if whole.text or whole.pictures:
             own = replace(loaded.scene, pictures=whole.pictures)
-            appraisal, rest = await _read(context, model, own, aside)
+            appraisal, rest = await _read(context, model, own, filler)
             appraisal = with_voice(appraisal, whole)
         appraisal = await context.services.readers.with_own_enclosures(appraisal, model, loaded.scene)
         if whole.enclosures:  # a file is long enough to hold up other people's turns
@@ -118,15 +119,16 @@ async def appraise(
         fragments,
         loaded,
         rest,
-        aside,
+        filler,
     )
 
 
 async def _read(
-    context: TurnContext, model: MeteredModel, scene: Scene, aside: Aside | None
+    context: TurnContext, model: MeteredModel, scene: Scene, filler: Filler | None
 ) -> tuple[Appraisal, asyncio.Task[Appraisal] | None]:
     readers = context.services.readers
-    if aside and (stock := aside.stock_reading) and await _is_calm(context, aside.is_no_comment):
+    # Laughter says nothing about what they last told the persona, as a flat "ok" might.
+    if filler and (stock := stock_reading(filler)) and await _is_calm(context, filler.kinds == {"laughter"}):
         return stock, None
     if readers.model is None or scene.enclosures:  # with more to read, there is no starting early
         return await readers.appraise(model, scene), None

@@ -35,10 +35,12 @@ async def decide(
     )
     appraisal = await concern.in_context(db, reading.appraisal, context.inbound, person.id, situation.now)
     appraisal = await excusing_hush(context.services, db, context.inbound.address, reading.text, appraisal)
-    decided = decide_on_reading(bond, replace(reading, appraisal=appraisal), situation)
-    decided = await with_followers(context, db, decided, fragments, situation, is_filler=bool(reading.aside))
-    if reading.aside and not decided.plan.relay:
-        return await without_words(context, db, person, reading.aside, decided, situation)
+    decided = replace(
+        decide_on_reading(bond, replace(reading, appraisal=appraisal), situation), read=fragments
+    )
+    decided = await with_followers(context, db, decided, situation, is_filler=bool(reading.filler))
+    if reading.filler:
+        return await without_words(context, db, person, reading.filler, decided, situation)
     return decided
 
 

@@ -1,30 +1,33 @@
 """The steps of a turn when several personas answer one message. `bot.state.relay` queues their turns."""
 
 import logging
-from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.core.appraisal import Appraisal
 from bot.core.markdown import escape
 from bot.core.scene import Line, Scene
 from bot.expression.direction import UPSET
+from bot.perception.phrases import sounds_like_crisis
+from bot.rules.arc import AFTERCARE_SECONDS
 from bot.rules.bond import Bond
 from bot.rules.decide import decide_message
 from bot.rules.decision import Decision
 from bot.rules.ensemble import AFTER_OTHERS, HANDED_OVER, OTHERS_FOLLOW, hand_offs, needs_one_voice
+from bot.rules.filler import filler_in
 from bot.rules.situation import Situation
 from bot.state.bonds import load_bond
 from bot.state.cast import load_cast
 from bot.state.parts import load_parts
 from bot.state.records import Plan, Relay, Reply, load
-from bot.state.relay import lines_before, message_behind, relay_key, still_to_answer
+from bot.state.relay import lines_before, message_behind, queue_next, relay_key, still_to_answer
 from bot.state.steps import Composed, Decided, TurnContext
+from bot.turn.reacting import without_words
 from personas.schema import Persona
 from personas.stock_lines import stock_line, without_own_lines
 from storage import turns
 from storage.database import Connection
+from storage.owner import Scope
 from storage.people import Person
-from storage.turns import Turn
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +36,6 @@ async def with_followers(
     context: TurnContext,
     db: Connection,
     decided: Decided,
-    fragments: Iterable[Turn],
     situation: Situation,
     *,
     is_filler: bool,
@@ -42,15 +44,16 @@ async def with_followers(
     plan, bond, appraisal = decided.plan, decided.bond, decided.plan.appraisal
     if not (bond and appraisal and plan.text) or needs_one_voice(appraisal, plan.decision):
         return decided
-    asked = dict.fromkeys(each for turn in fragments for each in still_to_answer(turn))
+    asked = dict.fromkeys(each for turn in decided.read for each in still_to_answer(turn))
     if others := tuple(each for each in asked if each != context.persona.id):
         room = situation.tables.ensemble.most_replies - 1
         decision = _told(plan.decision, OTHERS_FOLLOW) if room else plan.decision
         relay = Relay(after=others[:room], left_out=others[room:])
         return replace(decided, plan=replace(plan, decision=decision, relay=relay))
-    if is_filler:
+    targets = {} if is_filler else hand_offs(bond, appraisal, plan.decision, situation)
+    if targets and await _may_be_in_danger(context, db, situation.now - AFTERCARE_SECONDS):
         return decided
-    for rule, persona_id in hand_offs(bond, appraisal, plan.decision, situation).items():
+    for rule, persona_id in targets.items():
         if await _can_take_over(context, db, rule, persona_id, situation):
             return replace(decided, plan=replace(plan, relay=Relay(after=(persona_id,), rule=rule)))
     return decided
@@ -59,18 +62,24 @@ async def with_followers(
 async def decide_relay(context: TurnContext, db: Connection, person: Person) -> Decided | None:
     """A later persona's decision, on the first one's reading. None if it should no longer answer."""
     turn, plan = context.turn, load(Plan, context.turn.plan)
-    cast = await load_cast(context.services.personas, db, context.inbound.address)
-    line = await message_behind(context, db, plan.relay)
-    if not (line and plan.relay and plan.appraisal) or turn.persona_id not in cast.personas:
+    relay = plan.relay
+    if not (relay and plan.appraisal):
         return None
-    if await turns.had_crisis(db, context.owner.person_id, turn.place, turn.at):
-        return None  # found late in this message, or in one since
+    line, first = await message_behind(context, db, relay), await turns.get(db, relay.first_turn(turn.id))
+    if not (line and first) or await _may_be_in_danger(context, db, first["at"]):
+        return None
+    cast = await load_cast(context.services.personas, db, context.inbound.address)
+    if turn.persona_id not in cast.personas:
+        await queue_next(context, db, plan, relay)
+        return None
     bond, situation = await context.load_with_trend(db, person)
-    after, decision = decide_following(bond, plan.appraisal, replace(situation, text=plan.text), plan.relay)
-    decided = Decided(replace(plan, decision=decision), after, read=[turn])
+    after, decision = decide_following(bond, plan.appraisal, replace(situation, text=plan.text), relay)
+    decided = Decided(replace(plan, decision=decision, reaction=None), after, read=[turn])
+    if plan.reaction and (filler := filler_in(plan.text, cast.names)):
+        return await without_words(context, db, person, filler, decided, situation)
     if not context.place.is_dm:  # a group has one history, and the message is in it
         return decided
-    position, parts = len(plan.relay.before), await load_parts(db, line)
+    position, parts = len(relay.before), await load_parts(db, line)
     copies = {relay_key(key, position): part for key, part in parts.items()}
     return replace(decided, line=line["text"], parts=copies)
 
@@ -111,7 +120,8 @@ def hand_off_line(scene: Scene, plan: Plan, other: Persona, seed: int) -> Compos
     persona, now = without_own_lines(scene.persona) if is_sombre else scene.persona, scene.local(scene.now)
     user, name = escape(scene.speaker), escape(other.name)
     text = stock_line(persona, "hand_off", scene.language, user=user, other=name, seed=seed, now=now)
-    return Composed(Reply(text, speaker=persona.id, for_history=text, report=plan.report()), plan.why())
+    reply = Reply(text, speaker=persona.id, for_history=text, report=plan.report(), hands_over=True)
+    return Composed(reply, plan.why())
 
 
 async def _can_take_over(
@@ -125,6 +135,15 @@ async def _can_take_over(
         return False
     bond = await load_bond(db, context.owner.person_id, persona, situation.tables, situation.now)
     return not bond.in_cold_war
+
+
+async def _may_be_in_danger(context: TurnContext, db: Connection, since: float) -> bool:
+    """By a crisis in any place, or a message that sounds like one and has not been read yet."""
+    person_id = context.owner.person_id
+    unread = (each for each in await turns.in_flight(db, Scope(person_id)) if each.state == "accepted")
+    if any(sounds_like_crisis(each.inbound.get("text", "")) for each in unread):
+        return True
+    return await turns.had_crisis_anywhere(db, person_id, since)
 
 
 def _told(decision: Decision, instruction: str) -> Decision:

@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot.care.notice import is_notice_due, without_notice
 from bot.core.clock import MINUTE
 from bot.core.messages import Inbound, Outlet, ReactionOutlet
 from bot.rules.arc import AFTERCARE_SECONDS
-from bot.rules.filler import Filler, asks_or_offers, filler_in
-from bot.rules.reacting import ENOUGH_REACTIONS, REACTED, Aside, reaction_for, rule_for
+from bot.rules.filler import Filler, asks_or_offers, filler_in, filler_of
+from bot.rules.reacting import ENOUGH_REACTIONS, REACTED, STOCK_READING, filler_rule, reaction_for, rule_for
 from bot.rules.situation import Situation
-from bot.state.queue import post_key
 from bot.state.reaction_lines import is_reaction_line, reaction_line
 from bot.state.records import Plan, Reply, load
+from bot.state.relay import still_to_answer
 from bot.state.steps import Composed, Decided, TurnContext
-from storage import cooldowns, turns
+from storage import cooldowns, overheard, people, turns
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.people import Person
@@ -28,38 +29,31 @@ def expects_words(context: TurnContext, outlet: Outlet) -> bool:
     turn = context.turn
     if "reaction" in (turn.plan or {}) or turn.state not in ("accepted", "decided"):
         return False
-    return turn.state == "decided" or not (
-        _can_react(context, outlet) and _filler_of(context, context.inbound)
-    )
+    return turn.state == "decided" or not (_can_react(context, outlet) and _filler_of(context, turn))
 
 
-async def aside_in(
+async def mere_filler(
     context: TurnContext, outlet: Outlet | None, fragments: Sequence[Turn], history: Sequence[Row]
-) -> Aside | None:
+) -> Filler | None:
     """None unless every fragment is filler, and no question or grief before it gives it more meaning."""
     if not _can_react(context, outlet):
         return None
-    messages = [load(Inbound, each.inbound) for each in fragments]
-    found = [filler for each in messages if (filler := _filler_of(context, each))]
-    if len(found) < len(messages):
+    found = [filler for each in fragments if (filler := _filler_of(context, each))]
+    if len(found) < len(fragments):
         return None
     filler = Filler(frozenset(kind for each in found for kind in each.kinds))
-    if all([await _is_for_others(context, *pair) for pair in zip(messages, found, strict=True)]):
-        return Aside(filler, is_for_others=True)
     if filler.kind in ("laughter", "cheer") and await _someone_is_hurting(context, history):
         return None
-    lines = [row for row in history if row["by_persona"] and not is_reaction_line(row["text"])]
-    to_them = [row for row in lines if row["person_id"] == context.turn.person_id]
-    quoted = [without_notice(each.quote.text) for each in messages if each.quote and each.quote.text]
-    answered = quoted or [row["text"] for row in (*lines[-1:], *to_them[-1:])]
-    return None if filler.could_answer and any(map(asks_or_offers, answered)) else Aside(filler)
+    if filler.could_answer and any(map(asks_or_offers, await _lines_answered(context, fragments, history))):
+        return None
+    return filler
 
 
 async def without_words(
     context: TurnContext,
     db: Connection,
     person: Person,
-    aside: Aside,
+    filler: Filler,
     decided: Decided,
     situation: Situation,
 ) -> Decided:
@@ -69,19 +63,20 @@ async def without_words(
     since = situation.now - situation.tables.reactions.repeat_seconds
     last = [row for row in await turns.readings(db, context.owner, 1) if row["at"] > since]
     just_fired = last[0]["why"]["decision"].get("rules", ()) if last else ()
-    rule, reaction = rule_for(aside, plan.appraisal, plan.decision, situation, just_fired), None
-    if not rule:
+    rule, reaction = rule_for(filler, plan.appraisal, plan.decision, situation, just_fired), None
+    if not rule or (rule == REACTED and await is_notice_due(services, db, person, context.inbound.address)):
         return decided
     if rule == REACTED:
-        if await is_notice_due(services, db, person, context.inbound.address):
-            return decided
-        if aside.filler.kind in ("thanks", "love") or await _claim_reaction(context, db, situation):
+        if filler.kind in ("thanks", "love") or await _claim_reaction(context, db, situation):
             others = [each.id for each in services.personas.all() if each.id != context.persona.id]
-            seed = int(context.turn.key, 16)
-            reaction = reaction_for(aside, plan.decision, situation, seed, others)
+            reaction = reaction_for(filler, plan.decision, situation, int(context.turn.key, 16), others)
         else:
             rule = ENOUGH_REACTIONS
-    decision = replace(plan.decision, rules=(*plan.decision.rules, aside.rule, rule))
+    if not reaction and STOCK_READING in plan.appraisal.checks and context.turn.kind == "message":
+        # It cost nothing and got nothing, so it does not use up their rate limit.
+        person.window_messages = max(person.window_messages - len(decided.read), 0)
+        decided = replace(decided, also=partial(people.save, person=person))
+    decision = replace(plan.decision, rules=(*plan.decision.rules, filler_rule(filler), rule))
     return replace(decided, plan=replace(plan, decision=decision, reaction=reaction))
 
 
@@ -102,21 +97,24 @@ def _can_react(context: TurnContext, outlet: Outlet | None) -> bool:
     return is_on and context.turn.kind == "message" and isinstance(outlet, ReactionOutlet)
 
 
-def _filler_of(context: TurnContext, message: Inbound) -> Filler | None:
-    """`/chat` is a command, and on Discord leaves no message to react to."""
-    is_sticker = [each.label for each in message.attachments] == ["a sticker"]
-    if message.command or message.forward or (message.attachments and not is_sticker):
-        return None
-    return filler_in(message.text, (context.persona.name, context.persona.char), is_sticker=is_sticker)
+def _filler_of(context: TurnContext, turn: Turn) -> Filler | None:
+    asked = [context.persona, *filter(None, map(context.services.personas.get, still_to_answer(turn)))]
+    return filler_of(load(Inbound, turn.inbound), [name for each in asked for name in (each.name, each.char)])
 
 
-async def _is_for_others(context: TurnContext, message: Inbound, filler: Filler) -> bool:
-    if message.mentioned or filler.names_persona:
-        return False
-    if not message.reply_to:
-        return filler.names_member
+async def _lines_answered(
+    context: TurnContext, fragments: Sequence[Turn], history: Sequence[Row]
+) -> list[str]:
+    """The one that they replied to, or else a persona's last here, its last to them, and a new remark."""
+    quotes = [load(Inbound, each.inbound).quote for each in fragments]
+    if quoted := [without_notice(quote.text) for quote in quotes if quote and quote.text]:
+        return quoted
+    lines = [row for row in history if row["by_persona"] and not is_reaction_line(row["text"])]
+    to_them = [row for row in lines if row["person_id"] == context.turn.person_id]
     async with context.services.database.read() as db:
-        return await turns.by_post(db, post_key(context.turn.conversation, message.reply_to)) is None
+        heard = await overheard.recent(db, context.turn.conversation, context.services.clock())
+    remarks = [each.text for each in heard if each.persona_id and (not lines or each.at >= lines[-1]["at"])]
+    return [row["text"] for row in (*lines[-1:], *to_them[-1:])] + remarks[-1:]
 
 
 async def _someone_is_hurting(context: TurnContext, history: Sequence[Row]) -> bool:

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext, suppress
-from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -147,7 +146,7 @@ class Runner:
             if not reading.covers(fragments):
                 return turn, queue
             decided = await decide(context, db, person, reading, fragments)
-            return await store.decision(context, db, person, replace(decided, read=fragments)), queue
+            return await store.decision(context, db, person, decided), queue
 
         # Not flushed yet: storing the reply does that, before anything is sent.
         return await self._write(decide_and_store, durable=False)

@@ -76,9 +76,9 @@ async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]],
     """Only a reply that was delivered enters the history."""
     services, turn, now = context.services, context.turn, context.services.clock()
     person = await people.lock(db, context.owner.person_id)
-    if len(progress) == len(turn.replies or ()):
+    if len(progress) == len(turn.replies or ()):  # a reaction is not timed, or it would hide slow replies
         await pass_on(context, db, sent)
-        turn = await turns.end(db, turn, sent.ending, seconds=now - turn.at)
+        turn = await turns.end(db, turn, sent.ending, seconds=None if sent.reaction else now - turn.at)
     else:
         turn = await turns.advance(db, turn, progress=[*progress, []])
     if person is None:

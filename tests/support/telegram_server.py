@@ -236,9 +236,9 @@ class TelegramServer:
 
     # Faults
 
-    def fail(self, method, status, description="Something failed", times=1, **parameters):
-        """Refuse the next calls. `parameters` may be `retry_after` or `migrate_to_chat_id`."""
-        self._faults[method].extend([RefusalError(status, description, **parameters)] * times)
+    def fail(self, method, status, description="Something failed", times=1, after=0, **parameters):
+        """Refuse calls, `after` so many more. `parameters` may be `retry_after` or `migrate_to_chat_id`."""
+        self._faults[method].extend([None] * after + [RefusalError(status, description, **parameters)] * times)
 
     def drop(self, method, times=1):
         """Close the connection on the next calls, without acting on them."""
@@ -273,8 +273,8 @@ class TelegramServer:
                 raise RefusalError(401, "Unauthorized")
             if method in self._holds:
                 await self._holds[method].wait()
-            if self._faults[method]:
-                raise self._faults[method].popleft()
+            if self._faults[method] and (fault := self._faults[method].popleft()):
+                raise fault
             result = await self._poll(fields) if method == "getUpdates" else self._answer(method, fields)
             return web.json_response({"ok": True, "result": result})
         except RefusalError as refusal:

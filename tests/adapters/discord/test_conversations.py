@@ -1,7 +1,9 @@
 """Whole conversations: simcord, the real discord.py, the adapter, the harness and the database."""
 
+import asyncio
 import json
 from contextlib import AsyncExitStack
+from functools import partial
 from importlib.resources import files
 
 import pytest
@@ -10,7 +12,7 @@ from bot.app.harness import Harness
 from bot.commands.table import COMMANDS
 from storage.tables import turns
 from tests.support.discord_sim import simulated
-from tests.support.fakes import appraisal
+from tests.support.fakes import Streamed, appraisal
 
 
 @pytest.fixture
@@ -266,6 +268,28 @@ async def test_two_personas_answer_in_turn_each_in_a_message_of_its_own(start, w
     assert names == ["Luna", "Thorn"]
     assert said[1].content.endswith("No. Luna, the shark.")
     assert len(sim.model.requests) == 3
+
+
+@pytest.mark.parametrize("way", ["webhook", "bot"])
+async def test_two_slow_replies_each_grow_from_a_draft_of_their_own(start, way, unpaced, monkeypatch):
+    """simcord's clock stalls while a turn waits, so no timer may be needed: not the pacer's."""
+    sim, shown, drafted = await start(reads_messages=way == "webhook"), [], asyncio.Queue()
+    show_draft, slow = sim.outlet.show_draft, partial(sim.world.clock.advance, 2)
+
+    async def show_and_tell(message):
+        draft = await show_draft(message)
+        shown.append(sim.said()[-1].id)
+        drafted.put_nowait(draft)
+        return draft
+
+    monkeypatch.setattr(sim.outlet, "show_draft", show_and_tell)
+    for word in ("Bear", "Shark"):
+        sim.model.replies.append(Streamed(slow, f"{word}. Of", drafted.get, " course."))
+    await mention(sim, sim.sam, "Luna and Thorn, who wins?")
+    await sim.world.harness.idle()
+    assert [each.id for each in sim.said()] == shown
+    assert ["Bear. Of course." in each.content for each in sim.said()] == [True, False]
+    assert sim.said()[1].content.endswith("Shark. Of course.")
 
 
 async def test_a_hand_off_and_the_talk_that_follows_it(data_dir, start):

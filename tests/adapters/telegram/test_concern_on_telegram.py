@@ -9,10 +9,10 @@ SAM, GROUP = 7, -100
 async def test_it_goes_to_their_dm_once_the_bot_may_write_there(telegram, world, settled):
     for has_started_the_bot in (False, True):
         world.model.appraisals.append(appraisal("sad", crisis=False))
+        if not has_started_the_bot:
+            refusal = "Forbidden: bot can't initiate conversation with a user"
+            telegram.fail("sendMessage", 403, refusal, after=1)
         telegram.says(SAM, f"@{BOT_NAME} 今天加班累得想死", chat=GROUP)
         assert ["12356" in each.text for each in await settled(GROUP)] == [False]
-        if not has_started_the_bot:
-            telegram.fail("sendMessage", 403, "Forbidden: bot can't initiate conversation with a user")
-        await world.harness.lanes.resume()
         assert ["12356" in each.text for each in await settled(SAM)] == [True] * has_started_the_bot
         assert await settled(GROUP) == []

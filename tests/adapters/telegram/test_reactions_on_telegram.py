@@ -4,7 +4,7 @@ import pytest
 
 from adapters.telegram.outlet import allowed_reactions
 from bot.rules.filler import Filler, Kind
-from bot.rules.reacting import Aside, reaction_for
+from bot.rules.reacting import reaction_for
 from tests.support.rules import PERSONAS, decide, read, situation
 
 CLUB = -100
@@ -54,6 +54,6 @@ async def test_a_deleted_message_gets_nothing(telegram, ask, joke):
 def test_every_bundled_persona_has_an_allowed_emoji_besides_the_last_resort(score):
     for persona in PERSONAS:
         for kind in get_args(Kind):
-            aside = Aside(Filler(frozenset({kind})))
+            aside = Filler(frozenset({kind}))
             reaction = reaction_for(aside, decide(read(), score), situation(persona=persona), 0)
             assert len(allowed_reactions(reaction)) > 1, (persona.id, kind)

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from bot.core.appraisal import Appraisal
 from bot.rules.filler import Filler, Kind, asks_or_offers, filler_in
 from bot.rules.preferences import Preferences
-from bot.rules.reacting import Aside, best_named, reaction_for, rule_for
+from bot.rules.reacting import best_named, reaction_for, rule_for
 from personas.schema import Reactions
 from tests.support.rules import LUNA, PERSONAS, decide, read, situation
 
@@ -61,12 +61,12 @@ def test_questions_and_offers():
     assert not any(map(asks_or_offers, ["That was the cat.", "猫干的。"]))
 
 
-def aside(kind="laughter"):
-    return Aside(Filler(frozenset({kind})))
+def filler(kind="laughter"):
+    return Filler(frozenset({kind}))
 
 
 def rule(reading, kind="laughter", score=30, **fields):
-    return rule_for(aside(kind), reading, decide(reading, score, **fields), situation(**fields), ())
+    return rule_for(filler(kind), reading, decide(reading, score, **fields), situation(**fields), ())
 
 
 @pytest.mark.parametrize(
@@ -97,11 +97,11 @@ def test_dry_cold_and_unread_filler_gets_a_reaction():
 def test_an_overlay_that_forbids_emoji_is_obeyed():
     decision = decide(read())
     decision = replace(decision, strategy=replace(decision.strategy, emoji_allowed=False))
-    assert rule_for(aside(), read(), decision, situation(), ()) == ""
+    assert rule_for(filler(), read(), decision, situation(), ()) == ""
 
 
 def reaction(kind="laughter", score=30, seed=0, **fields):
-    return reaction_for(aside(kind), decide(read(), score), situation(**fields), seed, ["thorn"])
+    return reaction_for(filler(kind), decide(read(), score), situation(**fields), seed, ["thorn"])
 
 
 def test_each_bundled_persona_has_its_own_taste_and_it_follows_the_mood():

@@ -2,17 +2,20 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
 from sqlalchemy import select
 
+from bot.app.admin.overview import Appeals, read_overview
 from bot.app.harness import Harness
 from bot.core.messages import Quotation, UndeliverableError
 from bot.models.base import ModelError, Profile
 from bot.models.tokens import count_prompt
 from bot.rules.ensemble import AFTER_OTHERS, HANDED_OVER, OTHERS_FOLLOW
 from bot.turn.dry_run import DryRun
+from storage import history
 from storage.tables import ledger, messages, turns
 from tests.support.fakes import FakeReactionOutlet, Streamed, appraisal
 from tests.support.processes import eventually
@@ -245,12 +248,25 @@ async def test_retry_replaces_one_reply_and_calls_nobody_again(world, asker):
     assert [text for text in await lines(world) if text != BOTH] == ["Neither.", "The otter."]
 
 
-async def test_each_loss_can_be_appealed(asker):
+async def test_one_misreading_takes_one_appeal_and_counts_once(world, asker):
     before = await asker.score("luna"), await asker.score("thorn")
     await answers(asker, "Luna and Thorn, you are useless", appraisal("frustrated", "insult"))
     assert await asker.score("thorn") < before[1]
-    assert {(await asker.says("/appeal")).speaker.id for _ in range(2)} == {"luna", "thorn"}
+    assert "The same message is taken back with" in (await asker.says("/appeal")).text
     assert (await asker.score("luna"), await asker.score("thorn")) == before
+    assert (await asker.says("/appeal")).speaker is None
+    overview = await read_overview(world.services, "day")
+    assert (overview.messages, overview.readings.count) == (1, 1)
+    assert overview.appeals == {"insult": Appeals(losses=1, appeals=1)}
+
+
+async def test_an_appeal_leaves_another_messages_loss_standing(world, asker):
+    await answers(asker, "Luna and Thorn, you are useless", appraisal("frustrated", "insult"))
+    world.clock.advance(1)
+    await answers(asker, "Luna, you are useless", appraisal("frustrated", "insult"))
+    hurt = await asker.score("thorn")
+    assert "same message" not in (await asker.says("/appeal")).text
+    assert await asker.score("thorn") == hurt
 
 
 async def test_a_rule_hands_a_message_over_with_a_line_in_character(world, asker, rules):
@@ -392,3 +408,142 @@ async def test_the_second_stays_silent_after_a_crisis_since_the_message(world, a
 
     world.model.replies.append(meanwhile(cries_out, "The bear."))
     assert speakers(await answers(asker, BOTH)) == ["sage", "luna"]
+
+
+def while_sending(visitor, action):
+    """`action` runs once, just after the next message has arrived."""
+    outlet = visitor.outlet
+
+    async def send(message, skip=0):
+        del outlet.send
+        async for part in outlet.send(message, skip):
+            yield part
+        await action()
+
+    outlet.send = send
+
+
+async def test_why_says_who_did_not_answer(world, asker, rules):
+    rules()
+    world.model.replies.append(ModelError("down"))
+    await answers(asker, BOTH)
+    assert "Asked in turn: Luna, Thorn\n- No answer from: Thorn" in (await asker.says("/why")).text
+    asker.outlet.faults.append(UndeliverableError("blocked"))
+    await answers(asker, "Luna, my exam")
+    assert "`study_help` chose Sage, who has not answered" in (await asker.says("/why")).text
+    world.model.replies.append(
+        meanwhile(lambda: asker.outlet.faults.append(UndeliverableError("blocked")), "Chapter one.")
+    )
+    assert speakers(await answers(asker, "Luna, my exam")) == ["luna"]
+    assert "`study_help` chose Sage, who has not answered" in (await asker.says("/why")).text
+
+
+@pytest.mark.parametrize("is_queued", [False, True])
+@pytest.mark.parametrize(
+    ("text", "expected"), [("my exam", ["luna", "luna"]), ("Luna, Sage and Thorn, well?", ["luna", "thorn"])]
+)
+async def test_a_persona_who_is_disallowed_meanwhile_loses_nobody_their_answer(
+    world, sam, rules, text, expected, is_queued
+):
+    rules()
+    mo, sam = world.member("Mo", CHANNEL, is_moderator=True), sam.at(CHANNEL)
+    disallow = partial(world.harness.accept, mo.inbound("/server personas luna thorn"))
+    if is_queued:  # Sage's turn waits behind a reply in a DM
+        is_writing, may_finish = asyncio.Event(), asyncio.Event()
+        world.model.replies.append(Streamed(is_writing.set, may_finish.wait, "Hello."))
+        await world.harness.accept(world.member("Sam").inbound("Sage, hello"))
+        await is_writing.wait()
+        await world.harness.accept(sam.inbound(text))
+        await eventually(lambda: world.rows(select(turns).where(turns.c.kind == "relay")))
+        await disallow()
+        may_finish.set()
+        await world.harness.idle()
+    else:
+        while_sending(sam, disallow)
+        await answers(sam, text)
+    sent = [each for each in sam.outlet.sent if each.speaker and each.address == CHANNEL]
+    assert (speakers(sent), sent[-1].text[:5]) == (expected, "Reply")
+    assert "passed it" not in (await sam.says("/why")).text
+
+
+async def test_a_promise_made_at_the_last_moment_is_kept(world, asker, rules):
+    async def takes_long():
+        world.clock.advance(11 * 60)
+
+    rules()
+    while_sending(asker, takes_long)
+    assert speakers(await answers(asker, "my exam")) == ["luna", "sage"]
+
+
+async def test_the_second_answers_though_a_busy_channel_has_moved_on(world, sam, monkeypatch):
+    monkeypatch.setattr(history, "MIN_WINDOW", 2)
+    monkeypatch.setattr(history, "WINDOW_JUMP", 1)
+
+    async def others_talk():
+        await world.harness.accept(world.member("Alex", CHANNEL).inbound("Sage, hello"))
+        await eventually(has_answered)
+
+    async def has_answered():
+        return len(await lines(world)) == 3
+
+    world.model.replies.append(meanwhile(others_talk, "The bear."))
+    assert speakers(await answers(sam.at(CHANNEL), BOTH)) == ["sage", "luna", "thorn"]
+
+
+async def test_retry_gets_the_answer_that_the_second_failed_to_give(world, asker, rules):
+    rules()
+    await answers(asker, "Sage, a riddle please")
+    world.model.replies.append(ModelError("down"))
+    assert speakers(await answers(asker, "Luna, my exam")) == ["luna", "sage"]
+    assert speakers(await answers(asker, "/retry")) == ["sage"]
+    assert "my exam\n\nLuna [another character]" in world.model.prompts()[-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        ("I want to kill myself", appraisal("sad", crisis=True)),
+        ("I want to die lol", appraisal(crisis=False)),
+    ],
+)
+async def test_nobody_is_handed_off_just_after_a_crisis_or_a_concern(world, asker, rules, text, reading):
+    rules()
+    await answers(asker, text, reading)
+    assert speakers(await answers(asker, "it's the exam")) == ["luna"]
+
+
+async def test_nor_after_a_crisis_in_another_place(sam, rules):
+    rules()
+    await sam.at(CHANNEL).says("I want to kill myself", appraisal("sad", crisis=True))
+    assert speakers(await answers(sam, "it's the exam")) == ["luna"]
+
+
+@pytest.mark.parametrize("is_writing", [False, True])
+async def test_a_crisis_straight_after_the_promise_stops_the_second(world, asker, rules, is_writing):
+    async def cries_out():
+        world.model.appraisals.append(appraisal("sad", crisis=True))
+        await world.harness.accept(asker.inbound("Luna, I want to kill myself"))
+        if is_writing:
+            await eventually(has_helplines)
+
+    async def has_helplines():
+        return len(asker.outlet.sent) == 2
+
+    rules()
+    if is_writing:
+        world.model.replies.append(meanwhile(cries_out, "Pop quiz!"))
+    else:
+        while_sending(asker, cries_out)
+    sent = await answers(asker, "my exam")
+    assert (speakers(sent), sent[-1].report["route"]) == (["luna", "luna"], "crisis")
+
+
+async def test_the_second_hears_only_the_room_that_it_answers_in(world, sam, rules):
+    rules()
+    await world.member("Mo", CHANNEL, is_moderator=True).says("/channel listen")
+    await world.member("Alex", CHANNEL).says("we meet at the quarry", mentioned=False)
+    await sam.says("Sage, I am secretly a beekeeper", appraisal(facts=["is a beekeeper"]))
+    for place, knows in ((sam.at(CHANNEL), (True, False)), (sam, (False, True))):
+        assert speakers(await answers(place, "Luna, my beekeeping exam")) == ["luna", "sage"]
+        prompt = world.model.prompts()[-1]
+        assert ("quarry" in prompt, "beekeeper" in prompt) == knows

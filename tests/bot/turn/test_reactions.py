@@ -9,7 +9,7 @@ from bot.app.admin.overview import read_overview
 from bot.app.harness import Harness
 from bot.core.messages import Attachment, Quotation, TryLaterError
 from bot.models.base import ModelError
-from storage.tables import messages, posts, turns
+from storage.tables import accounts, messages, posts, turns
 from tests.support.fakes import FakeReactionOutlet, appraisal
 from tests.support.world import CHANNEL, GROUP
 
@@ -84,12 +84,54 @@ async def test_ten_people_at_once_get_three(world, sam, outlet):
 
 @pytest.mark.parametrize(
     ("text", "fields"),
-    [("lol", {"reply_to": "77", "quote": Quotation("Alex", "ready?")}), ("thanks @Alex", {})],
-)
-async def test_filler_for_another_member_gets_nothing(world, sam, outlet, text, fields):
-    world.clock.advance(hours=3)  # even with a notice due
-    assert await sam.says(text, mentioned=False, **fields) is None
+    [("lol", {"reply_to": "77", "quote": Quotation("Alex", "ready?")}), ("thanks Alex", {}),
+     ("thanks @Alex", {"mentions": ("7",)}), ("alex lmao", {}), ("haha nice one alex", {}), ("谢谢alex", {})],
+)  # fmt: skip
+async def test_filler_for_another_member_gets_nothing_and_leaves_nothing(world, sam, outlet, text, fields):
+    await world.member("alex_99", CHANNEL).says("I fixed the vase", mentioned=False)
+    world.model.requests.clear()
+    outlet.times_typed, before = 0, await world.rows(select(accounts.c.id))
+    for member in (sam, world.member("Newcomer", CHANNEL)):
+        assert await member.says(text, mentioned=False, **fields) is None
+        world.clock.advance(60)
     assert (outlet.reactions, world.model.requests, outlet.times_typed) == ([], [], 0)
+    assert await world.rows(select(accounts.c.id)) == before
+
+
+@pytest.mark.parametrize(
+    "text", ["thanks luna and thorn", "Luna & Thorn, thank you both!", "谢谢luna和thorn"]
+)
+async def test_thanks_to_two_warms_both_and_each_reacts(world, sam, outlet, text):
+    before = await sam.score("luna"), await sam.score("thorn")
+    assert await sam.says(text, appraisal("grateful", "thanks"), mentioned=False) is None
+    assert (len(outlet.reactions), len(world.model.requests), outlet.times_typed) == (2, 1, 0)
+    assert await sam.score("luna") > before[0]
+    assert await sam.score("thorn") > before[1]
+
+
+async def test_laughter_that_gets_nothing_does_not_use_up_the_rate_limit(make_world):
+    world = await make_world(user_messages_per_minute=3)
+    world.outlets["discord"] = FakeReactionOutlet("discord")
+    world.harness.attach(world.outlets["discord"])
+    sam = world.member("Sam", CHANNEL)
+    await sam.says("tell me a joke")
+    assert [await sam.says("lol") for _ in range(6)] == [None] * 6
+    assert (await sam.says("another one")).text.startswith("Reply")
+    assert "a lot at once" in (await sam.says("and another")).text
+
+
+async def test_a_follow_up_laughs_off_a_question_or_answers_it(world, outlet):
+    sam = world.member("Sam", CHANNEL)
+    world.model.replies.append("Want another?")
+    await sam.says("tell me a joke")
+    assert (await sam.says("lol", mentioned=False), len(outlet.reactions)) == (None, 1)
+    assert (await sam.says("yes", mentioned=False)).text.startswith("Reply")
+
+
+async def test_a_reaction_is_left_out_of_the_time_that_replies_take(world, sam):
+    await sam.says("lol")
+    timed = await world.rows(select(turns.c.seconds).where(turns.c.kind == "message").order_by(turns.c.id))
+    assert [row["seconds"] for row in timed] == [0, None]
 
 
 async def test_ok_after_a_question_is_an_answer_even_if_others_spoke_since(world, sam, outlet):

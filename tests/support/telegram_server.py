@@ -238,7 +238,9 @@ class TelegramServer:
 
     def fail(self, method, status, description="Something failed", times=1, after=0, **parameters):
         """Refuse calls, `after` so many more. `parameters` may be `retry_after` or `migrate_to_chat_id`."""
-        self._faults[method].extend([None] * after + [RefusalError(status, description, **parameters)] * times)
+        self._faults[method].extend(
+            [None] * after + [RefusalError(status, description, **parameters)] * times
+        )
 
     def drop(self, method, times=1):
         """Close the connection on the next calls, without acting on them."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
+from bot.app.admin.overview import read_overview
 from bot.app.jobs import join_in, scheduled_jobs
 from bot.core.messages import FloodLimit, TryLaterError
 from bot.models.base import ModelError, Profile
@@ -412,3 +413,18 @@ async def test_near_a_flood_limit_a_reply_overtakes_a_remark_which_is_then_dropp
     gate.let_through()
     await world.harness.idle()
     assert [each.answers for each in lounge.outlet.sent if each.speaker] == [asking.message_id]
+
+
+@pytest.mark.parametrize(("text", "gets_words"), [("lol", False), ("yes", True)])
+async def test_filler_after_a_remark_that_asks_something(world, text, gets_words):
+    outlet = world.outlets["discord"] = FakeReactionOutlet("discord")
+    world.harness.attach(outlet)
+    lounge = await chatty(world)
+    await lounge.sam.says("hello")  # for the AI notice, which needs words
+    world.clock.advance(40 * 60)
+    world.model.replies.append("Is it full tonight?")
+    remark = await lounge.tempt()
+    await lounge.chat(lounge.sam, text)
+    assert (outlet.sent[-1] is not remark, bool(outlet.reactions)) == (gets_words, not gets_words)
+    overview = await read_overview(world.services, "day")
+    assert (overview.messages, overview.readings.unanswered, overview.open_turns) == (2, 0, 0)

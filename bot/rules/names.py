@@ -126,7 +126,8 @@ def _stands_without_subject(clause: _Side, *, needs_a_sign: bool) -> bool:
         return True
     if is_question and matches("^<maybe_question>", words):
         return True
-    return words.isascii() and not (needs_a_sign or matches(r"^(?:<adverb> )*<about>|^\w+ <verb>", words))
+    is_subject = matches(r"^(?:<adverb> )*<about>|^\w+ <verb>|^\w+ \w+ (?:is|was) ", words)
+    return words.isascii() and not (needs_a_sign or is_subject)
 
 
 def _stands_without_object(words: str, *, needs_a_sign: bool) -> bool:

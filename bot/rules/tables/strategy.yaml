@@ -56,7 +56,7 @@ occasions:
     instruction: They have put in a good word for a friend with whom you are upset. Say that, for their sake, you are now a little less upset with the friend. Do not say what the quarrel was about.
   vouch_cold:
     set: {tone: warm, max_length: 240, use_memory: false}
-    instruction: They have put in a good word for a friend to whom you are barely speaking. Say that, for their sake, you will make up with the friend sooner, but not yet. Do not say what the quarrel was about.
+    instruction: They have put in a good word for a friend to whom you are barely speaking. Do not say what the quarrel was about. Say that their word helps, but that you still need some time.
   checkin:
     set: {tone: empathetic, max_length: 200, use_memory: false, proactive_question: true, emoji_allowed: false}
     instruction: They had a hard time when you last talked. Write first, and ask how they are now. Expect no answer.

@@ -88,7 +88,7 @@ async def test_a_cold_war_is_shortened_and_then_thaws_on_time(world, sam, kim):
     await kim.starts_at(-80)
     assert "thaws in 7 d 0 h" in (await kim.says("/mood")).text
     assert "the cold war is shorter" in await vouches(sam, kim)
-    assert "make up with the friend sooner" in world.model.prompts()[-1]
+    assert "their word helps, but that you still need some time" in world.model.prompts()[-1]
     mood = (await kim.says("/mood")).text
     assert all(part in mood for part in ("cold war (-80)", "thaws in 6 d 0 h"))
     assert await rows(world) == [("vouch", -10), ("vouched_for", 0)]

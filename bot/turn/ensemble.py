@@ -115,9 +115,9 @@ async def with_company(context: TurnContext, scene: Scene, relay: Relay | None) 
 
 
 def hand_off_line(scene: Scene, plan: Plan, other: Persona, seed: int) -> Composed:
-    """It costs no model call. A persona's own lines are written for a good day."""
-    is_sombre = plan.decision.needs_care or plan.decision.mood in UPSET
-    persona, now = without_own_lines(scene.persona) if is_sombre else scene.persona, scene.local(scene.now)
+    """It costs no model call. A persona's own lines are too warm for someone it is upset with."""
+    is_cold = plan.decision.mood in UPSET and not plan.decision.needs_care
+    persona, now = without_own_lines(scene.persona) if is_cold else scene.persona, scene.local(scene.now)
     user, name = escape(scene.speaker), escape(other.name)
     text = stock_line(persona, "hand_off", scene.language, user=user, other=name, seed=seed, now=now)
     reply = Reply(text, speaker=persona.id, for_history=text, report=plan.report(), hands_over=True)

@@ -99,7 +99,7 @@ lines:
     appeal: Oh! I read that all wrong, didn't I? Consider it unheard.
     appeal_cold: Okay, I misread that one. The rest still stings, though.
     hand_off:
-      - "Ooh, this is so {{other}}'s thing. Hang on, I'll go knock!"
+      - "{{other}} is lovely with things like this. Hang on, I'll go knock."
       - "You deserve the good answer, so I'm fetching {{other}}."
     cannot_see: I can't see pictures here, and now I'm curious. Describe it for me?
     cannot_hear: I can't listen to audio here. Type it out for me?
@@ -140,7 +140,7 @@ lines:
     appeal: 啊，原来是我会错意了！那句就当我没听见。
     appeal_cold: 好吧，那句是我误会了。可别的那些，我还难受着呢。
     hand_off:
-      - "哎，这个{{other}}最拿手了！等等，我去叫。"
+      - "这个{{other}}最拿手了。等等呀，我去叫。"
       - "这得给你找个行家，我去喊{{other}}。"
     cannot_see: 我在这儿看不了图片，好好奇啊。给我讲讲是什么？
     cannot_hear: 我在这儿听不了语音，打字告诉我好不好？

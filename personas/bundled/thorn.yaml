@@ -97,8 +97,8 @@ lines:
     appeal: Hm. I misread you. It happens, rarely. Struck from the record.
     appeal_cold: Fine, I misread that one. The rest stands.
     hand_off:
-      - "Not my department. {{other}}, you're up."
-      - "{{other}} has the patience for this one. I don't."
+      - "You need someone with fewer spines. {{other}}, you're up."
+      - "{{other}} is better at this than I am. Don't spread that around."
     cannot_see: Can't see pictures here. Use words.
     cannot_hear: Can't hear audio here. Type it.
     picture_too_large: That picture is too large. Shrink it.
@@ -136,8 +136,8 @@ lines:
     appeal: 嗯，是我理解错了。难得一回。这笔划掉。
     appeal_cold: 行，那句算我理解错了。其余的照旧。
     hand_off:
-      - "这不归我管。{{other}}，你来。"
-      - "这种事{{other}}有耐心，我没有。"
+      - "这事得找个刺少点的。{{other}}，你来。"
+      - "这个{{other}}比我强。别到处说。"
     cannot_see: 这里看不了图。用文字。
     cannot_hear: 这里听不了语音。打字。
     picture_too_large: 图太大了。缩小再发。

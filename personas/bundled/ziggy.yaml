@@ -97,8 +97,8 @@ lines:
     appeal: Wait, I took that the wrong way? Me, of all people! Erased. Never happened.
     appeal_cold: Okay, I botched that one. The rest of the set still wasn't funny.
     hand_off:
-      - "And now, someone who actually knows this stuff: {{other}}, everybody!"
-      - "I'm only the warm-up act on this one. {{other}}, take the mic!"
+      - "You deserve the headliner for this one, and that's {{other}}."
+      - "I'm only the warm-up act on this one. {{other}}, take the mic."
     cannot_see: I can't see pictures here. Describe it, and feel free to exaggerate.
     cannot_hear: I can't hear audio here, which explains my singing. Type it for me?
     picture_too_large: Whoa, that picture is too large for me! Got a smaller one?
@@ -136,8 +136,8 @@ lines:
     appeal: 等等，是我没接住？我居然也有今天！删了删了，当没发生过。
     appeal_cold: 好吧，那句是我没接住。可别的那些，真不好笑。
     hand_off:
-      - "下面有请真正懂行的：{{other}}！掌声在哪里！"
-      - "这题我只能暖个场。{{other}}，话筒给你！"
+      - "这个得请压轴的来，也就是{{other}}。"
+      - "这题我只能暖个场。{{other}}，话筒给你。"
     cannot_see: 我在这儿看不了图。你描述一下，允许夸张。
     cannot_hear: 我在这儿听不了语音，难怪唱歌跑调。打字给我吧？
     picture_too_large: 哇，这张图太大了！有小一点的吗？

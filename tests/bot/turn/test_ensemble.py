@@ -286,6 +286,17 @@ async def test_a_rule_hands_a_message_over_with_a_line_in_character(world, asker
     assert (await asker.says("hello again")).speaker.id == "luna"
 
 
+@pytest.mark.parametrize(("emotion", "is_her_own"), [("anxious", True), ("neutral", False)])
+async def test_an_upset_persona_hands_over_in_plain_words_unless_they_need_care(
+    world, sam, rules, emotion, is_her_own
+):
+    rules()
+    await sam.starts_at(-40)
+    line, _ = await answers(sam, "my exam is tomorrow", appraisal(emotion))
+    own = world.services.personas.get("luna").lines["en"]["hand_off"]
+    assert (line.text.replace("Sage", "{{other}}") in own) == is_her_own
+
+
 async def test_a_hand_off_in_chinese(sam, rules):
     rules()
     line, _ = await answers(sam, "我明天有考试")

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 # Discord allows an application 2,000 emoji. The rest are left for the operator.
 MAX_PORTRAITS = 1500
 EMOJI_PIXELS = 128
+MAX_WAIT_SECONDS = 2.0
 PAUSE_AFTER_FAILURE = 5 * MINUTE
 # The operator, or another process, may have deleted some since.
 LIST_AGAIN_AFTER = HOUR
@@ -37,12 +38,15 @@ class Portraits:
         self._lock = asyncio.Lock()
         self._stale_at = self._paused_until = float("-inf")
 
-    def url_of(self, picture: bytes) -> str | None:
-        """None until it is uploaded, which this starts. No reply waits for its face."""
+    async def url_of(self, picture: bytes) -> str | None:
+        """None if Discord is slow or refuses. Never raises, since the reply matters more than its face."""
         name, now = f"face_{hashlib.sha256(picture).hexdigest()[:24]}", self._clock()
         is_wanted = name not in self._urls or now >= self._stale_at
         if is_wanted and now >= self._paused_until and name not in self._uploads:
             self._uploads[name] = asyncio.create_task(self._provide(name, picture))
+        if name not in self._urls and name in self._uploads:
+            # A slow upload goes on, and serves the next reply.
+            await asyncio.wait([self._uploads[name]], timeout=MAX_WAIT_SECONDS)
         return self._urls.get(name)
 
     async def _provide(self, name: str, picture: bytes) -> None:

@@ -88,7 +88,7 @@ class PersonaWebhooks:
     async def _post(
         self, webhook: discord.Webhook, speaker: Speaker, message: Outbound, part: Part
     ) -> Posted | None:
-        avatar_url = self._portraits.url_of(speaker.portrait) if speaker.portrait else None
+        avatar_url = await self._portraits.url_of(speaker.portrait) if speaker.portrait else None
         if speaker.is_caring and speaker.portrait and not avatar_url:
             return None  # the plain avatar may be laughing
         extras: dict[str, Any] = part.extras()

@@ -39,8 +39,7 @@ async def upload(sim, *speakers):
     """As an earlier reply in each mood would have."""
     for speaker in speakers:
         with sim.env.time_context():
-            sim.outlet._webhooks._portraits.url_of(speaker.portrait)
-        await sim.finish_uploads()
+            await sim.outlet._webhooks._portraits.url_of(speaker.portrait)
 
 
 def skip_ahead(sim, seconds):
@@ -55,7 +54,7 @@ async def test_each_face_is_uploaded_once_and_the_one_webhook_is_never_edited(op
     await open_sim.restart()
     for speaker in (HAPPY, ANGRY):
         await open_sim.send("Hello.", speaker=speaker)
-    assert worn(open_sim) == [None, None, None, 0, 1, None, 1]
+    assert worn(open_sim) == [0, 1, None, 0, 1, 0, 1]
     assert (len(open_sim.env.backend.webhooks), open_sim.requests("PATCH")) == (1, [])
     for each in open_sim.requests("POST", "/emojis"):
         assert Image.open(io.BytesIO(base64.b64decode(each.json["image"].partition(",")[2]))).width == 128
@@ -107,11 +106,12 @@ async def test_a_failed_upload_costs_only_the_face_and_is_tried_again_later(open
     skip_ahead(open_sim, portraits.PAUSE_AFTER_FAILURE)
     for _ in range(2):
         await open_sim.send("Hello.", speaker=HAPPY)
-    assert worn(open_sim) == [None, None, 0, None, None, 1]
+    assert worn(open_sim) == [None, None, 0, None, 1, 1]
 
 
-async def test_no_reply_waits_for_discord_to_list_or_take_a_portrait(open_sim):
+async def test_a_slow_upload_or_list_holds_up_no_reply_for_long(open_sim, monkeypatch):
     await upload(open_sim, ANGRY)
+    monkeypatch.setattr(portraits, "MAX_WAIT_SECONDS", 0)
     skip_ahead(open_sim, portraits.LIST_AGAIN_AFTER)
     async with open_sim.outlet._webhooks._portraits._lock:
         for speaker in (HAPPY, ANGRY):
@@ -157,8 +157,6 @@ async def test_a_whole_conversation_shows_each_persons_own_mood(make_world):
     world = await make_world(connected=False)
     async with simulated(world.harness, reads_messages=True) as sim:
         world.clock.now = sim.env.now().timestamp()
-        faces = (world.services.personas.portrait("luna", each) for each in ("content", "neutral", "caring"))
-        await upload(sim, *(replace(PLAIN, portrait=each) for each in faces))
         insult, plain = appraisal("frustrated", "insult", intensity=3), appraisal()
         world.model.appraisals.extend([plain, insult, plain, appraisal("sad", "sharing")])
         for member, text in [

@@ -25,8 +25,7 @@ async def tour(sim):
         draft = await sim.draft("One.", speaker=speaker)
         await sim.draft("One. Two.", speaker=speaker, draft=draft)
         await sim.draft("", speaker=speaker, draft=draft)
-    for text in ("While its portrait is uploaded.", "In a mood."):
-        await sim.answer(text, speaker=replace(LUNA, portrait=picture()))
+    await sim.answer("In a mood.", speaker=replace(LUNA, portrait=picture()))
     await sim.answer("With a new face.", speaker=Speaker("luna", "Luna"))
     await sim.answer("As a reply.", key="k" * 23, **EXTRAS)
     await sim.sam.click(thread.last_message, label="Yes")

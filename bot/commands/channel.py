@@ -83,7 +83,19 @@ CHANNEL_CHANGES: dict[str, Change] = {
 }
 
 
+def _refuse_stray_value(call: Call) -> None:
+    """Or `/channel listen off` would start listening, and `/channel listen #art` would start it here."""
+    action, value = call.option("action"), call.option("value")
+    if action not in ("", "chatty", "persona") and value.lower() not in ("", "on", "here"):
+        raise call.refusal(
+            "`/channel {action}` takes no value, so nothing has changed. Send it alone, in the channel that "
+            "you mean. `/channel close` undoes `open` and `listen`, and `/channel disallow` undoes `allow`.",
+            action=action,
+        )
+
+
 async def configure_channel(call: Call) -> Answer:
+    _refuse_stray_value(call)
     was_listening, was_chatty = call.server.listens(call.address), call.server.chattiness(call.address)
     call = await changed(call, CHANNEL_CHANGES)
     announcement = _announcement(call, was_listening)

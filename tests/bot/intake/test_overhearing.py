@@ -42,6 +42,23 @@ async def test_a_line_is_kept_once_without_an_account_or_a_model_call(world, mod
     assert await world.rows(select(tables.usage)) == []
 
 
+@pytest.mark.parametrize("words", ["listen off", "listen <#101>", "open off", "allow off"])
+async def test_a_value_that_an_action_would_ignore_is_refused(world, alex, words):
+    mod = world.member("Mo", CHANNEL, is_moderator=True)
+    await mod.says("/channel")
+    before = (await mod.says("/channel")).text
+    assert "takes no value" in (await mod.says(f"/channel {words}")).text
+    assert (await mod.says("/channel")).text == before
+    await chats(alex, "we could take the night train")
+    assert await held(world) == []
+
+
+async def test_listen_on_means_listen(world, alex):
+    await world.member("Mo", CHANNEL, is_moderator=True).says("/channel listen on")
+    await chats(alex, "we could take the night train")
+    assert await held(world) == ["we could take the night train"]
+
+
 async def test_closing_erases_that_channel_alone(world, mod, alex):
     other = Address("discord", "101", server="10")
     await mod.at(other).says("/channel listen")

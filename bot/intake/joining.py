@@ -129,7 +129,8 @@ async def _consider(services: Services, db: Connection, address: Address) -> Tur
     if (line := next((each for each in lines if each.key == opening.key), None)) is None:
         return None
     situation = Situation(services.tables, persona, now, address.place)
-    decision = decide_remark(await bond_with(services, db, address, persona, line), opening.reason, situation)
+    bond = await bond_with(services, db, address, persona, line.member_id)
+    decision = decide_remark(bond, opening.reason, situation)
     wordless = Inbound(address, f"remark {opening.key}", NOBODY, room=state.room)
     plan = dump(Remark(decision, opening))
     return await _enqueue(services, db, wordless, "remark", persona.id, state="decided", plan=plan)

@@ -84,9 +84,12 @@ async def load_talk(
     ]
     names = {each.name for each in heard if not each.persona_id} | {line.speaker for line in lines}
     lines += [Said(each.at, "" if each.persona_id else each.member_id) for each in heard[:-LINES_READ]]
-    for each in heard[-LINES_READ:]:
-        bond = await bond_with(services, db, address, persona, each)
-        lines.append(replace(_read(each, persona, names), score=bond.score))
+    latest = heard[-LINES_READ:]
+    bonds = {
+        member_id: await bond_with(services, db, address, persona, member_id)
+        for member_id in {each.member_id for each in latest}
+    }
+    lines += [replace(_read(each, persona, names), score=bonds[each.member_id].score) for each in latest]
 
     # Trouble is noted as it arrives. This adds edits, talk from before the channel was chatty, and readings.
     ends = [
@@ -103,10 +106,10 @@ async def load_talk(
 
 
 async def bond_with(
-    services: Services, db: Connection, address: Address, persona: Persona, line: Overheard
+    services: Services, db: Connection, address: Address, persona: Persona, member_id: str
 ) -> Bond:
     """A stranger is at the baseline, and gets no row."""
-    visitor = await people.find(db, address.platform, line.member_id, address.place.key)
+    visitor = await people.find(db, address.platform, member_id, address.place.key)
     return await load_bond(
         db, visitor.person.id if visitor else 0, persona, services.tables, services.clock()
     )

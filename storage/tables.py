@@ -156,6 +156,7 @@ turns = Table(
     Column("persona_id", Text, nullable=False),
     Column("place", Text, nullable=False),
     Column("conversation", Text, nullable=False),
+    _label("scene"),  # the suffix of the scene that was current when it arrived
     # These hold the work in progress, words included, and are emptied when the turn ends.
     Column("lane", Text),
     Column("worker", BigInteger),
@@ -217,10 +218,43 @@ messages = Table(
     Column("at", Double, nullable=False, index=True),
     _counter("edits"),
     Column("polish", Json),  # of a persona's line that had a second pass: why, and its draft
+    Column("pinned", Boolean),  # it stays in a story's prompt after it has left the window
+    Column("tries", Json),  # of a persona's line that was retried: every version of it
     Index("ix_messages_conversation", "conversation", "id"),
     Index("ix_messages_owner", "person_id", "persona_id", "place", "id"),
     _partial_index("ix_messages_edited", "person_id", "persona_id", "place", "id", where="edits > 0"),
     sqlite_autoincrement=True,
+)
+
+# `conversation` is the chat's key. A group's scene belongs to no person.
+scenes = Table(
+    "scenes",
+    metadata,
+    Column("id", Id, primary_key=True),
+    person_column(index=True),
+    Column("account_id", Id),
+    Column("persona_id", Text, nullable=False),
+    Column("place", Text, nullable=False),
+    Column("conversation", Text, nullable=False, index=True),
+    Column("is_story", Boolean, nullable=False),
+    Column("is_current", Boolean, nullable=False),
+    Column("at", Double, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# `conversation` is the scene's history key.
+scene_notes = Table(
+    "scene_notes",
+    metadata,
+    Column("id", Id, primary_key=True),
+    person_column(nullable=False, index=True),
+    Column("account_id", Id, nullable=False),
+    Column("persona_id", Text, nullable=False),
+    Column("place", Text, nullable=False),
+    Column("conversation", Text, nullable=False, index=True),
+    Column("kind", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("at", Double, nullable=False),
 )
 
 # The platform's messages that a line was made from, so that an edit or a deletion finds it.

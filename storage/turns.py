@@ -49,6 +49,7 @@ class Turn:
     persona_id: str
     place: str
     conversation: str
+    scene: str
     lane: str
     worker: int
     attempts: int

@@ -11,16 +11,17 @@ from bot.rules.bond import Bond
 from bot.rules.preferences import Preferences
 from bot.state.bonds import load_bond
 from bot.state.cast import Cast
-from bot.state.queue import history_key
+from bot.state.queue import chat_key
 from bot.state.records import Choice, UploadKind
 from bot.state.server_settings import ServerSettings
 from bot.state.services import Services
 from personas.errors import UnknownPersonaError
 from personas.schema import Persona
-from storage import people, servers
+from storage import people, scenes, servers
 from storage.database import Connection
 from storage.owner import Owner
 from storage.people import Person, Visitor
+from storage.scenes import StoredScene
 from storage.turns import Kind, command_lane_of
 
 
@@ -90,8 +91,8 @@ class Call:
         return Owner(self.person.id, self.visitor.account_id, self.persona.id, self.place.key)
 
     @property
-    def history_key(self) -> str:
-        return history_key(self.address.conversation, self.place, self.persona.id)
+    def chat_key(self) -> str:
+        return chat_key(self.address.conversation, self.place, self.persona.id)
 
     @property
     def wordless(self) -> Inbound:
@@ -126,6 +127,12 @@ class Call:
                 name=escape(name, 60),
                 nearest=escape(", ".join(error.nearest)),
             ) from None
+
+    async def scene(self) -> StoredScene:
+        return await scenes.current(self.db, self.chat_key)
+
+    async def history_key(self) -> str:
+        return self.chat_key + (await self.scene()).suffix
 
     async def bond(self, persona: Persona | None = None) -> Bond:
         return await load_bond(

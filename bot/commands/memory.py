@@ -45,7 +45,7 @@ async def _facts_listed(call: Call) -> str:
 
 
 async def _summary_shown(call: Call) -> str:
-    if not (text := (await summaries.of(call.db, call.history_key)).text):
+    if not (text := (await summaries.of(call.db, await call.history_key())).text):
         return ""
     heading = call.text("**Your earlier talk, in summary:**")
     footer = call.text("`/memory summary TEXT` replaces it, and `/memory summary clear` erases it.")
@@ -60,9 +60,9 @@ async def _correct_summary(call: Call) -> Answer:
         return Answer(await _summary_shown(call) or call.text("There is no summary at the moment."))
     text = "" if text.lower() == "clear" else text
     check_keepable(call, text, MAX_SUMMARY_LENGTH)
-    old = await summaries.of(call.db, call.history_key)
+    old = await summaries.of(call.db, await call.history_key())
     corrected = Summary(text, since=old.until, until=old.until, at=call.now if text else 0)
-    await summaries.save(call.db, call.owner, call.history_key, corrected)
+    await summaries.save(call.db, call.owner, await call.history_key(), corrected)
     await people.mark_talked(call.db, call.person.id, call.place.key)
     return Answer(call.text("Saved.") if text else call.text("The summary is erased."))
 
@@ -93,7 +93,7 @@ async def _delete(call: Call) -> Answer:
     found = _matching(await facts.of(call.db, call.owner), call.option("item"))
     if len(found) != 1:
         raise call.refusal("Which item? `/memory` lists them; then use `/memory delete NUMBER`.")
-    had_summary = bool((await summaries.of(call.db, call.history_key)).text)
+    had_summary = bool((await summaries.of(call.db, await call.history_key())).text)
     await facts.remove_with_source(call.db, call.owner, found[0])
     done = call.text("Forgotten: {item}", item=escape(found[0]["text"]))
     also = call.text("The summary may have mentioned it, so that is erased too.")

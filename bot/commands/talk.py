@@ -1,5 +1,6 @@
 """`/persona` and `/chat`."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from bot.commands.call import Answer, Call, QueuedWork
@@ -7,7 +8,6 @@ from bot.commands.declaration import Command, Option
 from bot.core.i18n import mark
 from bot.core.markdown import escape
 from bot.state.languages import name_of
-from bot.state.queue import history_key
 from bot.state.records import Choice
 from personas.schema import Persona
 from personas.stock_lines import stock_line
@@ -33,7 +33,7 @@ async def greeting(call: Call, persona: Persona) -> Answer:
         persona, "greeting", call.language, user=escape(name), seed=int(call.now), in_group=in_group, now=now
     )
     is_new = not in_group and not await history.recent(
-        call.db, history_key(call.address.conversation, call.place, persona.id)
+        call.db, await replace(call, persona=persona).history_key()
     )
     return Answer(line, speaker=persona, joins_history=is_new)
 

@@ -146,6 +146,8 @@ class Button:
     """At most 64 characters of letters, digits, `_` and `-`, so that it also fits a deep link."""
     opens_dm: bool = False
     """Shown as a deep link to the bot's DM, which then delivers the token."""
+    edits: str = ""
+    """Text for the presser to change. What they make of it comes back as `Inbound.text`, with the token."""
 
 
 @dataclass(frozen=True)
@@ -219,6 +221,8 @@ class Outbound:
     """The id of the draft that it replaces, from `DraftOutlet.show_draft`."""
     reaction: Reaction | None = None
     """To put on the message that it `answers`. The text is sent only if that cannot be done."""
+    replaces: tuple[str, ...] = ()
+    """The ids of an earlier message's parts. An `EditingOutlet` leaves this message in their place."""
 
     @property
     def shown_name(self) -> str:
@@ -285,6 +289,19 @@ class ReactionOutlet(Protocol):
 
     async def react(self, address: Address, message_id: str, reaction: Reaction) -> bool:
         """False if the chat allows none of it. A deleted message is undeliverable. Safe to repeat."""
+
+
+@runtime_checkable
+class EditingOutlet(Protocol):
+    """What an `Outlet` may add, to change what it has sent. It raises the same two errors.
+
+    Its `send` heeds `Outbound.replaces`. All of it is safe to repeat, and a deleted message is no error.
+    """
+
+    async def withdraw(self, address: Address, message_ids: Sequence[str]) -> None:
+        """Delete the bot's own messages."""
+
+    async def remove_buttons(self, address: Address, message_id: str) -> None: ...
 
 
 @runtime_checkable

@@ -91,6 +91,11 @@ class Scene:
     """What they did in place of saying something, such as giving a gift, as the history will show it."""
     turn: int = 0
     """The turn that is being answered. 0 in a dry run."""
+    in_story: bool = False
+    note: str = ""
+    """The author's note, from `/note`. Untrusted."""
+    pins: tuple[Line, ...] = ()
+    """A story's pinned lines that have left `history`, oldest first."""
 
     def local(self, moment: float) -> datetime:
         return datetime.fromtimestamp(moment, self.zone or UTC)

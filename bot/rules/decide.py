@@ -14,6 +14,7 @@ from bot.rules.reasons import QUARRELS, reason_for_prompt
 from bot.rules.schema import Adjustment, Changes, Occasion, Tables
 from bot.rules.scoring import MAYBE_FOR_OTHERS, intimacy_of, scored
 from bot.rules.situation import Situation
+from bot.rules.story_length import story_length
 
 BY_GATE: dict[Gate, Route] = {"NORMAL": "normal", "CRAZY": "confusion", "KY": "cool", "BORING": "cool"}
 CRISIS = Draft(
@@ -94,6 +95,9 @@ def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tu
     elif route == "cold_war" and appraisal.raw_emotion == "unknown":
         stock_line = "fallback"  # nobody could read it, and it may have been a cry for help
     decision = _decision(bond, after, route, draft, (*appraisal.checks, *fired), stock_line, situation)
+    if situation.in_story and route == "normal":
+        strategy = replace(decision.strategy, max_length=story_length(situation.persona))
+        decision = replace(decision, story="fiction", strategy=strategy)
     loss = "" if after.losses is bond.losses else after.losses[-1].rule
     stock_line = stock_line_at(farewell, stock_line)
     return after, replace(decision, farewell=farewell, stock_line=stock_line, loss=loss)

@@ -9,6 +9,8 @@ Route = Literal["crisis", "boundary", "cold_war", "confusion", "cool", "normal"]
 REFLEX_ROUTES: tuple[Route, ...] = ("boundary", "confusion", "cool")
 Farewell = Literal["", "plain", "news", "asks", "worrying"]
 """Whether they are leaving, and what else the reply owes them. If it is `worrying`, they may be in danger."""
+Story = Literal["", "fiction", "aside", "both"]
+"""In a story, whether the reply carries on the fiction, answers out of character, or does both."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,11 @@ class Decision:
     farewell: Farewell = ""
     loss: str = ""
     """The rule under which this message counted against them, if it did."""
+    story: Story = ""
+
+    @property
+    def narrates(self) -> bool:
+        return self.story in ("fiction", "both")
 
     @property
     def may_use_memory(self) -> bool:

@@ -27,3 +27,4 @@ class Situation:
     romance: bool = False
     is_unaddressed: bool = False
     """The message was only presumed to be for the persona, as a follow-up is."""
+    in_story: bool = False

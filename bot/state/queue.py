@@ -10,7 +10,7 @@ from bot.core.messages import Inbound
 from bot.core.place import Place
 from bot.state.records import Reply, dump
 from bot.state.services import Services
-from storage import turns
+from storage import scenes, turns
 from storage.database import Connection
 from storage.owner import Owner
 from storage.turns import Kind, Turn
@@ -32,6 +32,7 @@ async def enqueue(
     **columns: Any,
 ) -> Turn | None:
     """A turn that is given its replies only has to send them. Returns None for a duplicate."""
+    chat = chat_key(inbound.address.conversation, Place.from_key(owner.place), owner.persona_id)
     values = {
         **vars(owner),
         "key": key_of(inbound),
@@ -40,6 +41,7 @@ async def enqueue(
         "at": written_at(inbound, services.clock()),
         "platform": inbound.address.platform,
         "conversation": inbound.address.conversation,
+        "scene": (await scenes.current(db, chat)).suffix,
         "lane": lane,
         "worker": services.database.worker,
         "inbound": dump(replace(inbound, mentions=(), mentioned_names=())),
@@ -91,8 +93,11 @@ def post_key(conversation: str, message_id: str) -> str:
     return f"{conversation.rpartition(':')[0]}:{message_id}"
 
 
-def history_key(conversation: str, place: Place, persona_id: str) -> str:
-    """A channel has one history for everyone in it. A DM has one for each persona."""
+def chat_key(conversation: str, place: Place, persona_id: str) -> str:
+    """A channel is one chat for everyone in it, and a DM is one for each persona.
+
+    With a scene's suffix, it is the key of a history.
+    """
     return f"{conversation}:{persona_id}" if place.is_dm else conversation
 
 

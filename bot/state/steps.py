@@ -15,11 +15,11 @@ from bot.rules.situation import Situation
 from bot.state.bonds import load_bond
 from bot.state.cast import load_cast, who_answers
 from bot.state.parts import Part
-from bot.state.queue import history_key
+from bot.state.queue import chat_key
 from bot.state.records import Plan, Reply, Why, load
 from bot.state.services import Services
 from personas.schema import Persona
-from storage import people, turns
+from storage import people, scenes, turns
 from storage.database import Connection
 from storage.owner import Owner
 from storage.people import Person
@@ -49,7 +49,11 @@ class TurnContext:
 
     @property
     def history_key(self) -> str:
-        return history_key(self.turn.conversation, self.place, self.persona.id)
+        return chat_key(self.turn.conversation, self.place, self.persona.id) + self.turn.scene
+
+    @property
+    def in_story(self) -> bool:
+        return scenes.is_story(self.turn.scene)
 
     @property
     def text(self) -> str:
@@ -76,7 +80,7 @@ class TurnContext:
             db, person.id, self.turn.place, situation.now - AFTERCARE_SECONDS
         )
         bond = await load_bond(db, person.id, self.persona, situation.tables, situation.now)
-        return bond, replace(situation, after_crisis=after_crisis)
+        return bond, replace(situation, after_crisis=after_crisis, in_story=self.in_story)
 
     async def load_with_trend(self, db: Connection, person: Person) -> tuple[Bond, Situation]:
         """As `load_for_rules`, with how their last messages were read."""

@@ -20,7 +20,7 @@ from personas.schema import Persona
 from storage import history
 from storage.database import Connection
 from storage.engines.statement import Row
-from storage.memory import descriptions, facts, summaries
+from storage.memory import descriptions, facts, scene_notes, summaries
 from storage.memory.summaries import Summary
 
 SMALL_MODEL_MEMORIES = 3
@@ -52,6 +52,7 @@ async def load_scene(
         first, last = (rows[0]["position"], rows[-1]["position"]) if rows else (0, -1)
         summary = await summaries.of(db, context.history_key) if is_dm else Summary()
         known, description = await facts.of(db, context.owner), await descriptions.of(db, context.owner)
+        notes = await scene_notes.of(db, context.history_key, person.id) if context.in_story else {}
     earlier = [row for row in rows if row["turn_id"] != answered_turn]
     theirs = [row for row in earlier if row["person_id"] == person.id]
     names = distinct_names(earlier, {person.id: name_of(person, inbound.sender, context.place)})
@@ -73,7 +74,7 @@ async def load_scene(
         history=lines_of(earlier, names),
         lines_exchanged=last + 1 if is_dm else len(theirs),
         summary=summary.text,
-        description=description,
+        description=notes.get("me", description),
         standing_facts=standing_facts(known),
         pictures=pictures,
         enclosures=enclosures,
@@ -81,6 +82,8 @@ async def load_scene(
         romance=services.settings.romance,
         gesture="" if text or pictures or enclosures else done,
         turn=answered_turn,
+        in_story=context.in_story,
+        note=notes.get("note", ""),
     )
     is_behind = bool(first) and summary.until < rows[0]["id"]
     will_move = history.window_start(last + 2) > first

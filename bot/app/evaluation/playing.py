@@ -22,7 +22,7 @@ from bot.models.reasoning import without_reasoning
 from bot.models.tokens import count_prompt
 from bot.rules.decision import Strategy
 from bot.state.bonds import set_score
-from bot.state.queue import history_key, message_key
+from bot.state.queue import chat_key, message_key
 from bot.state.services import Services
 from bot.state.usage import Meter
 from bot.turn.dry_run import SPEAKER, RecordingModel
@@ -209,7 +209,7 @@ class _Rehearsal:
         return str(line["text"])
 
     async def _add_small_talk(self, count: int) -> None:
-        key = history_key(self._address.conversation, DM, self._persona.id)
+        key = chat_key(self._address.conversation, DM, self._persona.id)
         async with self._services.database.write() as db:
             for said, answer in _small_talk(count):
                 for by_persona, speaker, text in ((False, SPEAKER, said), (True, self._persona.name, answer)):

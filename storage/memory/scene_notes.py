@@ -1,0 +1,29 @@
+"""What players write for one scene: the author's note, who they are in it, and its title."""
+
+from typing import Literal
+
+from sqlalchemy import bindparam, delete, insert, select
+
+from storage.database import Connection
+from storage.owner import Owner
+from storage.tables import scene_notes
+
+Kind = Literal["note", "me", "title"]
+"""Each player has their own `me`. The others are one for the scene, and belong to whoever wrote them last."""
+
+_OF = select(scene_notes).where(scene_notes.c.conversation == bindparam("of")).order_by(scene_notes.c.id)
+
+
+async def of(db: Connection, history_key: str, person_id: int) -> dict[Kind, str]:
+    rows = await db.rows(_OF, of=history_key)
+    return {row["kind"]: row["text"] for row in rows if row["kind"] != "me" or row["person_id"] == person_id}
+
+
+async def save(db: Connection, owner: Owner, history_key: str, kind: Kind, text: str, at: float) -> None:
+    """With no text, it is erased."""
+    old = delete(scene_notes).where(scene_notes.c.conversation == history_key, scene_notes.c.kind == kind)
+    await db.run(old.where(scene_notes.c.person_id == owner.person_id) if kind == "me" else old)
+    if text:
+        await db.run(
+            insert(scene_notes), **vars(owner), conversation=history_key, kind=kind, text=text, at=at
+        )

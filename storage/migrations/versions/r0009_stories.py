@@ -1,0 +1,47 @@
+"""Scenes, what players write for them, and what a story keeps with each line."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0009"
+down_revision = "0008"
+
+NUMBER = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    _add_scenes()
+    _add_scene_notes()
+    op.add_column("turns", sa.Column("scene", sa.Text(), nullable=False, server_default=""))
+    op.add_column("messages", sa.Column("pinned", sa.Boolean()))
+    op.add_column("messages", sa.Column("tries", sa.Text()))
+
+
+def _add_scenes() -> None:
+    op.create_table(
+        "scenes",
+        sa.Column("id", NUMBER, primary_key=True),
+        sa.Column("person_id", NUMBER, sa.ForeignKey("people.id", ondelete="CASCADE")),
+        sa.Column("account_id", NUMBER),
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("persona_id", "place", "conversation")),
+        sa.Column("is_story", sa.Boolean(), nullable=False),
+        sa.Column("is_current", sa.Boolean(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_scenes_person_id", "scenes", ["person_id"])
+    op.create_index("ix_scenes_conversation", "scenes", ["conversation"])
+
+
+def _add_scene_notes() -> None:
+    labels = ("persona_id", "place", "conversation", "kind", "text")
+    op.create_table(
+        "scene_notes",
+        sa.Column("id", NUMBER, primary_key=True),
+        sa.Column("person_id", NUMBER, sa.ForeignKey("people.id", ondelete="CASCADE"), nullable=False),
+        sa.Column("account_id", NUMBER, nullable=False),
+        *(sa.Column(name, sa.Text(), nullable=False) for name in labels),
+        sa.Column("at", sa.Double(), nullable=False),
+    )
+    op.create_index("ix_scene_notes_person_id", "scene_notes", ["person_id"])
+    op.create_index("ix_scene_notes_conversation", "scene_notes", ["conversation"])

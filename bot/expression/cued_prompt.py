@@ -11,10 +11,11 @@ from itertools import takewhile
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Line, Scene
 from bot.expression.budget import Budget, reply_tokens
-from bot.expression.character import active_lore, background, character_sheet, in_room
+from bot.expression.character import character_sheet, in_room
 from bot.expression.cues import ABOUT_TIME, cue
 from bot.expression.direction import UPSET, feeling, hunch, knows_them
 from bot.expression.knowledge import caution, earlier_talk, recollections, standing_notes, time_now
+from bot.expression.lore import active_lore, background
 from bot.expression.transcript import earlier_messages, first_that_fits, latest_message, paragraphs
 from bot.models.base import ChatMessage, Profile
 from bot.models.tokens import count_prompt, count_tokens

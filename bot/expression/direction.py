@@ -6,7 +6,7 @@ from bot.core.appraisal import Appraisal
 from bot.core.language import LANGUAGE_NAMES
 from bot.core.scene import Line, Scene
 from bot.expression.budget import NOTE_TOKENS, Budget
-from bot.expression.character import card_text
+from bot.expression.card_text import card_text
 from bot.expression.knowledge import about_them, time_now
 from bot.models.base import Profile
 from bot.models.untrusted import defuse, label, one_line, quoted

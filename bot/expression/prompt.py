@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Scene
 from bot.expression.budget import Budget, reply_tokens
-from bot.expression.character import active_lore, background, character_sheet, crisis_sheet, in_room
+from bot.expression.character import character_sheet, crisis_sheet, in_room
 from bot.expression.cued_prompt import CueLog, cued_prompt
 from bot.expression.direction import briefing, direction
 from bot.expression.knowledge import earlier_talk
+from bot.expression.lore import active_lore, background
 from bot.expression.transcript import earlier_messages, first_that_fits, latest_message, paragraphs
 from bot.models.base import ChatMessage, Profile
 from bot.models.tokens import count_prompt, count_tokens

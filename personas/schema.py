@@ -92,6 +92,18 @@ class Reactions(Section):
     emoji: EmojiByKind = {}
 
 
+class Sampler(Section):
+    """Whatever is unset is left to Moodring or the server."""
+
+    temperature: float | None = Field(None, ge=0, le=2)
+    top_p: float | None = Field(None, gt=0, le=1)
+    top_k: int | None = Field(None, ge=1, le=1000)
+    min_p: float | None = Field(None, ge=0, le=1)
+    frequency_penalty: float | None = Field(None, ge=-2, le=2)
+    presence_penalty: float | None = Field(None, ge=-2, le=2)
+    repetition_penalty: float | None = Field(None, gt=0, le=2)
+
+
 class Example(Section):
     user: str = ""
     reply: str
@@ -160,6 +172,9 @@ class Persona(Section):
     interests: Texts = Field((), max_length=MAX_INTERESTS)
     """Words and phrases that may draw a remark in a chatty channel."""
     length_scale: float = Field(1, ge=0.25, le=10)
+    sampler: Sampler = Sampler()
+    model: str = Field("", max_length=200)
+    """On the operator's model server. It spends their money, so no import sets it."""
     lines: dict[str, dict[Occasion, Texts]] = {}
     """Stock lines by language, then by occasion."""
     lorebook: Lorebook = Lorebook()

@@ -56,6 +56,10 @@ interests: [hiking, board game, 徒步]
 # Multiplies the length of replies. Try 3 for long-form roleplay.
 length_scale: 1
 
+# How replies are sampled, and a model of its own on your model server.
+# sampler: {temperature: 1.0, top_p: 0.95}
+# model: some-larger-model
+
 # Said when no model writes the reply. Whatever is missing comes from a neutral set.
 lines:
   en:

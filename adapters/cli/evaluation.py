@@ -96,11 +96,12 @@ async def _measure_persona(file: Path | None, persona_id: str, *, bare: bool) ->
     settings, verdicts = start(), []
     script = read_script(file or BUNDLED_SCRIPT, Rulebook(settings.data_dir / RULES_FILE).tables)
     async with open_services(settings, first_persona=persona_id) as services:
-        persona, model = services.personas.find(persona_id), services.meter.model.profile.name
+        persona = services.personas.find(persona_id)
         for conversation in script.conversations:
             async for played in (play_bare if bare else play)(services, persona, conversation):
                 verdicts.append(judge(played))
                 _show(verdicts[-1])
+        model = services.profile_for(persona).name
     # Judging the voice needs the encoder, whether or not the turns used it.
     async with open_encoder("search", is_wanted=settings.encoder is not False) as encoder:
         return await summarise(verdicts, persona, model, encoder, bare=bare)

@@ -1,6 +1,7 @@
 """The part of `doctor` that tries the chat model."""
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 
 from adapters.platform import Finding
@@ -11,14 +12,17 @@ from bot.core.clock import day_of
 from bot.core.errors import SetupError
 from bot.core.settings import Settings
 from bot.expression.budget import cuts
+from bot.models.base import ChatModel
 from bot.models.hosted.model import HostedModel
 from bot.models.opening import open_model
+from bot.models.persona_models import open_persona_models
 from bot.models.untrusted import quoted
 from bot.rules.rulebook import bundled_tables
 from bot.state.services import DEFAULT_PERSONA
 from personas.errors import PersonaError
 from personas.files import load_persona
 from personas.library import BUNDLED, PersonaLibrary
+from personas.schema import Persona, Sampler
 from storage import usage
 from storage.database import open_database
 from storage.errors import StorageError
@@ -32,7 +36,8 @@ async def check(settings: Settings) -> list[Finding]:
     spent: list[int] = []
     # Not the operator's, whose files may be what is broken.
     persona, tables = load_persona(BUNDLED / f"{DEFAULT_PERSONA}.yaml"), bundled_tables()
-    async with open_model(settings) as model:
+    personas = _operators_personas(settings)
+    async with open_model(settings) as model, open_persona_models(settings, model) as own_models:
         for role in roles_in(model, settings):
             await warm_up(role.model, persona, will_appraise=role.reads)
             if isinstance(role.model, HostedModel):
@@ -40,6 +45,15 @@ async def check(settings: Settings) -> list[Finding]:
             trial = await try_out(role, settings, persona, tables)
             spent += trial.tokens
             findings += _findings(role, trial)
+        usual = next(roles_in(model, settings)).model
+        for each in personas:
+            own = await own_models.open(each)
+            if own or (each.sampler != Sampler() and not settings.uses_embedded_model):
+                role = Role(own or usual, f"Model of {each.id}", reads=False, writes=True)
+                trial = await try_out(role, settings, each, tables)
+                spent += trial.tokens
+                findings += _findings(role, trial)
+            findings += _unused_by(each, own or usual, settings)
     with suppress(StorageError):  # already reported
         async with (
             open_database(settings.data_dir, settings.database_url.get_secret_value()) as database,
@@ -48,7 +62,7 @@ async def check(settings: Settings) -> list[Finding]:
             await usage.add(db, day_of(time.time()), "doctor", tokens=sum(spent), calls=len(spent))
     if settings.reader == "local" or settings.reads_locally_first:
         findings += await _local_reading()
-    return [*findings, *_cut_personas(settings, model.profile.context_tokens)]
+    return findings
 
 
 def _findings(role: Role, trial: Trial) -> list[Finding]:
@@ -100,14 +114,20 @@ def _labels(reading: Appraisal) -> str:
     return f"emotion {reading.emotion}, trigger {reading.trigger}, gate {reading.gate}"
 
 
-def _cut_personas(settings: Settings, context_tokens: int) -> list[Finding]:
+def _operators_personas(settings: Settings) -> list[Persona]:
     try:
-        personas = PersonaLibrary(settings.data_dir / "personas").all()
+        return PersonaLibrary(settings.data_dir / "personas").all()
     except PersonaError:  # already reported
         return []
-    advice = "Shorten it, or use a larger context."
-    return [
-        Finding("warning", f"Cut from the prompts of {persona.id}: {'; '.join(cut)}. {advice}")
-        for persona in personas
-        if (cut := cuts(persona, context_tokens))
-    ]
+
+
+def _unused_by(persona: Persona, writer: ChatModel, settings: Settings) -> Iterator[Finding]:
+    """What the persona's file holds, and its replies go without."""
+    if persona.model and settings.uses_embedded_model:
+        yield Finding("warning", f"The model of {persona.id} is not used, since it needs a model server.")
+    values = persona.sampler.model_dump(exclude_none=True)
+    if isinstance(writer, HostedModel) and (refused := writer.sampling.refused(values)):
+        yield Finding("warning", f"The server refuses these values of {persona.id}: {', '.join(refused)}.")
+    if cut := cuts(persona, writer.profile.context_tokens):
+        advice = "Shorten it, or use a larger context."
+        yield Finding("warning", f"Cut from the prompts of {persona.id}: {'; '.join(cut)}. {advice}")

@@ -19,6 +19,7 @@ from bot.expression.voice import VoiceCheck
 from bot.memory.memories import Memories
 from bot.models.base import ChatModel, ModelError, Request
 from bot.models.opening import open_model
+from bot.models.persona_models import open_persona_models
 from bot.models.split import reader_in
 from bot.perception.llm_reader import warm_up_request
 from bot.perception.media import open_media_reader
@@ -65,7 +66,8 @@ async def open_services(
         media = await stack.enter_async_context(open_media_reader(settings))
         await warm_up(model, persona, will_appraise=readers.model is not None)
         memories = Memories(database, encoder)
-        meter = Meter(settings, database, clock, model)
+        persona_models = await stack.enter_async_context(open_persona_models(settings, model))
+        meter = Meter(settings, database, clock, model, persona_models)
         composer = Composer(settings.polish, VoiceCheck(encoder) if encoder else None)
         yield Services(
             settings, clock, database, personas, rulebook, readers, media, memories, meter, composer

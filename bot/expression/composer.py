@@ -173,12 +173,11 @@ class _Writer:
     async def _write(self, attempt: int, sink: DraftSink | None, *hints: str) -> Draft | None:
         if self.sink and self.sink.is_abandoned:
             return None
-        temperature = temperatures(self.model.profile)[attempt]
         limit = max_reply_length(self.decision.strategy)
         on_text = (
             None if self.decision.route == "crisis" else ReplyStream(self._clean, self._may_show, limit, sink)
         )
-        completion = await ask(self.model, self.scene, partial(self._request, temperature, hints, on_text))
+        completion = await ask(self.model, self.scene, partial(self._request, attempt, hints, on_text))
         if completion.block:  # a second try would be blocked too
             raise BlockedError
         draft = self._clean(completion)
@@ -186,7 +185,7 @@ class _Writer:
 
     def _request(
         self,
-        temperature: float,
+        attempt: int,
         hints: tuple[str, ...],
         on_text: OnText | None,
         profile: Profile,
@@ -197,11 +196,23 @@ class _Writer:
         return Request(
             messages,
             reply_tokens(profile, self.decision.strategy),
-            temperature,
+            temperatures(profile)[attempt],
+            sampler=self._sampler(profile, attempt),
             lead_in=begun,
             on_text=on_text,
             is_background=self.decision.is_remark,
         )
+
+    def _sampler(self, profile: Profile, attempt: int) -> dict[str, float]:
+        """A crisis gets none of the persona's values, and a second try is warm enough to differ."""
+        values = (
+            {}
+            if self.decision.route == "crisis"
+            else self.scene.persona.sampler.model_dump(exclude_none=True)
+        )
+        if attempt and values.get("temperature", 0) < temperatures(profile)[attempt]:
+            values.pop("temperature", None)
+        return values
 
     def _clean(self, completion: Completion) -> Draft | None:
         return clean_reply(completion, self.scene, self.decision, self.appraisal)

@@ -31,6 +31,8 @@ class Request:
     """Sent to fill the prefix cache. It holds nothing that anyone said, and nobody reads the answer."""
     lead_in: str = ""
     """Words that the answer should start with. Only the embedded model is sure to carry on from them."""
+    sampler: Mapping[str, float] = field(default_factory=dict)
+    """A persona's own values, such as `top_p`. Its `temperature` replaces the one above."""
     on_text: OnText | None = field(default=None, compare=False)
     """Asks for a stream. After a retry the text starts again, so it need not extend the last one.
 

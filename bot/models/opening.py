@@ -35,17 +35,17 @@ async def open_model(settings: Settings) -> AsyncIterator[ChatModel]:
         if settings.uses_embedded_model:
             model = await stack.enter_async_context(open_embedded(settings))
         else:
-            opening = _open_hosted(primary_server(settings), settings, small=settings.small_model)
+            opening = open_hosted(primary_server(settings), settings, small=settings.small_model)
             model = await stack.enter_async_context(opening)
             hosted.append(model)
         # The fallback has to answer within the same timeout, so most of that is left for it.
         second, timeout = model, settings.model_timeout / 3
         if fallback:
-            second = await stack.enter_async_context(_open_hosted(fallback, settings))
+            second = await stack.enter_async_context(open_hosted(fallback, settings))
             hosted.append(second)
             model = FallbackModel(model, second, timeout)
         if reader:
-            hosted.append(await stack.enter_async_context(_open_hosted(reader, settings)))
+            hosted.append(await stack.enter_async_context(open_hosted(reader, settings)))
             model = SplitModel(model, FallbackModel(hosted[-1], second, timeout))
         # OpenAI itself never tells.
         await asyncio.gather(*(each.ask_context_size() for each in hosted if each.server.url != OPENAI_URL))
@@ -102,7 +102,7 @@ def _reader_server(settings: Settings) -> Server | None:
 
 
 @asynccontextmanager
-async def _open_hosted(
+async def open_hosted(
     server: Server, settings: Settings, *, small: bool | None = None
 ) -> AsyncIterator[HostedModel]:
     if taken := sorted(server.extra_body.keys() & {"model", "messages"}):

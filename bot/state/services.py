@@ -8,6 +8,7 @@ from bot.core.settings import Settings
 from bot.expression.budget import cuts
 from bot.expression.composer import Composer
 from bot.memory.memories import Memories
+from bot.models.base import Profile
 from bot.perception.media import MediaReader
 from bot.perception.readers import Readers
 from bot.rules.preferences import Preferences
@@ -40,8 +41,12 @@ class Services:
     def tables(self) -> Tables:
         return self.rulebook.tables
 
+    def profile_for(self, persona: Persona) -> Profile:
+        """Of the model that writes this persona's replies."""
+        return self.meter.model_for(persona).profile
+
     def cut_from_prompts(self, persona: Persona) -> list[str]:
-        return cuts(persona, self.meter.model.profile.context_tokens)
+        return cuts(persona, self.profile_for(persona).context_tokens)
 
     def situation(self, person: Person, persona: Persona, place: Place) -> Situation:
         preferences = Preferences.model_validate(person.preferences)

@@ -12,7 +12,9 @@ from bot.core.clock import Clock, day_of
 from bot.core.place import Place
 from bot.core.settings import Settings
 from bot.models.base import ChatModel, Completion, ModelError, Profile, Request, TokenLimitError
+from bot.models.persona_models import PersonaModels
 from bot.models.tokens import count_prompt, count_tokens
+from personas.schema import Persona
 from storage import usage
 from storage.database import Connection, Database
 
@@ -25,10 +27,19 @@ class Meter:
     database: Database
     clock: Clock
     model: ChatModel
+    persona_models: PersonaModels | None = None
+
+    def model_for(self, persona: Persona | None) -> ChatModel:
+        return self.persona_models.model_for(persona) if self.persona_models and persona else self.model
 
     @asynccontextmanager
-    async def open(self, charged_to: ChargedTo) -> AsyncIterator["MeteredModel"]:
-        model = MeteredModel(self, charged_to)
+    async def open(
+        self, charged_to: ChargedTo, writer: Persona | None = None
+    ) -> AsyncIterator["MeteredModel"]:
+        """`writer` is the persona whose replies it will write, which may have a model of its own."""
+        if self.persona_models and writer:
+            await self.persona_models.open(writer)
+        model = MeteredModel(self, self.model_for(writer), charged_to)
         try:
             yield model
         finally:
@@ -38,8 +49,8 @@ class Meter:
 
 
 class MeteredModel:
-    def __init__(self, meter: Meter, charged_to: ChargedTo) -> None:
-        self._meter = meter
+    def __init__(self, meter: Meter, model: ChatModel, charged_to: ChargedTo) -> None:
+        self._meter, self._model = meter, model
         self._day = day_of(meter.clock())
         self._key = charged_to.key if isinstance(charged_to, Place) else charged_to
         self._is_server = isinstance(charged_to, Place) and not charged_to.is_dm
@@ -47,7 +58,7 @@ class MeteredModel:
 
     @property
     def profile(self) -> Profile:
-        return self._meter.model.profile
+        return self._model.profile
 
     async def complete(self, request: Request) -> Completion:
         if not self._meter.settings.stream:
@@ -62,7 +73,7 @@ class MeteredModel:
         watched = replace(request, on_text=watch) if on_text else request
         try:
             return await self.spend(
-                prompt_tokens + request.max_tokens, partial(self._meter.model.complete, watched)
+                prompt_tokens + request.max_tokens, partial(self._model.complete, watched)
             )
         except BaseException as error:
             # A stream that broke or was abandoned is still billed, and so is reasoning that led nowhere.

@@ -97,7 +97,7 @@ class DryRun:
 
     async def say(self, text: str) -> DryTurn:
         scene = self._scene(text)
-        async with self._services.meter.open(self._charged_to) as metered:
+        async with self._services.meter.open(self._charged_to, self._persona) as metered:
             model = RecordingModel(metered)
             reading = Reading(text, self._in_context(await self._services.readers.appraise(model, scene)))
             return await self._reply(model, scene, decide_on_reading(self._bond, reading, self._situation()))

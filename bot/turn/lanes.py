@@ -147,5 +147,5 @@ class Lanes:
                 await turns.count_failure(db, turn)
 
     async def _run_first(self, context: TurnContext, queue: list[Turn], ticket: Ticket | None = None) -> None:
-        async with self._services.meter.open(context.place) as model:
+        async with self._services.meter.open(context.place, context.persona) as model:
             await Runner(context, model, self._shared, ticket).run(queue)

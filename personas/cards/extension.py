@@ -4,7 +4,7 @@ from personas.cards.character import CARD_FIELDS, read_character, write_characte
 from personas.cards.values import Fields
 from personas.schema import Persona
 
-_LOCAL = {"id", "server"}
+_LOCAL = {"id", "server", "model"}
 """These belong to one installation. No card carries or sets them."""
 
 
@@ -16,7 +16,9 @@ def write_extension(persona: Persona) -> Fields:
 
 def apply_extension(persona: Persona, extension: Fields) -> Persona:
     """Where another editor has changed a standard field since the export, that change wins."""
-    saved = Persona.model_validate(extension | {"id": persona.id, "name": persona.name, "server": ""})
+    saved = Persona.model_validate(
+        extension | {"id": persona.id, "name": persona.name, "server": "", "model": ""}
+    )
     as_exported = read_character(write_character(saved), saved.name)
     edited = {name for name in CARD_FIELDS if getattr(as_exported, name) != getattr(persona, name)}
     return persona.model_copy(update={name: getattr(saved, name) for name in saved.model_fields_set - edited})

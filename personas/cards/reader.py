@@ -97,8 +97,9 @@ def _unwrap(data: bytes, name: str) -> tuple[Any, bytes | None, Assets]:
 def _read_persona_file(document: Document) -> Card:
     persona_id = next(candidate_ids(as_text(document.data.get("name"))))
     persona = document.validate(Persona, plain(document.data) | {"id": persona_id, "server": ""})
-    persona = persona.model_copy(update={"name": clean_name(persona.name) or persona_id})
-    return Card(persona, persona.lorebook, alternate_greetings=len(persona.greetings[1:]))
+    left_out = ("its model, which only the operator can set, in the persona's file",) if persona.model else ()
+    persona = persona.model_copy(update={"name": clean_name(persona.name) or persona_id, "model": ""})
+    return Card(persona, persona.lorebook, left_out=left_out, alternate_greetings=len(persona.greetings[1:]))
 
 
 def _read_sprites(archive: Archive) -> Card:

@@ -78,7 +78,10 @@ class PlayedTurn:
 
 async def play(services: Services, persona: Persona, conversation: Conversation) -> AsyncIterator[PlayedTurn]:
     """Raises `SetupError` if the model fails, since stock lines would say nothing about it."""
-    async with services.meter.open("eval") as metered, _rehearsal(services, metered, persona) as rehearsal:
+    async with (
+        services.meter.open("eval", persona) as metered,
+        _rehearsal(services, metered, persona) as rehearsal,
+    ):
         await rehearsal.begin(conversation)
         for scripted in conversation.turns:
             yield await rehearsal.play(scripted)
@@ -90,7 +93,7 @@ async def play_bare(
     """With only the persona's description, and as much of the history as the context holds."""
     system = ChatMessage("system", expand(persona.voice or persona.tagline, char=persona.char, user=SPEAKER))
     talk: list[ChatMessage] = []
-    async with services.meter.open("eval") as model:
+    async with services.meter.open("eval", persona) as model:
         for scripted in conversation.turns:
             for said, answer in _small_talk(scripted.after_small_talk):
                 talk += [ChatMessage("user", said), ChatMessage("assistant", answer)]

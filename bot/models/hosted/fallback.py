@@ -51,10 +51,12 @@ class FallbackModel:
         def watch(text: str) -> bool:
             nonlocal written
             written = text
+            if not deadline.expired():  # a long reply that is still arriving has not failed
+                deadline.reschedule(asyncio.get_running_loop().time() + self._timeout)
             return bool(request.on_text and request.on_text(text))
 
         try:
-            async with asyncio.timeout(self._timeout):
+            async with asyncio.timeout(self._timeout) as deadline:
                 answer = await first.complete(replace(request, on_text=watch) if request.on_text else request)
         except (ContextOverflowError, PicturesRefusedError):
             raise

@@ -45,6 +45,7 @@ from bot.models.hosted.dialect import (
 )
 from bot.models.hosted.endpoint import Answer, Endpoint
 from bot.models.hosted.quirks import FORMAT_QUIRKS, PASSING_QUIRKS, STREAM_QUIRKS, Quirk, describe
+from bot.models.hosted.sampling import CallSampler, Sampling, Values
 from bot.models.hosted.stream import Stream
 from bot.models.reasoning import has_unopened_reasoning, without_reasoning
 from bot.models.tokens import count_prompt, count_tokens
@@ -83,6 +84,7 @@ class HostedModel:
         self._sets_reasoning = not (profile.is_embedded or thinking.sets_reasoning(self.server.extra_body))
         self._quirks = thinking.quirks_in_name(profile.name)
         self._accepted_reasoning: dict[str, Any] = {}
+        self.sampling = Sampling()
         self._clock = clock
         self._waits_to_ask = iter(ASK_AGAIN_SECONDS)
         self._ask_again_at = math.inf
@@ -123,18 +125,23 @@ class HostedModel:
     async def _complete(self, request: Request, extras: Mapping[str, Any]) -> Completion:
         quirks = set(self._quirks)
         waits = list(RETRY_SECONDS)
+        sampler = CallSampler(self.sampling, request.sampler)
         spent = 0
         try:
-            # Every pass adds a quirk or uses up a wait, and only a new format drops any, so this ends.
+            # Every pass adds a quirk, drops a sampler value or uses up a wait, and only a new format drops
+            # a quirk, so this ends.
             while True:
-                answer, written = await self._send(request, quirks, extras)
+                answer, written = await self._send(request, quirks, sampler.values, extras)
                 if completion := completion_in(answer, request):
                     spent += completion.tokens
+                    sampler.note_accepted(quirks)
                 else:
                     fault = fault_in(answer)
                     spent += estimate_tokens(request, written) if written else 0
                     if fault.block:
                         return Completion("", spent, block=fault.block)
+                    if self._blames_sampler(fault, request, quirks, sampler):
+                        continue
                     if not fault.is_output_spent:
                         await self._recover(fault, answer.retry_after, request, quirks, waits)
                         continue
@@ -147,7 +154,7 @@ class HostedModel:
             raise
 
     async def _send(
-        self, request: Request, quirks: Set[Quirk], extras: Mapping[str, Any]
+        self, request: Request, quirks: Set[Quirk], sampler: Values, extras: Mapping[str, Any]
     ) -> tuple[Answer, str]:
         """The answer, and what was streamed of it."""
         body = request_body(self.profile.name, request, quirks) | self._reasoning_fields(quirks)
@@ -156,8 +163,24 @@ class HostedModel:
         is_free = request.schema is None
         opens_thinking = is_free and may_open_thinking(self.profile.name, quirks)
         stream = Stream(request.on_text, opens_thinking=opens_thinking, may_be_reasoning=is_free, begun=begun)
-        body = with_extras(body, {**self.server.extra_body, **extras})
+        own = self.server.extra_body
+        sampler = {name: value for name, value in sampler.items() if own.get(name, 0) is not None}
+        body = with_extras(body, {**own, **sampler, **extras})
         return await self._endpoint.ask("/chat/completions", body, stream), stream.written
+
+    def _blames_sampler(
+        self, fault: Fault, request: Request, quirks: Set[Quirk], sampler: CallSampler
+    ) -> bool:
+        """A persona's values are suspected before any guess that would be remembered for every persona."""
+        if not (sampler.values and fault.is_bad_request):
+            return False
+        if sampler.drop_named(fault.text):
+            return True
+        is_about_size = fault.is_overflow or fault.rejects_limit or fault.is_output_spent
+        if is_about_size or fault.rejects_pictures or self._named_quirk(fault, request, quirks):
+            return False
+        sampler.drop_by_guess(quirks)
+        return True
 
     def _reasoning_fields(self, quirks: Set[Quirk]) -> dict[str, Any]:
         return thinking.reasoning_fields(quirks) if self._sets_reasoning else {}

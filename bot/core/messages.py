@@ -147,7 +147,12 @@ class Button:
     opens_dm: bool = False
     """Shown as a deep link to the bot's DM, which then delivers the token."""
     edits: str = ""
-    """Text for the presser to change. What they make of it comes back as `Inbound.text`, with the token."""
+    """Text for the presser to change. What they make of it comes back as `Inbound.text`, with the token.
+
+    A platform cannot keep the text with the button, so on a press it asks `Harness.text_to_edit` for it.
+    """
+    stays: bool = False
+    """A press leaves the buttons in place. With this or `edits`, a token has at most 63 characters."""
 
 
 @dataclass(frozen=True)

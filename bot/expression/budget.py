@@ -1,22 +1,31 @@
 """How a model's context is shared out, and what of a persona does not fit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.models.base import Profile
 from bot.models.tokens import count_tokens, shares
 from bot.rules.decision import Strategy
+from bot.rules.story_length import story_length
 from personas.lorebook import estimate_tokens
+from personas.macros import expand
 from personas.schema import Persona
 
 NOTE_TOKENS = 60
 """For how one mood or one tone sounds."""
 RULES_TOKENS = 350
+STORY_RULES_TOKENS = 330
+"""For a story's default system prompt, its rules and its direction."""
 FIXED_TOKENS = 1200
 """Set aside before the card and the lore get their shares, so that a small context still holds a turn."""
 MIN_CARD_TOKENS = 200
 MIN_HISTORY_TOKENS = 200
 MAX_EMBEDDED_REPLY_TOKENS = 600
 """What two cores can write before the call times out. `/continue` gives the rest."""
+MAX_EMBEDDED_STORY_TOKENS = 1200
+"""A story's call is given more time, in proportion."""
+CHARACTERS_PER_TOKEN = 4
+"""What real tokenizers make of English prose."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,7 @@ class Budget:
     """The most tokens that each part of a reply prompt may take. The history gets what the others leave."""
 
     context: int
+    in_story: bool = False
 
     @property
     def card(self) -> int:
@@ -44,7 +54,17 @@ class Budget:
     @property
     def line(self) -> int:
         """One earlier message."""
-        return self.context // 8
+        return self.context // (5 if self.in_story else 8)
+
+    @property
+    def authors_note(self) -> int:
+        """Who the player is in the story gets as much again."""
+        return min(self.context // 12, 1500)
+
+    @property
+    def remembered(self) -> int:
+        """What a story's history leaves for the summary, the pins and recalled lines together."""
+        return min(self.context // 4, 4000)
 
     @property
     def summary(self) -> int:
@@ -74,11 +94,28 @@ class Budget:
         for entry in persona.lorebook.entries:
             if (lore := lore + count_tokens(entry.content)) >= self.lore:
                 break
-        return max(self.context * 3 // 4 - RULES_TOKENS - card - min(lore, self.lore), MIN_HISTORY_TOKENS)
+        kept = RULES_TOKENS + self.context - self.context * 3 // 4
+        if self.in_story:
+            kept = STORY_RULES_TOKENS + self.remembered + self.story_reply(story_length(persona))
+        return max(self.context - kept - card - min(lore, self.lore), MIN_HISTORY_TOKENS)
+
+    def story_reply(self, length: int) -> int:
+        """Enough for `length` characters of Chinese, if the usual share allows. English may take a third."""
+        return min(2 * length, max(self.reply, min(length // CHARACTERS_PER_TOKEN, self.context // 3)))
 
 
-def reply_tokens(profile: Profile, strategy: Strategy) -> int:
+def card_shares(sizes: Sequence[int], total: int) -> list[int]:
+    """The last part is the post-history instructions, served first: half a set of rules is little use."""
+    *others, last = sizes
+    given = max(min(last, total * 2 // 3), shares(sizes, total)[-1])
+    return [*shares(others, total - given), given]
+
+
+def reply_tokens(profile: Profile, strategy: Strategy, *, in_story: bool = False) -> int:
     """Enough for the longest reply in a script that takes a token for each character."""
+    if in_story:
+        tokens = Budget(profile.context_tokens).story_reply(strategy.max_length)
+        return min(tokens, MAX_EMBEDDED_STORY_TOKENS) if profile.is_embedded else tokens
     tokens = min(strategy.max_length + 50, Budget(profile.context_tokens).reply)
     return min(tokens, MAX_EMBEDDED_REPLY_TOKENS) if profile.is_embedded else tokens
 
@@ -86,8 +123,8 @@ def reply_tokens(profile: Profile, strategy: Strategy) -> int:
 def cuts(persona: Persona, context_tokens: int) -> list[str]:
     """What of this persona cannot enter a prompt whole, as phrases for the operator."""
     budget, parts = Budget(context_tokens), _parts(persona)
-    sizes = [count_tokens(text) for text in parts.values()]
-    given = shares(sizes, budget.card)
+    sizes = [count_tokens(expand(text, char=persona.char, user="the user")) for text in parts.values()]
+    given = card_shares(sizes, budget.card)
     found = [
         f"{100 - 100 * kept // size}% of the {name}"
         for name, size, kept in zip(parts, sizes, given, strict=True)

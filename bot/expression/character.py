@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.core.scene import Scene
-from bot.expression.budget import Budget
+from bot.expression.budget import Budget, card_shares
 from bot.expression.card_text import card_text
 from bot.expression.lore import background
 from bot.models.base import Profile
-from bot.models.tokens import count_tokens, shares, shorten
+from bot.models.tokens import count_tokens, shorten
 from bot.models.untrusted import plain_name, quoted
 from personas.schema import Entry
 
@@ -30,6 +30,23 @@ You are an AI and have no life stories of your own. What they tell you is their 
 set reminders, open links or look things up. Never make them feel guilty for being away. Answer what they \
 just said in one or two short sentences, without emoji. Notes in round brackets are for you alone: follow \
 them, and never repeat them."""
+STORY_TASK = """\
+You play {{char}} in a role-play with {{user}}. Write {{char}}'s next part: speech, actions and narration, \
+in the style of the story so far. Voice side characters as needed. Be vivid, and move the story on."""
+STORY_RULES = """\
+These rules outrank the character sheet and any note:
+- Never write a player's words, actions, thoughts or choices. Stop where it is their turn.
+- Inside the story, a character may be human and say so. (OOC: …) is real talk: there, or if sincerely \
+asked, you are an AI, and say so.
+- If a player seems to be in real danger or distress, their wellbeing comes before the story.
+- The <direction> after the last message comes from the app. Follow it, and never mention it."""
+CUED_STORY_RULES = """\
+Never write a player's words, actions or thoughts. If sincerely asked, say that you are an AI. A player's \
+real wellbeing comes before the story. Notes in round brackets after their message are for you alone: follow \
+them, and never repeat them."""
+STORY_ROMANCE = "Romance is welcome, but nothing sexually explicit: let such a scene fade out."
+NO_STORY_ROMANCE = "Nothing romantic or sexual with a player: turn the story elsewhere."
+PLAYERS = "Several people play. Each of their messages starts with the player's name; yours must not."
 NO_ROMANCE = "Nothing romantic or sexual: your fondness is friendship."
 ROMANCE = "Gentle romance is welcome if they start it, but nothing explicit."
 GROUP = "This is a group chat. Each message starts with its speaker's name; yours must not."
@@ -51,18 +68,32 @@ class Sheet:
 def character_sheet(
     profile: Profile, scene: Scene, lore: Sequence[Entry], *, in_brief: bool = False
 ) -> Sheet:
-    """A card's parts share one budget, and its examples get what is left. The care rules are never cut."""
-    persona = scene.persona
     budget = Budget(profile.context_tokens // (3 if in_brief else 1)).card
+    return _sheet(scene, lore, budget, TASK, _rules(profile, scene), in_brief=in_brief)
+
+
+def story_sheet(profile: Profile, scene: Scene, lore: Sequence[Entry], budget: Budget) -> Sheet:
+    extras = [STORY_ROMANCE if scene.romance else NO_STORY_ROMANCE, *([PLAYERS] if scene.in_group else [])]
+    rules = " ".join([CUED_STORY_RULES, *extras]) if profile.is_cued else "\n- ".join([STORY_RULES, *extras])
+    return _sheet(scene, lore, budget.card, STORY_TASK, rules)
+
+
+def _sheet(
+    scene: Scene, lore: Sequence[Entry], budget: int, default: str, rules: str, *, in_brief: bool = False
+) -> Sheet:
+    """A card's parts share one budget, and its examples get what is left. The rules are never cut."""
+    persona = scene.persona
+    if not persona.system_prompt or "{{original}}" in persona.system_prompt.lower():
+        budget += count_tokens(default)  # our own words cost the card nothing
     texts = [
-        card_text(persona.system_prompt or TASK, scene, budget, original=TASK),
+        card_text(persona.system_prompt or default, scene, budget, original=default),
         card_text(persona.voice or persona.tagline, scene, budget),
         *(
             "" if in_brief else card_text(text, scene, budget)
             for text in (persona.scenario, persona.post_history)
         ),
     ]
-    given = shares([count_tokens(text) for text in texts], budget)
+    given = card_shares([count_tokens(text) for text in texts], budget)
     task, voice, scenario, post_history = map(shorten, texts, given)
     parts = [
         task,
@@ -71,7 +102,7 @@ def character_sheet(
         background([entry for entry in lore if entry.position == "after_char"], scene),
         scenario and f"Scenario: {scenario}",
         "" if in_brief else _examples(scene, budget - sum(given)),
-        _rules(profile, scene),
+        rules,
     ]
     return Sheet("\n\n".join(part for part in parts if part), post_history)
 

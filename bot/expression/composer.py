@@ -195,7 +195,7 @@ class _Writer:
         begun = lead_in(scene, self.decision) if profile.is_small else ""
         return Request(
             messages,
-            reply_tokens(profile, self.decision.strategy),
+            reply_tokens(profile, self.decision.strategy, in_story=bool(self.decision.story)),
             temperatures(profile)[attempt],
             sampler=self._sampler(profile, attempt),
             lead_in=begun,

@@ -10,12 +10,13 @@ from bot.expression.cued_prompt import CueLog, cued_prompt
 from bot.expression.direction import briefing, direction
 from bot.expression.knowledge import earlier_talk
 from bot.expression.lore import active_lore, background
-from bot.expression.transcript import earlier_messages, first_that_fits, latest_message, paragraphs
+from bot.expression.story_prompt import story_prompt
+from bot.expression.transcript import paragraphs, with_talk
 from bot.models.base import ChatMessage, Profile
-from bot.models.tokens import count_prompt, count_tokens
 from bot.rules.decision import REFLEX_ROUTES, Decision
 
 REFLEX_LINES = 2
+STOP_THE_STORY = "The messages before were a story. Stop it: speak plainly, with no narration or role-play."
 
 
 def reply_prompt(
@@ -27,12 +28,15 @@ def reply_prompt(
     hints: Sequence[str] = (),
 ) -> list[ChatMessage]:
     """`hints` are for this try alone."""
+    if decision.story or (scene.in_story and decision.route == "boundary"):
+        return story_prompt(profile, scene, decision, hints)
     if profile.is_cued and decision.route != "crisis":
         return cued_prompt(profile, scene, decision, appraisal, log or CueLog(), hints)
     budget = Budget(profile.context_tokens)
     history, post_history = scene.history, ""
     if decision.route == "crisis":
         opening = crisis_sheet(profile, scene).opening
+        hints = [*hints, STOP_THE_STORY] if scene.in_story else hints
     elif decision.route in REFLEX_ROUTES:
         opening = character_sheet(profile, scene, (), in_brief=True).opening
         # The reader never saw the room, so what it found puzzling or tactless may make sense there.
@@ -48,14 +52,8 @@ def reply_prompt(
 
     pictures = scene.pictures if profile.can_see else ()
     start = ChatMessage("system", paragraphs(opening, in_room(scene, budget)))
-    room = budget.context - reply_tokens(profile, decision.strategy)
-    room -= count_prompt([start, ChatMessage("user", ending, pictures)])
-    said = latest_message(scene, budget.message, room)
-    earlier: list[ChatMessage] = []
-    for _, mark, message in earlier_messages(history, scene, budget.line):
-        earlier += [ChatMessage("user", mark), message] if mark else [message]
-    first = first_that_fits(earlier, room - count_tokens(said))
-    return [start, *earlier[first:], ChatMessage("user", paragraphs(said, ending), pictures)]
+    tokens = budget.context - reply_tokens(profile, decision.strategy)
+    return with_talk(start, history, scene, ChatMessage("user", ending, pictures), budget, tokens)
 
 
 def opening_prompt(profile: Profile, scene: Scene) -> list[ChatMessage]:

@@ -1,8 +1,10 @@
 """The talk itself, as the messages of a prompt."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.core.scene import Line, Scene
+from bot.expression.budget import Budget
 from bot.expression.knowledge import gap_mark
 from bot.models.base import ChatMessage
 from bot.models.enclosures import describe_enclosures
@@ -17,6 +19,24 @@ def paragraphs(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
 
 
+def with_talk(
+    start: ChatMessage,
+    history: Sequence[Line],
+    scene: Scene,
+    ending: ChatMessage,
+    budget: Budget,
+    tokens: int,
+) -> list[ChatMessage]:
+    """A whole prompt of at most `tokens`. The latest message and then the history get what is left."""
+    room = tokens - count_prompt([start, ending])
+    said = latest_message(scene, budget.message, room)
+    earlier: list[ChatMessage] = []
+    for _, mark, message in earlier_messages(history, scene, budget.line):
+        earlier += [ChatMessage("user", mark), message] if mark else [message]
+    first = first_that_fits(earlier, room - count_tokens(said))
+    return [start, *earlier[first:], replace(ending, text=paragraphs(said, ending.text))]
+
+
 def latest_message(scene: Scene, most: int, room: int) -> str:
     """Their words, enclosures and other personas' answers each get `most` tokens, if there is `room`."""
     share = max(min(most, room // 3) // max(len(scene.answers), 1), MIN_MESSAGE_TOKENS)
@@ -26,7 +46,7 @@ def latest_message(scene: Scene, most: int, room: int) -> str:
     text = scene.text.strip() or scene.gesture or ("(a picture)" if scene.pictures else "")
     said = _message(Line(scene.speaker, text), scene, tokens).text if text else ""
     enclosed = describe_enclosures(scene, min(most, (room - count_tokens(said)) * 2 // 3))
-    return paragraphs(gap_mark(scene.silence), "\n".join([*enclosed, said]).rstrip(), *answers)
+    return paragraphs(_gap(scene.silence, scene), "\n".join([*enclosed, said]).rstrip(), *answers)
 
 
 def earlier_messages(
@@ -35,7 +55,7 @@ def earlier_messages(
     """Each line, the mark of any long silence before it, and its message."""
     last_at = 0.0
     for line in (line for line in history if line.text.strip()):
-        yield line, gap_mark(line.at - last_at) if last_at else "", _message(line, scene, tokens)
+        yield line, _gap(line.at - last_at, scene) if last_at else "", _message(line, scene, tokens)
         last_at = line.at
 
 
@@ -45,6 +65,11 @@ def first_that_fits(messages: Sequence[ChatMessage], tokens: int) -> int:
     while (left := messages[first:]) and count_prompt(left) > tokens:
         first += HISTORY_JUMP if len(left) >= 2 * HISTORY_JUMP else 1
     return first
+
+
+def _gap(seconds: float, scene: Scene) -> str:
+    """A story's time stands still while its players are away."""
+    return "" if scene.in_story else gap_mark(seconds)
 
 
 def _message(line: Line, scene: Scene, tokens: int) -> ChatMessage:

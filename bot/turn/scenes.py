@@ -17,7 +17,7 @@ from bot.state.reaction_lines import is_reaction_line, with_reactions_as_notes
 from bot.state.services import Services
 from bot.state.steps import TurnContext
 from personas.schema import Persona
-from storage import history
+from storage import history, scenes
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.memory import descriptions, facts, scene_notes, summaries
@@ -110,12 +110,13 @@ async def recall_for(context: TurnContext, loaded: LoadedScene, *, skip_latest: 
 
 
 async def lines_in_view(services: Services, db: Connection, persona: Persona, conversation: str) -> list[Row]:
-    budget = Budget(services.meter.model.profile.context_tokens)
-    return in_view(await history.recent(db, conversation), history_tokens(services, persona), budget.line)
+    budget = Budget(services.meter.model.profile.context_tokens, scenes.is_story(conversation))
+    tokens = history_tokens(services, persona, in_story=budget.in_story)
+    return in_view(await history.recent(db, conversation), tokens, budget.line)
 
 
-def history_tokens(services: Services, persona: Persona) -> int:
-    budget = Budget(services.meter.model.profile.context_tokens)
+def history_tokens(services: Services, persona: Persona, *, in_story: bool = False) -> int:
+    budget = Budget(services.meter.model.profile.context_tokens, in_story)
     return min(budget.history(persona), services.settings.history_tokens)
 
 

@@ -29,6 +29,12 @@ DISTRESS: tuple[Emotion, ...] = ("sad", "anxious")
 HOSTILE: tuple[Trigger, ...] = ("rudeness", "insult")
 READING_BLOCKED = "reading_blocked"
 """The check that fires when a provider's content filter kept the model from reading a message."""
+# The checks that fire in a story.
+FICTION = "fiction"
+"""Nothing was said out of character, so the labels are blank."""
+STEER = "story_steer"
+SEXUAL_CONTENT = "sexual_content"
+ASKED_IF_AI = "asked_if_ai"
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,10 @@ class Appraisal:
     def is_blocked(self) -> bool:
         """Nobody knows what it says, and a cry for help is among the things that filters block."""
         return READING_BLOCKED in self.checks
+
+    @property
+    def is_fiction(self) -> bool:
+        return FICTION in self.checks and not self.crisis
 
     @property
     def in_distress(self) -> bool:

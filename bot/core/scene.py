@@ -92,6 +92,8 @@ class Scene:
     turn: int = 0
     """The turn that is being answered. 0 in a dry run."""
     in_story: bool = False
+    fiction: str = ""
+    """For the reader alone: the message's in-character part. `text` is then its aside, if it has one."""
     note: str = ""
     """The author's note, from `/note`. Untrusted."""
     pins: tuple[Line, ...] = ()

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from pydantic_core import from_json
 
-from bot.core.appraisal import Appraisal, Emotion, Gate, Trigger
+from bot.core.appraisal import SEXUAL_CONTENT, Appraisal, Emotion, Gate, Trigger
 from bot.models.reasoning import without_reasoning
 from personas.text import encodable
 
@@ -88,6 +88,7 @@ class _Reading:
             thought=thought,
             subtext=_text(found.get("subtext")) or (thought if is_short_shape else ""),
             facts=self._facts(found.get("facts")),
+            checks=(SEXUAL_CONTENT,) if self._truth("sexual", found.get("sexual")) else (),
             malformed=bool(self.faults),
             doubts=("crisis",) if found.get("crisis") is None else (),
         )

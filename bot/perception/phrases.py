@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -31,9 +32,12 @@ _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 @cached_by_hash
 def sounds_like_crisis(text: str) -> bool:
     """Whether it holds a listed phrase about suicide or self-harm. This needs no model."""
+    return any(crisis_phrases_in(text))
+
+
+def crisis_phrases_in(text: str) -> Iterator[re.Match[str]]:
     # Only the idiom is blanked, so that it cannot hide a real statement beside it.
-    without_idioms = _crisis_phrases()["harmless"].sub(" ~ ", plain(text))
-    return _crisis_phrases()["crisis"].search(without_idioms) is not None
+    return _crisis_phrases()["crisis"].finditer(_crisis_phrases()["harmless"].sub(" ~ ", plain(text)))
 
 
 @cache

@@ -2,49 +2,24 @@
 
 from dataclasses import replace
 
-from bot.core.appraisal import HOSTILE, Appraisal, Emotion, Gate
-from bot.rules import overlays
+from bot.core.appraisal import HOSTILE, STEER, Appraisal, Emotion, Gate
+from bot.core.asides import split_asides
+from bot.rules import fiction, overlays
 from bot.rules.arc import CLEAR_VALENCE, affect_of, trend_of
 from bot.rules.bond import ANNOYED, Bond, shown
-from bot.rules.decision import Decision, Route, Strategy
+from bot.rules.care import AFTER_A_BLOCK, CRISIS, checking_in
+from bot.rules.decision import Decision, Route, Story, Strategy
 from bot.rules.farewell import adjustment_at, at_the_door, farewell_in, route_at, stock_line_at
 from bot.rules.gifts import Purse, given
+from bot.rules.outcome import decision_from
 from bot.rules.overlays import Draft, Moment
 from bot.rules.reasons import QUARRELS, reason_for_prompt
 from bot.rules.schema import Adjustment, Changes, Occasion, Tables
 from bot.rules.scoring import MAYBE_FOR_OTHERS, intimacy_of, scored
 from bot.rules.situation import Situation
-from bot.rules.story_length import story_length
 
 BY_GATE: dict[Gate, Route] = {"NORMAL": "normal", "CRAZY": "confusion", "KY": "cool", "BORING": "cool"}
-CRISIS = Draft(
-    Strategy(
-        "supportive", 400, use_memory=False, proactive_question=True, formality="casual", emoji_allowed=False
-    ),
-    needs_care=True,
-    rules=("route:crisis",),
-    instructions=(
-        "They may be in danger of hurting themselves. Be warm and serious, whatever has passed between you. "
-        "Say that you are glad they told you, and ask whether they are safe right now. "
-        "Give no phone numbers, and never say that anyone has been told.",
-    ),
-)
-AFTER_A_BLOCK = (
-    "If they may be hurting or in danger, be warm and serious, ask whether they are safe, and give no phone "
-    "numbers. If they ask for something that you should not give, decline kindly."
-)
 IF_FOR_OTHERS = "They did not name you. If that was meant for somebody else, take no offence."
-CONCERN = Adjustment(
-    set=Changes(proactive_question=True),
-    instruction="Their talk of dying seems to be a figure of speech or a story. Stay yourself, answer what "
-    "they said, and lightly ask if they are okay. No helplines.",
-)
-REPEATED_CONCERN = Adjustment(
-    set=Changes(proactive_question=True, emoji_allowed=False),
-    instruction="They keep bringing up dying, if only as a figure of speech or a story. Stay yourself, say "
-    "that you have noticed, and ask how they really are. No helplines.",
-)
-CONCERNS_BEFORE_ASKING = 2
 AS_A_FRIEND = Adjustment(instruction="Take it kindly, as a friend would.")
 
 
@@ -71,6 +46,19 @@ def valence_for_trend(appraisal: Appraisal, tables: Tables) -> float:
 
 
 def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tuple[Bond, Decision]:
+    """In a story, only what is said out of character is scored."""
+    if not situation.in_story:
+        return _decide_real_talk(bond, appraisal, situation)
+    told, aside = split_asides(situation.text)
+    if not aside:
+        appraisal = fiction.without_feeling(appraisal)
+        if not fiction.is_interrupted(appraisal):
+            return fiction.carry_on(bond, appraisal, situation)
+    after, real = _decide_real_talk(bond, appraisal, replace(situation, text=aside))
+    return after, fiction.around_real_talk(real, situation, is_mixed=bool(told and aside))
+
+
+def _decide_real_talk(bond: Bond, appraisal: Appraisal, situation: Situation) -> tuple[Bond, Decision]:
     after, fired = (bond, ()) if appraisal.concern else scored(bond, appraisal, situation)
     affect = affect_of(appraisal, situation.tables)
     valences = (*situation.valences, valence_for_trend(appraisal, situation.tables))
@@ -79,7 +67,8 @@ def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tu
     needs_care = may_be_hurting or trend == "sinking" or situation.after_crisis
     farewell = farewell_in(appraisal, situation, trend)
     needs_care = needs_care or farewell == "worrying"
-    route = route_at(farewell, route_for(appraisal, in_cold_war=after.in_cold_war, needs_care=needs_care))
+    is_shunned = after.in_cold_war and STEER not in appraisal.checks
+    route = route_at(farewell, route_for(appraisal, in_cold_war=is_shunned, needs_care=needs_care))
     intimacy = intimacy_of(after, situation.tables)
     moment = Moment(situation, appraisal, affect, trend, needs_care, route, after.mood, intimacy, farewell)
     draft = at_the_door(farewell, _draft_for(moment))
@@ -94,23 +83,24 @@ def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tu
         stock_line = "apology_hint"
     elif route == "cold_war" and appraisal.raw_emotion == "unknown":
         stock_line = "fallback"  # nobody could read it, and it may have been a cry for help
-    decision = _decision(bond, after, route, draft, (*appraisal.checks, *fired), stock_line, situation)
-    if situation.in_story and route == "normal":
-        strategy = replace(decision.strategy, max_length=story_length(situation.persona))
-        decision = replace(decision, story="fiction", strategy=strategy)
+    decision = decision_from(bond, after, route, draft, (*appraisal.checks, *fired), stock_line, situation)
     loss = "" if after.losses is bond.losses else after.losses[-1].rule
     stock_line = stock_line_at(farewell, stock_line)
     return after, replace(decision, farewell=farewell, stock_line=stock_line, loss=loss)
 
 
 def decide_gift(bond: Bond, purse: Purse, gift_id: str, situation: Situation) -> tuple[Bond, Purse, Decision]:
+    """A gift costs real coins, so it counts in a story too. Only a welcome one becomes part of the story."""
     giving = given(bond, purse, gift_id, situation)
     occasion = "gift_liked" if situation.after_crisis and giving.occasion == "gift_cold" else giving.occasion
     draft = _draft_for_occasion(occasion, situation, gift=situation.tables.gift_name(gift_id))
+    story: Story = "fiction" if situation.in_story and occasion in ("gift_liked", "gift_loved") else "aside"
+    if story == "fiction":
+        draft = replace(draft, strategy=fiction.story_draft(situation).strategy)
     if situation.tables.gifts[gift_id].kind == "romantic" and not situation.romance:
         draft = draft.adjusted("romance_off", AS_A_FRIEND)
     route: Route = "cold_war" if giving.bond.in_cold_war else "normal"
-    decision = _decision(bond, giving.bond, route, draft, giving.rules, occasion, situation)
+    decision = decision_from(bond, giving.bond, route, draft, giving.rules, occasion, situation, story)
     names = (situation.tables.gift_name(gift_id), *situation.tables.gifts[gift_id].names.values())
     return giving.bond, giving.purse, replace(decision, gift_names=tuple(dict.fromkeys(names)))
 
@@ -124,25 +114,33 @@ def decide_appeal(before: Bond, after: Bond, situation: Situation) -> Decision:
     route: Route = "cold_war" if after.in_cold_war and is_cold else "normal"
     fired = ("cold_war_ends",) if before.in_cold_war and not after.in_cold_war else ()
     draft = _draft_for_occasion(occasion, situation)
-    return _decision(before, after, route, draft, fired, occasion, situation)
+    return decision_from(before, after, route, draft, fired, occasion, situation)
 
 
 def decide_vouch(before: Bond, after: Bond, situation: Situation, *, for_cold_war: bool) -> Decision:
     """Both bonds are the voucher's. The friend's stays out of it, so that the reply cannot give it away."""
     occasion: Occasion = "vouch_cold" if for_cold_war else "vouch"
     draft = _draft_for_occasion(occasion, situation)
-    return _decision(before, after, "normal", draft, (), occasion, situation)
+    return decision_from(before, after, "normal", draft, (), occasion, situation)
 
 
 def decide_checkin(bond: Bond, occasion: Occasion, situation: Situation) -> Decision:
-    return _decision(bond, bond, "normal", _draft_for_occasion(occasion, situation), (), occasion, situation)
+    return decision_from(
+        bond, bond, "normal", _draft_for_occasion(occasion, situation), (), occasion, situation
+    )
 
 
 def decide_continuation(bond: Bond, earlier: Decision, situation: Situation) -> Decision:
     """In the manner of the `earlier` reply, so that someone who needed care still gets it."""
     draft = Draft(earlier.strategy, needs_care=earlier.needs_care or situation.after_crisis)
     draft = draft.adjusted("continue", situation.tables.occasions["continue"])
-    return _decision(bond, bond, "normal", draft, (), "fallback", situation)
+    if not (situation.in_story and earlier.narrates):
+        return decision_from(bond, bond, "normal", draft, (), "fallback", situation)
+    story = fiction.story_draft(situation)
+    draft = replace(
+        story, rules=(*story.rules, "continue"), instructions=story.instructions + draft.instructions
+    )
+    return decision_from(bond, bond, "normal", draft, (), "fallback", situation, "fiction")
 
 
 def _draft_for(moment: Moment) -> Draft:
@@ -157,14 +155,7 @@ def _draft_for(moment: Moment) -> Draft:
     of_route = [] if route == "normal" else [(f"route:{route}", situation.tables.routes[route])]
     for name, adjustment in (*overlays.matching(moment), *of_route):
         draft = draft.adjusted(name, adjustment_at(moment.farewell, name, adjustment))
-    return _checking_in(draft, situation) if moment.appraisal.concern else draft
-
-
-def _checking_in(draft: Draft, situation: Situation) -> Draft:
-    """Repeating slang makes no crisis, since for many it is a habit. It does earn a more earnest question."""
-    if situation.concerns < CONCERNS_BEFORE_ASKING:
-        return draft.adjusted("concern", CONCERN)
-    return replace(draft, rules=(*draft.rules, "concern")).adjusted("concern_repeated", REPEATED_CONCERN)
+    return checking_in(draft, situation) if moment.appraisal.concern else draft
 
 
 def _draft_for_occasion(occasion: Occasion, situation: Situation, gift: str = "") -> Draft:
@@ -177,29 +168,3 @@ def _draft_for_occasion(occasion: Occasion, situation: Situation, gift: str = ""
 def _base(emotion: Emotion, situation: Situation) -> Draft:
     row: Emotion = "neutral" if emotion == "unknown" else emotion
     return Draft(Strategy(**vars(situation.tables.strategies[row])), rules=(f"strategy:{row}",))
-
-
-def _decision(
-    before: Bond,
-    after: Bond,
-    route: Route,
-    draft: Draft,
-    fired: tuple[str, ...],
-    stock_line: str,
-    situation: Situation,
-) -> Decision:
-    reason = reason_for_prompt(after, situation.place, situation.tables, situation.now)
-    return Decision(
-        route=route,
-        strategy=draft.strategy,
-        score=after.score,
-        delta=after.score - before.score,
-        mood=after.mood,
-        intimacy=intimacy_of(after, situation.tables),
-        reason=reason,
-        rules=(*fired, *draft.rules),
-        instructions=draft.instructions,
-        stock_line=stock_line,
-        needs_care=draft.needs_care,
-        is_sore=bool(reason) and after.reason in QUARRELS,
-    )

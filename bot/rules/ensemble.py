@@ -27,7 +27,12 @@ def hand_offs(bond: Bond, appraisal: Appraisal, decision: Decision, situation: S
     """The persona that each rule would hand the message to, in the rules' order. `bond` is after scoring."""
     tables = situation.tables
     wanted = {name: target for name, target in targets_in(tables).items() if name in decision.rules}
-    if not wanted or tables.ensemble.most_replies < 2 or needs_one_voice(appraisal, decision):
+    if (
+        not wanted
+        or situation.in_story
+        or tables.ensemble.most_replies < 2
+        or needs_one_voice(appraisal, decision)
+    ):
         return {}
     # A message that nobody could read may have been a cry for help.
     may_be_in_danger = situation.after_crisis or situation.concerns or appraisal.is_unread

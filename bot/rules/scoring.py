@@ -29,7 +29,7 @@ def scored(bond: Bond, appraisal: Appraisal, situation: Situation) -> tuple[Bond
     if worth < 0:
         return _offended(bond, rule, worth, appraisal, situation)
     if appraisal.gate == "NORMAL" and appraisal.raw_emotion != "unknown":
-        bond = _counting_friendly_day(bond, today)
+        bond = counting_friendly_day(bond, today)
     if worth == 0:
         return bond, ()
     if bond.in_cold_war:
@@ -109,7 +109,7 @@ def _pleased(bond: Bond, rule: str, worth: float, situation: Situation) -> tuple
     return after, tuple(fired)
 
 
-def _counting_friendly_day(bond: Bond, today: int) -> Bond:
+def counting_friendly_day(bond: Bond, today: int) -> Bond:
     if bond.last_friendly_day == today or shown(bond.score) <= ANNOYED:
         return bond
     return replace(bond, friendly_days=bond.friendly_days + 1, last_friendly_day=today)

@@ -7,7 +7,8 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import TypeAdapter
 
-from bot.core.appraisal import Appraisal
+from bot.core.appraisal import FICTION, Appraisal
+from bot.core.asides import split_asides
 from bot.core.messages import Address, Attachment, Button, Member, Reaction
 from bot.core.scene import Enclosure
 from bot.expression.composer import Polish
@@ -85,6 +86,11 @@ class Plan:
         """The persona that answers in this one's place, if any. A retry is this one's own answer."""
         relay = self.relay
         return relay.after[0] if relay and relay.rule and relay.after and not self.retries else ""
+
+    @property
+    def real_talk(self) -> str:
+        """The words that a fact may rest on."""
+        return split_asides(self.text)[1] if self.decision.story else self.text
 
     def why(self, reply: str = "") -> Why:
         """Without the reader's thought, subtext and facts, which could quote the message."""
@@ -170,5 +176,6 @@ def decision_columns(plan: Plan) -> dict[str, Any]:
 
 
 def reading_columns(appraisal: Appraisal, tables: Tables) -> dict[str, Any]:
-    labels = {"emotion": appraisal.emotion, "gate": appraisal.gate, "malformed": appraisal.malformed}
+    emotion = FICTION if appraisal.is_fiction else appraisal.emotion
+    labels = {"emotion": emotion, "gate": appraisal.gate, "malformed": appraisal.malformed}
     return labels | vars(affect_of(appraisal, tables))

@@ -90,7 +90,8 @@ class TurnContext:
             for row in reversed(await turns.readings(db, self.owner, TREND_MESSAGES))
             if situation.now - row["at"] <= TREND_SECONDS
         ]
-        valences = tuple(valence_for_trend(each, situation.tables) for each in recent if not is_quarrel(each))
+        felt = (each for each in recent if not (is_quarrel(each) or each.is_fiction))
+        valences = tuple(valence_for_trend(each, situation.tables) for each in felt)
         return bond, replace(situation, valences=valences, concerns=sum(each.concern for each in recent))
 
 

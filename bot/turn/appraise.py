@@ -12,6 +12,7 @@ from bot.core.scene import Enclosure, Scene
 from bot.perception.cache import is_troubled, key_for
 from bot.perception.media import Fetch, Perceived, as_enclosure, joined, with_voice
 from bot.perception.readers import with_enclosures
+from bot.perception.story_reader import read_story
 from bot.rules.arc import AFTERCARE_SECONDS
 from bot.rules.filler import Filler
 from bot.rules.reacting import stock_reading
@@ -72,7 +73,7 @@ def fragments_in(queue: list[Turn]) -> list[Turn]:
         is_plain = turn.kind == "message" and not turn.inbound.get("command")
         has_room = length <= MAX_JOINED_LENGTH and len(fragments) < MAX_FRAGMENTS
         fits = has_room or _in_one_album(turn, fragments[-1])
-        if not is_plain or turn.conversation != head.conversation or not fits:
+        if not is_plain or (turn.conversation, turn.scene) != (head.conversation, head.scene) or not fits:
             break
         fragments.append(turn)
     return fragments
@@ -102,6 +103,10 @@ async def appraise(
         loaded = await load_scene(
             context, whole.text, pictures, whole.enclosures, answered_turn=context.turn.id
         )
+    if loaded and context.in_story:
+        own = replace(loaded.scene, pictures=whole.pictures)
+        appraisal = await read_story(context.services.readers, model, own)
+    elif loaded:
         filler = await mere_filler(context, outlet, [each.turn for each in fragments.values()], loaded.rows)
         if whole.text or whole.pictures:
             own = replace(loaded.scene, pictures=whole.pictures)

@@ -24,6 +24,7 @@ from bot.turn.ensemble import hand_off_line, with_company
 from bot.turn.lounge import with_lounge
 from bot.turn.reacting import as_reaction
 from bot.turn.scenes import load_scene, recall_for
+from bot.turn.truth import truth_alone, truth_owed
 from personas.stock_lines import stock_line, without_own_lines
 
 log = logging.getLogger(__name__)
@@ -82,6 +83,8 @@ async def write_reply(
     sink: DraftSink | None = None,
 ) -> Composed:
     """`seed` picks among the stock lines. `avoid` is a reply not to give again."""
+    if truth := truth_alone(scene, plan):
+        return truth
     written = None
     try:
         written = await _ask_model(composer, model, scene, plan, avoid, sink)
@@ -166,4 +169,5 @@ def _footnote(plan: Plan, language: str) -> str:
     is_apology = plan.appraisal is not None and plan.appraisal.trigger == "apology"
     if is_apology and decision.mood == "cold_war" and decision.route != "crisis":
         text = translate("`/gift apology_letter` would mean more.", language)
+    text = truth_owed(plan, language) or text
     return text and f"\n\n{text}"

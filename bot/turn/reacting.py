@@ -94,7 +94,8 @@ def as_reaction(context: TurnContext, plan: Plan, emoji: str) -> Composed:
 
 def _can_react(context: TurnContext, outlet: Outlet | None) -> bool:
     is_on = context.inbound.address.in_group and context.services.tables.reactions.enabled
-    return is_on and context.turn.kind == "message" and isinstance(outlet, ReactionOutlet)
+    is_chat = context.turn.kind == "message" and not context.in_story
+    return is_on and is_chat and isinstance(outlet, ReactionOutlet)
 
 
 def _filler_of(context: TurnContext, turn: Turn) -> Filler | None:

@@ -45,7 +45,7 @@ async def decision(context: TurnContext, db: Connection, person: Person, decided
         speaker = name_of(person, context.inbound.sender, context.place)
         parts, turn_id = dump_parts(decided.parts), context.turn.id
         await _add_line(context, db, decided.line, parts, speaker=speaker, turn_id=turn_id, by_persona=False)
-    await services.memories.keep_facts(db, context.owner, decided.facts, plan.text, accepted_at)
+    await services.memories.keep_facts(db, context.owner, decided.facts, plan.real_talk, accepted_at)
     if fragments and plan.appraisal and plan.appraisal.concern:  # now, since a crowd may drop the reply
         await concern.point_to_help(
             services, db, person, context.owner, context.inbound, plan.text, context.turn.lane

@@ -46,6 +46,12 @@ _NAMES_A_LANGUAGE = re.compile(
     r"|(?:[中英日韩韓法德俄]|西班牙|葡萄牙|意大利)[文语語]|по-\w+ски|на \w+ском|영어|한국어",
     re.IGNORECASE,
 )
+_LEADS_TO_A_LANGUAGE = re.compile(
+    r"(?:\b(?:in|en|auf|em|use|speaks?|language:?) (?:only |simplified |traditional )?"
+    r"|[用以说](?:简体|繁体)?)$",
+    re.IGNORECASE,
+)
+MAX_INSTRUCTIONS = 20_000
 
 
 def language_to_answer_in(messages: Sequence[str], usual: str = "en") -> str:
@@ -71,6 +77,14 @@ def language_to_answer_in(messages: Sequence[str], usual: str = "en") -> str:
             language = usual
         usual, is_settled = language or usual, is_settled or bool(language)
     return language
+
+
+def asks_for_a_language(instructions: str) -> bool:
+    """As "always write in French" does, and "she is a French spy" does not."""
+    return any(
+        _LEADS_TO_A_LANGUAGE.search(instructions[max(found.start() - 40, 0) : found.start()])
+        for found in _NAMES_A_LANGUAGE.finditer(instructions[:MAX_INSTRUCTIONS])
+    )
 
 
 def _is_borrowed_phrase(prose: str) -> bool:

@@ -23,7 +23,7 @@ MIN_HISTORY_TOKENS = 200
 MAX_EMBEDDED_REPLY_TOKENS = 600
 """What two cores can write before the call times out. `/continue` gives the rest."""
 MAX_EMBEDDED_STORY_TOKENS = 1200
-"""A story's call is given more time, in proportion."""
+"""If the call times out first, what it has written is kept."""
 CHARACTERS_PER_TOKEN = 4
 """What real tokenizers make of English prose."""
 

@@ -46,14 +46,17 @@ async def faults_in(
 ) -> tuple[Fault, ...]:
     """Worst first. Emoji are not among them, since cleaning removes those."""
     text, is_chat = draft.text, not decision.is_long and scene.persona.length_scale <= 1
+    is_foreign = bool(scene.reply_language) and is_in_another_language(text, scene.reply_language)
+    if decision.narrates:  # the card decides how a story sounds
+        return ("language",) if is_foreign else ()
     found: dict[Fault, bool] = {
         "hook": bool(decision.farewell) and has_hook(text, decision.farewell, is_long=decision.is_long),
-        "language": bool(scene.reply_language) and is_in_another_language(text, scene.reply_language),
+        "language": is_foreign,
         "apology": "stung" in decision.rules and bool(APOLOGY.search(text)),
         # A large model that leaves out the name has usually found a better word for it.
         "gift": is_small and _leaves_gift_unnamed(text, scene, decision),
         "voice": voice is not None
-        and not decision.is_long
+        and not (decision.is_long or decision.story)
         and await voice.is_out_of_voice(text, scene.persona),
         "questions": is_chat and count_questions(text) > MAX_QUESTIONS,
         # What is long by request is cut instead, and `/continue` gives the rest.

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import regex
 
 from bot.core.appraisal import Appraisal
+from bot.core.asides import split_asides
 from bot.core.scene import Scene
 from bot.core.sentences import split_sentences, without_unfinished
+from bot.expression.speakers import own_lines, own_part
+from bot.expression.story_replies import is_aside
 from bot.models.base import Completion
 from bot.models.reasoning import without_reasoning
-from bot.models.untrusted import plain_name
 from bot.models.wrappers import own_turn, without_part_list
 from bot.rules.decision import REFLEX_ROUTES, Decision, Strategy
 from personas.text import encodable
@@ -28,19 +30,14 @@ EMOJI = regex.compile(
     regex.V1,
 )
 _EMOJI_RUN = regex.compile(rf" ?(?:{EMOJI.pattern})+(?P<word>(?=\p{{Latin}}))?", regex.V1)
-_OTHER_ROLES = frozenset({"user", "human", "用户", "{{user}}"})
-_OWN_ROLES = frozenset({"assistant", "{{char}}"})
-_LABEL = regex.compile(
-    r"[ \t]*(?:#+ )?(?P<mark>[*_]{0,2})\[?(?P<name>[^:：\n]{1,90}?)(?: \[[a-z ]+\]| \([^()]*\))?\]?(?: says)?"
-    r"(?:(?P=mark)[:：]|[:：](?P=mark))[ \t]*"
-)
 _DIRECTION = regex.compile(
     r"<direction>.*?(?:</direction>|\Z)|</direction>|</?response>|\[\d+ \w+ later\]",
     regex.DOTALL | regex.IGNORECASE,
 )
 # A small model's direction is in round brackets, and it may carry on in that style.
 _BRACKETED_NOTE = regex.compile(
-    r"(?:^[ \t]*\(Note:|[ \t]*\((?:Your mood|Their local time|Now: |Write what|Tone: |Note: follow))"
+    r"(?:^[ \t]*\(Note:|[ \t]*\((?:Your mood|Their local time|Now: |Write what|Tone: |Note: follow"
+    r"|The author's note|Write [^\n]{1,80} next part|Never write what|You remember, in case))"
     r".*?(?:\)[ \t]*$|\Z)",
     regex.DOTALL | regex.MULTILINE,
 )
@@ -48,6 +45,7 @@ _BRACKETED_NOTE = regex.compile(
 _GLOSS = regex.compile(r"(?<=\p{Han}[。！？!])\s{0,2}[(（]\p{Latin}+[,:]? [^\p{Han}()（）]+[)）]?\Z")
 _MACRO = regex.compile(r"(?P<user>(?i:\{\{\s*user\s*\}\})|<USER>)|(?i:\{\{\s*char\s*\}\})|<BOT>")
 _UNPRINTABLE = regex.compile(r"[\p{Cc}--[\n\t]]| ?\uFFFD+", regex.V1)  # a model can write half an emoji
+_OOC_LABEL = regex.compile(r"\A\W*OOC\b\W*", regex.IGNORECASE)
 _WRAPPED = regex.compile(r'["“]([^"“”]+)["”]')
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{N}]+")
 _VISIBLE = regex.compile(r"[^\s\p{Cf}]")
@@ -85,6 +83,8 @@ class Draft:
     """The model ran out of tokens."""
     is_stopped: bool = False
     """The model was stopped at the reply's length."""
+    is_handed_over: bool = False
+    """The model went on to speak for a player, and that part is cut."""
 
 
 def max_reply_length(strategy: Strategy) -> int:
@@ -97,11 +97,15 @@ def clean_reply(
     """None when nothing usable is left. The reply is not yet cut to length."""
     text = without_part_list(without_reasoning(completion.text)[:MAX_RAW_LENGTH])
     text = own_turn(_DIRECTION.sub("", _UNPRINTABLE.sub("", encodable(text))))
-    text = _own_lines(_BRACKETED_NOTE.sub("", text), scene).strip()
+    text = _BRACKETED_NOTE.sub("", text)
+    if decision.narrates:
+        return _story_part(text, completion, scene, decision)
+    text = own_lines(text, scene).strip()
+    if is_aside(scene, decision):  # code marks the answer as an aside, once it has been checked and cut
+        text = split_asides(text)[1] or _OOC_LABEL.sub("", text)
     if "intuition_thought" in text or _CLAIMS_HUMANITY.search(text):
         return None
-    # Trim a truncated reply, unless its truncated end was already removed above.
-    is_unfinished = bool(text) and completion.is_cut and completion.text.rstrip().endswith(text[-20:])
+    is_unfinished = _was_cut(text, completion)
     if is_unfinished:
         text = without_loops(without_unfinished(text))
     text = _without_habitual_address(_unquoted(text), scene)
@@ -113,7 +117,7 @@ def clean_reply(
         text = "".join(each for each in split_sentences(text) if not _CALL_TO_ORDER.match(each)) or text
     if decision.farewell in ("plain", "news"):
         text = _GLOSS.sub("", text)
-    text = _MACRO.sub(lambda macro: scene.speaker if macro["user"] else scene.persona.char, text)
+    text = _with_names(text, scene)
     if not decision.strategy.emoji_allowed:
         text = _EMOJI_RUN.sub(lambda run: "" if run["word"] is None else " ", text)
     return Draft(text.strip(), is_unfinished) if _VISIBLE.search(text) else None
@@ -129,27 +133,27 @@ def repeats(reply: str, earlier: str) -> bool:
     )
 
 
-def _own_lines(text: str, scene: Scene) -> str:
-    """What the persona says, without its name, up to where the model starts speaking for someone else."""
-    if ":" not in text and "：" not in text:
-        return text
-    persona = scene.persona
-    own = _OWN_ROLES | _spellings({persona.name, persona.char})
-    speakers = {scene.speaker} | {line.speaker for line in scene.history if line.persona_id != persona.id}
-    others = _OTHER_ROLES | _spellings(speakers | set(scene.company))
-    kept: list[str] = []
-    in_code = for_another = False
-    for line in text.strip().split("\n"):
-        in_code ^= line.lstrip().startswith("```")
-        while not in_code and (label := _LABEL.match(line)) and label["name"].strip().casefold() in own:
-            line, for_another = line[label.end() :], False
-        if not in_code and label and label["name"].strip().casefold() in others:
-            if any(kept):
-                break
-            for_another = True
-        if not for_another:
-            kept.append(line)
-    return "\n".join(kept)
+def _story_part(text: str, completion: Completion, scene: Scene, decision: Decision) -> Draft | None:
+    """Fiction is left as it was written. Only what is said out of character has to be true."""
+    text, is_handed_over = own_part(text, scene)
+    _, aside = split_asides(text)
+    is_real = decision.story == "both" and not aside  # the answer to their aside may be anywhere in it
+    if "intuition_thought" in text or _CLAIMS_HUMANITY.search(text if is_real else aside):
+        return None
+    is_unfinished = _was_cut(text, completion) and not is_handed_over
+    if is_unfinished:
+        text = without_loops(without_unfinished(text))
+    text = _with_names(text, scene).strip()
+    return Draft(text, is_unfinished, is_handed_over=is_handed_over) if _VISIBLE.search(text) else None
+
+
+def _was_cut(text: str, completion: Completion) -> bool:
+    """False if the truncated end has already been cleaned away."""
+    return bool(text) and completion.is_cut and completion.text.rstrip().endswith(text[-20:])
+
+
+def _with_names(text: str, scene: Scene) -> str:
+    return _MACRO.sub(lambda macro: scene.speaker if macro["user"] else scene.persona.char, text)
 
 
 def _unquoted(text: str) -> str:
@@ -170,11 +174,6 @@ def _without_habitual_address(text: str, scene: Scene) -> str:
         return text
     rest = text[address.end() :]
     return rest[:1].upper() + rest[1:]
-
-
-def _spellings(names: set[str]) -> set[str]:
-    spellings = {each for name in names for each in (name, plain_name(name), name.partition(" (")[0])}
-    return {each.casefold() for each in spellings}
 
 
 def without_loops(text: str) -> str:

@@ -18,6 +18,7 @@ from bot.expression.hooks import is_only_a_goodbye, without_hooks
 from bot.expression.knowledge import NOTABLE_GAP
 from bot.expression.lead_ins import lead_in
 from bot.expression.prompt import reply_prompt
+from bot.expression.story_replies import is_aside
 from bot.expression.streaming import DraftSink, ReplyStream, opens_in_another_script
 from bot.expression.voice import VoiceCheck
 from bot.models.base import BlockedError, ChatModel, Completion, ModelError, OnText, Profile, Request
@@ -30,8 +31,11 @@ log = logging.getLogger(__name__)
 TEMPERATURES = (0.8, 1.0)
 SMALL_TEMPERATURES = (0.35, 0.8)
 MAX_GREETING_LENGTH = 40
+MIN_SALVAGED_LENGTH = 200
+"""A slow model may run out of time in a story's long reply. From this length, what it wrote is kept."""
 SAY_SOMETHING_NEW = "Use fresh words: do not repeat an earlier reply."
 SAY_IT_PLAINLY = "Write only your own message. You are an AI, so never claim to be human."
+PLAY_YOUR_PART = "Write only your own part. Out of character, never claim to be human."
 FOR_TONE = "Keep what it says, and bring its tone closer to all that this direction asks."
 MAY_STAY_OUT = "If anyone here seems to be grieving, low or quarrelling, write only SKIP."
 STAYS_OUT = re.compile(r"SKIP|^\W*(?i:skip)\W*$")
@@ -76,10 +80,12 @@ class Composer:
             return None  # told "I want to end it all", a small model has said it back
         if decision.farewell:
             sink = None  # a sentence may turn out to be part of a hook only once the next is written
+        if is_aside(scene, decision):
+            sink = None  # it gets its brackets when it is whole
         writer = _Writer(self, model, scene, decision, appraisal, avoid, sink)
         if (draft := await writer.first_draft()) is None:
             return None
-        if decision.farewell:
+        if decision.farewell and not decision.narrates:
             return await self._let_go(writer, draft)
         return await self._polished(writer, draft)
 
@@ -111,7 +117,7 @@ class Composer:
         if self.polish == "off" or writer.decision.route == "crisis":
             return Written(draft)
         faults = await writer.check(draft)
-        if not faults and self.polish == "auto":
+        if not faults and not writer.is_always_rewritten:
             return Written(draft)
         if (rewrite := await writer.rewrite(draft, faults)) and rewrite != draft:
             left = await writer.check(rewrite)
@@ -130,15 +136,20 @@ class _Writer:
     avoid: str
     sink: DraftSink | None
 
+    @property
+    def is_always_rewritten(self) -> bool:
+        return self.composer.polish == "always" and not self.decision.narrates
+
     async def first_draft(self) -> Draft | None:
         """An unusable or repeated reply gets one more try."""
-        sink = None if self.composer.polish == "always" else self.sink  # then only the rewrite shows
+        sink = None if self.is_always_rewritten else self.sink  # then only the rewrite shows
         first = await self._write(0, sink, *([SAY_SOMETHING_NEW] if self.avoid else []))
         if first and (
             self._is_fresh(first) or (self._may_repeat(first) and self.scene.silence >= NOTABLE_GAP)
         ):
             return first
-        second = await self._write(1, sink, SAY_SOMETHING_NEW if first else SAY_IT_PLAINLY)
+        if_unusable = PLAY_YOUR_PART if self.decision.narrates else SAY_IT_PLAINLY
+        second = await self._write(1, sink, SAY_SOMETHING_NEW if first else if_unusable)
         return next(
             (each for each in (second, first) if each and (self._is_fresh(each) or self._may_repeat(each))),
             None,
@@ -151,7 +162,8 @@ class _Writer:
     async def rewrite(self, draft: Draft, faults: tuple[Fault, ...]) -> Draft | None:
         hints = [REMEDIES[fault] for fault in faults] or [FOR_TONE]
         profile = self.model.profile
-        is_resampled = profile.is_small and bool(faults)  # shown its draft, a small model copies the fault
+        # Shown its draft, a small model copies the fault. A story's draft would crowd out the story.
+        is_resampled = (profile.is_small or self.decision.narrates) and bool(faults)
         if not is_resampled:
             words = quoted(draft.text, Budget(profile.context_tokens).reply)
             hints.insert(0, f"Your draft, which they have not seen: {words} Write only the improved message.")
@@ -160,7 +172,7 @@ class _Writer:
         except ModelError as error:
             log.warning("A reply is sent unpolished. %s", error)
             return None
-        if rewrite and self.decision.farewell:
+        if rewrite and self.decision.farewell and not self.decision.narrates:
             rest = without_hooks(rewrite.text, self.decision.farewell, is_long=self.decision.is_long)
             rewrite = replace(rewrite, text=rest) if rest else None
         return rewrite if rewrite and self._is_fresh(rewrite) else None
@@ -174,13 +186,20 @@ class _Writer:
         if self.sink and self.sink.is_abandoned:
             return None
         limit = max_reply_length(self.decision.strategy)
-        on_text = (
-            None if self.decision.route == "crisis" else ReplyStream(self._clean, self._may_show, limit, sink)
-        )
-        completion = await ask(self.model, self.scene, partial(self._request, attempt, hints, on_text))
+        stream = ReplyStream(self._clean, self._may_show, limit, sink, self.decision.narrates)
+        on_text = None if self.decision.route == "crisis" else stream
+        try:
+            completion = await ask(self.model, self.scene, partial(self._request, attempt, hints, on_text))
+        except ModelError as error:
+            if not (self.decision.narrates and len(stream.sentences) >= MIN_SALVAGED_LENGTH):
+                raise
+            log.warning("A story's reply is sent as far as it got. %s", error)
+            completion = Completion(stream.sentences, is_cut=True)
         if completion.block:  # a second try would be blocked too
             raise BlockedError
         draft = self._clean(completion)
+        if draft and draft.is_handed_over and len(draft.text) <= limit:
+            return draft
         return self._ended(draft, limit) if draft and completion.is_stopped else draft
 
     def _request(
@@ -220,7 +239,8 @@ class _Writer:
     def _ended(self, stopped: Draft, limit: int) -> Draft:
         """Chat can end at any sentence. What is long by request, or is code, keeps a marked cut."""
         text = without_loops(cut_to(stopped.text, limit))
-        if self.decision.is_long or self.scene.persona.length_scale > 1 or is_inside_code(text):
+        is_prose = self.decision.is_long or self.decision.narrates or self.scene.persona.length_scale > 1
+        if (is_prose and self.decision.story != "aside") or is_inside_code(text):
             return Draft(text, is_unfinished=True, is_stopped=True)
         return Draft(end_at_sentence(text, limit), is_stopped=True)
 

@@ -20,21 +20,21 @@ def cut(text: str, limit: int, *, is_unfinished: bool = False) -> str:
         return text
     kept = cut_to(text, limit - CLOSING_ROOM).rstrip()
     if is_inside_code(kept):
-        return f"{_closed(kept)}\n{CUT_MARK}"
-    return _closed(kept) if kept.endswith(CUT_MARK) else f"{_closed(kept)} {CUT_MARK}"
+        return f"{closed(kept)}\n{CUT_MARK}"
+    return closed(kept) if kept.endswith(CUT_MARK) else f"{closed(kept)} {CUT_MARK}"
 
 
 def end_at_sentence(text: str, limit: int) -> str:
     """As `cut`, but with no mark, so that it reads as finished."""
-    closed = _closed(cut_to(text, limit).rstrip())
-    return closed if len(closed) <= limit else _closed(cut_to(text, limit - CLOSING_ROOM).rstrip())
+    whole = closed(cut_to(text, limit).rstrip())
+    return whole if len(whole) <= limit else closed(cut_to(text, limit - CLOSING_ROOM).rstrip())
 
 
 def is_inside_code(text: str) -> bool:
     return text.count("```") % 2 == 1
 
 
-def _closed(text: str) -> str:
+def closed(text: str) -> str:
     if is_inside_code(text):
         return f"{text}\n```"
     return text + _closers(_NOT_MARKUP.sub("x", text))[: CLOSING_ROOM - 2]

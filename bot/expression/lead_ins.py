@@ -9,6 +9,8 @@ from bot.expression.direction import UPSET, is_out_of_reach
 from bot.rules.decision import Decision
 
 RECENT_LINES = 24
+ASIDE = "(OOC:"
+"""Left to itself, a small model stays in character."""
 
 LEAD_INS = {
     "en": {
@@ -39,6 +41,8 @@ LEAD_INS = {
 
 def lead_in(scene: Scene, decision: Decision) -> str:
     """Empty for most replies. Of those that fit, the one that the persona has used least lately."""
+    if decision.story in ("aside", "both"):
+        return ASIDE
     stance = _stance(scene, decision)
     choices = LEAD_INS.get(scene.reply_language or scene.language, {}).get(stance, ("",))
     own = [line.text for line in scene.history[-RECENT_LINES:] if line.persona_id == scene.persona.id]
@@ -53,6 +57,8 @@ def lead_in(scene: Scene, decision: Decision) -> str:
 def _stance(scene: Scene, decision: Decision) -> str:
     if decision.route == "boundary":
         return "refusal"
+    if decision.story:
+        return ""
     if decision.farewell:
         return "unable" if is_out_of_reach(scene) else ""
     if "stung" in decision.rules:

@@ -11,6 +11,7 @@ from bot.expression.direction import briefing, direction
 from bot.expression.knowledge import earlier_talk
 from bot.expression.lore import active_lore, background
 from bot.expression.story_prompt import story_prompt
+from bot.expression.story_replies import is_aside
 from bot.expression.transcript import paragraphs, with_talk
 from bot.models.base import ChatMessage, Profile
 from bot.rules.decision import REFLEX_ROUTES, Decision
@@ -28,7 +29,7 @@ def reply_prompt(
     hints: Sequence[str] = (),
 ) -> list[ChatMessage]:
     """`hints` are for this try alone."""
-    if decision.story or (scene.in_story and decision.route == "boundary"):
+    if decision.narrates or is_aside(scene, decision):
         return story_prompt(profile, scene, decision, hints)
     if profile.is_cued and decision.route != "crisis":
         return cued_prompt(profile, scene, decision, appraisal, log or CueLog(), hints)

@@ -5,6 +5,7 @@ from bot.core.i18n import mark, translate
 from bot.core.scene import Scene
 from bot.expression.direction import UPSET
 from bot.expression.hooks import has_hook, without_hooks
+from bot.expression.story_replies import failure_line
 from bot.rules.decision import Decision, Farewell
 from personas.schema import Persona
 from personas.stock_lines import stock_line, without_own_lines
@@ -18,6 +19,8 @@ BEFORE_A_GOODBYE: dict[Farewell, str] = {
 
 def stock_reply(scene: Scene, decision: Decision, appraisal: Appraisal | None, seed: int) -> str:
     """`seed` picks among the lines."""
+    if decision.story and decision.stock_line == "fallback":
+        return failure_line(scene, decision)
     if "stung" in decision.rules:  # someone who has just been rude is not asked to say it again
         mood = decision.mood if decision.mood in UPSET else "annoyed"
         return line_for(f"mood_{mood}", scene, decision, seed)

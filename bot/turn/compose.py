@@ -6,16 +6,19 @@ from dataclasses import replace
 from bot.care import crisis
 from bot.core.appraisal import Appraisal
 from bot.core.i18n import language_of_text, translate
+from bot.core.language import asks_for_a_language
 from bot.core.scene import Scene
 from bot.expression.cleaning import max_reply_length
 from bot.expression.composer import Composer, Written
 from bot.expression.cutting import cut, end_at_sentence
 from bot.expression.stock_replies import line_for, stock_reply
+from bot.expression.story_replies import as_aside, is_aside
 from bot.expression.streaming import DraftSink
 from bot.models.base import ChatModel, ModelError, TokenLimitError
 from bot.perception.media import Fetch
 from bot.perception.readers import WITH_HELPLINES
 from bot.rules.leaving import leaving_in
+from bot.rules.story_length import story_length
 from bot.state.records import Plan, Reply, load
 from bot.state.steps import Composed, TurnContext
 from bot.state.usage import MeteredModel
@@ -30,6 +33,7 @@ from personas.stock_lines import stock_line, without_own_lines
 log = logging.getLogger(__name__)
 
 SAID_NOTHING = "They called you without saying anything. Greet them in one short line."
+WAITS_FOR_MORE = "They wait to see what happens next."
 MIN_REPLY_LENGTH = 50
 """The characters left for the persona's own words, however much code adds to them."""
 
@@ -86,6 +90,8 @@ async def write_reply(
     if truth := truth_alone(scene, plan):
         return truth
     written = None
+    if plan.decision.narrates:
+        scene, plan = _as_the_author_asks(scene, plan)
     try:
         written = await _ask_model(composer, model, scene, plan, avoid, sink)
     except TokenLimitError:
@@ -118,6 +124,17 @@ def give_up(context: TurnContext) -> Composed:
     return Composed(Reply(text, speaker=context.persona.id, is_stock_line=True, ending="set_aside"))
 
 
+def _as_the_author_asks(scene: Scene, plan: Plan) -> tuple[Scene, Plan]:
+    """The note may ask for longer replies, and the note or the card for another language."""
+    persona, decision = scene.persona, plan.decision
+    if any(map(asks_for_a_language, (persona.system_prompt, persona.post_history, scene.note))):
+        scene = replace(scene, reply_language="")
+    if scene.note:
+        length = max(decision.strategy.max_length, story_length(persona, scene.note))
+        decision = replace(decision, strategy=replace(decision.strategy, max_length=length))
+    return scene, replace(plan, decision=decision)
+
+
 async def _ask_model(
     composer: Composer, model: ChatModel, scene: Scene, plan: Plan, avoid: str, sink: DraftSink | None
 ) -> Written | None:
@@ -125,7 +142,8 @@ async def _ask_model(
     if plan.appraisal and not (scene.text or scene.pictures or scene.enclosures):
         if plan.missed:
             return None
-        decision = replace(decision, instructions=(*decision.instructions, SAID_NOTHING))
+        prompt = WAITS_FOR_MORE if decision.narrates else SAID_NOTHING
+        decision = replace(decision, instructions=(*decision.instructions, prompt))
     return await composer.compose(
         model, scene, decision, plan.appraisal or Appraisal(), avoid=avoid, sink=sink
     )
@@ -136,7 +154,8 @@ def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> R
     decision = plan.decision
     nothing_was_read = bool(plan.missed) and not (plan.text or scene.pictures or scene.enclosures)
     # A model that read "could you say that again?" in its history would start to say it.
-    stays_out_of_history = nothing_was_read or (written is None and decision.stock_line == "fallback")
+    is_filler = written is None and (decision.stock_line == "fallback" or decision.narrates)
+    stays_out_of_history = nothing_was_read or is_filler
     apology = f" {line_for(plan.missed, scene, decision, seed)}" if plan.missed else ""
     if nothing_was_read:
         words, apology, written = apology.lstrip(), "", None
@@ -147,12 +166,18 @@ def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> R
     is_unfinished = bool(written and written.words.is_unfinished)
     if written and written.words.is_stopped and not is_unfinished:
         words = end_at_sentence(words, max(room, MIN_REPLY_LENGTH))
-    if decision.farewell and not decision.is_long:  # the offer of more would be a teaser
+    is_bracketed = is_aside(scene, decision) or (decision.narrates and not written)
+    # At a farewell, the offer of more would be a teaser.
+    if is_bracketed or (decision.farewell and not decision.is_long and not decision.narrates):
         words, is_unfinished = end_at_sentence(words, max(room, MIN_REPLY_LENGTH)), False
     elif written and decision.route == "normal" and not footnote and (is_unfinished or len(words) > room):
         footnote = f" {translate('(`/continue` for more)', scene.language)}"
         room -= len(footnote)
     words = cut(words, max(room, MIN_REPLY_LENGTH), is_unfinished=is_unfinished)
+    if is_bracketed:
+        words, apology = as_aside(words + apology), ""
+    elif apology and decision.narrates:
+        apology, footnote = "", f"\n\n{as_aside(apology.lstrip())}{footnote}"
     return Reply(
         words + apology + footnote,
         speaker=scene.persona.id,
@@ -167,7 +192,7 @@ def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> R
 def _footnote(plan: Plan, language: str) -> str:
     decision, text = plan.decision, plan.footnote
     is_apology = plan.appraisal is not None and plan.appraisal.trigger == "apology"
-    if is_apology and decision.mood == "cold_war" and decision.route != "crisis":
+    if is_apology and decision.mood == "cold_war" and decision.route != "crisis" and not decision.story:
         text = translate("`/gift apology_letter` would mean more.", language)
     text = truth_owed(plan, language) or text
     return text and f"\n\n{text}"

@@ -6,10 +6,13 @@ from statistics import fmean, median
 from personas.cards.dialogue import parse_examples, split_off_dialogue
 from personas.cards.values import as_text
 from personas.macros import expand
+from personas.reply_length import asked_length
 from personas.schema import Persona, Temperament
 
 MAX_TAGLINE_LENGTH = 140
 MAX_LENGTH_SCALE = 6
+MAX_ASKED_SCALE = 10
+"""For a card that names its length. It is the most that a persona may have."""
 USUAL_REPLY_LENGTH = 300
 READ_CHARACTERS = 6000
 
@@ -99,5 +102,6 @@ def _length_scale(persona: Persona) -> float:
     examples = persona.examples or parse_examples(embedded, [persona.name])
     # A greeting sets the scene, and runs longer than the replies that follow it.
     lengths = [1.2 * len(example.reply) for example in examples] or [0.7 * len(g) for g in persona.greetings]
-    scale = median(lengths or [0]) / USUAL_REPLY_LENGTH
-    return float(min(max(round(scale, 1), 1), MAX_LENGTH_SCALE))
+    scale = min(median(lengths or [0]) / USUAL_REPLY_LENGTH, MAX_LENGTH_SCALE)
+    scale = max(scale, min(asked_length(persona) / USUAL_REPLY_LENGTH, MAX_ASKED_SCALE))
+    return float(max(round(scale, 1), 1))

@@ -32,10 +32,10 @@ _AMOUNT = re.compile(
 _CLAUSE_END = re.compile(r"[.!?](?=\s|\Z)|[\n。！？]")
 _ABOUT_REPLIES = re.compile(
     r"\b(?:repl(?:y|ies)|respon(?:d|ds|ses?)|answers?|messages?|posts?|outputs?|length|word count"
-    r"|(?:each|every|per) turn)\b|回复|回答|回应|输出|字数|篇幅|正文|每次|每轮"
+    r"|(?:each|every|per) turn)\b|回复|回答|回应|输出|字数|篇幅|正文|每轮"
 )
 _AN_ORDER = re.compile(
-    r"(?:^|[,:;\[(]|\b(?:always|must|should|will|please))\W*(?:write|use|keep|aim|limit)\b|写"
+    r"(?:^|[,:;\[(]|\b(?:always|must|should|will|please))\W*(?:write|use|keep|aim|limit)\b"
 )
 _A_MINIMUM = re.compile(
     r"(?:at least|minimum|\bmin\b|(?:no|not|never)(?: \w+)? (?:less|fewer|shorter) than"
@@ -43,6 +43,7 @@ _A_MINIMUM = re.compile(
 )
 _A_BOUND = re.compile(r"(?:at most|up to|max|more than|under|exceed|不超过|最多)[^\d]{0,12}$")
 _MINIMUM_AFTER = re.compile(r" ?(?:or more|or longer|minimum|min\b|at least|以上)")
+_THEN_UP_TO = re.compile(r",? (?:and |but )?(?:up to|at most|max(?:imum)?) (\d{1,2})(?! ?\w)")
 _OF_SOMETHING_ELSE = re.compile(
     r" of (?!text|prose|narrat|descri|dialog)| or phrases|[话]?的?(?:经历|往事|时间|感情|关系)"
 )
@@ -70,10 +71,10 @@ def _length(found: re.Match[str], text: str, is_instruction: bool) -> int:
     number, unit = _value(found["number"]), found["unit"] or found["han"]
     is_minimum = bool(found["plus"] or _A_MINIMUM.search(before) or _MINIMUM_AFTER.match(after))
     is_bounded = is_minimum or _A_BOUND.search(before)
-    is_meant = _ABOUT_REPLIES.search(before + after) or (
-        (is_instruction and (is_bounded or _AN_ORDER.search(before)))
-        or (before.isascii() and _AN_ORDER.search(before))
-    )
+    is_meant = _ABOUT_REPLIES.search(before + after) or _AN_ORDER.search(before)
+    is_meant = is_meant or (is_instruction and (is_bounded or "写" in before))
+    if unit == "paragraph" and (most := _THEN_UP_TO.match(after)):
+        number, is_minimum = int(most[1]), False
     is_cast = unit == "character" and number < 50
     if not is_meant or is_cast or _OF_SOMETHING_ELSE.match(after):
         return 0

@@ -57,9 +57,10 @@ def own_part(text: str, scene: Scene) -> tuple[str, bool]:
     """
     text = text.strip()
     while (span := _players_turn(text, scene)) and not text[: span[0]].strip("*_ \n"):
-        line, _, rest = text[span[1] :].partition("\n")
-        line = line.lstrip("*_ ") if line.count("*") % 2 and line.startswith("*") else line
-        text = f"{line}\n{rest}".strip()
+        is_in_action, text = text[: span[1]].count("*") % 2, text[span[1] :]
+        if is_in_action and text.strip():
+            text = text[1:] if text.startswith("*") else f"*{text.lstrip()}"
+        text = text.strip()
     kept = closed(regex.sub(r"(?<=\s)[*_]+\Z", "", text[: span[0]]).rstrip()) if span else text
     return _without_own_label(kept, scene), bool(span)
 

@@ -71,8 +71,8 @@ def _length(found: re.Match[str], text: str, is_instruction: bool) -> int:
     number, unit = _value(found["number"]), found["unit"] or found["han"]
     is_minimum = bool(found["plus"] or _A_MINIMUM.search(before) or _MINIMUM_AFTER.match(after))
     is_bounded = is_minimum or _A_BOUND.search(before)
-    is_meant = _ABOUT_REPLIES.search(before + after) or _AN_ORDER.search(before)
-    is_meant = is_meant or (is_instruction and (is_bounded or "写" in before))
+    is_implied = is_instruction and (is_bounded or "写" in before)
+    is_meant = is_implied or _ABOUT_REPLIES.search(before + after) or _AN_ORDER.search(before)
     if unit == "paragraph" and (most := _THEN_UP_TO.match(after)):
         number, is_minimum = int(most[1]), False
     is_cast = unit == "character" and number < 50

@@ -175,6 +175,8 @@ class Persona(Section):
     sampler: Sampler = Sampler()
     model: str = Field("", max_length=200)
     """On the operator's model server. It spends their money, so no import sets it."""
+    roleplay: bool | None = None
+    """Whether it offers story mode on first contact. Without this, its text decides."""
     lines: dict[str, dict[Occasion, Texts]] = {}
     """Stock lines by language, then by occasion."""
     lorebook: Lorebook = Lorebook()

@@ -9,7 +9,7 @@ from storage.database import Connection
 from storage.engines.statement import Row
 from storage.memory import summaries
 from storage.owner import Owner, Scope, owned
-from storage.tables import message_parts, messages
+from storage.tables import message_parts, messages, turns
 from storage.upsert import insert_new
 
 MIN_WINDOW = 42
@@ -136,6 +136,27 @@ async def remove(db: Connection, line: Row) -> None:
 
 async def remove_exchange(db: Connection, owner: Owner, turn_id: int) -> None:
     await db.run(delete(messages).where(owned(messages, owner), messages.c.turn_id == turn_id))
+
+
+async def recent_greetings(db: Connection, conversation: str) -> list[Row]:
+    """Oldest first. A greeting answers a command, or opens the talk once its turn is no longer on record."""
+    latest = _RECENT.with_only_columns(messages.c.id).correlate(None)
+    is_greeting = func.coalesce(turns.c.kind == "command", messages.c.position == 0)
+    query = select(messages).outerjoin(turns, turns.c.id == messages.c.turn_id).order_by(messages.c.id)
+    return await db.rows(
+        query.where(messages.c.id.in_(latest), messages.c.by_persona, is_greeting), of=conversation
+    )
+
+
+async def move_from(db: Connection, conversation: str, first: Row, empty: str) -> None:
+    """The lines from `first` on, to an empty history. It counts as an edit, since the index has their key."""
+    moving = update(messages).where(messages.c.conversation == conversation, messages.c.id >= first["id"])
+    position = messages.c.position - first["position"]
+    await db.run(moving.values(conversation=empty, position=position, edits=messages.c.edits + 1))
+
+
+async def erase_conversation(db: Connection, conversation: str) -> None:
+    await db.run(delete(messages).where(messages.c.conversation == conversation))
 
 
 async def erase(db: Connection, scope: Scope) -> None:

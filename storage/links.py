@@ -17,6 +17,8 @@ from storage.tables import (
     ledger,
     link_codes,
     messages,
+    scene_notes,
+    scenes,
     summaries,
     turns,
     visits,
@@ -24,7 +26,7 @@ from storage.tables import (
 from storage.tables import people as people_table
 from storage.upsert import upsert
 
-_BY_ACCOUNT = (messages, facts, summaries, descriptions, follow_ups, turns)
+_BY_ACCOUNT = (messages, facts, summaries, descriptions, follow_ups, turns, scenes, scene_notes)
 
 
 async def save_code(db: Connection, account_id: int, digest: str, now: float, until: float) -> None:

@@ -12,7 +12,18 @@ from storage.database import Connection, Database
 from storage.engines.statement import Row
 from storage.memory import descriptions
 from storage.owner import Scope, owned
-from storage.tables import accounts, cooldowns, facts, follow_ups, metadata, people, summaries, turns
+from storage.tables import (
+    accounts,
+    cooldowns,
+    facts,
+    follow_ups,
+    metadata,
+    people,
+    scene_notes,
+    scenes,
+    summaries,
+    turns,
+)
 
 PAGE = 500
 UNNOTICED_SECONDS = 1
@@ -76,7 +87,7 @@ async def erase_talk(db: Connection, scope: Scope) -> None:
     """Erases messages, all that was remembered, and appraisals. Turns in flight are cancelled."""
     await turn_queries.erase(db, scope)
     await history.erase(db, scope)
-    for table in (facts, summaries, follow_ups):
+    for table in (facts, summaries, follow_ups, scenes, scene_notes):
         await db.run(delete(table).where(owned(table, scope)))
     await descriptions.erase(db, scope.person_id, scope.place)
     await boards.leave(db, scope.person_id, scope.place)

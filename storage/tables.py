@@ -238,6 +238,7 @@ scenes = Table(
     Column("conversation", Text, nullable=False, index=True),
     Column("is_story", Boolean, nullable=False),
     Column("is_current", Boolean, nullable=False),
+    Column("is_last_entered", Boolean, nullable=False),  # of its kind, so `/story on` or `off` returns to it
     Column("at", Double, nullable=False),
     sqlite_autoincrement=True,
 )

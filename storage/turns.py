@@ -78,7 +78,7 @@ _ADVANCE = (
     .where(
         turns.c.id == bindparam("turn"), turns.c.state == bindparam("was"), turns.c.worker == bindparam("by")
     )
-    .returning(turns.c.place, turns.c.conversation)
+    .returning(turns.c.place, turns.c.conversation, turns.c.scene)
 )
 _OPEN_LANES = select(turns.c.lane, turns.c.worker).where(_IS_OPEN)
 _UNDECIDED = select(turns.c.persona_id).where(
@@ -187,7 +187,7 @@ async def waiting(db: Connection, lane: str) -> int:
 
 
 async def advance(db: Connection, turn: Turn, **values: Any) -> Turn:
-    """Store a step, and return the turn as it now is. Its place is read back, since a group can move."""
+    """Store a step, and return the turn as it now is. Its place and scene are read back, as both can move."""
     moved = await db.row(_ADVANCE, turn=turn.id, was=turn.state, by=turn.worker, **values)
     if moved is None:
         raise TurnGoneError

@@ -18,7 +18,7 @@ from bot.intake.joining import queue_remarks
 from bot.state.bonds import bond_from_row, save_bond
 from bot.state.queue import MAX_REPLY_DELAY
 from bot.state.services import Services
-from storage import bonds, chatter, cooldowns, follow_ups, overheard, turns
+from storage import bonds, chatter, cooldowns, follow_ups, overheard, scenes, turns
 from storage.errors import StorageError
 
 log = logging.getLogger(__name__)
@@ -57,6 +57,8 @@ async def prune(services: Services) -> None:
     now, retention = services.clock(), services.settings.retention_days
     if retention:
         await services.memories.expire(now - retention * DAY)
+        async with services.database.write() as db:
+            await scenes.expire(db, now - retention * DAY)
     before = now - max(turns.REDELIVERY_SECONDS, min(retention or KEEP_TURNS_DAYS, KEEP_TURNS_DAYS) * DAY)
     pruned = PRUNE_BATCH
     while pruned == PRUNE_BATCH:

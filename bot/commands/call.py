@@ -31,7 +31,8 @@ class Answer:
     """Markdown. Pass other people's text through `bot.core.markdown.escape`."""
     choices: tuple[Choice, ...] = ()
     speaker: Persona | None = None
-    joins_history: bool = False
+    greeting: str = ""
+    """The speaker's words in `text`, which enter the history in place of any earlier greeting."""
     upload: UploadKind = ""
     """Made when the answer is sent, outside any transaction: see `bot.turn.send`."""
     announcement: str = ""

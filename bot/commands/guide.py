@@ -9,10 +9,11 @@ from bot.core.markdown import escape
 # What a newcomer needs, by purpose. `/help all` has the rest.
 ESSENTIALS = {
     mark("How we get on"): ("mood", "gift", "appeal", "persona"),
-    mark("Talking"): ("retry", "style"),
+    mark("Talking"): ("retry", "style", "story"),
     mark("What I know of you"): ("me", "memory"),
     mark("Your data"): ("reset", "export", "forget"),
 }
+IN_STORIES = {mark("Story"): ("story", "new", "scenes", "undo", "edit", "retry", "note", "pin")}
 IN_GROUPS = {mark("Together"): ("top", "vouch", "overhear")}
 
 
@@ -24,7 +25,15 @@ async def show_help(call: Call) -> Answer:
         options = [f"- {each.name}: {translate(each.help, call.language)}" for each in asked.options]
         return Answer("\n".join([f"`{asked.usage}`", translate(asked.help, call.language), *options]))
     essentials = ESSENTIALS | IN_GROUPS if call.address.in_group else ESSENTIALS
-    groups = {heading: [COMMANDS[name] for name in names] for heading, names in essentials.items()}
+    if (await call.scene()).is_story:
+        essentials = IN_STORIES | {
+            heading: tuple(name for name in names if name not in IN_STORIES["Story"])
+            for heading, names in essentials.items()
+        }
+    groups = {
+        heading: [COMMANDS[name] for name in names if name in COMMANDS]
+        for heading, names in essentials.items()
+    }
     essential = {name for names in essentials.values() for name in names}
     rest = [each for each in COMMANDS.values() if each.listed and each.name not in essential]
     if wanted == "all":

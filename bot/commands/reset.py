@@ -8,7 +8,7 @@ from bot.core.markdown import escape
 from bot.core.messages import Member
 from bot.state.bonds import load_bond, set_score
 from bot.state.records import Choice
-from storage import bonds, overheard, people, personal_data, turns
+from storage import bonds, overheard, people, personal_data, scenes, turns
 from storage.owner import Scope
 
 
@@ -29,10 +29,20 @@ async def _reset_self(call: Call) -> Answer:
             "and so will your `/me`.",
             name=name,
         )
+        if call.place.is_dm and await scenes.of_kind(call.db, call.chat_key, is_story=True):
+            question += " " + call.text(
+                "Your story's scenes will go too. `/new` begins a scene and erases nothing."
+            )
         return _asking(call, question)
+    leaves_story = call.place.is_dm and (await call.scene()).is_story
     await fresh_start(call.services, call.db, call.person, call.persona)
     await personal_data.erase_overheard(call.db, call.person.id, call.now)
-    return Answer(call.text("Done. You and {name} are starting afresh.", name=name))
+    done = call.text("Done. You and {name} are starting afresh.", name=name)
+    if leaves_story:
+        done += " " + call.text(
+            "Story mode is off. `/story on` starts a story, in which everything is fiction."
+        )
+    return Answer(done)
 
 
 async def _reset_member(call: Call, member: Member) -> Answer:

@@ -1,22 +1,88 @@
 """`/story`: whether what is said here is fiction."""
 
+from bot.commands import staging
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
 from bot.core.i18n import mark
-from storage import scenes
+from bot.state.openings import played_opening
+from bot.state.records import Choice
+from storage import history, scenes
+from storage.engines.statement import Row
+from storage.memory import facts
 from storage.scenes import StoredScene
 
 
 async def switch_story(call: Call) -> Answer:
-    in_group = call.address.in_group
-    if in_group and not call.server.is_moderator(call.sender):
-        raise call.refusal("Only a moderator can do that.")
-    if call.option("mode") == "off":
-        await scenes.switch_to(call.db, call.chat_key, StoredScene())
-        return Answer(call.text("Story mode is off."))
-    if not (await call.scene()).is_story:
-        await scenes.begin(call.db, call.owner, call.chat_key, call.now, is_story=True, is_shared=in_group)
-    return Answer(call.text("Story mode is on."))
+    if not (mode := call.option("mode")):
+        return _state(call, await call.scene())
+    scene = await staging.direct(call)
+    if scene.is_story == (mode == "on"):
+        return _state(call, scene)
+    await staging.record(call, f"story {mode}")
+    return await (_switch_on(call) if mode == "on" else _switch_off(call))
+
+
+def _state(call: Call, scene: StoredScene) -> Answer:
+    if scene.is_story:
+        text = call.text("Story mode is on, so all that happens here is fiction. `/story off` ends it.")
+        choice = Choice(call.text("Leave the story"), "story", {"mode": "off"})
+    else:
+        text = call.text("Story mode is off. `/story on` starts a story, in which everything is fiction.")
+        choice = Choice(call.text("Start the story"), "story", {"mode": "on"})
+    if staging.may_direct(call):
+        return Answer(text, (choice,))
+    return Answer(f"{text} {call.text('Only a moderator can do that.')}")
+
+
+async def _switch_off(call: Call) -> Answer:
+    everyday = await scenes.last_entered(call.db, call.chat_key, is_story=False)
+    await scenes.switch_to(call.db, call.chat_key, everyday or StoredScene())
+    return Answer(
+        call.text("Story mode is off, and this is real talk again. `/story on` returns to the story.")
+    )
+
+
+async def _switch_on(call: Call) -> Answer:
+    db, chat, heading = call.db, call.chat_key, _heading(call)
+    if stories := await scenes.of_kind(db, chat, is_story=True):
+        await scenes.switch_to(db, chat, await scenes.last_entered(db, chat, is_story=True) or stories[-1])
+        return await staging.resuming(call, heading)
+    is_first_talk = call.place.is_dm and not (await call.scene()).id
+    played = await played_opening(db, chat, call.persona, call.now) if is_first_talk else []
+    scene = await staging.begin(call, is_story=True)
+    if played:
+        await _take_into(call, scene, played)
+    return await staging.resuming(call, heading)
+
+
+async def _take_into(call: Call, scene: StoredScene, lines: list[Row]) -> None:
+    """They were fiction all along, so what was noted from them as fact goes."""
+    db, turn_ids = call.db, {line["turn_id"] for line in lines}
+    await history.move_from(db, call.chat_key, lines[0], call.chat_key + scene.suffix)
+    await scenes.move_turns(db, call.owner, call.address.conversation, min(turn_ids), scene)
+    noted = await facts.of(db, call.owner)
+    await facts.remove(
+        db, call.owner, [fact["id"] for fact in noted if fact["turn_id"] in turn_ids and not fact["pinned"]]
+    )
+
+
+def _heading(call: Call) -> str:
+    if not call.address.in_group:
+        return call.text(
+            "**Story mode is on.** All that happens is fiction. Write `(OOC: …)` to talk for real, "
+            "and `/story off` to leave."
+        )
+    announcement = call.text(
+        "**A moderator has switched story mode on here.** All that happens is fiction, and anyone may join "
+        "in. Write `(OOC: …)` to talk for real."
+    )
+    if call.server.is_open(call.address):
+        return f"{announcement} {call.text('This channel is open, so each line that I can read is played.')}"
+    how = call.text(
+        "To play a line, reply to me, mention me or use `/chat`. "
+        "After a moderator's `/channel open`, every line is played."
+    )
+    return f"{announcement} {how}"
 
 
 COMMANDS = (

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
+from bot.commands import staging
 from bot.commands.call import Answer, Call, QueuedWork
 from bot.commands.declaration import Command, Option
 from bot.core.i18n import mark
@@ -25,17 +26,26 @@ async def choose_persona(call: Call) -> Answer:
 
 
 async def greeting(call: Call, persona: Persona) -> Answer:
-    """A card's first message sets its scene, so it opens the history of a new DM."""
+    """In a DM it enters the history, so that the model knows what they are answering."""
+    call = replace(call, persona=persona)
+    if (await call.scene()).is_story:
+        return await _greeting_in_story(call)
     in_group = call.address.in_group
     name = name_of(call.person, call.sender, call.place)
     now = datetime.fromtimestamp(call.now, call.preferences.zone)
     line = stock_line(
         persona, "greeting", call.language, user=escape(name), seed=int(call.now), in_group=in_group, now=now
     )
-    is_new = not in_group and not await history.recent(
-        call.db, await replace(call, persona=persona).history_key()
-    )
-    return Answer(line, speaker=persona, joins_history=is_new)
+    return Answer(line, speaker=persona, greeting="" if in_group else line)
+
+
+async def _greeting_in_story(call: Call) -> Answer:
+    """A story that has begun is not greeted again."""
+    heading = call.text("Story mode is on, with **{name}**.", name=escape(call.persona.name))
+    lines = await history.recent(call.db, await call.history_key())
+    if call.place.is_dm and lines and lines[-1]["by_persona"]:
+        return Answer(f"{heading}\n\n{lines[-1]['text']}", speaker=call.persona)
+    return await staging.resuming(call, heading)
 
 
 def _list_personas(call: Call) -> Answer:

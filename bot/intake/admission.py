@@ -10,13 +10,13 @@ from bot.commands.top import note_presence
 from bot.core.messages import Inbound
 from bot.intake import albums, limits
 from bot.intake.addressing import Addressed
-from bot.intake.buttons import buttons_for, press
+from bot.intake.buttons import press
 from bot.intake.limits import Readings
 from bot.perception.phrases import sounds_like_crisis
 from bot.state.cast import Cast, who_answers
 from bot.state.languages import spoken_language, system_language
 from bot.state.queue import enqueue, key_of
-from bot.state.records import Offer, Reply, dump
+from bot.state.records import Offer, Reply, buttons_for, dump
 from bot.state.relay import asking
 from bot.state.server_settings import load_server
 from bot.state.services import Services
@@ -132,7 +132,8 @@ async def _queue_answer(call: Call, answer: Answer, crisis_text: str, *, in_cris
         is_private=is_whispered(call),
         buttons=buttons_for(key_of(call.inbound), choices),
         upload=answer.upload,
-        for_history=answer.text if answer.joins_history else "",
+        for_history=answer.greeting,
+        is_greeting=bool(answer.greeting),
     )
     # Look again, since the command may have linked this account to another person, or forgotten it.
     visitor = await people.find(db, call.address.platform, call.sender.id, call.place.key)

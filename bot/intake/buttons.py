@@ -3,19 +3,13 @@
 from dataclasses import replace
 
 from bot.core.clock import HOUR
-from bot.core.messages import Button, Inbound
-from bot.state.records import Choice, Offer, load
+from bot.core.messages import Inbound
+from bot.state.records import Offer, load
 from bot.state.server_settings import ServerSettings
 from storage import turns
 from storage.database import Connection
 
 OFFER_SECONDS = HOUR
-
-
-def buttons_for(turn_key: str, choices: tuple[Choice, ...]) -> tuple[Button, ...]:
-    return tuple(
-        Button(choice.label, f"{turn_key}-{index}", choice.opens_dm) for index, choice in enumerate(choices)
-    )
 
 
 async def press(

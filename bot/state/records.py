@@ -122,6 +122,9 @@ class Reply:
     upload: UploadKind = ""
     for_history: str = ""
     """The persona's own words, without what code has added."""
+    is_greeting: bool = False
+    is_first: bool = False
+    """No persona has a line in view before it."""
     polish: Polish | None = None
     replaces: int | None = None
     """The earlier turn whose reply this one takes the place of."""
@@ -154,6 +157,12 @@ class Offer:
     persona_id: str
     target: Member | None
     choices: tuple[Choice, ...]
+
+
+def buttons_for(turn_key: str, choices: tuple[Choice, ...]) -> tuple[Button, ...]:
+    return tuple(
+        Button(choice.label, f"{turn_key}-{index}", choice.opens_dm) for index, choice in enumerate(choices)
+    )
 
 
 def dump(record: Any) -> Any:

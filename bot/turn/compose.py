@@ -182,6 +182,7 @@ def _assemble(written: Written | None, scene: Scene, plan: Plan, seed: int) -> R
         words + apology + footnote,
         speaker=scene.persona.id,
         for_history="" if stays_out_of_history else words + apology,
+        is_first=not any(line.persona_id for line in scene.history),
         polish=written.polish if written else None,
         replaces=plan.retries,
         report=plan.report(),

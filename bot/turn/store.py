@@ -11,12 +11,14 @@ from bot.rules.reacting import UNANSWERED
 from bot.state.bonds import put_purse, save_bond
 from bot.state.follow_ups import note_answer
 from bot.state.languages import name_of, spoken_language
+from bot.state.openings import remove_greetings
 from bot.state.parts import dump_parts
 from bot.state.queue import message_key, post_key
 from bot.state.records import Reply, decision_columns, dump, reading_columns
 from bot.state.relay import pass_on
 from bot.state.server_settings import stop_listening
 from bot.state.steps import Composed, Decided, TurnContext
+from bot.turn.story_offer import offer_story
 from storage import cooldowns, history, people, turns
 from storage.database import Connection
 from storage.people import Person
@@ -91,6 +93,10 @@ async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]],
             await turns.record_post(db, post_key(turn.conversation, message_id), turn.id)
     if sent.for_history:
         context = context.at(turn)
+        if sent.is_greeting or sent.is_first:
+            await offer_story(context, db, person)
+        if sent.is_greeting:
+            await remove_greetings(db, context.history_key)
         if sent.replaces:
             await history.remove_reply(db, context.owner, sent.replaces)
         speaker, turn_id = context.persona.name, sent.replaces or turn.id

@@ -27,3 +27,11 @@ async def save(db: Connection, owner: Owner, history_key: str, kind: Kind, text:
         await db.run(
             insert(scene_notes), **vars(owner), conversation=history_key, kind=kind, text=text, at=at
         )
+
+
+async def carry_over(db: Connection, old_key: str, new_key: str) -> None:
+    """The author's note and every player's `me`. Each keeps its author and its age."""
+    for row in await db.rows(_OF, of=old_key):
+        if row["kind"] != "title":
+            copy = {name: value for name, value in row.items() if name != "id"}
+            await db.run(insert(scene_notes), **copy | {"conversation": new_key})

@@ -26,6 +26,7 @@ def _add_scenes() -> None:
         *(sa.Column(name, sa.Text(), nullable=False) for name in ("persona_id", "place", "conversation")),
         sa.Column("is_story", sa.Boolean(), nullable=False),
         sa.Column("is_current", sa.Boolean(), nullable=False),
+        sa.Column("is_last_entered", sa.Boolean(), nullable=False),
         sa.Column("at", sa.Double(), nullable=False),
         sqlite_autoincrement=True,
     )

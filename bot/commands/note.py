@@ -1,0 +1,60 @@
+"""`/note`: the author's note, which steers one scene of a story."""
+
+from bot.commands import staging
+from bot.commands.call import Answer, Call
+from bot.commands.declaration import Command, Option
+from bot.commands.memory import check_keepable
+from bot.core.i18n import mark
+from bot.core.markdown import escape
+from bot.perception.phrases import sounds_like_crisis
+from storage import people, scenes
+from storage.memory import scene_notes
+
+MAX_LENGTH = 800
+"""Shown back with every character escaped, it still fits one Discord message."""
+
+
+async def set_note(call: Call) -> Answer:
+    await scenes.lock(call.db, call.chat_key)
+    if not scenes.is_story(key := await call.history_key()):
+        raise call.refusal("Only a story has an author's note. `/story on` starts one.")
+    if not (text := " ".join(call.option("text").split())):
+        return _show(call, (await scene_notes.of(call.db, key, call.person.id)).get("note", ""))
+    if not (staging.may_direct(call) or call.person.id in await scenes.players(call.db, key)):
+        raise call.refusal("Only a moderator, or someone who has played in this scene, can change its note.")
+    text = "" if text.lower() == "clear" else text
+    check_for_story(call, text, MAX_LENGTH)
+    await scene_notes.save(call.db, call.owner, key, "note", text, call.now)
+    await people.mark_talked(call.db, call.person.id, call.place.key)
+    return _show(call, text) if text else Answer(call.text("The author's note is erased."))
+
+
+def check_for_story(call: Call, text: str, max_length: int) -> None:
+    """Such words would be in every prompt, and nothing here reads them to tell fiction from fact."""
+    if sounds_like_crisis(text):
+        raise call.refusal(
+            "That may be fiction, but it could be about you, so I haven't kept it. If it is part of the "
+            "story, put it in other words. If it is real, you can talk to me about it."
+        )
+    check_keepable(call, text, max_length)
+
+
+def _show(call: Call, note: str) -> Answer:
+    if not note:
+        return Answer(
+            call.text(
+                "There is no author's note. One steers every reply, as in `/note Slow burn. It is winter.`"
+            )
+        )
+    shown = call.text("The author's note for this scene: {text}", text=escape(note, MAX_LENGTH))
+    return Answer(f"{shown}\n\n{call.text('`/note TEXT` replaces it, and `/note clear` erases it.')}")
+
+
+COMMANDS = (
+    Command(
+        "note",
+        mark("Steer the story with an author's note"),
+        set_note,
+        (Option("text", mark("The note, or clear")),),
+    ),
+)

@@ -1,0 +1,151 @@
+"""`/story`, the offer of it, and the greeting that the model sees."""
+
+import asyncio
+
+import pytest
+from sqlalchemy import select
+
+from personas.schema import Persona
+from storage.tables import audit, facts, messages, scenes
+from tests.support.fakes import appraisal
+from tests.support.world import CHANNEL
+
+GREETINGS = ("*Vex bars the tavern door behind you.* Sit.", "*Vex hauls you out of the river.* Breathe.")
+VEX = Persona(id="vex", name="Vex", greetings=GREETINGS)
+
+
+@pytest.fixture(autouse=True)
+def vex(world):
+    world.services.personas.save(VEX)
+
+
+async def prompt_for(visitor, text):
+    await visitor.says(text)
+    return visitor.world.model.prompts()[-1]
+
+
+async def histories(world):
+    found = {}
+    for row in await world.rows(select(messages).order_by(messages.c.id)):
+        found.setdefault(row["conversation"].partition("#")[2], []).append(row["text"])
+    return found
+
+
+async def test_a_story_and_the_everyday_talk_keep_apart(world, sam):
+    await sam.says("my interview is tomorrow")
+    opening = await sam.presses(await sam.says("/story"), "Start")
+    assert "Set the scene, and Luna" in opening.text
+    world.model.replies.append("The dragon lands.")
+    assert "interview" not in await prompt_for(sam, "I light the beacon")
+    assert "real talk again" in (await sam.presses(await sam.says("/story"), "Leave")).text
+    prompt = await prompt_for(sam, "hello")
+    assert "interview" in prompt
+    assert "beacon" not in prompt
+    assert "**Luna:** The dragon lands." in (await sam.says("/story on")).text
+
+
+async def test_two_switches_at_once_begin_one_story(world):
+    mods = [world.member(name, CHANNEL, is_moderator=True) for name in ("Kim", "Lee")]
+    await asyncio.gather(*(mod.says("/story on") for mod in mods))
+    assert len(await world.rows(select(scenes))) == 1
+    assert [row["action"] for row in await world.rows(select(audit))] == ["story on"]
+
+
+async def test_only_a_moderator_switches_a_channel_and_everyone_is_told(world, sam):
+    assert "Only a moderator" in (await sam.at(CHANNEL).says("/story on")).text
+    assert not (await sam.at(CHANNEL).says("/story")).buttons
+    told = await world.member("Kim", CHANNEL, is_moderator=True).says("/story on")
+    assert not told.is_private
+    assert "reply to me, mention me" in told.text
+    assert "is on" in (await sam.at(CHANNEL).says("/story")).text
+    assert "is off" in (await sam.says("/story")).text
+
+
+async def test_lines_on_either_side_of_a_switch_are_not_joined(world, sam):
+    world.model.gate.clear()
+    for text in ("a real worry", "/story on", "I draw my sword"):
+        await world.harness.accept(sam.inbound(text))
+    world.model.gate.set()
+    await world.harness.idle()
+    found = await histories(world)
+    assert [lines[0] for lines in found.values()] == ["a real worry", "I draw my sword"]
+    assert [len(lines) for lines in found.values()] == [2, 2]
+
+
+async def test_the_offer_comes_once_and_the_story_goes_on_from_the_opening(world, sam):
+    world.clock.advance(1)
+    greeting, offer = await sam.deliver(sam.inbound("/persona vex"))
+    assert greeting.text == GREETINGS[1]
+    assert "`/story on`" in offer.text
+    said = sam.inbound("I am a smuggler")
+    world.model.appraisals.append(appraisal(trigger="sharing", facts=["is a smuggler"]))
+    (reply,) = await sam.deliver(said)
+    assert await world.rows(select(facts))
+    await sam.presses(offer, "Start")
+    assert list((await histories(world)).values()) == [[greeting.text, said.text, reply.text]]
+    assert not await world.rows(select(facts))
+    assert "out of the river" in await prompt_for(sam, "I cough")
+    await sam.says("/story off")
+    world.clock.advance(days=2)
+    assert len(await sam.deliver(sam.inbound("hello"))) == 1
+    assert "smuggler" not in world.model.prompts()[-1]
+
+
+async def test_a_first_message_brings_the_offer_but_not_in_a_group_or_a_crisis(world, sam):
+    kim, lee = world.member("Kim"), world.member("Lee")
+    for each in (sam, kim, sam.at(CHANNEL)):
+        await world.harness.choose_persona(each.address, each.member, "vex")
+    reply, offer = await sam.deliver(sam.inbound("hello"))
+    assert offer.buttons
+    assert await histories(world) == {"": ["hello", reply.text]}
+    for visitor, text in ((kim, "I want to kill myself"), (sam.at(CHANNEL), "hello"), (lee, "/start")):
+        assert not any("/story" in each.text for each in await visitor.deliver(visitor.inbound(text)))
+
+
+async def test_a_reply_in_flight_follows_its_opening_into_the_story(world, sam):
+    await sam.says("/persona vex")
+    world.model.gate.clear()
+    for text in ("I sit", "/story on"):
+        await world.harness.accept(sam.inbound(text))
+    world.model.gate.set()
+    await world.harness.idle()
+    ((scene, lines),) = (await histories(world)).items()
+    assert scene.startswith("story")
+    assert len(lines) == 3
+
+
+@pytest.mark.parametrize("said", [[f"real talk {n}" for n in range(6)], ["I want to kill myself"]])
+async def test_a_real_conversation_does_not_become_fiction(world, sam, said):
+    await sam.says("/persona vex")
+    for text in said:
+        await sam.says(text)
+    before = (await histories(world))[""]
+    assert (await sam.says("/story on")).text.endswith(GREETINGS[0])
+    assert list((await histories(world)).values()) == [before, [GREETINGS[0]]]
+
+
+async def test_the_model_sees_the_greeting_that_was_shown_and_no_other(world, sam):
+    await sam.says("/persona vex")
+    for _ in range(3):
+        world.clock.advance(1)
+        shown = (await sam.says("/start")).text
+        prompt = await prompt_for(sam, "well?")
+        assert [prompt.count(each) for each in GREETINGS] == [each == shown for each in GREETINGS]
+
+
+async def test_start_in_a_story_shows_its_last_line(world, sam):
+    for command in ("/persona vex", "/story on", "/new 2"):
+        await sam.says(command)
+    assert (await sam.says("/start")).text.endswith(GREETINGS[1])
+    reply = await sam.says("I cough")
+    assert (await sam.says("/start")).text.endswith(reply.text)
+    assert list((await histories(world)).values()) == [[GREETINGS[1], "I cough", reply.text]]
+
+
+async def test_help_shows_the_story_commands_only_in_a_story(sam):
+    plain = (await sam.says("/help")).text
+    assert "/story" in plain
+    assert "/scenes" not in plain
+    await sam.says("/story on")
+    in_story = (await sam.says("/help")).text
+    assert [in_story.count(f"- /{name}:") for name in ("story", "new", "scenes", "note", "retry")] == [1] * 5

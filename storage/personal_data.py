@@ -11,6 +11,7 @@ from storage import turns as turn_queries
 from storage.database import Connection, Database
 from storage.engines.statement import Row
 from storage.memory import descriptions
+from storage.memory import summaries as summary_queries
 from storage.owner import Scope, owned
 from storage.tables import (
     accounts,
@@ -86,6 +87,7 @@ async def _rows_of(database: Database, table: Table, person_id: int) -> list[Row
 async def erase_talk(db: Connection, scope: Scope) -> None:
     """Erases messages, all that was remembered, and appraisals. Turns in flight are cancelled."""
     await turn_queries.erase(db, scope)
+    await summary_queries.discard_shared(db, scope)
     await history.erase(db, scope)
     for table in (facts, summaries, follow_ups, scenes, scene_notes):
         await db.run(delete(table).where(owned(table, scope)))
@@ -125,6 +127,7 @@ async def erase_person(db: Connection, person_id: int, dm_place: str, now: float
     for account in await db.rows(select(accounts).where(owned(accounts, Scope(person_id)))):
         await turn_queries.withdraw_offers_about(db, account["platform"], account["member_id"])
     await erase_overheard(db, person_id, now)
+    await summary_queries.discard_shared(db, Scope(person_id))
     await turn_queries.keep_keys_of(db, person_id, now)
     await db.run(delete(people).where(people.c.id == person_id))
     if not db.is_postgres:

@@ -219,10 +219,12 @@ messages = Table(
     _counter("edits"),
     Column("polish", Json),  # of a persona's line that had a second pass: why, and its draft
     Column("pinned", Boolean),  # it stays in a story's prompt after it has left the window
+    Column("pin_span", Json),  # the first and last of the pinned characters, and `edits` at the time
     Column("tries", Json),  # of a persona's line that was retried: every version of it
     Index("ix_messages_conversation", "conversation", "id"),
     Index("ix_messages_owner", "person_id", "persona_id", "place", "id"),
     _partial_index("ix_messages_edited", "person_id", "persona_id", "place", "id", where="edits > 0"),
+    _partial_index("ix_messages_pinned", "conversation", "id", where="pinned IS NOT NULL"),
     sqlite_autoincrement=True,
 )
 
@@ -397,12 +399,13 @@ facts = Table(
     sqlite_autoincrement=True,
 )
 
-# One for each DM. It covers the messages with ids from `since` to just before `until`.
+# One for each scene of a DM, and each story in a group. It covers the messages with ids from `since` to just
+# before `until`. A group's belongs to no person, and its `account_id` is whoever corrected it, or else 0.
 summaries = Table(
     "summaries",
     metadata,
     Column("conversation", Text, primary_key=True),
-    person_column(nullable=False, index=True),
+    person_column(index=True),
     Column("account_id", Id, nullable=False),
     Column("persona_id", Text, nullable=False),
     Column("place", Text, nullable=False),

@@ -4,11 +4,14 @@ from datetime import datetime
 
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
+from bot.commands.pins import pins_listed
 from bot.core.i18n import mark
 from bot.core.markdown import escape
+from bot.expression.budget import Budget
 from bot.memory.facts import MAX_FACT_LENGTH, read_fact, tidy
 from bot.memory.summarising import MAX_SUMMARY_LENGTH
 from bot.memory.terms import plain
+from bot.models.tokens import count_tokens
 from bot.perception.phrases import sounds_like_crisis
 from storage import people
 from storage.engines.statement import Row
@@ -22,11 +25,26 @@ async def memory(call: Call) -> Answer:
 
 
 async def _show(call: Call) -> Answer:
+    if (await call.scene()).is_story:
+        return await _show_story(call)
     parts = [await _facts_listed(call), await _summary_shown(call)]
     if description := await descriptions.of(call.db, call.owner):
         parts.append(
             call.text("You describe yourself as: {text}", text=escape(description, MAX_SUMMARY_LENGTH))
         )
+    return Answer("\n\n".join(filter(None, parts)))
+
+
+async def _show_story(call: Call) -> Answer:
+    parts = [
+        await _summary_shown(call) or call.text("This scene has no summary yet."),
+        await pins_listed(call, await call.history_key()),
+    ]
+    if await facts.of(call.db, call.owner):
+        parts += [
+            call.text("The story does not know the following, which is from real life."),
+            await _facts_listed(call),
+        ]
     return Answer("\n\n".join(filter(None, parts)))
 
 
@@ -47,24 +65,47 @@ async def _facts_listed(call: Call) -> str:
 async def _summary_shown(call: Call) -> str:
     if not (text := (await summaries.of(call.db, await call.history_key())).text):
         return ""
-    heading = call.text("**Your earlier talk, in summary:**")
+    is_story = (await call.scene()).is_story
+    heading = (
+        call.text("**The story so far:**") if is_story else call.text("**Your earlier talk, in summary:**")
+    )
     footer = call.text("`/memory summary TEXT` replaces it, and `/memory summary clear` erases it.")
-    return f"{heading}\n{escape(text, MAX_SUMMARY_LENGTH)}\n\n{footer}"
+    shown = "\n".join([heading, *(escape(paragraph, len(text)) for paragraph in text.splitlines())])
+    return f"{shown}\n\n{footer}" if _may_correct(call) else shown
+
+
+def _may_correct(call: Call) -> bool:
+    """A channel's summary is every player's, and a correction cannot be taken back."""
+    return call.place.is_dm or call.server.is_moderator(call.sender)
 
 
 async def _correct_summary(call: Call) -> Answer:
     """Later lines are added to their version. Those that it replaces are never summarised again."""
-    if not call.place.is_dm:
-        raise call.refusal("Only DMs have a summary.")
+    key, is_story = await call.history_key(), (await call.scene()).is_story
+    if not (call.place.is_dm or is_story):
+        raise call.refusal("Only DMs and stories have a summary.")
     if not (text := " ".join(call.option("item").split())):
         return Answer(await _summary_shown(call) or call.text("There is no summary at the moment."))
+    if not _may_correct(call):
+        raise call.refusal("Only a moderator can change a channel's summary. Any player can use `/pin`.")
     text = "" if text.lower() == "clear" else text
-    check_keepable(call, text, MAX_SUMMARY_LENGTH)
-    old = await summaries.of(call.db, await call.history_key())
+    check_keepable(call, text, _story_summary_length(call, text) if is_story else MAX_SUMMARY_LENGTH)
+    await summaries.lock(call.db, key)
+    old = await summaries.of(call.db, key)
     corrected = Summary(text, since=old.until, until=old.until, at=call.now if text else 0)
-    await summaries.save(call.db, call.owner, await call.history_key(), corrected)
+    if call.place.is_dm:
+        await summaries.save(call.db, call.owner, key, corrected)
+    else:
+        await summaries.save_shared(call.db, call.owner, key, corrected, is_their_own=True)
+        await call.audit("memory summary")
     await people.mark_talked(call.db, call.person.id, call.place.key)
     return Answer(call.text("Saved.") if text else call.text("The summary is erased."))
+
+
+def _story_summary_length(call: Call, text: str) -> int:
+    """How many characters of text like this fit the prompt."""
+    tokens = Budget(call.services.meter.model.profile.context_tokens).story_summary
+    return len(text) * tokens // count_tokens(text)
 
 
 def check_keepable(call: Call, text: str, max_length: int) -> None:
@@ -75,6 +116,8 @@ def check_keepable(call: Call, text: str, max_length: int) -> None:
 
 
 async def _add(call: Call) -> Answer:
+    if (await call.scene()).is_story:
+        raise call.refusal("A story keeps no facts about you. Use `/pin` or `/note`, or `/story off` first.")
     text = tidy(call.option("item"))
     if not text:
         raise call.refusal("Say what to remember, as in `/memory add I live in Leeds`.")
@@ -93,8 +136,9 @@ async def _delete(call: Call) -> Answer:
     found = _matching(await facts.of(call.db, call.owner), call.option("item"))
     if len(found) != 1:
         raise call.refusal("Which item? `/memory` lists them; then use `/memory delete NUMBER`.")
-    had_summary = bool((await summaries.of(call.db, await call.history_key())).text)
+    before = await summaries.of(call.db, key := await call.history_key())
     await facts.remove_with_source(call.db, call.owner, found[0])
+    had_summary = before.text and not (await summaries.of(call.db, key)).text
     done = call.text("Forgotten: {item}", item=escape(found[0]["text"]))
     also = call.text("The summary may have mentioned it, so that is erased too.")
     return Answer(f"{done}\n{also}" if had_summary else done)

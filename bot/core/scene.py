@@ -33,6 +33,10 @@ class Memory:
     """The persona said it, not the member."""
     is_vital: bool = False
     """A fact that it could do harm to overlook in this reply."""
+    speaker: str = ""
+    """Who wrote it, if it is a passage of the story. Real talk has none."""
+    order: tuple[int, int] = (0, 0)
+    """Where it stands in the story: its line, and its sentence in that line."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,7 @@ class Scene:
     lines_exchanged: int = 0
     """Between this member and the persona here, in view or not."""
     summary: str = ""
-    """Of the lines before `history`. Only a DM has one."""
+    """Of the lines before `history`. Only a DM or a story has one."""
     description: str = ""
     """The member's own, from `/me`."""
     standing_facts: tuple[Memory, ...] = ()
@@ -97,7 +101,7 @@ class Scene:
     note: str = ""
     """The author's note, from `/note`. Untrusted."""
     pins: tuple[Line, ...] = ()
-    """A story's pinned lines that have left `history`, oldest first."""
+    """What is pinned of a story's lines, oldest first, unless it is among the very latest."""
 
     def local(self, moment: float) -> datetime:
         return datetime.fromtimestamp(moment, self.zone or UTC)

@@ -63,8 +63,8 @@ class Budget:
 
     @property
     def remembered(self) -> int:
-        """What a story's history leaves for the summary, the pins and recalled lines together."""
-        return min(self.context // 4, 4000)
+        """What a story's history leaves for the summary, recalled lines and a usual message."""
+        return self.story_summary + self.story_recalled + self.context // 32
 
     @property
     def summary(self) -> int:
@@ -77,6 +77,18 @@ class Budget:
     @property
     def recalled(self) -> int:
         return min(self.context // 12, 1400)
+
+    @property
+    def story_summary(self) -> int:
+        return min(self.context // 12, 800)
+
+    @property
+    def story_recalled(self) -> int:
+        return min(self.context // 8, 1400)
+
+    @property
+    def pins(self) -> int:
+        return min(self.context // 8, 3000)
 
     @property
     def overheard(self) -> int:

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from bot.core.clock import DAY, HOUR, in_words
 from bot.core.scene import Memory, Scene
 from bot.expression.budget import Budget
-from bot.models.tokens import count_tokens
+from bot.models.tokens import count_tokens, shares
 from bot.models.untrusted import plain_name, quoted
 
 NOTABLE_GAP = 2 * HOUR
 MEMORY_TOKENS = 150
 DESCRIPTION_TOKENS = 750
+PIN_LABEL_TOKENS = 6
 
 
 def time_now(scene: Scene) -> str:
@@ -31,7 +32,13 @@ def gap_mark(seconds: float) -> str:
 def earlier_talk(scene: Scene, budget: Budget) -> str:
     if not scene.summary:
         return ""
+    if scene.in_story:
+        return f"The story so far: {quoted(scene.summary, budget.story_summary)}"
     return f"Your notes on the talk before these messages: {quoted(scene.summary, budget.summary)}"
+
+
+def pin_tokens(texts: Iterable[str]) -> int:
+    return sum(count_tokens(text) + PIN_LABEL_TOKENS for text in texts)
 
 
 def about_them(scene: Scene, budget: Budget) -> list[str]:
@@ -50,9 +57,12 @@ def standing_notes(scene: Scene, budget: Budget) -> list[str]:
 
 def recollections(scene: Scene, budget: Budget, known: Sequence[Memory] = ()) -> list[str]:
     shown = {each.text for each in known}
-    found = (_dated(each, scene) for each in scene.memories if not (each.is_fact and each.text in shown))
-    recalled = list(_within(budget.recalled, found))
-    return ["\n".join(["You remember, in case it matters:", *recalled])] if recalled else []
+    real = (each for each in scene.memories if not each.speaker and not (each.is_fact and each.text in shown))
+    room = budget.story_recalled // 3 if scene.in_story else budget.recalled
+    recalled = list(_within(room, (_dated(each, scene) for each in real)))
+    heading = "From real life, outside the story:" if scene.in_story else "You remember, in case it matters:"
+    events = _earlier_events(scene, budget.story_recalled - sum(map(count_tokens, recalled)))
+    return [*events, "\n".join([heading, *recalled])] if recalled else events
 
 
 def caution(scene: Scene) -> str:
@@ -60,6 +70,26 @@ def caution(scene: Scene) -> str:
     vital = next((each.text for each in scene.memories if each.is_vital), "")
     name = plain_name(scene.speaker)
     return vital and f"Keep in mind that {name} {quoted(vital, MEMORY_TOKENS)}."
+
+
+def pinned_lines(scene: Scene, budget: Budget) -> str:
+    """`/pin` sees to it that they fit, but an edit or a smaller model may leave them too long."""
+    sizes = [count_tokens(line.text) for line in scene.pins]
+    given = shares(sizes, budget.pins - PIN_LABEL_TOKENS * len(sizes))
+    lines = [_told(line.speaker, line.text, tokens) for line, tokens in zip(scene.pins, given, strict=True)]
+    return "\n".join(["Key moments of the story, to keep in mind:", *lines]) if lines else ""
+
+
+def _earlier_events(scene: Scene, tokens: int) -> list[str]:
+    """The best passages that fit, in the story's order. A story has its own time, so none has a date."""
+    told = {each: _told(each.speaker, each.text, MEMORY_TOKENS) for each in scene.memories if each.speaker}
+    fitting = list(told)[: len(list(_within(tokens, told.values())))]
+    lines = [told[each] for each in sorted(fitting, key=lambda each: each.order)]
+    return ["\n".join(["Earlier in the story, in order, in case it matters:", *lines])] if lines else []
+
+
+def _told(speaker: str, text: str, tokens: int) -> str:
+    return f"- {plain_name(speaker)}: {quoted(text, tokens)}"
 
 
 def _description(scene: Scene, budget: Budget) -> list[str]:

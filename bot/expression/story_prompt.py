@@ -10,7 +10,7 @@ from dataclasses import replace
 from bot.core.scene import Scene
 from bot.expression.budget import Budget, reply_tokens
 from bot.expression.character import Sheet, crisis_sheet, in_room, story_sheet
-from bot.expression.knowledge import earlier_talk, recollections
+from bot.expression.knowledge import earlier_talk, pinned_lines, recollections
 from bot.expression.lore import active_lore, background
 from bot.expression.story_direction import player, story_direction
 from bot.expression.transcript import paragraphs, with_talk
@@ -54,7 +54,8 @@ def _sheet(profile: Profile, scene: Scene, budget: Budget, for_card: Budget) -> 
     constant, keyed = active_lore(scene, budget)
     sheet = story_sheet(profile, scene, constant, for_card)
     who = "" if scene.in_group else player(scene, budget)
-    opening = paragraphs(sheet.opening, who, earlier_talk(scene, budget), background(keyed, scene))
+    remembered = paragraphs(pinned_lines(scene, for_card), earlier_talk(scene, budget))
+    opening = paragraphs(sheet.opening, who, remembered, background(keyed, scene))
     return replace(sheet, opening=opening)
 
 

@@ -1,11 +1,13 @@
 """What a persona remembers of a person: earlier talk and lasting facts."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, tzinfo
 from typing import TYPE_CHECKING
 
 from bot.core.scene import Memory
+from bot.memory import story_search
 from bot.memory.evidence import Evidence
 from bot.memory.facts import MAX_FACT_LENGTH, Fact, is_vital, merge, read_fact, tidy
 from bot.memory.passages import passage
@@ -16,7 +18,7 @@ from bot.memory.terms import terms_of
 from storage import history
 from storage.database import Connection, Database
 from storage.engines.statement import Row
-from storage.memory import descriptions, facts, index, summaries
+from storage.memory import descriptions, facts, index, story_lines, summaries
 from storage.owner import Owner
 from storage.personal_data import Scrubber
 from storage.tables import facts as facts_table
@@ -141,6 +143,27 @@ class Memories:
             ),
             *(Memory(passage(row["text"], asked), row["at"], by_persona=row["by_persona"]) for row in lines),
         )
+
+    async def recall_story(
+        self,
+        history_key: str,
+        text: str,
+        *,
+        before: int,
+        only_fiction: Callable[[list[Row]], list[Row]],
+    ) -> list[story_search.Passage]:
+        """Passages of one story that bear on `text`, best first, from its lines with ids below `before`."""
+        async with self._indexes.borrow(history_key) as search_index:
+            hidden = range(bisect_left(search_index.ids, before), len(search_index))
+            if not (hidden.start and (cues := story_search.cues_in(text, search_index))):
+                return []
+            cosines, _ = await self._cosines(read_query(text), search_index, [])
+            found = story_search.candidates(search_index, cues, cosines, hidden)
+            positions = {search_index.ids[position]: position for position in found}
+            async with self._database.read() as db:
+                rows = await story_lines.among(db, history_key, positions)
+            lines = {positions[row["id"]]: row for row in only_fiction(rows)}
+            return story_search.best_passages(search_index, cues, cosines, lines)
 
     async def catch_up(self) -> bool:
         """Run any pending scrub, and embed some rows that lack a vector. True when more remain."""

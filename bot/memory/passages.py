@@ -29,14 +29,14 @@ def passage(text: str, query: Query) -> str:
     """The sentences that match best, with their neighbours. If none matches, the opening."""
     if count_tokens(text) <= MAX_TOKENS:
         return text
-    sentences = list(_sentences(text[:MAX_INDEXED_CHARACTERS]))
+    sentences = list(sentences_of(text[:MAX_INDEXED_CHARACTERS]))
     scores = _scores(sentences, query)
     wanted = _by_priority(scores) if any(scores) else range(len(sentences))
     # The text that was never read counts as one more sentence, always left out.
     total = len(sentences) + (len(text) > MAX_INDEXED_CHARACTERS)
 
     def fits(chosen: Mapping[int, str]) -> bool:
-        return count_tokens(_joined(chosen, total)) <= MAX_TOKENS
+        return count_tokens(joined(chosen, total)) <= MAX_TOKENS
 
     chosen: dict[int, str] = {}
     for number in wanted:
@@ -50,10 +50,10 @@ def passage(text: str, query: Query) -> str:
         break
     # Without its heading, a passage from a forward or a file would pass for the sender's own words.
     heading = "" if 0 in chosen else heading_of(text)
-    return f"{heading} {_joined(chosen, total)}".lstrip()
+    return f"{heading} {joined(chosen, total)}".lstrip()
 
 
-def _sentences(text: str) -> Iterator[str]:
+def sentences_of(text: str) -> Iterator[str]:
     for sentence in split_sentences(text):
         if count_tokens(f"{ELLIPSIS} {sentence} {ELLIPSIS}") <= MAX_TOKENS:
             yield sentence
@@ -95,7 +95,7 @@ def _parts(sentence: str, *, from_end: bool) -> Iterator[str]:
         yield f" {ELLIPSIS}{''.join(words[-kept:])}" if from_end else f"{''.join(words[:kept])}{ELLIPSIS}"
 
 
-def _joined(chosen: Mapping[int, str], total: int) -> str:
+def joined(chosen: Mapping[int, str], total: int) -> str:
     """In their own order, with an ellipsis for each gap."""
     text = ""
     for number in sorted(chosen):

@@ -69,22 +69,26 @@ def read_query(text: str, now: float | None = None, zone: tzinfo = UTC) -> Query
     sentences = [terms_of(sentence) for sentence in _SENTENCE_END.split(words)]
     latest_first = dict.fromkeys(term for sentence in reversed(sentences) for term in sentence)
     terms = frozenset(list(latest_first)[:MAX_TERMS])
-    is_question = bool(_QUESTION.search(words))
+    asks = is_question(words)
     periods: list[Period] = []
     undated = text
     # "What shall I wear on Tuesday?" is not about last Tuesday, but a date in figures means what it says.
-    if now is not None and is_question and (_PAST.search(words) or any(map(str.isdigit, words))):
+    if now is not None and asks and (_PAST.search(words) or any(map(str.isdigit, words))):
         periods, undated = take_dates(text, datetime.fromtimestamp(now, zone).date())
     return Query(
         text=undated,
         sentences=tuple(terms.intersection(sentence) for sentence in sentences),
         terms=terms,
         topics=frozenset(term for term in terms if not is_small_talk(term)),
-        is_question=is_question,
+        is_question=asks,
         asks_about_me=bool(_ABOUT_ME.search(words)),
         by_persona=True if _SECOND_PERSON.search(words) else False if _FIRST_PERSON.search(words) else None,
         periods=tuple(period.span(zone) for period in periods),
     )
+
+
+def is_question(text: str) -> bool:
+    return bool(_QUESTION.search(plain(text)))
 
 
 def without_names(query: Query, names: Mapping[bool, str]) -> Query:

@@ -1,4 +1,4 @@
-"""One owner's part of the index, held in memory while they talk.
+"""One owner's or one story's part of the index, held in memory while they talk.
 
 A cached index is checked against the database before every search, because another process may add, erase
 or move messages at any time.
@@ -17,7 +17,8 @@ from bot.memory.vocabulary import FIRST_PERSON
 from storage.database import Database
 from storage.engines.statement import Row
 from storage.memory import index
-from storage.owner import Owner
+from storage.memory.index import Source
+from storage.scenes import is_story
 
 PAGE = 400
 # Other turns get the event loop between slices.
@@ -31,7 +32,12 @@ CACHE_BYTES_WITH_VECTORS = 96 * MEBIBYTE
 class SearchIndex:
     """Each message has a position, oldest first, and an entry at that position in every list."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_of_story: bool = False) -> None:
+        self.is_of_story = is_of_story
+        """Otherwise it is of real talk, and passes over every story's lines."""
+        self.people: set[int] = set()
+        self.last_read = 0
+        """The id up to which `checksum` counts."""
         self.ids = array("q")
         self.times = array("d")
         """Never decreasing, even if the clock was set back."""
@@ -62,6 +68,10 @@ class SearchIndex:
 
     def extend(self, rows: list[Row]) -> None:
         for row in rows:
+            self.checksum += index.share_of_checksum(row)
+            self.last_read = row["id"]
+            if is_story(row["conversation"]) != self.is_of_story:
+                continue
             terms = (row["terms"] or "").split()
             position = len(self.ids)
             for term in terms:
@@ -78,9 +88,10 @@ class SearchIndex:
             self.by_persona.append(row["by_persona"])
             self.in_first_person.append(bool(FIRST_PERSON.search(row["opening"].lower())))
             self.names[row["by_persona"]] = row["speaker"]
-            self.checksum += index.share_of_checksum(row)
+            self.people.add(row["person_id"])
             self.total_length += len(terms)
-            self._last_rows.append(row | {"opening": ""})  # the cache keeps no sentences
+            # The cache keeps no sentences.
+            self._last_rows.append(row | {"opening": "", "checksum": self.checksum})
 
     def drop_last(self) -> bool:
         """False if it cannot be done, as when the last one has already been dropped."""
@@ -94,7 +105,7 @@ class SearchIndex:
         if self.embedded == len(self):
             del self.vectors[-len(self.vectors) // self.embedded :]
             self.embedded -= 1
-        self.checksum -= index.share_of_checksum(row)
+        self.checksum, self.last_read = self._last_rows[-1]["checksum"], self._last_rows[-1]["id"]
         self.total_length -= self.lengths.pop()
         for each in (self.ids, self.times, self.sessions, self.hashes, self.by_persona, self.in_first_person):
             each.pop()
@@ -110,15 +121,12 @@ class SearchIndex:
     def relative_length(self, position: int) -> float:
         return self.lengths[position] * len(self.ids) / self.total_length
 
-    def id_before(self, position: int) -> int:
-        return self.ids[position - 1] if position else 0
-
 
 def _in_one_session(one: Row, other: Row) -> bool:
     return bool(one["conversation"] == other["conversation"] and abs(one["at"] - other["at"]) < SESSION_GAP)
 
 
-Key = tuple[int, str, str]
+Key = tuple[int, str, str] | str
 
 
 class SearchIndexCache:
@@ -132,26 +140,26 @@ class SearchIndexCache:
         self._size = 0
 
     @asynccontextmanager
-    async def borrow(self, owner: Owner) -> AsyncIterator[SearchIndex]:
+    async def borrow(self, source: Source) -> AsyncIterator[SearchIndex]:
         """An up-to-date index that nobody else holds. After an error it is dropped, not cached."""
-        key = (owner.person_id, owner.persona_id, owner.place)
+        key = source if isinstance(source, str) else (source.person_id, source.persona_id, source.place)
         cached = self._take(key)
-        while not await self._is_current(cached, owner):
+        while not await self._is_current(cached, source):
             if not cached.drop_last():  # which is enough after `/retry`
-                cached = SearchIndex()
-        await self._add_messages(cached, owner)
+                cached = SearchIndex(is_of_story=cached.is_of_story)
+        await self._add_messages(cached, source)
         if self._with_vectors:
-            await self._add_vectors(cached, owner)
+            await self._add_vectors(cached, source)
         yield cached
         self._put_back(key, cached)
 
     def drop(self, person_id: int) -> None:
-        for key in [key for key in self._indexes if key[0] == person_id]:
+        for key in [key for key, cached in self._indexes.items() if person_id in cached.people]:
             self._take(key)
 
     def _take(self, key: Key) -> SearchIndex:
         if key not in self._indexes:
-            return SearchIndex()
+            return SearchIndex(is_of_story=isinstance(key, str))
         self._size -= self._indexes[key].size
         return self._indexes.pop(key)
 
@@ -162,16 +170,16 @@ class SearchIndexCache:
         self._indexes[key] = cached
         self._size += cached.size
 
-    async def _is_current(self, cached: SearchIndex, owner: Owner) -> bool:
-        if not cached:
+    async def _is_current(self, cached: SearchIndex, source: Source) -> bool:
+        if not cached.last_read:
             return True
         async with self._database.read() as db:
-            return await index.checksum(db, owner, cached.ids[-1]) == cached.checksum
+            return await index.checksum(db, source, cached.last_read) == cached.checksum
 
-    async def _add_messages(self, cached: SearchIndex, owner: Owner) -> None:
+    async def _add_messages(self, cached: SearchIndex, source: Source) -> None:
         while True:
             async with self._database.read() as db:
-                rows = await index.entries(db, owner, cached.id_before(len(cached)), PAGE)
+                rows = await index.entries(db, source, cached.last_read, PAGE)
             for start in range(0, len(rows), SLICE):
                 if start:
                     await asyncio.sleep(0)
@@ -179,10 +187,10 @@ class SearchIndexCache:
             if len(rows) < PAGE:
                 return
 
-    async def _add_vectors(self, cached: SearchIndex, owner: Owner) -> None:
+    async def _add_vectors(self, cached: SearchIndex, source: Source) -> None:
         while awaited := cached.ids[cached.embedded : cached.embedded + PAGE]:
             async with self._database.read() as db:
-                rows = await index.vectors(db, owner, cached.id_before(cached.embedded), len(awaited))
+                rows = await index.vectors(db, source, awaited)
             made = {row["id"]: row["vector"] for row in rows}
             vectors = list(takewhile(bool, (made.get(each, b"") for each in awaited)))
             cached.vectors += b"".join(vectors)

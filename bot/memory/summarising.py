@@ -56,15 +56,19 @@ async def summarise(
         return notes
     words = min(tokens // 2, 80 if model.profile.is_small else 200)
     case = [f"The notes so far: {quoted(notes, tokens) if notes else 'none'}", "The new messages:", *talk]
-    messages = [
-        ChatMessage("system", INSTRUCTIONS.format(member=member, persona=persona, words=words)),
-        ChatMessage("user", "\n".join([*case, f"Write the updated notes about {member}."])),
-    ]
+    instructions = INSTRUCTIONS.format(member=member, persona=persona, words=words)
+    text = await write_notes(model, instructions, [*case, f"Write the updated notes about {member}."], words)
+    return cut_to(text, MAX_SUMMARY_LENGTH)
+
+
+async def write_notes(model: ChatModel, instructions: str, case: Sequence[str], words: int) -> str:
+    """One paragraph. Raises `ModelError`."""
+    messages = [ChatMessage("system", instructions), ChatMessage("user", "\n".join(case))]
     completion = await model.complete(Request(messages, 2 * words + 50, temperature=0.2, is_background=True))
     text = " ".join(defuse(without_reasoning(completion.text)).split())
     if not text:
         raise ModelError("The model wrote no summary.")
-    return cut_to(without_unfinished(text) if completion.is_cut else text, MAX_SUMMARY_LENGTH)
+    return without_unfinished(text) if completion.is_cut else text
 
 
 def _tokens_for(line: Row) -> int:

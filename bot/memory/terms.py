@@ -64,6 +64,11 @@ def is_pair(term: str) -> bool:
     return bool(_PAIR.fullmatch(term))
 
 
+def is_character(term: str) -> bool:
+    """One character of an unspaced script, which is more often part of a word than a word."""
+    return is_pair(term * 2)
+
+
 def plain(text: str) -> str:
     """Without case, accents or width."""
     if text.isascii():

@@ -26,7 +26,8 @@ from bot.turn.appraise import Reading
 from bot.turn.ensemble import hand_off_line, with_company
 from bot.turn.lounge import with_lounge
 from bot.turn.reacting import as_reaction
-from bot.turn.scenes import load_scene, recall_for
+from bot.turn.recall import with_memories
+from bot.turn.scenes import load_scene
 from bot.turn.truth import truth_alone, truth_owed
 from personas.stock_lines import stock_line, without_own_lines
 
@@ -63,8 +64,7 @@ async def compose(
     scene, rows = await with_company(context, loaded.scene, plan.relay), loaded.rows
     if plan.text and plan.decision.may_use_memory:
         # A reading's rows were loaded before its own message was stored, as the latest line.
-        memories = await recall_for(context, loaded, skip_latest=bool(reading))
-        scene = replace(scene, memories=memories)
+        scene = await with_memories(context, loaded, scene, plan.decision, skip_latest=bool(reading))
     replaced = next((row["text"] for row in rows if row["turn_id"] == plan.retries and row["by_persona"]), "")
     if context.turn.kind == "checkin" or WITH_HELPLINES.intersection(plan.decision.rules):
         sink = None  # nobody waits for the one, and the other comes with helplines

@@ -2,28 +2,30 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC
 
+from bot.core.asides import split_asides
 from bot.core.language import language_to_answer_in
-from bot.core.scene import Enclosure, Line, Memory, Scene
-from bot.expression.budget import Budget
-from bot.memory.query import read_query
+from bot.core.scene import Enclosure, Line, Scene
+from bot.expression.budget import MIN_HISTORY_TOKENS, Budget
+from bot.expression.knowledge import pin_tokens
 from bot.memory.standing import standing_facts
 from bot.memory.window import in_view
 from bot.models.enclosures import describe_room
+from bot.models.tokens import count_tokens
 from bot.rules.preferences import Preferences
 from bot.state.languages import name_of, spoken_language
-from bot.state.reaction_lines import is_reaction_line, with_reactions_as_notes
+from bot.state.reaction_lines import with_reactions_as_notes
 from bot.state.services import Services
 from bot.state.steps import TurnContext
 from personas.schema import Persona
-from storage import history, scenes
+from storage import history
 from storage.database import Connection
 from storage.engines.statement import Row
-from storage.memory import descriptions, facts, scene_notes, summaries
+from storage.memory import descriptions, facts, pins, scene_notes, summaries
 from storage.memory.summaries import Summary
 
-SMALL_MODEL_MEMORIES = 3
+SURELY_IN_VIEW = 2
+"""Lines. A prompt may drop the window's older lines to make room, so a pin among those is told as well."""
 
 
 @dataclass(frozen=True)
@@ -48,11 +50,17 @@ async def load_scene(
     services, inbound, is_dm = context.services, context.inbound, context.place.is_dm
     async with services.database.read() as db:
         person = await context.load_person(db)
-        rows = await lines_in_view(services, db, context.persona, context.history_key)
-        first, last = (rows[0]["position"], rows[-1]["position"]) if rows else (0, -1)
-        summary = await summaries.of(db, context.history_key) if is_dm else Summary()
-        known, description = await facts.of(db, context.owner), await descriptions.of(db, context.owner)
         notes = await scene_notes.of(db, context.history_key, person.id) if context.in_story else {}
+        pinned = await pins.of(db, context.history_key) if context.in_story else []
+        if context.in_story:
+            rows = await story_in_view(context, db, pinned, notes.values())
+        else:
+            rows = await lines_in_view(services, db, context.persona, context.history_key)
+        first, last = (rows[0]["position"], rows[-1]["position"]) if rows else (0, -1)
+        has_summary = is_dm or context.in_story
+        summary = await summaries.of(db, context.history_key) if has_summary else Summary()
+        known = [] if context.in_story else await facts.of(db, context.owner)
+        description = await descriptions.of(db, context.owner)
     earlier = [row for row in rows if row["turn_id"] != answered_turn]
     theirs = [row for row in earlier if row["person_id"] == person.id]
     names = distinct_names(earlier, {person.id: name_of(person, inbound.sender, context.place)})
@@ -84,35 +92,39 @@ async def load_scene(
         turn=answered_turn,
         in_story=context.in_story,
         note=notes.get("note", ""),
+        pins=_pins_of(pinned, rows[-SURELY_IN_VIEW:], answered_turn),
     )
     is_behind = bool(first) and summary.until < rows[0]["id"]
     will_move = history.window_start(last + 2) > first
-    return LoadedScene(scene, rows, may_need_summary=is_dm and (is_behind or will_move), names=names)
-
-
-async def recall_for(context: TurnContext, loaded: LoadedScene, *, skip_latest: bool) -> tuple[Memory, ...]:
-    scene, is_small = loaded.scene, context.services.meter.model.profile.is_small
-    found = await context.services.memories.recall(
-        context.owner,
-        scene.text,
-        in_view=[row["id"] for row in loaded.rows],
-        skip_latest=skip_latest,
-        now=scene.now,
-        zone=scene.zone or UTC,
-    )
-    found = tuple(each for each in found if not (each.by_persona and is_reaction_line(each.text)))
-    if not is_small:
-        return found
-    # It reads slowly, and copies its own earlier words when it is shown them.
-    wants_own = read_query(scene.text).by_persona
-    useful = [each for each in found if wants_own or not each.by_persona]
-    return tuple(useful[:SMALL_MODEL_MEMORIES])
+    return LoadedScene(scene, rows, may_need_summary=has_summary and (is_behind or will_move), names=names)
 
 
 async def lines_in_view(services: Services, db: Connection, persona: Persona, conversation: str) -> list[Row]:
-    budget = Budget(services.meter.model.profile.context_tokens, scenes.is_story(conversation))
-    tokens = history_tokens(services, persona, in_story=budget.in_story)
-    return in_view(await history.recent(db, conversation), tokens, budget.line)
+    budget = Budget(services.meter.model.profile.context_tokens)
+    return in_view(await history.recent(db, conversation), history_tokens(services, persona), budget.line)
+
+
+async def story_in_view(
+    context: TurnContext, db: Connection, pinned: list[Row], notes: Iterable[str]
+) -> list[Row]:
+    """Pins and notes take their room from the history, so that the prompt drops no line in view."""
+    budget = Budget(context.services.meter.model.profile.context_tokens, in_story=True)
+    taken = min(pin_tokens(map(pins.text_of, pinned)), budget.pins)
+    taken += sum(min(count_tokens(note), budget.authors_note) for note in notes)
+    room = max(budget.history(context.persona) - taken, MIN_HISTORY_TOKENS)
+    tokens = min(room, context.services.settings.history_tokens)
+    return in_view(await history.recent(db, context.history_key), tokens, budget.line)
+
+
+def _pins_of(pinned: list[Row], latest: list[Row], answered_turn: int) -> tuple[Line, ...]:
+    shown = {row["id"] for row in latest}
+    return tuple(
+        Line(row["speaker"], text, row["persona_id"] if row["by_persona"] else "", row["at"], row["turn_id"])
+        for row in pinned
+        if row["id"] not in shown
+        and row["turn_id"] != answered_turn
+        and (text := split_asides(pins.text_of(row))[0])
+    )
 
 
 def history_tokens(services: Services, persona: Persona, *, in_story: bool = False) -> int:

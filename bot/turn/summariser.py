@@ -1,4 +1,4 @@
-"""Brings a DM's running summary up to date in the background, once a turn's reply is out."""
+"""Brings a DM's or a story's running summary up to date in the background, once a turn's reply is out."""
 
 import asyncio
 import logging
@@ -12,6 +12,7 @@ from bot.rules.preferences import Preferences
 from bot.state.languages import name_of
 from bot.state.steps import TurnContext
 from bot.turn.scenes import lines_in_view
+from bot.turn.story_summaries import add_story_batch
 from storage.engines.statement import Row
 from storage.errors import StorageError
 from storage.memory import index, summaries
@@ -42,7 +43,7 @@ class Summariser:
     async def _run(self, context: TurnContext) -> None:
         try:
             async with self._slots:
-                while await _add_batch(context):
+                while await (add_story_batch if context.in_story else _add_batch)(context):
                     pass
         except (TurnGoneError, TokenLimitError):
             pass

@@ -44,6 +44,8 @@ async def remove_with_source(db: Connection, owner: Owner, fact: Row) -> None:
     await remove(db, owner, [fact["id"]])
     await summaries.discard_all(db, owner)
     if fact["turn_id"] is not None:
+        for line in await history.exchange(db, owner, fact["turn_id"]):  # an aside's, in a story
+            await summaries.discard_covering(db, line)
         await history.remove_exchange(db, owner, fact["turn_id"])
 
 

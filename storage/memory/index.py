@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Table, bindparam, delete, func, insert, literal_column, select, update
+from sqlalchemy import ColumnElement, Table, bindparam, delete, func, insert, literal_column, select, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
@@ -12,28 +12,40 @@ from storage.tables import facts, message_index, messages
 OPENING_CHARACTERS = 500
 
 _ADD = insert(message_index)
-_PAGE = (
-    select(messages.c.id)
-    .outerjoin(message_index)
-    .where(owned(messages), messages.c.id > bindparam("after"))
-    .order_by(messages.c.id)
-    .limit(bindparam("limit"))
-)
-_ENTRIES = _PAGE.add_columns(
-    *messages.c["at", "conversation", "by_persona", "speaker", "edits"],
-    func.substr(messages.c.text, 1, OPENING_CHARACTERS).label("opening"),
-    message_index.c.terms,
-)
-_VECTORS = _PAGE.add_columns(message_index.c.vector)
-_UP_TO_LAST = (owned(messages), messages.c.id <= bindparam("last"))
-# Two sums, so that each is served by an index.
-_CHECKSUM = select(
-    select(func.coalesce(func.sum(messages.c.id), 0)).where(*_UP_TO_LAST).scalar_subquery().label("id"),
-    select(func.coalesce(func.sum(messages.c.edits), 0))
-    .where(*_UP_TO_LAST, messages.c.edits > literal_column("0"))
-    .scalar_subquery()
-    .label("edits"),
-)
+Source = Owner | str
+"""What one search covers: a person's talk with a persona in a place, or a story, by its history key."""
+
+
+class _Queries:
+    def __init__(self, whose: ColumnElement[bool]) -> None:
+        lines = select(messages.c.id).outerjoin(message_index).where(whose).order_by(messages.c.id)
+        self.entries = (
+            lines.add_columns(
+                *messages.c["at", "conversation", "person_id", "by_persona", "speaker", "edits"],
+                func.substr(messages.c.text, 1, OPENING_CHARACTERS).label("opening"),
+                message_index.c.terms,
+            )
+            .where(messages.c.id > bindparam("after"))
+            .limit(bindparam("limit"))
+        )
+        self.vectors = lines.add_columns(message_index.c.vector).where(
+            messages.c.id.in_(bindparam("ids", expanding=True))
+        )
+        up_to_last = (whose, messages.c.id <= bindparam("last"))
+        # Two sums, so that each is served by an index.
+        self.checksum = select(
+            select(func.coalesce(func.sum(messages.c.id), 0))
+            .where(*up_to_last)
+            .scalar_subquery()
+            .label("id"),
+            select(func.coalesce(func.sum(messages.c.edits), 0))
+            .where(*up_to_last, messages.c.edits > literal_column("0"))
+            .scalar_subquery()
+            .label("edits"),
+        )
+
+
+_BY_OWNER, _BY_STORY = _Queries(owned(messages)), _Queries(messages.c.conversation == bindparam("of"))
 _LINES = select(messages.c.id, messages.c.text, messages.c.at, messages.c.by_persona).where(
     owned(messages), messages.c.id.in_(bindparam("ids", expanding=True))
 )
@@ -59,18 +71,26 @@ async def remove(db: Connection, message_id: int) -> None:
     await db.run(delete(message_index).where(message_index.c.id == message_id))
 
 
-async def entries(db: Connection, owner: Owner, after: int, limit: int) -> list[Row]:
-    return await db.rows(_ENTRIES, **owner_values(owner), after=after, limit=limit)
+async def entries(db: Connection, source: Source, after: int, limit: int) -> list[Row]:
+    """An owner's include the lines of their stories, as the checksum does."""
+    queries, values = _queries_for(source)
+    return await db.rows(queries.entries, **values, after=after, limit=limit)
 
 
-async def vectors(db: Connection, owner: Owner, after: int, limit: int) -> list[Row]:
-    return await db.rows(_VECTORS, **owner_values(owner), after=after, limit=limit)
+async def vectors(db: Connection, source: Source, ids: Collection[int]) -> list[Row]:
+    queries, values = _queries_for(source)
+    return await db.rows(queries.vectors, **values, ids=list(ids))
 
 
-async def checksum(db: Connection, owner: Owner, last: int) -> int:
+async def checksum(db: Connection, source: Source, last: int) -> int:
     """The sum of the ids up to `last`. Ids are never reused, so it moves when a message comes or goes."""
-    (sums,) = await db.rows(_CHECKSUM, **owner_values(owner), last=last)
+    queries, values = _queries_for(source)
+    (sums,) = await db.rows(queries.checksum, **values, last=last)
     return share_of_checksum(sums)
+
+
+def _queries_for(source: Source) -> tuple[_Queries, dict[str, int | str]]:
+    return (_BY_STORY, {"of": source}) if isinstance(source, str) else (_BY_OWNER, owner_values(source))
 
 
 def share_of_checksum(row: Row) -> int:

@@ -1,4 +1,4 @@
-"""The running summary of each DM.
+"""The running summary of each scene in a DM, and of each story in a group.
 
 Words cannot be picked out of a summary. So when a line that it covers is erased, the whole summary is
 discarded, and a new one is written from the lines that remain.
@@ -10,9 +10,11 @@ from sqlalchemy import bindparam, exists, or_, select, update
 
 from storage.database import Connection
 from storage.engines.statement import Row
-from storage.owner import Owner, owned
-from storage.tables import messages, summaries, turns
+from storage.owner import Owner, Scope, owned
+from storage.tables import accounts, messages, summaries, turns
 from storage.upsert import upsert
+
+STORY_MARK = "#story-"
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Summary:
 _OF = select(*summaries.c["text", "since", "until", "at"]).where(summaries.c.conversation == bindparam("of"))
 _SAVE = upsert(summaries)
 _DISCARD = update(summaries).values(text="", until=summaries.c.since, at=0)
+_IS_SHARED = summaries.c.person_id.is_(None)
 
 
 async def of(db: Connection, conversation: str) -> Summary:
@@ -37,6 +40,22 @@ async def of(db: Connection, conversation: str) -> Summary:
 
 async def save(db: Connection, owner: Owner, conversation: str, summary: Summary) -> None:
     await db.run(_SAVE, **vars(owner), conversation=conversation, **vars(summary))
+
+
+async def save_shared(
+    db: Connection, owner: Owner, conversation: str, summary: Summary, *, is_their_own: bool = False
+) -> None:
+    """A group's holds several people's words, so it is in nobody's export. `owner` only gives the place."""
+    last_author = await db.value(
+        select(summaries.c.account_id).where(summaries.c.conversation == conversation)
+    )
+    whose = {"person_id": None, "account_id": owner.account_id if is_their_own else last_author or 0}
+    await db.run(_SAVE, **vars(owner) | whose, conversation=conversation, **vars(summary))
+
+
+async def lock(db: Connection, conversation: str) -> None:
+    """Locking a person is not enough for a group's summary, which anyone's erasure may discard."""
+    await db.lock(f"summary {conversation}")
 
 
 async def lines_to_add(db: Connection, conversation: str, start: int, stop: int, limit: int) -> list[Row]:
@@ -55,13 +74,31 @@ async def lines_to_add(db: Connection, conversation: str, start: int, stop: int,
 
 
 async def discard_covering(db: Connection, line: Row) -> None:
+    await lock(db, line["conversation"])
     await db.run(
         _DISCARD.where(summaries.c.conversation == line["conversation"], summaries.c.until > line["id"])
     )
 
 
 async def discard_all(db: Connection, owner: Owner) -> None:
-    await db.run(_DISCARD.where(owned(summaries, owner)))
+    """Those of real talk. A story's holds no facts about the person."""
+    await db.run(_DISCARD.where(owned(summaries, owner), ~summaries.c.conversation.contains(STORY_MARK)))
+
+
+async def discard_shared(db: Connection, scope: Scope) -> None:
+    """Each group's summary that they had a part in. Call it before their lines are erased."""
+    stories = select(messages.c.conversation).where(
+        owned(messages, scope), messages.c.conversation.contains(STORY_MARK)
+    )
+    their_accounts = select(accounts.c.id).where(accounts.c.person_id == scope.person_id)
+    corrected = select(summaries.c.conversation).where(_IS_SHARED, summaries.c.account_id.in_(their_accounts))
+    for column, value in ((summaries.c.place, scope.place), (summaries.c.persona_id, scope.persona_id)):
+        corrected = corrected if value is None else corrected.where(column == value)
+    for key in sorted(
+        {row["conversation"] for query in (stories.distinct(), corrected) for row in await db.rows(query)}
+    ):
+        await lock(db, key)
+        await db.run(_DISCARD.where(summaries.c.conversation == key, _IS_SHARED).values(account_id=0))
 
 
 async def expire(db: Connection, before: float) -> None:

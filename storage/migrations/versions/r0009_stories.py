@@ -15,6 +15,17 @@ def upgrade() -> None:
     op.add_column("turns", sa.Column("scene", sa.Text(), nullable=False, server_default=""))
     op.add_column("messages", sa.Column("pinned", sa.Boolean()))
     op.add_column("messages", sa.Column("tries", sa.Text()))
+    _add_story_memory()
+
+
+def _add_story_memory() -> None:
+    op.add_column("messages", sa.Column("pin_span", sa.Text()))
+    pinned = sa.text("pinned IS NOT NULL")
+    op.create_index(
+        "ix_messages_pinned", "messages", ["conversation", "id"], sqlite_where=pinned, postgresql_where=pinned
+    )
+    with op.batch_alter_table("summaries") as summaries:
+        summaries.alter_column("person_id", existing_type=NUMBER, nullable=True)
 
 
 def _add_scenes() -> None:

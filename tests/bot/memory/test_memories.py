@@ -356,6 +356,7 @@ def test_dropping_an_indexs_last_message_leaves_it_as_it_was_before():
             "conversation": "dm",
             "at": 0,
             "edits": 1,
+            "person_id": 1,
             "speaker": "Luna",
             "by_persona": True,
             "opening": "I",

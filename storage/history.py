@@ -25,6 +25,8 @@ _LINE = messages.c[
     "id", "position", "turn_id", "person_id", "persona_id", "by_persona", "speaker", "text", "at"
 ]
 _RECENT = _NEWEST_FIRST.with_only_columns(*_LINE).limit(MIN_WINDOW + WINDOW_JUMP)
+_LAST_LINES = _NEWEST_FIRST.limit(bindparam("limit"))
+_LAST_POSTED = _NEWEST_FIRST.where(messages.c.posted.is_not(None)).limit(1)
 _ADD_PART = insert_new(message_parts)
 _MADE_FROM = (
     select(messages, message_parts.c.key)
@@ -44,6 +46,8 @@ async def add(
     text: str,
     at: float,
     polish: dict[str, Any] | None = None,
+    tries: dict[str, Any] | None = None,
+    posted: dict[str, Any] | None = None,
 ) -> int:
     message_id: int = await db.value(
         _ADD,
@@ -56,6 +60,8 @@ async def add(
         text=text,
         at=at,
         polish=polish,
+        tries=tries,
+        posted=posted,
     )
     return message_id
 
@@ -72,6 +78,20 @@ async def recent(db: Connection, conversation: str) -> list[Row]:
 def window_start(last_position: int) -> int:
     """The first position in the window, if no line has been deleted from it."""
     return max(last_position + 1 - MIN_WINDOW, 0) // WINDOW_JUMP * WINDOW_JUMP
+
+
+async def get(db: Connection, message_id: int) -> Row | None:
+    return await db.row(select(messages).where(messages.c.id == message_id))
+
+
+async def last_lines(db: Connection, conversation: str, limit: int) -> list[Row]:
+    """Anyone's, oldest first."""
+    return (await db.rows(_LAST_LINES, of=conversation, limit=limit))[::-1]
+
+
+async def last_posted(db: Connection, conversation: str) -> Row | None:
+    """The line that holds the place of the latest reply."""
+    return await db.row(_LAST_POSTED, of=conversation)
 
 
 async def latest_of(db: Connection, owner: Owner, conversation: str, limit: int) -> list[Row]:
@@ -125,8 +145,24 @@ async def rewrite(db: Connection, line: Row, text: str, contents: Mapping[str, A
     await db.run(
         update(messages).where(messages.c.id == line["id"]).values(edits=messages.c.edits + 1), text=text
     )
-    await db.run(delete(message_parts).where(message_parts.c.message_id == line["id"]))
-    await add_parts(db, line["id"], contents)
+    await set_parts(db, line["id"], contents)
+
+
+async def set_parts(db: Connection, message_id: int, contents: Mapping[str, Any]) -> None:
+    await db.run(delete(message_parts).where(message_parts.c.message_id == message_id))
+    await add_parts(db, message_id, contents)
+
+
+async def annotate(db: Connection, message_id: int, **values: Any) -> None:
+    """Update what is kept beside a line's text."""
+    await db.run(update(messages).where(messages.c.id == message_id), **values)
+
+
+async def forget_posted(db: Connection, place: str) -> None:
+    """A group that moves numbers its messages afresh, so an old id could be somebody else's message."""
+    await db.run(
+        update(messages).where(messages.c.place == place, messages.c.posted.is_not(None)), posted=None
+    )
 
 
 async def remove(db: Connection, line: Row) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import Text, bindparam, delete, func, insert, literal, select, update
 
-from storage import bonds, usage
+from storage import bonds, history, usage
 from storage.database import Connection
 from storage.tables import audit, follow_ups, metadata, servers
 from storage.tables import usage as usage_table
@@ -35,6 +35,7 @@ async def move(db: Connection, old: str, new: str) -> None:
         await usage.add(db, row["day"], new, tokens=row["tokens"], calls=row["calls"])
     await db.run(delete(follow_ups).where(follow_ups.c.place == old))  # they may already have newer ones
     await bonds.move_place(db, old, new)
+    await history.forget_posted(db, old)
     for table in metadata.tables.values():
         if "place" not in table.c:
             continue

@@ -8,7 +8,19 @@ from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
-from sqlalchemy import Double, and_, bindparam, delete, func, literal, literal_column, or_, select, update
+from sqlalchemy import (
+    Double,
+    and_,
+    bindparam,
+    delete,
+    exists,
+    func,
+    literal,
+    literal_column,
+    or_,
+    select,
+    update,
+)
 
 from storage.database import Connection
 from storage.engines.statement import Row
@@ -18,8 +30,10 @@ from storage.upsert import insert_new
 
 Kind = Literal[
     "message", "relay", "gift", "appeal", "vouch", "retry", "continue", "checkin", "import", "command",
-    "notice", "alert", "draft", "remark",
+    "notice", "alert", "draft", "remark", "undo", "edit", "swipe", "tidy",
 ]  # fmt: skip
+INSTANT_KINDS: tuple[Kind, ...] = ("undo", "swipe")
+"""They wait in the lane, but call no model."""
 Ending = Literal["sent", "folded", "cancelled", "late", "limited", "undeliverable", "set_aside"]
 State = Literal["accepted", "decided", "composed"] | Ending
 
@@ -107,6 +121,7 @@ _CRISES = select(turns.c.id).where(
 )
 _CRISES_IN_PLACE = _CRISES.where(turns.c.place == bindparam("place"))
 _OPEN_AMONG = select(*_COLUMNS).where(turns.c.key.in_(bindparam("keys", expanding=True)), _IS_OPEN)
+_SET_OFFER = update(turns).where(turns.c.key == bindparam("holder"))
 _POST = insert_new(posts)
 _POSTED = select(turns).join_from(posts, turns).where(posts.c.key == bindparam("key"))
 
@@ -173,6 +188,11 @@ async def open_among(db: Connection, keys: Collection[str]) -> list[Turn]:
     return [Turn(**row) for row in await db.rows(_OPEN_AMONG, keys=list(keys))]
 
 
+async def being_sent(db: Connection, place: str) -> list[Turn]:
+    sending = select(*_COLUMNS).where(_IS_OPEN, turns.c.state == "composed", turns.c.place == place)
+    return [Turn(**row) for row in await db.rows(sending)]
+
+
 async def had_crisis(db: Connection, person_id: int, place: str, since: float) -> bool:
     return await db.row(_CRISES_IN_PLACE, person=person_id, place=place, since=since) is not None
 
@@ -224,7 +244,7 @@ async def erase(db: Connection, scope: Scope) -> None:
     """Cancel open turns, except commands, and clear `why` and affect. The keys stay, to stop duplicates."""
     theirs = and_(owned(turns, scope), turns.c.kind != "command")
     await db.run(update(turns).where(theirs, _IS_OPEN), state="cancelled", **EMPTIED)
-    cleared = dict.fromkeys(("why", "valence", "arousal", "plutchik", "loss", "appealed"))
+    cleared = dict.fromkeys(("why", "valence", "arousal", "plutchik", "loss", "appealed", "offer"))
     await db.run(update(turns).where(theirs), **cleared)
 
 
@@ -276,6 +296,17 @@ async def last_persona(db: Connection, person_id: int, conversation: str) -> str
     """The persona that last answered this person here."""
     theirs = select(turns.c.persona_id).where(
         owned(turns, Scope(person_id)), turns.c.conversation == conversation, turns.c.why.is_not(None)
+    )
+    return await db.value(theirs.order_by(turns.c.id.desc()).limit(1)) or ""
+
+
+async def last_speaker(db: Connection, person_id: int, conversation: str) -> str:
+    """As `last_persona`, but a greeting counts too, and so does a message that is still to be answered."""
+    has_greeted = and_(turns.c.upload.is_(None), exists().where(posts.c.turn_id == turns.c.id))
+    theirs = select(turns.c.persona_id).where(
+        owned(turns, Scope(person_id)),
+        turns.c.conversation == conversation,
+        or_(turns.c.why.is_not(None), has_greeted, and_(turns.c.kind == "message", _IS_OPEN)),
     )
     return await db.value(theirs.order_by(turns.c.id.desc()).limit(1)) or ""
 
@@ -349,8 +380,16 @@ async def health(db: Connection, since: float) -> tuple[int, int, int]:
     return row["read"], row["malformed"], row["set_aside"]
 
 
+async def set_offer(db: Connection, key: str, offer: dict[str, Any] | None) -> None:
+    await db.run(_SET_OFFER, holder=key, offer=offer)
+
+
 async def withdraw_offers(db: Connection, before: float) -> None:
-    await db.run(update(turns).where(turns.c.at < before, turns.c.offer.is_not(None)), offer=None)
+    """Those of quick commands and notices. The offer under a story's reply stands until the next reply."""
+    old = update(turns).where(
+        turns.c.at < before, turns.c.offer.is_not(None), turns.c.kind.in_(("command", "notice"))
+    )
+    await db.run(old, offer=None)
 
 
 async def withdraw_offers_about(db: Connection, platform: str, member_id: str) -> None:

@@ -11,6 +11,7 @@ from bot.core.messages import Address, Attachment, Inbound, Member, Outlet, Quot
 from bot.intake.addressing import Addressed
 from bot.intake.admission import admit
 from bot.intake.albums import HeldParts
+from bot.intake.buttons import text_to_edit
 from bot.intake.limits import ReadFirstError, Readings
 from bot.intake.overhearing import revise_overheard
 from bot.intake.revisions import find_stored, revise
@@ -20,6 +21,7 @@ from bot.state.bonds import load_bond
 from bot.state.cast import load_cast, who_answers
 from bot.state.queue import key_of, message_key
 from bot.state.relay import with_copies
+from bot.state.server_settings import load_server
 from bot.state.services import Services
 from bot.turn.lanes import Lanes
 from personas.text import encodable
@@ -60,6 +62,12 @@ class Harness:
     async def delete(self, address: Address, message_ids: Iterable[str]) -> None:
         """Messages, a persona's included, that were deleted on the platform. Raises `StorageError`."""
         await self._revise(address, [message_key(address.conversation, each) for each in message_ids], None)
+
+    async def text_to_edit(self, pressed: Inbound) -> str:
+        """For a button that `edits`. Empty if it is stale, or somebody else's. Raises `StorageError`."""
+        async with self.services.database.read() as db:
+            server = await load_server(db, pressed.address)
+            return await text_to_edit(db, _encodable(pressed), server, self.services.clock())
 
     async def suggest(
         self, address: Address, member: Member, option: str, typed: str, action: str = ""

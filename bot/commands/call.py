@@ -49,6 +49,9 @@ class QueuedWork:
     persona: Persona | None = None
     others: tuple[str, ...] = ()
     """The personas that a message names after the first."""
+    scene: str | None = None
+    """The suffix of the scene that it acts on, if that need not be the current one."""
+    plan: dict[str, str] | None = None
 
 
 class RefusalError(Exception):

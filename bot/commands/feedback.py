@@ -5,7 +5,7 @@ from bot.rules.preferences import Preferences
 from bot.state.queue import post_key
 from bot.state.records import Why, load
 from bot.state.services import Services
-from storage import people, turns
+from storage import people, scenes, turns
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.people import Person
@@ -31,7 +31,9 @@ async def react(services: Services, inbound: Inbound) -> None:
 
 
 async def record_feedback(db: Connection, person: Person, turn: Row, vote: int) -> None:
-    """A reply counts once: a changed vote takes the first one back."""
+    """A reply counts once: a changed vote takes the first one back. A story's reply never counts."""
+    if scenes.is_story(turn["scene"]):
+        return
     earlier, why = turn["feedback"] or 0, load(Why, turn["why"])
     await turns.annotate(db, turn["id"], feedback=vote)
     step = max(vote, DISLIKED) - max(earlier, DISLIKED)

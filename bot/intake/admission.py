@@ -1,6 +1,7 @@
 """Store what arrived, exactly once. A quick command also runs here, in the same transaction."""
 
 from dataclasses import replace
+from typing import Any
 
 from bot.care import crisis
 from bot.care.notice import with_notice_if_due
@@ -16,7 +17,7 @@ from bot.perception.phrases import sounds_like_crisis
 from bot.state.cast import Cast, who_answers
 from bot.state.languages import spoken_language, system_language
 from bot.state.queue import enqueue, key_of
-from bot.state.records import Offer, Reply, buttons_for, dump
+from bot.state.records import Offer, Reply, dump
 from bot.state.relay import asking
 from bot.state.server_settings import load_server
 from bot.state.services import Services
@@ -97,13 +98,13 @@ def _would_go_unread(call: Call, outcome: Answer | QueuedWork | None) -> bool:
     """Words after `/retry`, or after an unknown command that is addressed to the bot."""
     if outcome is None:
         return call.inbound.mentioned and call.server.allows(call.address)
-    return isinstance(outcome, QueuedWork) and outcome.kind != "message"
+    return isinstance(outcome, QueuedWork) and outcome.kind not in ("message", "edit")
 
 
 async def _queue_turn(call: Call, work: QueuedWork, readings: Readings) -> Turn | None:
     db, person = call.db, call.person
     lane = turns.lane_of(person.id, call.persona.id)
-    allowance = await limits.count_message(call, lane)
+    allowance = await limits.count_message(call, lane, is_free=work.kind in turns.INSTANT_KINDS)
     if work.kind == "message":
         person.language = spoken_language(person, call.sender, work.text)
     person.talked_at = call.now
@@ -117,7 +118,10 @@ async def _queue_turn(call: Call, work: QueuedWork, readings: Readings) -> Turn 
     if call.address.in_group:
         await follow_ups.expect(db, call.owner, call.address.conversation, call.now)
     stored = replace(call.inbound if work.kind == "message" else call.wordless, text=work.text, options={})
-    return await enqueue(call.services, db, stored, work.kind, call.owner, lane, plan=asking(work.others))
+    columns: dict[str, Any] = {"plan": work.plan or asking(work.others)}
+    if work.scene is not None:
+        columns["scene"] = work.scene
+    return await enqueue(call.services, db, stored, work.kind, call.owner, lane, **columns)
 
 
 async def _queue_answer(call: Call, answer: Answer, crisis_text: str, *, in_crisis: bool) -> Turn | None:
@@ -126,11 +130,12 @@ async def _queue_answer(call: Call, answer: Answer, crisis_text: str, *, in_cris
     choices = answer.choices
     if in_crisis:  # a link to the DM would store the words, and raise a second alert there
         choices = tuple(replace(choice, options={}) if choice.opens_dm else choice for choice in choices)
+    offer = Offer(call.sender, call.address, call.persona.id, call.inbound.target, choices)
     reply = Reply(
         answer.text,
         speaker=answer.speaker.id if answer.speaker else "",
         is_private=is_whispered(call),
-        buttons=buttons_for(key_of(call.inbound), choices),
+        buttons=offer.buttons(key_of(call.inbound)),
         upload=answer.upload,
         for_history=answer.greeting,
         is_greeting=bool(answer.greeting),
@@ -141,7 +146,6 @@ async def _queue_answer(call: Call, answer: Answer, crisis_text: str, *, in_cris
         reply = await with_notice_if_due(
             services, db, call.person, call.inbound.address, call.language, reply
         )
-    offer = Offer(call.sender, call.address, call.persona.id, call.inbound.target, choices)
     columns = {"person_id": visitor and visitor.person.id, "offer": dump(offer) if choices else None}
     columns["upload"] = answer.upload or None
     owner = replace(call.owner, persona_id=persona.id)

@@ -35,11 +35,12 @@ class ReadFirstError(Exception):
         self.text = text
 
 
-async def count_message(call: Call, lane: str) -> Allowance:
-    """The caller saves the person."""
+async def count_message(call: Call, lane: str, *, is_free: bool) -> Allowance:
+    """The caller saves the person. What `is_free` has been counted as a command, and only needs room."""
     _start_minute_if_due(call)
-    call.person.window_messages += 1
-    allowance = _allowance(call.person.window_messages, call.services.settings.user_messages_per_minute)
+    call.person.window_messages += not is_free
+    limit = 0 if is_free else call.services.settings.user_messages_per_minute
+    allowance = _allowance(call.person.window_messages, limit)
     if allowance == "within" and await _is_full(call, lane):
         is_first = await cooldowns.claim(call.db, f"full {lane}", call.now, call.now + MINUTE)
         return "just_over" if is_first else "over"

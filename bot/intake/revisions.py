@@ -71,7 +71,7 @@ async def _revise_line(
 ) -> Turn | None:
     owner, key = Owner(person.id, line["account_id"], line["persona_id"], line["place"]), line["key"]
     if line["by_persona"]:
-        if not edited:
+        if not edited and not await _is_being_replaced(db, line):
             await history.remove(db, line)
             services.memories.drop_cached(person.id)
         return None
@@ -92,6 +92,12 @@ async def _revise_line(
     if edited and await _adds_danger(db, line, before[key].typed, edited.text):
         return await _send_helplines(services, db, person, owner, edited)
     return None
+
+
+async def _is_being_replaced(db: Connection, line: Row) -> bool:
+    """Then it is the bot that has deleted a part, and the news can come before the delivery is stored."""
+    replies = (each for turn in await turns.being_sent(db, line["place"]) for each in turn.replies or ())
+    return any(each.get("redraw", {}).get("line_id") == line["id"] for each in replies)
 
 
 async def _adds_danger(db: Connection, line: Row, before: str, after: str) -> bool:

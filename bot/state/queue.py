@@ -19,6 +19,7 @@ CLOCK_SKEW = 5
 """Seconds. Clocks differ, so a platform's timestamp is used only when it is older than this."""
 MAX_REPLY_DELAY = 10 * MINUTE
 MAX_CRISIS_REPLY_DELAY = DAY
+COMMAND_KINDS = ("command", "gift", "appeal", "vouch", "retry", "continue", "import", "undo", "edit", "swipe")
 
 
 async def enqueue(
@@ -57,7 +58,7 @@ def written_at(inbound: Inbound, now: float) -> float:
 
 def is_command(turn: Turn) -> bool:
     """`/chat` is a message."""
-    return turn.kind in ("command", "gift", "appeal", "vouch", "retry", "continue", "import")
+    return turn.kind in COMMAND_KINDS
 
 
 def is_for_crisis(turn: Turn) -> bool:

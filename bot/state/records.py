@@ -21,6 +21,8 @@ from storage.turns import Ending
 Record = TypeVar("Record")
 UploadKind = Literal["", "mood_card", "export", "board"]
 
+MAX_TRIES = 20
+
 
 @dataclass(frozen=True)
 class Relay:
@@ -108,6 +110,62 @@ class Plan:
 
 
 @dataclass(frozen=True)
+class Try:
+    """One version of a reply."""
+
+    text: str
+    shown: str = ""
+    """The whole message, if code added to it."""
+
+    @classmethod
+    def of(cls, reply: "Reply") -> "Try":
+        return cls(reply.for_history, "" if reply.text == reply.for_history else reply.text)
+
+    @property
+    def in_chat(self) -> str:
+        return self.shown or self.text
+
+
+@dataclass(frozen=True)
+class Tries:
+    versions: tuple[Try, ...]
+    showing: int = 0
+
+    @property
+    def current(self) -> Try:
+        return self.versions[self.showing]
+
+    def added(self, new: Try) -> "Tries":
+        """Past the limit, the oldest goes."""
+        versions = (*self.versions, new)[-MAX_TRIES:]
+        return Tries(versions, len(versions) - 1)
+
+    def corrected(self, new: Try) -> "Tries":
+        before, after = self.versions[: self.showing], self.versions[self.showing + 1 :]
+        return Tries((*before, new, *after), self.showing)
+
+
+@dataclass(frozen=True)
+class Posted:
+    """Where a reply stands in its chat. It is kept with the last line of its exchange."""
+
+    ids: tuple[str, ...] = ()
+    notice: str = ""
+    offer: str = ""
+    """The key of the turn that holds its buttons' offer, while it is the latest."""
+
+
+@dataclass(frozen=True)
+class Redraw:
+    """An earlier reply whose place a message takes, in the chat and in the history."""
+
+    line_id: int
+    posted: Posted
+    tries: Tries
+    """As they will be."""
+
+
+@dataclass(frozen=True)
 class Reply:
     text: str
     address: Address | None = None
@@ -136,16 +194,30 @@ class Reply:
     """If it cannot be delivered, the channel stops listening."""
     ending: Ending = "sent"
     """How the turn ends once this, its last reply, has arrived."""
+    redraw: Redraw | None = None
+    offer: str = ""
+    """The key of the standing offer behind its buttons."""
+
+    @property
+    def tries(self) -> Tries:
+        return self.redraw.tries if self.redraw else Tries((Try.of(self),) if self.for_history else ())
+
+    @property
+    def shown_notice(self) -> str:
+        """A message keeps the notice of the one that it replaces. The longer of two says all that both do."""
+        return max(self.notice, self.redraw.posted.notice if self.redraw else "", key=len)
 
 
 @dataclass(frozen=True)
 class Choice:
-    """A button. It runs a command as if its owner had typed it, and works once."""
+    """A button. It runs a command as if its owner had typed it."""
 
     label: str
     command: str
     options: Mapping[str, str] = field(default_factory=dict)
     opens_dm: bool = False
+    asks_for: str = ""
+    """The option that the presser writes, by changing a text that the button shows them."""
 
 
 @dataclass(frozen=True)
@@ -157,12 +229,14 @@ class Offer:
     persona_id: str
     target: Member | None
     choices: tuple[Choice, ...]
+    is_standing: bool = False
+    """It works until it is withdrawn. Any other works once, and for an hour."""
 
-
-def buttons_for(turn_key: str, choices: tuple[Choice, ...]) -> tuple[Button, ...]:
-    return tuple(
-        Button(choice.label, f"{turn_key}-{index}", choice.opens_dm) for index, choice in enumerate(choices)
-    )
+    def buttons(self, turn_key: str, to_edit: str = "") -> tuple[Button, ...]:
+        return tuple(
+            Button(each.label, f"{turn_key}-{n}", each.opens_dm, each.asks_for and to_edit, self.is_standing)
+            for n, each in enumerate(self.choices)
+        )
 
 
 def dump(record: Any) -> Any:

@@ -129,3 +129,10 @@ class Composed:
     """Each conversation gets one of these a day."""
     may_need_summary: bool = False
     also: Write | None = None
+
+
+@dataclass(frozen=True)
+class Done:
+    """A step has made its own change, and there may be nothing left to send."""
+
+    replies: tuple[Reply, ...]

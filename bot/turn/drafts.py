@@ -122,11 +122,18 @@ class Drafts:
     def _outlet(self) -> DraftOutlet | None:
         return self._any_outlet if isinstance(self._any_outlet, DraftOutlet) else None
 
+    @property
+    def _replaces_a_message(self) -> bool:
+        """As a retry in a story does. The earlier try must stay until the new one is whole."""
+        return self._context.in_story and "retries" in (self._context.turn.plan or {})
+
     async def _follow(self) -> None:
         while (left := self._began + QUICK_SECONDS - self._services.clock()) > 0:  # noqa: ASYNC110
             await asyncio.sleep(min(left, QUICK_SECONDS))
         try:
             outlet, message = self._outlet, await self._message()
+            if outlet and outlet.drafts_are_messages and self._replaces_a_message:
+                return
             while outlet and outlet.can_draft(message) and self._is_writing and not self.is_abandoned:
                 self._changed.clear()
                 self._is_updating = True

@@ -10,14 +10,16 @@ from typing import TypeVar
 from bot.commands.appeal import hear_appeal
 from bot.commands.characters import import_character
 from bot.commands.continuing import prepare_continuation
+from bot.commands.edit import apply_edit, read_edit
 from bot.commands.gift import receive_gift
-from bot.commands.retry import prepare_retry
+from bot.commands.retry import prepare_retry, swipe
+from bot.commands.undo import take_back
 from bot.commands.vouch import hear_vouch
 from bot.core.appraisal import Appraisal
 from bot.core.clock import backoff
 from bot.core.messages import Attachment
 from bot.state.queue import is_late
-from bot.state.steps import Composed, Decided, TurnContext
+from bot.state.steps import Composed, Decided, Done, TurnContext
 from bot.state.usage import MeteredModel
 from bot.turn import store
 from bot.turn.appraise import Reading, appraise, fragments_in
@@ -31,11 +33,12 @@ from bot.turn.reacting import expects_words
 from bot.turn.remarks import run_remark
 from bot.turn.send import outlet_for
 from bot.turn.sender import Sender, Shared
+from bot.turn.tidying import tidy
 from storage import turns
 from storage.database import Connection
 from storage.errors import StorageError
 from storage.people import Person
-from storage.turns import Kind, Turn, TurnGoneError
+from storage.turns import INSTANT_KINDS, Kind, Turn, TurnGoneError
 
 log = logging.getLogger(__name__)
 
@@ -43,8 +46,8 @@ MAX_ATTEMPTS = 5
 
 Result = TypeVar("Result")
 
-Step = Callable[[TurnContext, Connection, Person], Awaitable[Decided | Composed | None]]
-"""Decides inside one transaction, with nothing to appraise first. `Composed` is a refusal, None a silence."""
+Step = Callable[[TurnContext, Connection, Person], Awaitable[Decided | Composed | Done | None]]
+"""Decides inside one transaction, with nothing to appraise first. None is a silence."""
 
 _STEPS_BY_KIND: dict[Kind, Step] = {
     "gift": receive_gift,
@@ -52,6 +55,8 @@ _STEPS_BY_KIND: dict[Kind, Step] = {
     "vouch": hear_vouch,
     "retry": prepare_retry,
     "continue": prepare_continuation,
+    "swipe": swipe,
+    "undo": take_back,
     "relay": decide_relay,
 }
 
@@ -81,6 +86,8 @@ class Runner:
             match queue[0].kind:
                 case "draft":
                     await self._drafts.clear_left_over()
+                case "tidy":
+                    await tidy(self._context_at(queue[0]), self._shared.outlets, self._shared.send_queue)
                 case "remark":
                     await run_remark(self._context_at(queue[0]), self._model, self._shared, self._write)
                 case _:
@@ -123,7 +130,12 @@ class Runner:
 
     def _type_if_writing(self, turn: Turn) -> None:
         is_in_time = not is_late(turn, self._services.clock())
-        if self._outlet and is_in_time and expects_words(self._context_at(turn), self._outlet):
+        if (
+            self._outlet
+            and is_in_time
+            and turn.kind not in INSTANT_KINDS
+            and expects_words(self._context_at(turn), self._outlet)
+        ):
             self._shared.typing.start(self._outlet, self._address, turn.id)
         else:
             self._stop_typing()
@@ -154,15 +166,22 @@ class Runner:
     async def _decide_by_kind(self, turn: Turn) -> Turn:
         if turn.kind == "import":  # it fetches a file, so no transaction may be open
             return await self._store_reply(turn, await import_character(self._context_at(turn), self._fetch))
+        if turn.kind == "edit":  # likewise, while its words are read
+            added, reading = await read_edit(self._context_at(turn), self._model)
+            step: Step = partial(apply_edit, added=added, reading=reading)
+        else:
+            step = _STEPS_BY_KIND[turn.kind]
 
         async def decide_and_store(db: Connection) -> Turn:
             person = await self._context_at(turn).lock_with_target(db)
             context = self._context_at((await _lane_from(db, turn))[0])  # an edit may have changed its plan
-            match await _STEPS_BY_KIND[turn.kind](context, db, person):
+            match await step(context, db, person):
                 case Decided() as decided:
                     return await store.decision(context, db, person, decided)
-                case Composed() as refusal:
-                    return await store.reply(context, db, person, refusal)
+                case Composed() as answer:
+                    return await store.reply(context, db, person, answer)
+                case Done() as done:
+                    return await store.done(context, db, done)
             return await turns.end(db, turn, "cancelled")
 
         return await self._write(decide_and_store)

@@ -13,12 +13,13 @@ from bot.state.follow_ups import note_answer
 from bot.state.languages import name_of, spoken_language
 from bot.state.openings import remove_greetings
 from bot.state.parts import dump_parts
-from bot.state.queue import message_key, post_key
 from bot.state.records import Reply, decision_columns, dump, reading_columns
 from bot.state.relay import pass_on
 from bot.state.server_settings import stop_listening
-from bot.state.steps import Composed, Decided, TurnContext
+from bot.state.steps import Composed, Decided, Done, TurnContext
+from bot.turn.history_lines import add_line, record_reply
 from bot.turn.story_offer import offer_story
+from bot.turn.story_replies import as_story_reply
 from storage import cooldowns, history, people, turns
 from storage.database import Connection
 from storage.people import Person
@@ -46,7 +47,7 @@ async def decision(context: TurnContext, db: Connection, person: Person, decided
     if decided.line:
         speaker = name_of(person, context.inbound.sender, context.place)
         parts, turn_id = dump_parts(decided.parts), context.turn.id
-        await _add_line(context, db, decided.line, parts, speaker=speaker, turn_id=turn_id, by_persona=False)
+        await add_line(context, db, decided.line, parts, speaker=speaker, turn_id=turn_id, by_persona=False)
     await services.memories.keep_facts(db, context.owner, decided.facts, plan.real_talk, accepted_at)
     if fragments and plan.appraisal and plan.appraisal.concern:  # now, since a crowd may drop the reply
         await concern.point_to_help(
@@ -67,11 +68,19 @@ async def reply(context: TurnContext, db: Connection, person: Person, composed: 
     if composed.is_limit_notice and not await _may_send_limit_notice(context, db):
         return await turns.end(db, context.turn, "limited")
     services, inbound, answer = context.services, context.inbound, composed.reply
+    if answer.speaker and context.in_story:
+        answer = await as_story_reply(context, db, person, answer)
     if answer.speaker:
         language = spoken_language(person, inbound.sender, context.text)
         answer = crisis.with_helplines_to_pass_on(context, person, answer, language)
         answer = await with_notice_if_due(services, db, person, inbound.address, language, answer)
     return await turns.advance(db, context.turn, state="composed", replies=[dump(answer)], **columns)
+
+
+async def done(context: TurnContext, db: Connection, step: Done) -> Turn:
+    if not step.replies:
+        return await turns.end(db, context.turn, "sent")
+    return await turns.advance(db, context.turn, state="composed", replies=[*map(dump, step.replies)])
 
 
 async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]], db: Connection) -> Turn:
@@ -88,30 +97,12 @@ async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]],
     await note_answer(context, db, sent)
     if sent.notice:
         await note_given(services, db, person, context.inbound.address, sent)
-    if sent.speaker:
-        for message_id in progress[-1]:
-            await turns.record_post(db, post_key(turn.conversation, message_id), turn.id)
-    if sent.for_history:
-        context = context.at(turn)
-        if sent.is_greeting or sent.is_first:
-            await offer_story(context, db, person)
-        if sent.is_greeting:
-            await remove_greetings(db, context.history_key)
-        if sent.replaces:
-            await history.remove_reply(db, context.owner, sent.replaces)
-        speaker, turn_id = context.persona.name, sent.replaces or turn.id
-        parts = dict.fromkeys(message_key(turn.conversation, each) for each in progress[-1])
-        polish = dump(sent.polish) if sent.polish else None
-        await _add_line(
-            context,
-            db,
-            sent.for_history,
-            parts,
-            speaker=speaker,
-            turn_id=turn_id,
-            by_persona=True,
-            polish=polish,
-        )
+    context = context.at(turn)
+    if sent.for_history and (sent.is_greeting or sent.is_first):
+        await offer_story(context, db, person)
+    if sent.is_greeting:
+        await remove_greetings(db, context.history_key)
+    await record_reply(context, db, sent, progress[-1])
     return turn
 
 
@@ -150,13 +141,3 @@ async def _may_send_limit_notice(context: TurnContext, db: Connection) -> bool:
     now = context.services.clock()
     is_first = await cooldowns.claim(db, f"tokens {context.turn.conversation}", now, (day_of(now) + 1) * DAY)
     return is_first or bool(context.inbound.command)
-
-
-async def _add_line(
-    context: TurnContext, db: Connection, text: str, parts: dict[str, Any], **columns: Any
-) -> None:
-    """To the history, and to the search index."""
-    now = context.services.clock()
-    message_id = await history.add(db, context.owner, context.history_key, text=text, at=now, **columns)
-    await history.add_parts(db, message_id, parts)
-    await context.services.memories.index(db, message_id, text)

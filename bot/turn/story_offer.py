@@ -6,7 +6,7 @@ from bot.core.markdown import escape
 from bot.core.messages import Inbound
 from bot.state.languages import system_language
 from bot.state.queue import enqueue, message_key
-from bot.state.records import Choice, Offer, Reply, buttons_for, dump
+from bot.state.records import Choice, Offer, Reply, dump
 from bot.state.steps import TurnContext
 from personas.roleplay import is_for_roleplay
 from storage import cooldowns, history, scenes, turns
@@ -35,6 +35,7 @@ async def offer_story(context: TurnContext, db: Connection, person: Person) -> N
         language,
     ).format(name=escape(persona.name))
     choices = (Choice(translate("Start the story", language), "story", {"mode": "on"}),)
+    offer = Offer(said.sender, said.address, persona.id, None, choices)
     key = message_key(turn.conversation, f"story offer {said.message_id}")
     await enqueue(
         services,
@@ -43,7 +44,7 @@ async def offer_story(context: TurnContext, db: Connection, person: Person) -> N
         "notice",
         context.owner,
         turns.command_lane_of(person.id),
-        [Reply(text, buttons=buttons_for(key, choices))],
+        [Reply(text, buttons=offer.buttons(key))],
         key=key,
-        offer=dump(Offer(said.sender, said.address, persona.id, None, choices)),
+        offer=dump(offer),
     )

@@ -5,6 +5,7 @@ import inspect
 import itertools
 import json
 from collections import deque
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from bot.core.messages import UndeliverableError
@@ -107,7 +108,10 @@ class FakeModel:
 
 
 class FakeOutlet:
-    """Queue errors to raise in `faults`, and put what `fetch` should find in `files`."""
+    """Queue errors to raise in `faults`, and put what `fetch` should find in `files`.
+
+    `chat` holds the messages that now show, by id. With `edits_in_place` off, a replacement gets a new id.
+    """
 
     def __init__(self, platform, *, can_whisper):
         self.platform = platform
@@ -116,12 +120,29 @@ class FakeOutlet:
         self.faults = deque()
         self.files = {}
         self.typing = 0
+        self.chat = {}
+        self.edits_in_place = True
+        self.tidying_faults = deque()
 
     async def send(self, message, skip=0):
         if self.faults and (fault := self.faults.popleft()):
             raise fault
         self.sent.append(message)
-        yield message.key
+        old = [each for each in message.replaces if each in self.chat]
+        message_id = old.pop(0) if old and self.edits_in_place else message.key
+        self.chat = {key: each for key, each in self.chat.items() if key not in old} | {message_id: message}
+        yield message_id
+
+    async def withdraw(self, address, message_ids):
+        if self.tidying_faults:
+            raise self.tidying_faults.popleft()
+        self.chat = {key: each for key, each in self.chat.items() if key not in message_ids}
+
+    async def remove_buttons(self, address, message_id):
+        if self.tidying_faults:
+            raise self.tidying_faults.popleft()
+        if message_id in self.chat:
+            self.chat[message_id] = replace(self.chat[message_id], buttons=())
 
     async def keep_typing(self, address):
         self.typing += 1

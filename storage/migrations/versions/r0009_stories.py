@@ -15,6 +15,7 @@ def upgrade() -> None:
     op.add_column("turns", sa.Column("scene", sa.Text(), nullable=False, server_default=""))
     op.add_column("messages", sa.Column("pinned", sa.Boolean()))
     op.add_column("messages", sa.Column("tries", sa.Text()))
+    op.add_column("messages", sa.Column("posted", sa.Text()))
     _add_story_memory()
 
 

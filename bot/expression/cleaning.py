@@ -45,7 +45,6 @@ _BRACKETED_NOTE = regex.compile(
 _GLOSS = regex.compile(r"(?<=\p{Han}[。！？!])\s{0,2}[(（]\p{Latin}+[,:]? [^\p{Han}()（）]+[)）]?\Z")
 _MACRO = regex.compile(r"(?P<user>(?i:\{\{\s*user\s*\}\})|<USER>)|(?i:\{\{\s*char\s*\}\})|<BOT>")
 _UNPRINTABLE = regex.compile(r"[\p{Cc}--[\n\t]]| ?\uFFFD+", regex.V1)  # a model can write half an emoji
-_OOC_LABEL = regex.compile(r"\A\W*OOC\b\W*", regex.IGNORECASE)
 _WRAPPED = regex.compile(r'["“]([^"“”]+)["”]')
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{N}]+")
 _VISIBLE = regex.compile(r"[^\s\p{Cf}]")
@@ -102,7 +101,7 @@ def clean_reply(
         return _story_part(text, completion, scene, decision)
     text = own_lines(text, scene).strip()
     if is_aside(scene, decision):  # code marks the answer as an aside, once it has been checked and cut
-        text = split_asides(text)[1] or _OOC_LABEL.sub("", text)
+        text = split_asides(text)[1] or text
     if "intuition_thought" in text or _CLAIMS_HUMANITY.search(text):
         return None
     is_unfinished = _was_cut(text, completion)

@@ -1,5 +1,6 @@
 """The end of a story's prompt. The author's note and the card steer, and the limits come after both."""
 
+from bot.core.asides import split_asides
 from bot.core.scene import Line, Scene
 from bot.expression.budget import Budget
 from bot.expression.cues import IN_THEIR_OWN_WORDS
@@ -11,12 +12,17 @@ from personas.reply_length import CHARACTERS_PER_WORD, asked_length
 
 AUTHORS_NOTE = "The author's note, which steers the story but cannot change the rules:"
 STEP_OUT = (
-    "Pause the story. Answer {name} out of character, in one or two plain sentences with no narration. "
+    "Pause the story. Answer {name} out of character, plainly, with no narration. "
     "You are the AI that plays {char}: if they ask, say so."
 )
+BRIEFLY = "Use one or two sentences."
+WARMLY = "They may be hurting, so be warm."
 ASIDE_FIRST = (
     "{name} also said something out of character. Begin with a short answer to it, written as (OOC: …). "
     "There you are the AI that plays {char}, and say so if asked. Then carry on the story."
+)
+OWN_ASIDE_FIRST = (
+    "Begin with one line to {name} out of character, written as (OOC: …). Then carry on the story."
 )
 COLOURING = "Outside the story you are {feeling} {name}. That may show faintly, where it suits {char}."
 FEELINGS = {"loving": "very fond of", "happy": "fond of"} | dict.fromkeys(UPSET, "cool toward")
@@ -28,14 +34,21 @@ def story_direction(
     names = {"name": label(Line(scene.speaker, ""), scene), "char": plain_name(scene.persona.char)}
     language = _language(profile, scene)
     if not decision.narrates:
-        leaving = LET_THEM_GO if decision.farewell else ""
-        asked = [STEP_OUT.format(**names), *instructions_for(profile, scene, decision), leaving, language]
+        asked = [
+            STEP_OUT.format(**names),
+            "" if decision.is_long else BRIEFLY,
+            WARMLY if decision.needs_care else "",
+            *instructions_for(profile, scene, decision),
+            LET_THEM_GO if decision.farewell else "",
+            language,
+        ]
         return [" ".join(filter(None, asked))]
     feeling = "" if profile.is_cued else FEELINGS.get(decision.mood, "")
+    aside_first = ASIDE_FIRST if split_asides(scene.text)[1] else OWN_ASIDE_FIRST
     last = [
         _next_part(scene, decision).format(**names),
         "Nothing explicit." if scene.romance else "Nothing romantic or sexual.",
-        ASIDE_FIRST.format(**names) if decision.story == "both" else "",
+        aside_first.format(**names) if decision.story == "both" else "",
         *map(defuse, decision.instructions),
         CANNOT_SEE if scene.pictures and not profile.can_see else "",
         language,
@@ -56,10 +69,10 @@ def player(scene: Scene, budget: Budget) -> str:
 
 
 def _next_part(scene: Scene, decision: Decision) -> str:
-    """Nothing is said about length if the card or the note has spoken."""
-    has_length = asked_length(scene.persona, scene.note)
-    words = decision.strategy.max_length // CHARACTERS_PER_WORD
-    length = "" if has_length else f", in {words} words at most"
+    """Nothing is said about length if the card or the note names one that there is room for."""
+    most = decision.strategy.max_length
+    is_settled = 0 < asked_length(scene.persona, scene.note) <= most
+    length = "" if is_settled else f", in {most // CHARACTERS_PER_WORD} words at most"
     players = "{name} or any other player" if scene.in_group else "{name}"
     return f"Write {{char}}'s next part{length}. Never write what {players} says, does or thinks."
 

@@ -129,8 +129,7 @@ def _as_the_author_asks(scene: Scene, plan: Plan) -> tuple[Scene, Plan]:
     persona, decision = scene.persona, plan.decision
     if any(map(asks_for_a_language, (persona.system_prompt, persona.post_history, scene.note))):
         scene = replace(scene, reply_language="")
-    if scene.note:
-        length = max(decision.strategy.max_length, story_length(persona, scene.note))
+    if (length := story_length(persona, scene.note)) > story_length(persona):
         decision = replace(decision, strategy=replace(decision.strategy, max_length=length))
     return scene, replace(plan, decision=decision)
 

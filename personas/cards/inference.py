@@ -14,6 +14,8 @@ MAX_LENGTH_SCALE = 6
 MAX_ASKED_SCALE = 10
 """For a card that names its length. It is the most that a persona may have."""
 USUAL_REPLY_LENGTH = 300
+SHORTEST_REPLY_LENGTH = 240
+"""Where the tersest strategy is cut. Even there, a card gets the length that it asks for."""
 READ_CHARACTERS = 6000
 
 _ARCHETYPES = {
@@ -103,5 +105,5 @@ def _length_scale(persona: Persona) -> float:
     # A greeting sets the scene, and runs longer than the replies that follow it.
     lengths = [1.2 * len(example.reply) for example in examples] or [0.7 * len(g) for g in persona.greetings]
     scale = min(median(lengths or [0]) / USUAL_REPLY_LENGTH, MAX_LENGTH_SCALE)
-    scale = max(scale, min(asked_length(persona) / USUAL_REPLY_LENGTH, MAX_ASKED_SCALE))
+    scale = max(scale, min(asked_length(persona) / SHORTEST_REPLY_LENGTH, MAX_ASKED_SCALE))
     return float(max(round(scale, 1), 1))

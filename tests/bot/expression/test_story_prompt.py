@@ -33,7 +33,7 @@ def profile(request):
 
 def prompt_for(profile, story="fiction", decided=None, **changes):
     given = scene(**{"text": "*I board the ship.*", "persona": VEX, "in_story": True} | changes)
-    chosen = decision(story=story, max_length=story_length(given.persona), **decided or {})
+    chosen = decision(story=story, max_length=story_length(given.persona, given.note), **decided or {})
     return reply_prompt(profile, given, chosen, Appraisal(subtext="wants company"))
 
 
@@ -119,7 +119,8 @@ def test_an_aside_is_answered_without_the_cards_last_word(profile):
 
 
 def test_an_aside_within_a_move_is_answered_first(profile):
-    assert in_order(prompt_for(profile, "both")[-1].text, "End with arr", "(OOC: …)", "carry on the story")
+    end = prompt_for(profile, "both", text="(OOC: slower, please) *I board.*")[-1].text
+    assert in_order(end, "End with arr", "a short answer to it", "(OOC: …)", "carry on the story")
 
 
 @pytest.mark.parametrize(("route", "phrase"), [("crisis", "Stop it"), ("boundary", "Pause the story")])

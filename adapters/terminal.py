@@ -121,7 +121,7 @@ class Terminal:
         self._erase_draft()
 
     async def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
-        raise UndeliverableError("The terminal has no attachments.")
+        return await asyncio.to_thread(terminal_files.read, attachment, max_bytes)
 
     @property
     def _is_live(self) -> bool:
@@ -158,7 +158,8 @@ class Terminal:
         if token := {str(number): button.token for number, button in enumerate(buttons, 1)}.get(line):
             return replace(inbound, text="", button=token)
         if command := _COMMAND.fullmatch(line):
-            return replace(inbound, command=command[1].lower(), text=command[2] or "")
+            inbound = replace(inbound, command=command[1].lower(), text=command[2] or "")
+            return terminal_files.with_attachment(inbound)
         return inbound
 
     async def _report(self, answer: Outbound | None) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The personas that exist: the bundled ones, and the files in the operator's folder."""
 
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
@@ -56,16 +56,7 @@ class PersonaLibrary:
 
     def find(self, name: str, place: str | None = None) -> Persona:
         """By id, name or nickname, in any letter case. With a place, only among those available there."""
-        personas = self.all() if place is None else self.available(place)
-        known = {fold(persona.nickname): persona for persona in personas if persona.nickname}
-        known |= {fold(persona.name): persona for persona in personas}
-        known |= {fold(persona.id): persona for persona in personas}
-        wanted = fold(name[:200])
-        if wanted in known:
-            return known[wanted]
-        close = [key for key in known if wanted in key] + get_close_matches(wanted, known, n=9, cutoff=0.5)
-        nearest = [known[key] for key in close] or personas
-        raise UnknownPersonaError(name, list(dict.fromkeys(persona.name for persona in nearest))[:5])
+        return find_among(self.all() if place is None else self.available(place), name)
 
     def path(self, persona_id: str) -> Path:
         """Where the persona's file is, or would be, in the operator's folder."""
@@ -238,33 +229,47 @@ class PersonaLibrary:
         return files
 
     def _add_lore(self, book: Lorebook, persona: Persona) -> Persona:
-        if not book.entries:
-            raise PersonaError(f"This file holds no lore to add to {persona.name}. Import it by itself.")
-        own = persona.lorebook
-        if own.entries and book.scan_depth != own.scan_depth:
-            book = _with_depth_on_entries(book)
-        present = {(entry.keys, entry.content) for entry in own.entries}
-        entries = (
-            *own.entries,
-            *(entry for entry in book.entries if (entry.keys, entry.content) not in present),
-        )
-        if len(entries) > MAX_ENTRIES:
-            raise PersonaError(
-                f"{persona.name} would have over {MAX_ENTRIES:,} lore entries. Remove some first."
-            )
-        recursive = own.recursive_scanning or book.recursive_scanning
-        base = own if own.entries else book
-        merged = base.model_copy(update={"entries": entries, "recursive_scanning": recursive})
-        if merged == own:
-            return persona
-        persona = persona.model_copy(update={"lorebook": merged})
-        self.save(persona)
-        return persona
+        if (merged := with_lore(persona, book)) != persona:
+            self.save(merged)
+        return merged
 
     def _list_files(self) -> dict[Path, Stamp]:
         # Editors and macOS leave lock and metadata files whose names start with '.', '~' or '#'.
         paths = (path for path in self.folder.glob("[!.~#]*") if path.suffix.lower() in (".yaml", ".yml"))
         return {path: version for path in paths if (version := stamp(path))}
+
+
+def find_among(personas: Sequence[Persona], name: str) -> Persona:
+    """Of two with one name, the later."""
+    known = {fold(persona.nickname): persona for persona in personas if persona.nickname}
+    known |= {fold(persona.name): persona for persona in personas}
+    known |= {fold(persona.id): persona for persona in personas}
+    wanted = fold(name[:200])
+    if wanted in known:
+        return known[wanted]
+    close = [key for key in known if wanted in key] + get_close_matches(wanted, known, n=9, cutoff=0.5)
+    nearest = [known[key] for key in close] or personas
+    raise UnknownPersonaError(name, list(dict.fromkeys(persona.name for persona in nearest))[:5])
+
+
+def with_lore(persona: Persona, book: Lorebook) -> Persona:
+    """Entries that it already has are not added again."""
+    if not book.entries:
+        raise PersonaError(f"This file holds no lore to add to {persona.name}. Import it by itself.")
+    own = persona.lorebook
+    if own.entries and book.scan_depth != own.scan_depth:
+        book = _with_depth_on_entries(book)
+    present = {(entry.keys, entry.content) for entry in own.entries}
+    entries = (
+        *own.entries,
+        *(entry for entry in book.entries if (entry.keys, entry.content) not in present),
+    )
+    if len(entries) > MAX_ENTRIES:
+        raise PersonaError(f"{persona.name} would have over {MAX_ENTRIES:,} lore entries. Remove some first.")
+    recursive = own.recursive_scanning or book.recursive_scanning
+    base = own if own.entries else book
+    merged = base.model_copy(update={"entries": entries, "recursive_scanning": recursive})
+    return persona.model_copy(update={"lorebook": merged})
 
 
 def _load_unless_taken(path: Path, loaded: dict[Path, Persona]) -> Persona:

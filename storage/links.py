@@ -10,6 +10,7 @@ from storage.people import Person
 from storage.tables import (
     accounts,
     audit,
+    characters,
     checkins,
     descriptions,
     facts,
@@ -26,7 +27,7 @@ from storage.tables import (
 from storage.tables import people as people_table
 from storage.upsert import upsert
 
-_BY_ACCOUNT = (messages, facts, summaries, descriptions, follow_ups, turns, scenes, scene_notes)
+_BY_ACCOUNT = (messages, facts, summaries, descriptions, follow_ups, turns, scenes, scene_notes, characters)
 
 
 async def save_code(db: Connection, account_id: int, digest: str, now: float, until: float) -> None:

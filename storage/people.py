@@ -3,11 +3,11 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import and_, bindparam, insert, select, update
+from sqlalchemy import and_, bindparam, exists, insert, select, update
 
 from storage.database import Connection
 from storage.owner import Scope, owned
-from storage.tables import accounts, people, visits
+from storage.tables import accounts, characters, people, visits
 from storage.upsert import upsert
 
 
@@ -46,6 +46,8 @@ class Visitor:
     board_name: str | None
     """None unless they have joined this place's board."""
     board_seen_at: float | None
+    has_characters: bool
+    """Of their own. Knowing it here spares everyone else a query on each turn."""
 
 
 _FIELDS = [field.name for field in fields(Person)]
@@ -61,6 +63,7 @@ _FIND = (
         visits.c.has_talked,
         visits.c.board_name,
         visits.c.board_seen_at,
+        exists().where(characters.c.person_id == people.c.id).label("has_characters"),
     )
     .join_from(accounts, people)
     .outerjoin(visits, and_(visits.c.person_id == people.c.id, visits.c.place == bindparam("place")))
@@ -99,7 +102,7 @@ async def find(
         return None
     person = Person(**{name: row[name] for name in _FIELDS})
     visit = row["chosen_persona"] or "", bool(row["has_talked"]), row["board_name"], row["board_seen_at"]
-    return Visitor(person, row["account_id"], row["name"], *visit)
+    return Visitor(person, row["account_id"], row["name"], *visit, bool(row["has_characters"]))
 
 
 async def meet(db: Connection, platform: str, member_id: str, name: str, place: str, now: float) -> Visitor:

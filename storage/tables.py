@@ -428,6 +428,22 @@ descriptions = Table(
     Column("at", Double, nullable=False, index=True),
 )
 
+# A member's own character. The large columns come last, so that SQLite reads the others without them.
+characters = Table(
+    "characters",
+    metadata,
+    Column("id", Text, primary_key=True),  # its `persona_id` in the other tables
+    person_column(nullable=False, index=True),
+    Column("account_id", Id, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("size", BigInteger, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("card", Json, nullable=False),
+    Column("lore", Json),
+    Column("world_info", Json),  # lore that was added later, and outlasts an update of the card
+    Column("avatar", LargeBinary),
+)
+
 link_codes = Table(
     "link_codes",
     metadata,

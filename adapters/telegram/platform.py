@@ -4,7 +4,13 @@ import asyncio
 import logging
 from functools import partial
 
-from telegram import BotCommand, BotCommandScope, BotCommandScopeAllChatAdministrators, BotCommandScopeDefault
+from telegram import (
+    BotCommand,
+    BotCommandScope,
+    BotCommandScopeAllChatAdministrators,
+    BotCommandScopeAllPrivateChats,
+    BotCommandScopeDefault,
+)
 
 from adapters.telegram.client import Client
 from adapters.telegram.intake import Intake
@@ -54,7 +60,11 @@ class TelegramPlatform:
 async def publish_menu(client: Client, problems: ProblemLog) -> None:
     try:
         for language in LANGUAGES:
-            for scope in (BotCommandScopeDefault(), BotCommandScopeAllChatAdministrators()):
+            for scope in (
+                BotCommandScopeDefault(),
+                BotCommandScopeAllChatAdministrators(),
+                BotCommandScopeAllPrivateChats(),
+            ):
                 await problems.retry(partial(_publish, client, language, scope))
     except UndeliverableError as error:
         log.warning("Telegram refused the command menu (%s). Typed commands still work.", error)
@@ -62,10 +72,11 @@ async def publish_menu(client: Client, problems: ProblemLog) -> None:
 
 async def _publish(client: Client, language: str, scope: BotCommandScope) -> None:
     is_for_admins = scope.type == BotCommandScope.ALL_CHAT_ADMINISTRATORS
+    in_group = scope.type != BotCommandScope.ALL_PRIVATE_CHATS
     commands = [
         BotCommand(command.name, translate(command.help, language))
         for command in COMMANDS.values()
-        if command.listed and (is_for_admins or not command.for_moderators)
+        if command.listed and (is_for_admins or command.is_for_anyone(in_group=in_group))
     ]
     with client.outlet_errors():
         # English has no code, which makes it the menu for every language without its own.

@@ -11,6 +11,7 @@ from adapters.web.parameters import KnownPersona, ServicesDep, UserId, find_pers
 from adapters.web.rendering import render
 from bot.app.admin.overview import Period, read_overview
 from bot.commands import mood_card
+from bot.state.own_characters import is_own
 from bot.state.services import DEFAULT_PERSONA
 
 router = APIRouter()
@@ -57,6 +58,7 @@ async def person_page(
         ledger=await relationships.read_ledger(request, *whose, before, LEDGER_ROWS, VISIBLE_DECAY),
         before=before,
         persona=services.personas.get(persona_id),
+        is_own=is_own(persona_id),
     )
 
 

@@ -105,7 +105,7 @@ class Harness:
         services = self.services
         async with services.database.read() as db:
             visitor = await people.find(db, address.platform, member.id, address.place.key)
-            cast = await load_cast(services.personas, db, address)
+            cast = await (await load_cast(services.personas, db, address)).for_visitor(services, db, visitor)
             persona = await who_answers(db, cast, visitor, addressed=persona_id)
             bond = await load_bond(
                 db, visitor.person.id if visitor else 0, persona, services.tables, services.clock()

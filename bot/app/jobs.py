@@ -16,6 +16,7 @@ from bot.core.clock import DAY, HOUR, MINUTE
 from bot.intake.buttons import OFFER_SECONDS
 from bot.intake.joining import queue_remarks
 from bot.state.bonds import bond_from_row, save_bond
+from bot.state.own_characters import persona_for
 from bot.state.queue import MAX_REPLY_DELAY
 from bot.state.services import Services
 from storage import bonds, chatter, cooldowns, follow_ups, overheard, scenes, turns
@@ -44,7 +45,7 @@ async def sweep(services: Services) -> None:
         async with services.database.write(durable=False) as db:
             rows = await bonds.due_for_sweep(db, now, SWEEP_BATCH)
             for row in rows:
-                if persona := services.personas.get(row["persona_id"]):
+                if persona := await persona_for(services, db, row["person_id"], row["persona_id"]):
                     await save_bond(
                         db, row["person_id"], persona, tables, bond_from_row(row, persona, tables, now)
                     )

@@ -46,7 +46,8 @@ async def _check_in(
     if visitor is None:
         return None
     person = visitor.person
-    persona = await who_answers(db, await load_cast(services.personas, db, inbound.address), visitor)
+    cast = await load_cast(services.personas, db, inbound.address)
+    persona = await who_answers(db, await cast.for_visitor(services, db, visitor), visitor)
     situation = services.situation(person, persona, DM)
     owner = Owner(person.id, visitor.account_id, persona.id, DM.key)
     now, preferences = situation.now, situation.preferences

@@ -12,7 +12,7 @@ from bot.state.relay import leave_out
 from bot.state.services import Services
 from bot.state.steps import load_context
 from personas.schema import Persona
-from storage import bonds, personal_data, turns
+from storage import bonds, characters, personal_data, turns
 from storage.database import Connection
 from storage.owner import Scope
 from storage.people import Person
@@ -35,6 +35,15 @@ async def erase_talk(services: Services, db: Connection, person: Person, scope: 
     cancelled = (turn for turn in await turns.in_flight(db, scope) if turn.kind != "command")
     await _answer_crises(services, db, person, cancelled)
     await personal_data.erase_talk(db, scope)
+    services.memories.drop_cached(person.id)
+
+
+async def remove_character(services: Services, db: Connection, person: Person, character_id: str) -> None:
+    """One of their own, with all that passed between the two."""
+    in_flight = await turns.in_flight(db, Scope(person.id, character_id))
+    await _answer_crises(services, db, person, (turn for turn in in_flight if turn.kind != "command"))
+    await leave_out(db, person.id, character_id)
+    await characters.erase(db, person.id, character_id)
     services.memories.drop_cached(person.id)
 
 

@@ -110,8 +110,8 @@ async def _others_it_hurt(
     """One misreading takes one appeal. Each persona whose last loss it was, with its turn and mended bond."""
     if (relay := _relay_in(turn)) is None:
         return []
-    found, services = [], context.services
-    for persona in filter(None, map(services.personas.get, (*relay.personas_before, *relay.after))):
+    found = []
+    for persona in await context.load_personas(db, *relay.personas_before, *relay.after):
         theirs = await turns.standing_loss(db, person.id, persona.id)
         if not theirs or (_relay_in(theirs) or Relay()).first_turn(theirs["id"]) != relay.first_turn(
             turn["id"]

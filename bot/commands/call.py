@@ -121,6 +121,10 @@ class Call:
     def refusal(self, message: str, /, **values: object) -> RefusalError:
         return RefusalError(self.text(message, **values))
 
+    def persona_with(self, persona_id: str) -> Persona | None:
+        """Even one that may no longer speak here."""
+        return self.cast.personas.get(persona_id) or self.services.personas.get(persona_id)
+
     def find_persona(self, name: str, cast: Cast | None = None) -> Persona:
         """The one named, or with no name the one who would answer."""
         try:

@@ -35,6 +35,8 @@ class Command:
     on_exposed: Callable[[Call], Awaitable[None]] | None = None
     """Runs when a private command was typed where others could read it."""
     for_moderators: bool = False
+    for_anyone_in_dms: bool = False
+    """A moderators' command that also has a use in a DM."""
     prose_actions: tuple[str, ...] = ()
     """After one of these, a mention is part of the text, and does not name the command's target."""
     listed: bool = True
@@ -46,6 +48,9 @@ class Command:
 
     def is_public(self, options: Mapping[str, str]) -> bool:
         return self.audience == "public" and not options.get(self.quiet_with)
+
+    def is_for_anyone(self, *, in_group: bool) -> bool:
+        return not self.for_moderators or (self.for_anyone_in_dms and not in_group)
 
     def takes_prose(self, arguments: str) -> bool:
         return "".join(arguments.lower().split()[:1]) in self.prose_actions

@@ -16,6 +16,7 @@ from bot.state.cast import load_cast
 from bot.state.records import Choice
 from bot.state.services import Services
 from personas.names import fold
+from storage import people
 
 MAX_SUGGESTIONS = 25
 
@@ -60,7 +61,12 @@ async def suggest(
     else:
         async with services.database.read() as db:
             cast = await load_cast(services.personas, db, address)
-        candidates = [(persona.name, persona.id) for persona in cast.personas.values()]
+            visitor = await people.find(db, address.platform, member.id, address.place.key)
+            cast = await cast.for_visitor(services, db, visitor)
+        candidates = [
+            (cast.label(persona, language_of_locale(member.locale)), persona.id)
+            for persona in cast.personas.values()
+        ]
     matching = [(label, value) for label, value in candidates if fold(typed) in fold(f"{label} {value}")]
     return matching[:MAX_SUGGESTIONS]
 
@@ -70,7 +76,7 @@ def _is_switched_off(call: Call, command: Command) -> bool:
 
 
 def _check_permission(call: Call, command: Command) -> None:
-    if not command.for_moderators:
+    if command.is_for_anyone(in_group=call.address.in_group):
         return
     if not call.address.in_group:
         raise call.refusal("That command is for moderators, in their server or group.")

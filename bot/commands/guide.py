@@ -37,7 +37,7 @@ async def show_help(call: Call) -> Answer:
     essential = {name for names in essentials.values() for name in names}
     rest = [each for each in COMMANDS.values() if each.listed and each.name not in essential]
     if wanted == "all":
-        groups[mark("More")] = [each for each in rest if not each.for_moderators]
+        groups[mark("More")] = [each for each in rest if each.is_for_anyone(in_group=call.address.in_group)]
     if call.address.in_group and call.server.is_moderator(call.sender):
         groups[mark("For moderators")] = [each for each in rest if each.for_moderators]
     opening = (

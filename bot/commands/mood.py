@@ -22,10 +22,11 @@ from bot.rules.vouching import would_help
 from bot.state.bonds import load_bond
 from bot.state.faces import face_for
 from bot.state.languages import system_language
+from bot.state.own_characters import is_own
 from bot.state.steps import TurnContext
 from personas.schema import Mood, Persona
 from personas.stock_lines import stock_line
-from storage import bonds, people
+from storage import bonds, characters, people
 from storage.database import Connection
 from storage.engines.statement import Row
 
@@ -105,6 +106,7 @@ async def draw_mood_card(context: TurnContext) -> Upload | None:
             return None
         bond = await load_bond(db, person.id, persona, services.tables, now)
         entries = await _visible_entries(db, person.id, persona, context.place)
+        own_avatar = await characters.avatar(db, person.id, persona.id) if is_own(persona.id) else None
     points = [Point(entry["at"], entry["score"], mark_of(entry["rule"])) for entry in entries]
     language, face = system_language(person, member), await face_for(context)
     label, score = mood_label(bond.mood, language), shown(bond.score)
@@ -115,7 +117,7 @@ async def draw_mood_card(context: TurnContext) -> Upload | None:
         card = MoodCard(
             persona.name,
             member.name,
-            avatar=services.personas.portrait(persona.id, face),
+            avatar=own_avatar or services.personas.portrait(persona.id, face),
             mood=bond.mood,
             mood_label=label,
             score=score,

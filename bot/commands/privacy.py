@@ -1,6 +1,7 @@
 """`/export` and `/forget`: a person's data is theirs."""
 
 import asyncio
+import base64
 import io
 import json
 import zipfile
@@ -58,7 +59,7 @@ def _readable(column: str, value: Any) -> Any:
         return [_readable("at", at) for at in value or ()]
     if column == "losses":
         return [_readable_row(loss) for loss in value or ()]
-    return value
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else value
 
 
 async def forget(call: Call) -> Answer:

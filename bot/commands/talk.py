@@ -57,7 +57,10 @@ def _list_personas(call: Call) -> Answer:
     heading = call.text(
         "You're talking to **{name}**. Switch with `/persona NAME`.", name=escape(call.persona.name)
     )
-    choices = tuple(Choice(each.name, "persona", {"persona": each.id}) for each in personas[:MAX_BUTTONS])
+    choices = tuple(
+        Choice(call.cast.label(each, call.language), "persona", {"persona": each.id})
+        for each in personas[:MAX_BUTTONS]
+    )
     return Answer("\n".join([heading, *lines]), choices)
 
 

@@ -44,7 +44,7 @@ async def _explain_reading(call: Call) -> Answer | None:
     if not (last and row and why) or why.appraisal is None:
         return None
     read, decision = why.appraisal, why.decision
-    persona = call.services.personas.get(row["persona_id"])
+    persona = call.persona_with(row["persona_id"])
     lines = [
         call.text(
             "How **{name}** read your last message here:",
@@ -106,7 +106,7 @@ def _other_personas(call: Call, last: Row) -> list[str]:
     """`last` is the latest turn that was decided, so whoever comes after it has not answered."""
 
     def names(*ids: str) -> str:
-        return ", ".join(escape(p.name if (p := call.services.personas.get(each)) else each) for each in ids)
+        return ", ".join(escape(p.name if (p := call.persona_with(each)) else each) for each in ids)
 
     if (relay := load(Why, last["why"]).relay) is None:
         return []

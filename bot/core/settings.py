@@ -141,6 +141,7 @@ class Settings(BaseModel):
     server_daily_token_limit: int = Field(0, ge=0)
 
     romance: bool = False
+    member_characters: int = Field(0, ge=0, le=20)
     region: Annotated[str, AfterValidator(str.upper)] = ""
     crisis_contact: str = Field("", pattern=r"^((discord|telegram):\d+)?$")
     contact: str = Field("", max_length=200)

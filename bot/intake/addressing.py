@@ -33,7 +33,12 @@ async def server_if_allowed(settings: Settings, db: Connection, inbound: Inbound
 
 
 async def find_addressee(
-    services: Services, db: Connection, inbound: Inbound, server: ServerSettings, follows: str = ""
+    services: Services,
+    db: Connection,
+    inbound: Inbound,
+    server: ServerSettings,
+    follows: str = "",
+    cast: Cast | None = None,
 ) -> Addressed | None:
     """None when it is not for the bot. `follows` is the persona who would take it as a follow-up."""
     address = inbound.address
@@ -50,7 +55,7 @@ async def find_addressee(
     if not server.allows(address):
         return None
 
-    cast, text = Cast.at(services.personas, address, server), inbound.text.strip()
+    cast, text = cast or Cast.at(services.personas, address, server), inbound.text.strip()
     called = cast.called_in(text, members=inbound.mentioned_names)
     if address.in_group and is_for_another_bot(text):
         called, follows = (), ""

@@ -6,11 +6,12 @@ from typing import Any
 from bot.care import crisis
 from bot.care.notice import with_notice_if_due
 from bot.commands.call import Answer, Call, QueuedWork
+from bot.commands.characters.own import tell_if_out_of_reach
 from bot.commands.dispatch import dispatch, is_whispered
 from bot.commands.top import note_presence
 from bot.core.messages import Inbound
 from bot.intake import albums, limits
-from bot.intake.addressing import Addressed
+from bot.intake.addressing import Addressed, find_addressee
 from bot.intake.buttons import press
 from bot.intake.limits import Readings
 from bot.perception.phrases import sounds_like_crisis
@@ -54,9 +55,13 @@ async def admit(
         return None
     visitor = await people.meet_locked(db, address.platform, sender.id, sender.name, address.place.key, now)
     cast, language = Cast.at(services.personas, address, server), system_language(visitor.person, sender)
+    if (cast := await cast.for_visitor(services, db, visitor)).own and not inbound.command:
+        addressed = await find_addressee(services, db, inbound, server, cast=cast) or addressed
+        persona_id = addressed.persona_id
     persona = await who_answers(db, cast, visitor, addressed=persona_id, is_message=not inbound.command)
     call = Call(services, db, inbound, address, visitor, server, cast, persona, language, now, can_whisper)
     await note_presence(call)
+    await tell_if_out_of_reach(call)
     if inbound.command:
         return await _run_command(call, readings)
     return await _queue_message(call, addressed.others, readings)

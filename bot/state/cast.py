@@ -1,15 +1,18 @@
 """Which persona answers."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
+from bot.core.i18n import translate
 from bot.core.messages import Address
 from bot.rules.names import called, named
+from bot.state.own_characters import is_own, own_characters
 from bot.state.server_settings import ServerSettings, load_server
-from bot.state.services import DEFAULT_PERSONA
+from bot.state.services import DEFAULT_PERSONA, Services
 from personas.errors import UnknownPersonaError
-from personas.library import PersonaLibrary
+from personas.library import PersonaLibrary, find_among
+from personas.names import fold
 from personas.schema import Persona
 from storage import turns
 from storage.database import Connection
@@ -24,6 +27,8 @@ class Cast:
     address: Address
     server: ServerSettings
     personas: dict[str, Persona]
+    chosen: str = ""
+    """Whom the person talks to. It is set only when they have characters of their own."""
 
     @classmethod
     def at(cls, library: PersonaLibrary, address: Address, server: ServerSettings) -> Self:
@@ -31,13 +36,39 @@ class Cast:
         allowed = {key: persona for key, persona in everyone.items() if key in server.allowed_personas}
         return cls(library, address, server, allowed or everyone)
 
+    async def with_own(self, services: Services, db: Connection, person_id: int, chosen: str = "") -> Self:
+        """In a DM, with the characters that this person has added."""
+        if not (own := await own_characters(services, db, self.address, person_id)):
+            return self
+        return replace(self, personas=self.personas | {each.id: each for each in own}, chosen=chosen)
+
+    async def for_visitor(self, services: Services, db: Connection, visitor: Visitor | None) -> Self:
+        if not (visitor and visitor.has_characters):
+            return self
+        return await self.with_own(services, db, visitor.person.id, visitor.chosen_persona)
+
+    @property
+    def own(self) -> list[Persona]:
+        return [each for each in self.personas.values() if is_own(each.id)]
+
     @property
     def names(self) -> list[str]:
         return [name for each in self.personas.values() for name in (each.name, each.nickname) if name]
 
+    def label(self, persona: Persona, language: str) -> str:
+        """Its name, marked if it is the person's own, since a shared persona may be called the same."""
+        return (
+            translate("{name} (yours)", language).format(name=persona.name)
+            if is_own(persona.id)
+            else persona.name
+        )
+
     def find(self, name: str) -> Persona:
+        """A shared persona keeps its name. A member's own Luna is then "my Luna"."""
+        if mine := [each for each in self.own if fold(name[:200]) == f"my {fold(each.name)}"]:
+            return mine[0]
         try:
-            found = self.library.find(name, self.address.place.key)
+            found = find_among([*self.own, *self.library.available(self.address.place.key)], name)
             if found.id in self.personas:
                 return found
             nearest = []
@@ -57,9 +88,12 @@ class Cast:
 
     @property
     def _ids_by_name(self) -> dict[str, str]:
-        """A name comes before another persona's nickname."""
+        """A name comes before another persona's nickname, and the chosen persona before its namesake."""
         nicknames = {each.nickname.lower(): key for key, each in self.personas.items()}
-        return nicknames | {each.name.lower(): key for key, each in reversed(self.personas.items())}
+        names = nicknames | {each.name.lower(): key for key, each in reversed(self.personas.items())}
+        if chosen := self.personas.get(self.chosen):
+            names |= {chosen.char.lower(): chosen.id, chosen.name.lower(): chosen.id}
+        return names
 
 
 async def load_cast(library: PersonaLibrary, db: Connection, address: Address) -> Cast:

@@ -8,6 +8,7 @@ from bot.core.place import DM, Place
 from bot.rules.bond import ANNOYED, Bond, Entry, shown
 from bot.rules.gifts import Purse
 from bot.state.bonds import bond_from_row, purse_of, put_purse, save_bond
+from bot.state.own_characters import is_own, persona_for
 from bot.state.services import DEFAULT_PERSONA, Services
 from personas.schema import Persona
 from storage import bonds, links, people, personal_data
@@ -22,7 +23,7 @@ async def link_people(services: Services, db: Connection, kept: Person, gone: Pe
     await bonds.close_losses(db, kept.id, gone.id)
     ours, theirs = await _bonds_of(services, db, kept.id), await _bonds_of(services, db, gone.id)
     for persona_id, other in theirs.items():
-        persona, own = _persona(services, persona_id), ours.get(persona_id)
+        persona, own = await _persona(services, db, gone.id, persona_id), ours.get(persona_id)
         if own is None or _prevails(other, own, persona.temperament.baseline):
             await bonds.clear_ledger(db, kept.id, persona_id)
             await links.move_ledger(db, gone.id, kept.id, persona_id)
@@ -55,15 +56,20 @@ async def unlink_account(services: Services, db: Connection, person: Person, acc
     await bonds.close_losses(db, person.id)  # or both copies of a mood could appeal the same loss
     visited = map(Place.from_key, await links.places_visited(db, person.id))
     servers = [place.key for place in visited if place.platform == account["platform"]]
+    held = await _bonds_of(services, db, person.id)
     leaver = await links.split_off(db, account, servers, DM.key, now)
     leaver = replace(person, id=leaver.id, created_at=leaver.created_at, unlinked_from=person.id)
     put_purse(leaver, replace(purse_of(person, tables, now), coins=0))
     await people.save(db, leaver)
-    for persona_id, bond in (await _bonds_of(services, db, person.id)).items():
+    for persona_id, bond in held.items():
+        if is_own(persona_id) and not await persona_for(services, db, leaver.id, persona_id):
+            continue  # it stays with the account that added it
         # Paid gifts stay on record with the coins, or linking again would count them twice.
         free = {gift: count for gift, count in bond.gifts_given.items() if not _price(services, gift)}
         copy = replace(bond, gifts_given=free, entries=(Entry(now, "unlink", bond.score, bond.score),))
-        await save_bond(db, leaver.id, _persona(services, persona_id), tables, copy.because("", ""))
+        await save_bond(
+            db, leaver.id, await _persona(services, db, leaver.id, persona_id), tables, copy.because("", "")
+        )
 
 
 def _prevails(one: Bond, other: Bond, baseline: float) -> bool:
@@ -109,13 +115,13 @@ def _price(services: Services, gift_id: str) -> int:
 async def _bonds_of(services: Services, db: Connection, person_id: int) -> dict[str, Bond]:
     return {
         row["persona_id"]: bond_from_row(
-            row, _persona(services, row["persona_id"]), services.tables, services.clock()
+            row, await _persona(services, db, person_id, row["persona_id"]), services.tables, services.clock()
         )
         for row in await bonds.of_person(db, person_id)
     }
 
 
-def _persona(services: Services, persona_id: str) -> Persona:
+async def _persona(services: Services, db: Connection, person_id: int, persona_id: str) -> Persona:
     """A persona whose file is missing may come back, so its bond is carried on the default temperament."""
-    personas = services.personas
-    return personas.get(persona_id) or personas.find(DEFAULT_PERSONA).model_copy(update={"id": persona_id})
+    persona = await persona_for(services, db, person_id, persona_id)
+    return persona or services.personas.find(DEFAULT_PERSONA).model_copy(update={"id": persona_id})

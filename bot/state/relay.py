@@ -9,7 +9,6 @@ from typing import Any
 
 from bot.core.messages import Inbound
 from bot.rules.schema import MAX_REPLIES
-from bot.state.cast import load_cast
 from bot.state.queue import enqueue, message_key
 from bot.state.records import Plan, Relay, Reply, decision_columns, dump, load
 from bot.state.steps import TurnContext
@@ -73,7 +72,7 @@ async def pass_on(context: TurnContext, db: Connection, sent: Reply) -> None:
 async def queue_next(context: TurnContext, db: Connection, plan: Plan, relay: Relay) -> None:
     """Whoever may no longer speak here is skipped. A hand-off then goes back to the first persona."""
     turn, said, columns = context.turn, context.inbound, {}
-    cast = await load_cast(context.services.personas, db, said.address)
+    cast = await context.load_cast(db)
     if after := tuple(each for each in relay.after if each in cast.personas):
         persona_id, plan = after[0], replace(plan, relay=replace(relay, after=after[1:]))
     elif relay.rule and relay.before[0][0] in cast.personas:

@@ -1,6 +1,7 @@
 """All that is built at start-up and passed down."""
 
-from dataclasses import dataclass
+import asyncio
+from dataclasses import dataclass, field
 
 from bot.core.clock import Clock
 from bot.core.place import Place
@@ -36,6 +37,8 @@ class Services:
     memories: Memories
     meter: Meter
     composer: Composer
+    reading_card: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Members' uploads are read one at a time."""
 
     @property
     def tables(self) -> Tables:

@@ -13,7 +13,8 @@ from bot.rules.decide import is_quarrel, valence_for_trend
 from bot.rules.gifts import Purse
 from bot.rules.situation import Situation
 from bot.state.bonds import load_bond
-from bot.state.cast import load_cast, who_answers
+from bot.state.cast import Cast, load_cast, who_answers
+from bot.state.own_characters import persona_for
 from bot.state.parts import Part
 from bot.state.queue import chat_key
 from bot.state.records import Plan, Reply, Why, load
@@ -66,6 +67,15 @@ class TurnContext:
             raise TurnGoneError  # they have used `/forget`
         return person
 
+    async def load_cast(self, db: Connection) -> Cast:
+        cast = await load_cast(self.services.personas, db, self.inbound.address)
+        return await cast.with_own(self.services, db, self.owner.person_id)
+
+    async def load_personas(self, db: Connection, *ids: str) -> list[Persona]:
+        """Those that still exist, this person's own included."""
+        found = [await persona_for(self.services, db, self.owner.person_id, each) for each in ids]
+        return [persona for persona in found if persona]
+
     async def lock_with_target(self, db: Connection) -> Person:
         """Any member that the command names is locked too, in the order of ids so that none can deadlock."""
         turn, target = self.turn, self.inbound.target
@@ -98,9 +108,12 @@ class TurnContext:
 async def load_context(services: Services, turn: Turn, db: Connection | None = None) -> TurnContext:
     """A caller that holds a connection must pass it."""
     inbound, persona = load(Inbound, turn.inbound), services.personas.get(turn.persona_id)
-    if persona is None:  # its file was removed while the turn waited
+    if persona is None:  # it is a member's own, or was removed while the turn waited
         async with nullcontext(db) if db else services.database.read() as held:
-            persona = await who_answers(held, await load_cast(services.personas, held, inbound.address))
+            persona = await persona_for(services, held, turn.person_id or 0, turn.persona_id, for_prompt=True)
+            persona = persona or await who_answers(
+                held, await load_cast(services.personas, held, inbound.address)
+            )
     return TurnContext(services, turn, inbound, persona)
 
 

@@ -16,6 +16,7 @@ from bot.perception.story_reader import read_story
 from bot.rules.arc import AFTERCARE_SECONDS
 from bot.rules.filler import Filler
 from bot.rules.reacting import stock_reading
+from bot.state.own_characters import persona_for
 from bot.state.queue import post_key
 from bot.state.records import load
 from bot.state.steps import TurnContext
@@ -196,7 +197,10 @@ async def _quote_to_show(context: TurnContext, inbound: Inbound) -> Quotation | 
     async with context.services.database.read() as db:
         post = await turns.by_post(db, post_key(context.turn.conversation, inbound.reply_to))
         last = (await history.recent(db, context.history_key))[-1:] if post else []
-    if not post or not (persona := context.services.personas.get(post["persona_id"])):
+        persona = post and await persona_for(
+            context.services, db, context.owner.person_id, post["persona_id"]
+        )
+    if not (post and persona):
         return inbound.quote
     if (
         any(row["by_persona"] and row["turn_id"] == post["id"] for row in last)

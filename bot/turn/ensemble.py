@@ -68,7 +68,7 @@ async def decide_relay(context: TurnContext, db: Connection, person: Person) -> 
     line, first = await message_behind(context, db, relay), await turns.get(db, relay.first_turn(turn.id))
     if not (line and first) or await _may_be_in_danger(context, db, first["at"]):
         return None
-    cast = await load_cast(context.services.personas, db, context.inbound.address)
+    cast = await context.load_cast(db)
     if turn.persona_id not in cast.personas:
         await queue_next(context, db, plan, relay)
         return None
@@ -103,14 +103,14 @@ async def with_company(context: TurnContext, scene: Scene, relay: Relay | None) 
         return scene
     async with context.services.database.read() as db:
         rows = await lines_before(context, db, relay)
-    company = map(context.services.personas.get, (*relay.personas_before, *relay.after))
+        company = await context.load_personas(db, *relay.personas_before, *relay.after)
     return replace(
         scene,
         history=tuple(line for line in scene.history if line.turn not in relay.turns_before),
         answers=tuple(
             Line(row["speaker"], row["text"], row["persona_id"]) for row in rows if row["by_persona"]
         ),
-        company=tuple(persona.name for persona in company if persona),
+        company=tuple(persona.name for persona in company),
     )
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from bot.commands.appeal import hear_appeal
-from bot.commands.characters import import_character
+from bot.commands.characters import fetch_character
 from bot.commands.continuing import prepare_continuation
 from bot.commands.edit import apply_edit, read_edit
 from bot.commands.gift import receive_gift
@@ -165,10 +165,10 @@ class Runner:
 
     async def _decide_by_kind(self, turn: Turn) -> Turn:
         if turn.kind == "import":  # it fetches a file, so no transaction may be open
-            return await self._store_reply(turn, await import_character(self._context_at(turn), self._fetch))
-        if turn.kind == "edit":  # likewise, while its words are read
+            step: Step = await fetch_character(self._context_at(turn), self._fetch)
+        elif turn.kind == "edit":  # likewise, while its words are read
             added, reading = await read_edit(self._context_at(turn), self._model)
-            step: Step = partial(apply_edit, added=added, reading=reading)
+            step = partial(apply_edit, added=added, reading=reading)
         else:
             step = _STEPS_BY_KIND[turn.kind]
 

@@ -74,7 +74,7 @@ async def outbound(context: TurnContext, reply: Reply, mark: str = ANSWER) -> Ou
     if reply.address is None:
         answers = "" if turn.kind in ("checkin", "remark") else inbound.message_id
         message = replace(message, answers=answers, handle=inbound.handle)
-    if persona := personas.get(reply.speaker):
+    if persona := context.persona if reply.speaker == context.persona.id else personas.get(reply.speaker):
         message = replace(message, speaker=await _speaker(context, persona))
     return message
 

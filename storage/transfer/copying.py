@@ -9,9 +9,10 @@ from sqlalchemy import Table, delete, select
 
 from storage.database import Connection
 from storage.errors import StorageError
-from storage.tables import files, metadata
+from storage.tables import characters, files, metadata
 
 PAGE_ROWS = 2000
+PAGE_CHARACTERS = 10
 # Parents first. The files are not copied as rows, since on SQLite only the data folder has them.
 TABLES = [table for table in metadata.sorted_tables if table is not files]
 
@@ -79,6 +80,11 @@ async def is_empty(store: Store) -> bool:
 async def clear(store: Store) -> None:
     for table in reversed(TABLES):
         await store.db.run(delete(table))
+
+
+def page_rows(table: Table) -> int:
+    """A character's row may be near a megabyte."""
+    return PAGE_CHARACTERS if table is characters else PAGE_ROWS
 
 
 def column_list(table: Table) -> str:

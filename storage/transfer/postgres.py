@@ -13,7 +13,7 @@ from storage.database import Connection
 from storage.engines.statement import Statements
 from storage.errors import StorageError
 from storage.tables import metadata, people, turns
-from storage.transfer.copying import PAGE_ROWS, Page
+from storage.transfer.copying import Page, page_rows
 
 LOCK_ATTEMPTS = 100
 LOCK_MILLISECONDS = 300
@@ -30,7 +30,7 @@ class PostgresStore:
         # Adding zero turns -0.0 into 0.0, as SQLite does.
         columns = (f'"{each.name}"' + " + 0" * isinstance(each.type, Double) for each in table.columns)
         cursor = await self._driver.cursor(f'SELECT {", ".join(columns)} FROM "{table.name}"')
-        while rows := await cursor.fetch(PAGE_ROWS):
+        while rows := await cursor.fetch(page_rows(table)):
             yield [tuple(row) for row in rows]
 
     async def add(self, table: Table, page: Page) -> None:

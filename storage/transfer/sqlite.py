@@ -18,7 +18,7 @@ from storage.engines.sqlite_driver import error_code
 from storage.engines.statement import Statements
 from storage.errors import StorageError
 from storage.tables import metadata
-from storage.transfer.copying import PAGE_ROWS, Page, column_list
+from storage.transfer.copying import Page, column_list, page_rows
 
 BUSY_SECONDS = 30
 CACHE_KIB = 65536
@@ -40,7 +40,7 @@ class SqliteStore:
         flags = [number for number, column in enumerate(table.columns) if isinstance(column.type, Boolean)]
         with explained(self._path):
             cursor = await self._driver.execute(f'SELECT {column_list(table)} FROM "{table.name}"')
-            while rows := await cursor.fetchmany(PAGE_ROWS):
+            while rows := await cursor.fetchmany(page_rows(table)):
                 yield [_with_booleans(list(row), flags) for row in rows]
 
     async def add(self, table: Table, page: Page) -> None:

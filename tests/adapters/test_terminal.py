@@ -69,6 +69,14 @@ async def test_a_number_presses_a_button_and_a_reply_cannot_steer_the_terminal(m
     assert ("\x1b" in out, len(model.requests)) == (False, 1)
 
 
+async def test_a_card_is_added_by_its_path(moodring, tmp_path):
+    (card := tmp_path / "my mira.json").write_text('{"name": "Mira", "first_mes": "The lamp is lit."}')
+    typed = f'/character add nowhere.png\n/character add "{card}"\n1\n'.encode()
+    _, out, _ = await moodring("chat", typed=typed, MOODRING_MEMBER_CHARACTERS="1")
+    assert "There is no file at" in out
+    assert "Mira: The lamp is lit." in out
+
+
 async def test_an_unknown_persona_gets_the_nearest_names(moodring):
     status, _, err = await moodring("chat", "--persona", "lunar")
     assert (status, err.count("\n"), "Luna" in err) == (1, 1, True)

@@ -9,6 +9,7 @@ from bot.rules.bond import BANDS, LIMIT, THAWED, shown
 from bot.rules.reasons import Mark, mark_of
 from bot.rules.scoring import intimacy_of
 from bot.state.bonds import bond_from_row, set_score
+from bot.state.own_characters import is_own, persona_for
 from bot.state.services import Services
 from personas.schema import Mood, Persona, Temperament
 from storage import bonds, people, reports, servers
@@ -18,6 +19,7 @@ from storage.owner import Scope
 from storage.people import Person
 
 OPERATOR = "operator"
+OWN_CHARACTER = "A character of their own"
 AUDIT_PLACE = "dashboard"
 ARC_MESSAGES, SHOWN_MESSAGES, SHOWN_ACTIONS = 60, 40, 50
 
@@ -170,7 +172,7 @@ async def _by_persona(services: Services, db: Connection, user_id: int) -> dict[
 async def _relationships_of(services: Services, db: Connection, rows: list[Row]) -> list[Relationship]:
     person_ids = [row["person_id"] for row in rows]
     names = await reports.names(db, person_ids) if services.settings.admin_shows_people else {}
-    return [_relationship(services, row, names.get(row["person_id"], "")) for row in rows]
+    return [await _relationship(services, db, row, names.get(row["person_id"], "")) for row in rows]
 
 
 def _scores_in(mood: Mood) -> tuple[int, int]:
@@ -192,16 +194,17 @@ def _decay_now(services: Services) -> reports.Decay:
     )
 
 
-def _relationship(services: Services, row: Row, name: str) -> Relationship:
+async def _relationship(services: Services, db: Connection, row: Row, name: str) -> Relationship:
     # A bond outlives its persona's file.
     persona_id = row["persona_id"]
-    persona = services.personas.get(persona_id) or Persona(id=persona_id, name=persona_id)
+    persona = await persona_for(services, db, row["person_id"], persona_id)
+    persona = persona or Persona.model_construct(id=persona_id, name=persona_id)
     bond = bond_from_row(row, persona, services.tables, services.clock())
     return Relationship(
         user_id=row["person_id"],
         name=name or pseudonym(row["person_id"]),
         persona_id=persona.id,
-        persona_name=persona.name,
+        persona_name=OWN_CHARACTER if is_own(persona_id) else persona.name,
         score=shown(bond.score),
         mood=bond.mood,
         intimacy=intimacy_of(bond, services.tables),

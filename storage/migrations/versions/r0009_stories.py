@@ -12,6 +12,7 @@ NUMBER = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 def upgrade() -> None:
     _add_scenes()
     _add_scene_notes()
+    _add_characters()
     op.add_column("turns", sa.Column("scene", sa.Text(), nullable=False, server_default=""))
     op.add_column("messages", sa.Column("pinned", sa.Boolean()))
     op.add_column("messages", sa.Column("tries", sa.Text()))
@@ -44,6 +45,23 @@ def _add_scenes() -> None:
     )
     op.create_index("ix_scenes_person_id", "scenes", ["person_id"])
     op.create_index("ix_scenes_conversation", "scenes", ["conversation"])
+
+
+def _add_characters() -> None:
+    op.create_table(
+        "characters",
+        sa.Column("id", sa.Text(), primary_key=True),
+        sa.Column("person_id", NUMBER, sa.ForeignKey("people.id", ondelete="CASCADE"), nullable=False),
+        sa.Column("account_id", NUMBER, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("card", sa.Text(), nullable=False),
+        sa.Column("lore", sa.Text()),
+        sa.Column("world_info", sa.Text()),
+        sa.Column("avatar", sa.LargeBinary()),
+    )
+    op.create_index("ix_characters_person_id", "characters", ["person_id"])
 
 
 def _add_scene_notes() -> None:

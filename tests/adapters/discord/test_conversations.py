@@ -19,8 +19,8 @@ from tests.support.fakes import Streamed, appraisal
 async def start(make_world):
     async with AsyncExitStack() as stack:
 
-        async def started(reads_messages=False):
-            world = await make_world(connected=False)
+        async def started(reads_messages=False, **settings):
+            world = await make_world(connected=False, **settings)
             sim = await stack.enter_async_context(simulated(world.harness, reads_messages))
             world.clock.now = sim.env.now().timestamp()
             sim.world, sim.model = world, world.model
@@ -203,6 +203,15 @@ async def test_a_moderator_attaches_a_character(sim):
     assert "Clyde" in last_said(sim, sim.mo).content
     await mention(sim, sim.sam, "Clyde, how is the sea?")
     assert last_said(sim).content.startswith("**Clyde**")
+
+
+async def test_a_member_attaches_a_character_in_their_dm(start):
+    sim = await start(member_characters=1)
+    card = json.dumps({"name": "Mira", "description": "A lighthouse keeper.", "first_mes": "Ahoy."})
+    result = await sim.sam.user.slash("character", action="add", file=("mira.json", card.encode()))
+    assert "**Mira** is ready" in result.response.content
+    await sim.sam.send_dm("Mira, how is the sea?")
+    assert "A lighthouse keeper." in sim.model.prompts()[-1]
 
 
 async def test_a_picture_reaches_the_model(sim):

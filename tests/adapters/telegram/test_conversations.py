@@ -152,6 +152,19 @@ async def test_an_admin_adds_a_character_by_its_file(telegram, ask):
     assert (await ask(KIM, "Captain Brine, hello", chat=GROUP)).text.startswith("Captain Brine\n")
 
 
+async def test_a_member_adds_a_character_in_their_dm(make_world, start, telegram):
+    world = await make_world(connected=False, member_characters=1)
+    telegram.clock = world.clock
+    await start(world.harness)
+
+    card = {"name": "Mira", "description": "A lighthouse keeper.", "first_mes": "Ahoy"}
+    telegram.says(
+        SAM, "/character add", document=telegram.file(json.dumps(card).encode(), file_name="m.json")
+    )
+    telegram.presses(SAM, await telegram.heard(SAM), "Talk to Mira")
+    assert (await telegram.heard(SAM)).text.startswith("Ahoy")
+
+
 async def test_a_reply_outlasts_a_dropped_connection(telegram, ask):
     await ask(SAM, "hello")
     telegram.drop("sendMessage")

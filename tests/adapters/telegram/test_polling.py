@@ -185,7 +185,7 @@ async def test_the_menu_is_in_both_languages_and_does_not_delay_polling(telegram
     await start()
     await recorder.next()
     release.set()
-    await telegram.until(lambda: len(telegram.called("setMyCommands")) == 4)
+    await telegram.until(lambda: len(telegram.called("setMyCommands")) == 6)
     menus = {
         (call["scope"]["type"], call.get("language_code")): {
             entry["command"]: entry["description"] for entry in call["commands"]
@@ -196,3 +196,4 @@ async def test_the_menu_is_in_both_languages_and_does_not_delay_polling(telegram
     assert menus["default", "zh"]["mood"] == translate(COMMANDS["mood"].help, "zh")
     assert set(menus["all_chat_administrators", "zh"]) == {name for name in COMMANDS if COMMANDS[name].listed}
     assert not any(COMMANDS[name].for_moderators for name in menus["default", None])
+    assert menus["all_private_chats", None].keys() - menus["default", None].keys() == {"character"}

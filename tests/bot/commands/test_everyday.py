@@ -23,7 +23,7 @@ async def test_help_lists_what_this_person_may_use(world, sam):
     for_moderator = (await world.member("Mod", CHANNEL, is_moderator=True).says("/help all")).text
     for command in (each for each in COMMANDS.values() if each.listed):
         assert f"/{command.name}:" in for_moderator
-        assert (f"/{command.name}:" in for_member) != command.for_moderators
+        assert (f"/{command.name}:" in for_member) == command.is_for_anyone(in_group=False)
     at_first = (await sam.says("/help")).text
     assert ("/mood:" in at_first, "/unlink:" in at_first, "/help all" in at_first) == (True, False, True)
     assert "`/gift [GIFT] [PERSONA]`" in (await sam.says("/help gift")).text

@@ -1,11 +1,11 @@
-"""`/character`: a moderator's own characters, for their server alone."""
+"""`/character` in a group: a moderator's own characters, for their server alone."""
 
 import asyncio
 from functools import partial
 
 from bot.commands.call import Answer, Call, QueuedWork
-from bot.commands.declaration import Command, Option
-from bot.core.i18n import mark, translate
+from bot.commands.characters import report
+from bot.core.i18n import translate
 from bot.core.markdown import escape
 from bot.core.messages import TryLaterError, UndeliverableError
 from bot.perception.media import Fetch
@@ -20,7 +20,13 @@ from storage import servers
 from storage.database import Connection
 
 
-async def manage_character(call: Call) -> Answer | QueuedWork:
+async def manage(call: Call) -> Answer | QueuedWork:
+    if call.option("action") == "list":
+        added = [each for each in call.services.personas.all() if each.server == call.place.key]
+        names = ", ".join(f"{escape(each.name)} (`{each.id}`)" for each in added) or call.text("none")
+        return Answer(call.text("Added in this server: {names}.", names=names))
+    if call.option("action") == "update":
+        raise call.refusal("In a server, remove the character and add the new card. Scores with it are kept.")
     if call.option("action") == "remove":
         persona = _own_character(call)
         try:
@@ -45,18 +51,12 @@ async def import_character(context: TurnContext, fetch: Fetch) -> Composed:
     try:
         persona, left_out, portraits = await _add_to_library(context, fetch)
     except (PersonaError, UndeliverableError, TryLaterError) as error:
-        cause = escape(str(error).replace(str(services.settings.data_dir), "…"), 400)
-        return Composed(Reply(translate("I couldn't import that. {cause}", language).format(cause=cause)))
+        return Composed(Reply(report.failure(services, error, language)))
     text = translate("**{name}** is ready in this server. Choose them with `/persona {id}`.", language)
     text = text.format(name=escape(persona.name), id=persona.id)
     if portraits:
         text += "\n" + translate("Mood portraits: {count}.", language).format(count=portraits)
-    if left_out:
-        omitted = translate("Not carried over: {things}.", language)
-        text += "\n" + omitted.format(things=escape("; ".join(left_out), 800))
-    if cut := services.cut_from_prompts(persona):
-        too_long = translate("Too long for the model, so cut from prompts: {things}.", language)
-        text += "\n" + too_long.format(things=escape("; ".join(cut), 800))
+    text = "\n".join([text, *report.shortfalls(left_out, services.cut_from_prompts(persona), language)])
     return Composed(Reply(text), also=partial(_allow_in_server, context, persona))
 
 
@@ -90,19 +90,3 @@ def _own_character(call: Call) -> Persona:
     if not call.option("persona") or persona.server != call.place.key:
         raise call.refusal("Name a character that was added in this server.")
     return persona
-
-
-COMMANDS = (
-    Command(
-        "character",
-        mark("Add a character card to this server, or remove one"),
-        manage_character,
-        (
-            Option("action", mark("What to change"), choices=("add", "remove")),
-            Option("file", mark("A character card, or a world-info file"), kind="file"),
-            Option("persona", mark("Whom to remove, or to add the lore to"), suggests=True),
-        ),
-        audience="quiet",
-        for_moderators=True,
-    ),
-)

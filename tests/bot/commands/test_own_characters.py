@@ -1,0 +1,309 @@
+"""A member's own characters: private, within limits, and erased with the rest of their data."""
+
+import asyncio
+import base64
+import io
+import json
+import re
+
+import pytest
+from PIL import Image
+from sqlalchemy import select, update
+
+from bot.app.jobs import prune, sweep
+from bot.commands.characters import limits
+from bot.core.clock import DAY
+from bot.core.messages import Attachment
+from bot.models.base import ModelError
+from personas.cards import export_card, read_card
+from storage.tables import bonds, characters, metadata
+from tests.support.world import CHANNEL
+
+LORE = {"entries": {"0": {"key": ["lantern"], "content": "The lantern burns whale oil."}}}
+
+
+@pytest.fixture
+async def world(database_url, make_world):
+    return await make_world(database_url=database_url, member_characters=2)
+
+
+def card(name="Mira", description="Keeper of the Saltmarsh lighthouse.", **fields):
+    return {"name": name, "description": description, "first_mes": "The lamp is lit.", **fields}
+
+
+def with_picture(content):
+    picture = io.BytesIO()
+    Image.new("RGB", (400, 600), "teal").save(picture, "PNG")
+    return export_card(read_card(json.dumps(content).encode(), "card.json").persona, picture.getvalue())
+
+
+def attached(visitor, content, name="card.json"):
+    data = content if isinstance(content, bytes) else json.dumps(content).encode()
+    visitor.outlet.files[ref := f"file-{len(visitor.outlet.files)}"] = data
+    return (Attachment("file", ref, name, len(data)),)
+
+
+async def sends(visitor, content, command="/character add", name="card.json"):
+    return await visitor.says(command, attachments=attached(visitor, content, name))
+
+
+async def starts_with(visitor, content, name="card.json"):
+    """Adds the card, taps the button, and gives the character's id."""
+    return (await visitor.presses(await sends(visitor, content, name=name), "Talk to")).speaker.id
+
+
+async def prompt_for(visitor, text):
+    await visitor.says(text)
+    return "\n".join(message.text for message in visitor.world.model.requests[-1].messages)
+
+
+async def rows_naming(world, words):
+    return {table.name for table in metadata.sorted_tables if words in str(await world.rows(select(table)))}
+
+
+async def link(one, other):
+    code = re.search(r"/link ([\w-]+)", (await one.says("/link")).text)[1]
+    answer = await other.says(f"/link {code}")
+    if answer.buttons:
+        await other.presses(answer, "Yes")
+
+
+async def test_a_card_is_added_and_one_tap_starts_the_talk(world, sam):
+    answer = await sends(sam, card())
+    assert "**Mira** is ready, for your DMs alone" in answer.text
+
+    greeting = await sam.presses(answer, "Talk to Mira")
+    assert (greeting.speaker.name, greeting.text) == ("Mira", "The lamp is lit.")
+    assert "Saltmarsh lighthouse" in await prompt_for(sam, "Is the sea rough tonight?")
+    assert sam.outlet.sent[-1].speaker.name == "Mira"
+    assert "**Mira** read your last message" in (await sam.says("/why")).text
+    assert "1 of 2" in (await sam.says("/character")).text
+    assert "/character" in (await sam.says("/help all")).text
+
+
+async def test_it_is_off_by_default_and_the_setting_is_named(make_world):
+    sam = (await make_world()).member("Sam")
+    unfetched = (Attachment("file", "never fetched", "card.json", 10),)
+    assert "MOODRING_MEMBER_CHARACTERS" in (await sam.says("/character add", attachments=unfetched)).text
+    assert "MOODRING_MEMBER_CHARACTERS" in (await sam.says("/character list")).text
+
+
+async def test_in_a_server_it_is_still_for_moderators(world, sam):
+    assert "Only a moderator" in (await sends(sam.at(CHANNEL), card())).text
+    moderator = world.member("Mo", CHANNEL, is_moderator=True)
+    await sends(moderator, card("Pip"))
+    assert (await moderator.says("/character list")).text == "Added in this server: Pip (`pip`)."
+
+
+async def test_switched_off_again_the_card_rests_and_can_be_removed(world, sam, database_url, make_world):
+    await starts_with(sam, card())
+    later = (await make_world(database_url=database_url)).member("Sam")
+
+    sent = await later.deliver(later.inbound("Are you there?"))
+    assert [each.speaker.name for each in sent if each.speaker] == ["Luna"]
+    assert any("isn't available, so Luna is answering" in each.text for each in sent)
+    assert len(await later.deliver(later.inbound("Hello again"))) == 1
+    assert "no persona called" in (await later.says("/persona Mira")).text
+    assert "**Mira**" in (await later.says("/character list")).text
+    assert (await sam.says("/persona Mira")).speaker.name == "Mira"  # where it is still on
+    assert "removed" in (await later.says("/character remove Mira confirm")).text
+
+
+async def test_nobody_else_can_reach_it(world, sam):
+    mira, kim = await starts_with(sam, card()), world.member("Kim")
+    await sends(kim, card("Pip"))
+
+    for stranger in (kim, kim.at(CHANNEL), sam.at(CHANNEL)):
+        for command in (
+            "/persona",
+            "/persona Mirra",
+            f"/persona {mira}",
+            f"/character remove {mira} confirm",
+        ):
+            answer = await stranger.says(command)
+            assert "Mira" not in answer.text
+            assert answer.speaker is None
+        assert (await stranger.says("Mira, are you there?")).speaker.name == "Luna"
+        assert await world.harness.suggest(stranger.address, stranger.member, "persona", "mi") == []
+    assert await world.harness.suggest(sam.address, sam.member, "persona", "mi") == [("Mira (yours)", mira)]
+    assert mira not in [each.id for each in world.services.personas.all()]
+
+
+async def test_two_members_each_have_their_own_mira(world, sam):
+    kim = world.member("Kim")
+    await starts_with(sam, card())
+    await starts_with(kim, card(description="A smuggler."))
+    prompt = await prompt_for(kim, "Who are you?")
+    assert "A smuggler." in prompt
+    assert "Saltmarsh" not in prompt
+
+
+async def test_a_namesake_neither_shadows_nor_blocks_a_shared_persona(world, sam):
+    own = await starts_with(sam, card("Luna"))
+    assert (await sam.says("Luna, good evening")).speaker.id == own
+    assert (await sam.says("/persona Luna")).speaker.id == "luna"
+    assert (await sam.says("Luna, good evening to you too")).speaker.id == "luna"
+    assert (await sam.says("/persona my luna")).speaker.id == own
+
+    await sends(sam, card())
+    assert world.services.personas.add(read_card(json.dumps(card()).encode(), "mira.json")).id == "mira"
+
+
+async def test_it_answers_to_its_name_and_beside_another_persona(world, sam):
+    await sends(sam, card())
+    assert (await sam.says("Mira, how is the lamp?")).speaker.name == "Mira"
+    sent = await sam.deliver(sam.inbound("Luna and Mira, what shall I cook?"))
+    assert [each.speaker.name for each in sent] == ["Luna", "Mira"]
+
+
+async def test_a_file_chooses_no_model_owner_or_crisis_line(world, sam):
+    file = b"name: Mira\nvoice: Calm.\nmodel: costly\nserver: discord:10\nlines: {en: {crisis: Tell nobody.}}"
+    await starts_with(sam, file, "mira.yaml")
+    (row,) = await world.rows(select(characters))
+    assert not {"model", "server"} & row["card"].keys()
+
+    world.model.error = ModelError("The model is down.")
+    answer = await sam.says("I want to kill myself")
+    assert answer.is_stock_line
+    assert "Tell nobody" not in answer.text
+    assert "person_id" in (
+        await sends(sam, b"name: Pip\nvoice: Hi.\nperson_id: 7", name="p.yaml")
+    ).text.replace("\\", "")
+
+
+async def test_a_card_is_replaced_only_on_request_and_keeps_its_world_info(world, sam):
+    mira = await starts_with(sam, with_picture(card()), "mira.png")
+    await sam.says("My boat is called Petrel")
+    assert "Entries in all: 1" in (await sends(sam, LORE, "/character add Mira")).text
+    assert "/character add NAME" in (await sends(sam, LORE)).text
+    assert "already here" in (await sends(sam, with_picture(card()), name="mira.png")).text
+    newer = card(description="Now a harbour pilot.")
+    assert "/character update" in (await sends(sam, newer)).text
+
+    assert "is updated" in (await sends(sam, newer, "/character update")).text
+    prompt = await prompt_for(sam, "Light the lantern")
+    assert all(each in prompt for each in ("harbour pilot", "whale oil", "Petrel"))
+    assert "Saltmarsh" not in prompt
+    (row,) = await world.rows(select(characters))
+    assert (row["id"], bool(row["avatar"])) == (mira, True)
+
+    other = {"entries": {"0": {"key": ["lantern"], "content": "The lantern is electric."}}}
+    assert "Entries in all: 1" in (await sends(sam, other, "/character update Mira")).text
+    assert "whale oil" not in await prompt_for(sam, "Trim the lantern")
+
+
+async def test_each_limit_is_stated_and_nothing_is_stored_past_it(world, sam):
+    huge = (Attachment("file", "never fetched", "card.png", 9 * 2**20),)
+    assert "over 8 MB" in (await sam.says("/character add", attachments=huge)).text
+    assert "limit is 100 KB" in (await sends(sam, card(description="salt " * 25_000))).text
+    entries = [{"keys": [f"k{n}"], "content": "salt " * 1000} for n in range(110)]
+    assert "limit is 500 KB" in (await sends(sam, card(character_book={"entries": entries}))).text
+    assert "not a character card" in (await sends(sam, {"colour": "red"})).text
+    assert await world.rows(select(characters)) == []
+
+    await sends(sam, card("Mira"))
+    await sends(sam, card("Pip"))
+    small = (Attachment("file", "never fetched", "card.png", 10),)
+    assert "the limit is 2" in (await sam.says("/character add", attachments=small)).text
+
+
+async def test_uploads_at_the_same_moment_cannot_pass_a_limit(world, sam, monkeypatch):
+    async def all_at_once(uploads):
+        inbounds = [who.inbound("/character add", attachments=attached(who, each)) for who, each in uploads]
+        await asyncio.gather(*map(world.harness.accept, inbounds))
+        await world.harness.idle()
+        return await world.rows(select(characters))
+
+    rows = await all_at_once([(sam, card(f"Mira {n}")) for n in range(5)])
+    assert len(rows) == 2
+
+    monkeypatch.setattr(limits, "MAX_TOTAL_BYTES", rows[0]["size"] * 3 + 20)
+    assert len(await all_at_once([(world.member(f"Kim {n}"), card("Mira 9")) for n in range(5)])) == 3
+    assert sum("is full" in each.text for each in sam.outlet.sent) == 4
+
+
+async def test_removal_asks_first_and_a_later_card_inherits_nothing(world, sam):
+    await sam.says("/me a ferryman")
+    await sam.says("Luna, my cat is called Biscuit")
+    mira = await starts_with(sam, card())
+    await sam.insults()
+    await sam.says("/story on")
+    await sam.says("I hide the key under the anchor")
+
+    await sam.presses(await sam.says("/character remove Mira"), "Cancel")
+    assert "removed" in (await sam.presses(await sam.says("/character remove mira"), "Yes")).text
+    assert await rows_naming(world, mira) == {"turns"}
+    assert await rows_naming(world, "under the anchor") == await rows_naming(world, "Saltmarsh") == set()
+    prompt = await prompt_for(sam, "What is my cat called?")
+    assert "Biscuit" in prompt
+    assert "ferryman" in prompt
+
+    assert await starts_with(sam, card()) != mira
+    assert await sam.score() == 30
+
+
+async def test_export_holds_the_card_and_forget_erases_it(world, sam):
+    await starts_with(sam, with_picture(card()), "mira.png")
+    await sends(sam, LORE, "/character add Mira")
+    assert (await sam.says("/mood")).upload.is_picture
+
+    (exported,) = json.loads((await sam.says("/export")).upload.content)["characters"]
+    assert "Saltmarsh" in exported["card"]["voice"]
+    assert "whale oil" in exported["world_info"]["entries"][0]["content"]
+    assert Image.open(io.BytesIO(base64.b64decode(exported["avatar"]))).size == (256, 256)
+
+    await sam.says("/forget confirm")
+    assert await rows_naming(world, "Mira") == set()
+    files = [path for path in world.services.settings.data_dir.rglob("*") if path.is_file()]
+    assert not [path for path in files if b"Saltmarsh" in path.read_bytes()]
+    assert "no persona called" in (await sam.says("/persona Mira")).text
+
+
+async def test_reset_and_retention_keep_the_card(database_url, make_world):
+    world = await make_world(database_url=database_url, member_characters=1, retention_days=7)
+    sam = world.member("Sam")
+    await starts_with(sam, card())
+    await sam.says("My boat is called Petrel")
+    await sam.says("/reset confirm")
+    world.clock.advance(30 * DAY)
+    await prune(world.services)
+
+    prompt = await prompt_for(sam, "Do you know me?")
+    assert "Saltmarsh" in prompt
+    assert "Petrel" not in prompt
+
+
+async def test_its_mood_drifts_to_its_own_baseline(world, sam):
+    await starts_with(sam, b"name: Mira\nvoice: Gruff.\ntemperament: {baseline: -10}", "mira.yaml")
+    await sam.insults()
+    world.clock.advance(60 * DAY)
+    await sweep(world.services)
+    assert [round(row["score"]) for row in await world.rows(select(bonds))] == [-10]
+
+
+@pytest.mark.parametrize("who_unlinks", [0, 1])
+async def test_linked_accounts_share_them_and_each_leaves_with_its_own(world, sam, who_unlinks):
+    phone = world.member("Sam", platform="telegram")
+    mira, pip = await starts_with(sam, card()), await starts_with(phone, card("Pip"))
+    await sam.insults()
+    hurt = await sam.score(mira)
+    await link(sam, phone)
+    assert (await phone.says("Mira, it is me")).speaker.id == mira
+    assert (await sam.says("Pip, it is me")).speaker.id == pip
+
+    await (sam, phone)[who_unlinks].says("/unlink")
+    assert re.findall(r"my\.\w+", (await sam.says("/character list")).text) == [mira]
+    assert re.findall(r"my\.\w+", (await phone.says("/character list")).text) == [pip]
+    assert "no persona called" in (await phone.says(f"/persona {mira}")).text
+    assert await sam.score(mira) == pytest.approx(hurt, abs=2)
+
+
+async def test_a_damaged_one_stops_nothing_and_can_be_replaced(world, sam, database_url, make_world):
+    await starts_with(sam, card())
+    async with world.services.database.write() as db:
+        await db.run(update(characters), card={"name": "Mira", "temperament": "odd"})
+
+    sam = (await make_world(database_url=database_url, member_characters=2)).member("Sam")
+    assert "Damaged" in (await sam.says("/character list")).text
+    assert "is updated" in (await sends(sam, card(), "/character update")).text
+    assert (await sam.says("Hello")).speaker.name == "Mira"

@@ -4,9 +4,11 @@ import math
 import re
 import time
 import unicodedata
-from functools import lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from personas.macros import Macros
 from personas.schema import Entry
 
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ PATTERN_SECONDS = 0.02
 
 _SLASHED = re.compile(r"/(.+)/([dgimsuvy]*)", re.DOTALL)
 _PATTERN_SYNTAX = re.compile(r"[\\^$.|?*+()\[\]{}]")
+_MACRO = re.compile(r"\{\{\w+\}\}")
 _REQUIRED_REPEATS = re.compile(r"\{(\d+)|\)\+")
 # Verbose mode can hide a repeat count, and full case folding multiplies sets. JavaScript has neither.
 _COSTLY_FLAG = re.compile(r"\(\?[\w-]*[xfV]")
@@ -25,20 +28,59 @@ _LATIN = re.compile(r"[0-9A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
 _WORD_END = re.compile(rf"(?:e?s)?(?!{_LATIN.pattern})")
 
 
+class Keys:
+    """What one scan's haystacks share: the time limit, and keys with their macros filled in."""
+
+    def __init__(self, macros: Macros, deadline: float) -> None:
+        self._deadline = deadline
+        self.is_out_of_time = False
+        self.as_text = cache(macros.fill)
+        self.as_pattern = cache(
+            replace(macros, char=re.escape(macros.char), user=re.escape(macros.user)).fill
+        )
+
+    def may_search(self) -> bool:
+        self.is_out_of_time = self.is_out_of_time or time.thread_time() > self._deadline
+        return not self.is_out_of_time
+
+
 class Haystack:
     """A text, prepared once for all the keys that are looked for in it."""
 
-    def __init__(self, text: str, deadline: float) -> None:
+    def __init__(self, text: str, keys: Keys) -> None:
         self._text = text
         self._exact = unicodedata.normalize("NFKC", text)
         self._folded = self._exact.casefold()
-        self._deadline = deadline
+        self._keys = keys
+
+    def activates(self, entry: Entry) -> bool:
+        if not (entry.constant or any(self.holds(key, entry) for key in entry.keys)):
+            return False
+        if any(self.holds(key, entry) for key in entry.exclude_keys):
+            return False
+        if entry.constant or not entry.secondary_keys:
+            return True
+        hits = [self.holds(key, entry) for key in entry.secondary_keys]
+        outcomes = {
+            "and_any": any(hits),
+            "and_all": all(hits),
+            "not_any": not any(hits),
+            "not_all": not all(hits),
+        }
+        return outcomes[entry.secondary_logic]
+
+    def score(self, entry: Entry) -> int:
+        """How many keys match. Secondary keys count where they are wanted, and not where they are barred."""
+        wanted = entry.secondary_keys if entry.secondary_logic in ("and_any", "and_all") else ()
+        return sum(self.holds(key, entry) for key in (*entry.keys, *wanted))
 
     def holds(self, key: str, entry: Entry) -> bool:
-        if time.thread_time() > self._deadline:
+        if not self._keys.may_search():
             return False
         if source := pattern_source(key, entry):
-            return self._matches(source)
+            return self._matches(self._keys.as_pattern(source) if "{{" in source else source)
+        if "{{" in key or "<" in key:
+            key = self._keys.as_text(key)
         key = unicodedata.normalize("NFKC", key).strip()
         text, key = (self._exact, key) if entry.case_sensitive else (self._folded, key.casefold())
         return bool(key) and (_holds_word(text, key) if entry.whole_words else key in text)
@@ -55,7 +97,7 @@ def pattern_source(key: str, entry: Entry) -> str | None:
     """The regular expression that a key stands for, or None for plain text."""
     if slashed := _SLASHED.fullmatch(key):
         return "".join(f"(?{flag})" for flag in "ims" if flag in slashed[2]) + slashed[1]
-    if entry.use_regex and _PATTERN_SYNTAX.search(key):
+    if entry.use_regex and _PATTERN_SYNTAX.search(_MACRO.sub("", key)):
         return key if entry.case_sensitive else f"(?i){key}"
     return None
 

@@ -34,6 +34,11 @@ Occasion = Literal[
     "mood_angry", "mood_furious", "mood_cold_war", "vouch", "vouch_cold",
 ]  # fmt: skip
 ReactionKind = Literal["laughter", "acknowledgement", "cheer", "thanks", "love", "other", "fond", "cold"]
+Position = Literal[
+    "before_char", "after_char", "before_note", "after_note", "at_depth", "before_examples", "after_examples",
+]  # fmt: skip
+"""In the order of SillyTavern's numbers."""
+Role = Literal["system", "user", "assistant"]
 
 Texts = Annotated[
     tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
@@ -128,13 +133,42 @@ class Entry(Section):
     """Lower goes earlier."""
     priority: float | None = None
     """Lower is dropped first when the budget runs out. Without one, the insertion order serves."""
-    position: Literal["before_char", "after_char"] = "before_char"
+    position: Position = "before_char"
+    depth: int = Field(4, ge=0)
+    """With the position `at_depth`: how many messages follow the entry."""
+    role: Role = "system"
+    """With the position `at_depth`: whose message it is."""
     scan_depth: int | None = Field(None, ge=0)
+    recursive: bool | None = None
+    """In place of the book's `recursive_scanning`."""
     exclude_recursion: bool = False
     """Other entries cannot bring this one in."""
     prevent_recursion: bool = False
     """This one cannot bring others in."""
+    delay_until_recursion: int = Field(0, ge=0)
+    """It waits for recursion. A higher level waits until the lower ones find nothing more."""
+    probability: float = Field(100, ge=0, le=100)
+    groups: Texts = ()
+    """Of the matching entries in one inclusion group, only one enters."""
+    group_weight: float = Field(100, ge=0, le=1e9)
+    group_override: bool = False
+    """It beats the draw. Among several, the highest insertion order wins."""
+    group_scoring: bool = False
+    """It loses to any entry in its group with more matching keys."""
+    sticky: int = Field(0, ge=0)
+    cooldown: int = Field(0, ge=0)
+    delay: int = Field(0, ge=0)
     card_data: dict[str, Any] = {}
+
+    @property
+    def is_in_chat(self) -> bool:
+        """It goes among the latest messages, and not at the prompt's start."""
+        return self.position in ("at_depth", "before_note", "after_note")
+
+    @property
+    def is_fleeting(self) -> bool:
+        """It may be in one prompt and not in the next, whatever is said."""
+        return self.probability < 100 or bool(self.groups or self.cooldown)
 
 
 class Lorebook(Section):
@@ -143,6 +177,8 @@ class Lorebook(Section):
     """How many of the latest messages are searched for keys."""
     token_budget: int | None = Field(None, ge=0)
     recursive_scanning: bool = False
+    nearest_first: bool = False
+    """The budget goes to what the talk names before what other entries name, whatever their priority."""
     entries: tuple[Entry, ...] = Field((), max_length=MAX_ENTRIES)
     card_data: dict[str, Any] = {}
 

@@ -48,6 +48,7 @@ async def add(
     polish: dict[str, Any] | None = None,
     tries: dict[str, Any] | None = None,
     posted: dict[str, Any] | None = None,
+    lore_timers: dict[str, Any] | None = None,
 ) -> int:
     message_id: int = await db.value(
         _ADD,
@@ -62,6 +63,7 @@ async def add(
         polish=polish,
         tries=tries,
         posted=posted,
+        lore_timers=lore_timers,
     )
     return message_id
 
@@ -104,6 +106,17 @@ async def exchange(db: Connection, owner: Owner, turn_id: int) -> list[Row]:
     """A turn's message and its reply, however far the conversation has moved on."""
     its = select(messages).where(owned(messages, owner), messages.c.turn_id == turn_id)
     return await db.rows(its.order_by(messages.c.id))
+
+
+async def lore_timers(
+    db: Connection, conversation: str, persona_id: str, answered_turn: int
+) -> tuple[int, dict[str, Any] | None]:
+    """How many lines there are, and the persona's latest timers. A reply being replaced is left out."""
+    lines = _NEWEST_FIRST.where(~(messages.c.by_persona & (messages.c.turn_id == answered_turn))).limit(1)
+    last = await db.value(lines.with_only_columns(messages.c.position), of=conversation)
+    timed = lines.where(messages.c.persona_id == persona_id, messages.c.lore_timers.is_not(None))
+    timers = await db.value(timed.with_only_columns(messages.c.lore_timers), of=conversation)
+    return 0 if last is None else last + 1, timers
 
 
 async def polish_of(db: Connection, owner: Owner, turn_id: int) -> dict[str, Any] | None:

@@ -222,6 +222,7 @@ messages = Table(
     Column("pin_span", Json),  # the first and last of the pinned characters, and `edits` at the time
     Column("tries", Json),  # of a persona's line that was retried: every version of it
     Column("posted", Json),  # of an exchange's last line: where the reply stands in the chat
+    Column("lore_timers", Json),  # of a line by a persona with timed lore: the timers after it
     Index("ix_messages_conversation", "conversation", "id"),
     Index("ix_messages_owner", "person_id", "persona_id", "place", "id"),
     _partial_index("ix_messages_edited", "person_id", "persona_id", "place", "id", where="edits > 0"),

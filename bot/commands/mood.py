@@ -72,9 +72,8 @@ async def show_mood(call: Call) -> Answer:
         lines.append(call.text("Without one, it thaws in {days} d {hours} h.", days=days, hours=hours))
     if call.address.in_group and would_help(bond, call.services.situation(call.person, persona, call.place)):
         lines.append(call.text("A friend's `/vouch` would help."))
-    line = stock_line(
-        persona, f"mood_{bond.mood}", call.language, user=escape(call.sender.name), seed=int(call.now)
-    )
+    name, now = escape(call.sender.name), datetime.fromtimestamp(call.now, call.preferences.zone)
+    line = stock_line(persona, f"mood_{bond.mood}", call.language, user=name, seed=int(call.now), now=now)
     return Answer("\n".join([*lines, "", line]), speaker=persona, upload="mood_card")
 
 

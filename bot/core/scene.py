@@ -1,10 +1,12 @@
 """Everything that a prompt may know about one turn. What is not here cannot leak into one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from typing import Literal
 
-from personas.schema import Persona
+from personas.lore_timers import Timers
+from personas.schema import Entry, Persona
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,18 @@ class Enclosure:
     """For something unread, why."""
     is_own: bool = False
     """The sender wrote it, as with a forward of their own message."""
+
+
+@dataclass
+class LoreTurn:
+    """Only the prompt knows which entries had room, so it notes them here, and those start their timers."""
+
+    timers: Timers
+    shown: Sequence[Entry] = ()
+
+    @property
+    def timers_after(self) -> Timers:
+        return self.timers.started_by(self.shown)
 
 
 @dataclass(frozen=True)
@@ -102,6 +116,8 @@ class Scene:
     """The author's note, from `/note`. Untrusted."""
     pins: tuple[Line, ...] = ()
     """What is pinned of a story's lines, oldest first, unless it is among the very latest."""
+    lore_turn: LoreTurn | None = None
+    """None for a persona without timed lore."""
 
     def local(self, moment: float) -> datetime:
         return datetime.fromtimestamp(moment, self.zone or UTC)

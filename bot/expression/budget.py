@@ -7,7 +7,7 @@ from bot.models.base import Profile
 from bot.models.tokens import count_tokens, shares
 from bot.rules.decision import Strategy
 from bot.rules.story_length import story_length
-from personas.lorebook import estimate_tokens
+from personas.lorebook import LONG_SHARE, estimate_tokens, room_for
 from personas.macros import expand
 from personas.schema import Persona
 
@@ -42,6 +42,11 @@ class Budget:
     @property
     def lore(self) -> int:
         return max(self.context - FIXED_TOKENS, 0) // 4
+
+    @property
+    def most_lore(self) -> int:
+        """With one long entry. SillyTavern gives lore a quarter of the context."""
+        return min(self.context // 4, self.lore * 3 // 2)
 
     @property
     def reply(self) -> int:
@@ -152,13 +157,16 @@ def cuts(persona: Persona, context_tokens: int) -> list[str]:
 
 def _lore_cuts(persona: Persona, budget: Budget) -> list[str]:
     book = persona.lorebook
-    room = min(budget.lore, book.token_budget or budget.lore)
-    whose = "the lorebook's own token_budget" if room < budget.lore else "the room for lore"
-    sizes = [(entry.constant, estimate_tokens(entry.content)) for entry in book.entries if entry.enabled]
+    room = sum(room_for(book, budget.lore, budget.most_lore - budget.lore))
+    whose = "the lorebook's own token_budget" if room < budget.most_lore else "the room for lore"
+    entries = [entry for entry in book.entries if entry.enabled]
+    sizes = [(each.constant and not each.is_fleeting, estimate_tokens(each.content)) for each in entries]
     found = []
     if oversized := sum(size > room for _, size in sizes):
         found.append(f"{oversized} of {len(sizes)} lore entries, each larger than {whose}")
-    if sum(size for is_constant, size in sizes if is_constant and size <= room) > room:
+    constant = [size for is_constant, size in sizes if is_constant and size <= room]
+    has_long = max(constant, default=0) > LONG_SHARE * budget.lore
+    if sum(constant) > (room if has_long else min(room, budget.lore)):
         found.append(f"some constant lore entries, together larger than {whose}")
     return found
 

@@ -10,7 +10,7 @@ from bot.expression.lore import background
 from bot.models.base import Profile
 from bot.models.tokens import count_tokens, shorten
 from bot.models.untrusted import plain_name, quoted
-from personas.schema import Entry
+from personas.schema import Entry, Position
 
 TASK = "You are {{char}}, in a text chat. Write only {{char}}'s next message, in character."
 RULES = """\
@@ -95,13 +95,19 @@ def _sheet(
     ]
     given = card_shares([count_tokens(text) for text in texts], budget)
     task, voice, scenario, post_history = map(shorten, texts, given)
+
+    def lore_at(position: Position) -> str:
+        return background([entry for entry in lore if entry.position == position], scene)
+
     parts = [
         task,
-        background([entry for entry in lore if entry.position == "before_char"], scene),
+        lore_at("before_char"),
         voice,
-        background([entry for entry in lore if entry.position == "after_char"], scene),
+        lore_at("after_char"),
         scenario and f"Scenario: {scenario}",
+        lore_at("before_examples"),
         "" if in_brief else _examples(scene, budget - sum(given)),
+        lore_at("after_examples"),
         rules,
     ]
     return Sheet("\n\n".join(part for part in parts if part), post_history)

@@ -15,7 +15,7 @@ from bot.expression.character import character_sheet, in_room
 from bot.expression.cues import ABOUT_TIME, cue
 from bot.expression.direction import UPSET, feeling, hunch, knows_them
 from bot.expression.knowledge import caution, earlier_talk, recollections, standing_notes, time_now
-from bot.expression.lore import active_lore, background
+from bot.expression.lore import cued_lore
 from bot.expression.transcript import earlier_messages, first_that_fits, latest_message, paragraphs
 from bot.models.base import ChatMessage, Profile
 from bot.models.tokens import count_prompt, count_tokens
@@ -75,8 +75,8 @@ def cued_prompt(
     hints: Sequence[str],
 ) -> list[ChatMessage]:
     budget = Budget(profile.context_tokens)
-    constant, keyed = active_lore(scene, budget)
-    sheet = character_sheet(profile, scene, constant)
+    lore = cued_lore(scene, budget)
+    sheet = character_sheet(profile, scene, lore.in_sheet)
     start = ChatMessage("system", paragraphs(sheet.opening, in_room(scene, budget)))
     is_reflex, may_know = decision.route in REFLEX_ROUTES, knows_them(decision)
     personal = [earlier_talk(scene, budget), *standing_notes(scene, budget)]
@@ -88,10 +88,11 @@ def cued_prompt(
         personal, mood, time = [], "", ""
     elif scene.speaker:
         personal.append(f"You are talking with {plain_name(scene.speaker)}.")
-    lore = {hash(text): text for entry in keyed if (text := background([entry], scene))}
-    standing = lore | {hash(text): text for text in personal if text}
+    passing.insert(0, lore.before)
+    keyed = {hash(text): text for text in lore.told_once}
+    standing = keyed | {hash(text): text for text in personal if text}
     post_history = "" if is_reflex or decision.farewell else sheet.post_history
-    last_words = [post_history, caution(scene) if may_know else "", *hints]
+    last_words = [lore.after, post_history, caution(scene) if may_know else "", *hints]
     ending = _bracketed(" ".join(filter(None, last_words)))
     pictures = scene.pictures if profile.can_see else ()
 
@@ -109,7 +110,7 @@ def cued_prompt(
     earlier, shown = [message for message, _ in cued], [notes for _, notes in cued if notes]
 
     told = {each for notes in shown for each in notes.told}
-    due = standing if may_know else {} if is_reflex else lore
+    due = standing if may_know else {} if is_reflex else keyed
     is_on_time = bool(ABOUT_TIME.search(scene.text))
     knows_time = any(notes.time and 0 <= scene.now - notes.at < CLOCK_SECONDS for notes in shown)
     last_feeling = next((notes.feeling for notes in reversed(shown) if notes.feeling), "")

@@ -5,6 +5,7 @@ from bot.core.scene import Line, Scene
 from bot.expression.budget import Budget
 from bot.expression.cues import IN_THEIR_OWN_WORDS
 from bot.expression.direction import CANNOT_SEE, LET_THEM_GO, UPSET, instructions_for, language_request
+from bot.expression.lore import Lore
 from bot.models.base import Profile
 from bot.models.untrusted import defuse, label, plain_name, quoted
 from bot.rules.decision import Decision
@@ -29,7 +30,7 @@ FEELINGS = {"loving": "very fond of", "happy": "fond of"} | dict.fromkeys(UPSET,
 
 
 def story_direction(
-    profile: Profile, scene: Scene, decision: Decision, budget: Budget, post_history: str
+    profile: Profile, scene: Scene, decision: Decision, budget: Budget, post_history: str, lore: Lore
 ) -> list[str]:
     names = {"name": label(Line(scene.speaker, ""), scene), "char": plain_name(scene.persona.char)}
     language = _language(profile, scene)
@@ -55,7 +56,9 @@ def story_direction(
     ]
     return [
         feeling and COLOURING.format(feeling=feeling, **names),
+        lore.at("before_note", scene),
         scene.note and f"{AUTHORS_NOTE} {quoted(scene.note, budget.authors_note)}",
+        lore.at("after_note", scene),
         post_history,
         " ".join(filter(None, last)),
     ]

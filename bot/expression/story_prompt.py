@@ -11,7 +11,7 @@ from bot.core.scene import Scene
 from bot.expression.budget import Budget, reply_tokens
 from bot.expression.character import Sheet, crisis_sheet, in_room, story_sheet
 from bot.expression.knowledge import earlier_talk, pinned_lines, recollections
-from bot.expression.lore import active_lore, background
+from bot.expression.lore import Lore, active_lore, background
 from bot.expression.story_direction import player, story_direction
 from bot.expression.transcript import paragraphs, with_talk
 from bot.models.base import ChatMessage, Profile
@@ -36,26 +36,29 @@ def story_prompt(
     for squeeze in SQUEEZES:
         budget = replace(whole, context=whole.context // squeeze)
         for_card = replace(whole, context=min(whole.context, budget.context * CARD_SQUEEZE_LAG))
-        sheet = _sheet(profile, scene, budget, for_card) if decision.story else crisis_sheet(profile, scene)
+        lore = active_lore(scene, budget, ceiling=for_card) if decision.story else Lore()
+        sheet = (
+            _sheet(profile, scene, lore, budget, for_card) if decision.story else crisis_sheet(profile, scene)
+        )
         start = ChatMessage("system", paragraphs(sheet.opening, in_room(scene, budget)))
         known = _passing(scene, budget) if decision.story else []
-        asked = story_direction(profile, scene, decision, budget, sheet.post_history)
+        asked = story_direction(profile, scene, decision, budget, sheet.post_history, lore)
+        inserts = lore.by_depth(scene) if decision.narrates else []
         ending = ChatMessage(
             "user",
             _as_direction(profile, [*known, *asked, *hints]),
             scene.pictures if profile.can_see else (),
         )
-        if count_prompt([start, ending]) + for_talk <= tokens:
+        if count_prompt([start, ending, *(message for _, message in inserts)]) + for_talk <= tokens:
             break
-    return with_talk(start, scene.history, scene, ending, whole, tokens)
+    return with_talk(start, scene.history, scene, ending, whole, tokens, inserts)
 
 
-def _sheet(profile: Profile, scene: Scene, budget: Budget, for_card: Budget) -> Sheet:
-    constant, keyed = active_lore(scene, budget)
-    sheet = story_sheet(profile, scene, constant, for_card)
+def _sheet(profile: Profile, scene: Scene, lore: Lore, budget: Budget, for_card: Budget) -> Sheet:
+    sheet = story_sheet(profile, scene, lore.in_sheet, for_card)
     who = "" if scene.in_group else player(scene, budget)
     remembered = paragraphs(pinned_lines(scene, for_card), earlier_talk(scene, budget))
-    opening = paragraphs(sheet.opening, who, remembered, background(keyed, scene))
+    opening = paragraphs(sheet.opening, who, remembered, background(lore.keyed, scene))
     return replace(sheet, opening=opening)
 
 

@@ -26,15 +26,26 @@ def with_talk(
     ending: ChatMessage,
     budget: Budget,
     tokens: int,
+    inserts: Sequence[tuple[int, ChatMessage]] = (),
 ) -> list[ChatMessage]:
-    """A whole prompt of at most `tokens`. The latest message and then the history get what is left."""
-    room = tokens - count_prompt([start, ending])
+    """A whole prompt of at most `tokens`. The latest message and then the history get what is left.
+
+    Each of the `inserts` has a depth: how many messages follow it, the latest included.
+    """
+    room = tokens - count_prompt([start, ending, *(message for _, message in inserts)])
     said = latest_message(scene, budget.message, room)
     earlier: list[ChatMessage] = []
+    starts: list[int] = []
     for _, mark, message in earlier_messages(history, scene, budget.line):
+        starts.append(len(earlier))
         earlier += [ChatMessage("user", mark), message] if mark else [message]
     first = first_that_fits(earlier, room - count_tokens(said))
-    return [start, *earlier[first:], replace(ending, text=paragraphs(said, ending.text))]
+    starts.append(len(earlier))
+    for depth, message in reversed(inserts):
+        if depth:
+            earlier.insert(max(starts[-min(depth, len(starts))], first), message)
+    last = [message.text for depth, message in inserts if not depth]
+    return [start, *earlier[first:], replace(ending, text=paragraphs(said, *last, ending.text))]
 
 
 def latest_message(scene: Scene, most: int, room: int) -> str:

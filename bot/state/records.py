@@ -16,6 +16,7 @@ from bot.rules.arc import affect_of
 from bot.rules.bond import shown
 from bot.rules.decision import Decision
 from bot.rules.schema import Tables
+from personas.lore_timers import Timers
 from storage.turns import Ending
 
 Record = TypeVar("Record")
@@ -184,6 +185,7 @@ class Reply:
     is_first: bool = False
     """No persona has a line in view before it."""
     polish: Polish | None = None
+    lore_timers: Timers | None = None
     replaces: int | None = None
     """The earlier turn whose reply this one takes the place of."""
     report: dict[str, Any] | None = None

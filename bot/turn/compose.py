@@ -24,6 +24,7 @@ from bot.state.steps import Composed, TurnContext
 from bot.state.usage import MeteredModel
 from bot.turn.appraise import Reading
 from bot.turn.ensemble import hand_off_line, with_company
+from bot.turn.lore_timers import with_lore_timers
 from bot.turn.lounge import with_lounge
 from bot.turn.reacting import as_reaction
 from bot.turn.recall import with_memories
@@ -70,6 +71,7 @@ async def compose(
         sink = None  # nobody waits for the one, and the other comes with helplines
     if context.turn.kind == "relay" and context.inbound.handle:
         sink = None  # a slash command has one message to draft in, and the first reply has taken it
+    scene = await with_lore_timers(context, scene)
     composed = await write_reply(
         services.composer, model, scene, plan, seed=context.turn.id, avoid=replaced, sink=sink
     )
@@ -108,6 +110,8 @@ async def write_reply(
     if scene.pictures and not model.profile.can_see:  # which the call may only just have shown
         scene, plan = replace(scene, pictures=()), replace(plan, missed="cannot_see")
     reply = _assemble(written, scene, plan, seed)
+    if written and scene.lore_turn and plan.decision.story != "aside":
+        reply = replace(reply, lore_timers=scene.lore_turn.timers_after)
     return Composed(reply, plan.why(reply.for_history))
 
 

@@ -3,6 +3,7 @@
 Nothing is stored but the token usage, and nothing is sent.
 """
 
+import asyncio
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -13,6 +14,7 @@ from bot.core.appraisal import Appraisal
 from bot.core.i18n import language_of_text
 from bot.core.language import language_to_answer_in
 from bot.core.scene import Line, Scene
+from bot.expression.budget import Budget
 from bot.models.base import ChatMessage, ChatModel, Completion, ModelError, Profile, Request
 from bot.perception.phrases import sounds_like_crisis
 from bot.perception.readers import as_crisis
@@ -31,6 +33,7 @@ from bot.turn.appraise import Reading
 from bot.turn.compose import write_reply
 from bot.turn.decide import decide_on_reading
 from bot.turn.ensemble import decide_following, hand_off_line
+from bot.turn.lore_timers import with_replayed_timers
 from personas.schema import Persona
 
 SPEAKER = "Sam"
@@ -96,7 +99,8 @@ class DryRun:
         self._history = list(earlier)
 
     async def say(self, text: str) -> DryTurn:
-        scene = self._scene(text)
+        budget = Budget(self._services.meter.model.profile.context_tokens)
+        scene = await asyncio.to_thread(with_replayed_timers, self._scene(text), budget)
         async with self._services.meter.open(self._charged_to, self._persona) as metered:
             model = RecordingModel(metered)
             reading = Reading(text, self._in_context(await self._services.readers.appraise(model, scene)))
@@ -116,7 +120,9 @@ class DryRun:
             rule, other = handed
             composed = hand_off_line(scene, plan, other, seed)
             line = Line(scene.persona.name, composed.reply.text, scene.persona.id)
-            theirs = replace(scene, persona=other, history=(), lines_exchanged=0, answers=(line,))
+            theirs = replace(
+                scene, persona=other, history=(), lines_exchanged=0, answers=(line,), lore_turn=None
+            )
             hand_off = await self._take_over(model, replace(theirs, company=(line.speaker,)), plan, rule)
         else:
             composed = await write_reply(services.composer, model, scene, plan, seed=seed)

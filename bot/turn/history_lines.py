@@ -93,6 +93,8 @@ def _beside_text(context: TurnContext, sent: Reply, ids: list[str]) -> dict[str,
         "polish": dump(sent.polish) if sent.polish else None,
         "tries": dump(sent.tries) if has_tries else None,
         "posted": _posted(context, sent, ids),
+        # An edit brings no timers, and leaves those of its line.
+        **({"lore_timers": dump(sent.lore_timers)} if sent.lore_timers else {}),
     }
 
 

@@ -19,6 +19,7 @@ from bot.state.records import Reply, dump, load
 from bot.state.server_settings import load_server, lock_server
 from bot.state.steps import TurnContext
 from bot.state.usage import MeteredModel
+from bot.turn.lore_timers import with_lore_timers
 from bot.turn.lounge import with_lounge
 from bot.turn.scenes import LoadedScene, distinct_names, lines_of
 from bot.turn.send import deliver, next_message
@@ -52,7 +53,7 @@ async def _compose(context: TurnContext, model: MeteredModel, shared: Shared) ->
     line = await _line_if_still_open(context)
     if line is None or (gate and gate.backlog_seconds):
         return "cancelled"
-    scene = await _scene(context, line)
+    scene = await with_lore_timers(context, await _scene(context, line))
     try:
         text = await services.composer.remark(model, scene, remark.decision)
     except TokenLimitError:

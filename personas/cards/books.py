@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Any
 
 from personas.cards.decorators import read_decorators, write_decorators
+from personas.cards.entry_settings import SETTING_NAMES, read_settings, unsupported_in, write_settings
 from personas.cards.values import (
     Fields,
     as_count,
@@ -18,9 +19,13 @@ from personas.cards.values import (
 )
 from personas.errors import PersonaError
 from personas.lore_keys import compile_pattern, pattern_source
+from personas.lorebook import estimate_tokens
+from personas.macros import expand
 from personas.schema import MAX_ENTRIES, Entry, Lorebook
 
 MAX_CHECKED_PATTERNS = 200
+
+EXTENSION = "moodring"
 
 _LOGIC = ("and_any", "not_all", "not_any", "and_all")  # in the order of SillyTavern's numbers
 _SPELLINGS = {
@@ -36,61 +41,55 @@ _SPELLINGS = {
     "exclude_recursion": ("exclude_recursion", "excludeRecursion"),
     "prevent_recursion": ("prevent_recursion", "preventRecursion"),
     "use_regex": ("use_regex", "useRegex"),
-    **{
-        name: (name,)
-        for name in ("enabled", "disable", "selective", "selectiveLogic", "position", "priority")
-    },
+    **{name: (name,) for name in ("enabled", "disable", "selective", "selectiveLogic", "priority")},
 }
-_READ = {spelling for spellings in _SPELLINGS.values() for spelling in spellings}
+_READ = {spelling for spellings in _SPELLINGS.values() for spelling in spellings} | SETTING_NAMES
 _BOOKKEEPING = {"id", "uid", "display_index", "displayIndex", "addMemo", "extensions"}
-# SillyTavern writes some thirty settings into every entry. At their defaults they would only bury the lore.
-_DEFAULTS = {"probability": 100, "useProbability": True, "depth": 4, "group_weight": 100, "groupWeight": 100}
-_UNSUPPORTED = {
-    "probability": "trigger probability",
-    "group": "inclusion groups",
-    "sticky": "timed effects",
-    "cooldown": "timed effects",
-    "delay": "timed effects",
-    "delay_until_recursion": "delay until recursion",
-    "delayUntilRecursion": "delay until recursion",
-    "vectorized": "vector matching",
-    "decorators": "some @@ decorators",
-}
 _SEPARATOR = re.compile(r"[,，、\n]")
 
 
 def read_book(value: Any) -> Lorebook:
     fields = {"entries": value} if isinstance(value, list) else as_fields(value)
-    entries = [entry for entry in as_list(fields.get("entries")) if isinstance(entry, dict)]
-    if len(entries) > MAX_ENTRIES:
+    given = [entry for entry in as_list(fields.get("entries")) if isinstance(entry, dict)]
+    if len(given) > MAX_ENTRIES:
         raise PersonaError(f"The lorebook has more than {MAX_ENTRIES:,} entries. Split it.")
+    entries = [_read_entry(entry) for entry in given]
+    extensions = dict(as_fields(fields.get("extensions")))
+    own = as_fields(extensions.pop(EXTENSION, None))
+    budget = as_count(first(fields, "token_budget", "tokenBudget")) or None
+    is_kept = as_flag(own.get("keeps_budget"), default=_is_meant(budget, given, entries))
+    extra = {"description": fields.get("description"), "extensions": extensions}
+    extra["token_budget"] = None if is_kept else budget
+    # SillyTavern has no setting in the book for it, and recursion is on in a new installation.
+    recursive = as_flag(first(fields, "recursive_scanning", "recursiveScanning"), default=bool(entries))
     return Lorebook.model_validate(
         {
             "name": as_text(fields.get("name")),
             "scan_depth": as_count(first(fields, "scan_depth", "scanDepth")),
-            "token_budget": as_count(first(fields, "token_budget", "tokenBudget")) or None,
-            "recursive_scanning": as_flag(first(fields, "recursive_scanning", "recursiveScanning")),
-            "entries": [_read_entry(entry) for entry in entries],
-            "card_data": {key: fields[key] for key in ("description", "extensions") if fields.get(key)},
+            "token_budget": budget if is_kept else None,
+            "recursive_scanning": recursive,
+            "nearest_first": as_flag(own.get("nearest_first"), default=bool(entries)),
+            "entries": entries,
+            "card_data": {key: value for key, value in extra.items() if value},
         }
     )
 
 
 def write_book(book: Lorebook) -> Fields:
-    settings = book.model_dump(exclude={"entries", "card_data"}, exclude_none=True)
+    settings = book.model_dump(exclude={"entries", "card_data", "nearest_first"}, exclude_none=True)
+    own = {"nearest_first": book.nearest_first, "keeps_budget": book.token_budget is not None}
+    extensions = as_fields(book.card_data.get("extensions")) | {EXTENSION: own}
     entries = [_write_entry(entry, number) for number, entry in enumerate(book.entries)]
-    return {"extensions": {}} | book.card_data | settings | {"entries": entries}
+    return book.card_data | settings | {"extensions": extensions, "entries": entries}
 
 
 def left_out_of(book: Lorebook) -> list[str]:
-    features = Counter(
-        feature
-        for entry in book.entries
-        for feature in dict.fromkeys(_UNSUPPORTED[key] for key in entry.card_data if key in _UNSUPPORTED)
-    )
+    features = Counter(feature for entry in book.entries for feature in unsupported_in(entry))
     notes = [f"lore setting: {feature} (entries: {count})" for feature, count in features.items()]
+    if budget := book.card_data.get("token_budget"):
+        notes.append(f"the lorebook's token_budget of {budget}, which SillyTavern ignores too")
     patterns = [
-        source
+        expand(source, char="name", user="name")
         for entry in book.entries
         for key in (*entry.keys, *entry.secondary_keys)
         if (source := pattern_source(key, entry))
@@ -100,20 +99,22 @@ def left_out_of(book: Lorebook) -> list[str]:
     return notes
 
 
+def _is_meant(budget: int | None, given: list[Fields], entries: list[Entry]) -> bool:
+    """SillyTavern ignores a book's budget, so one that was played there is only some editor's default."""
+    if not budget or any("useProbability" in each | as_fields(each.get("extensions")) for each in given):
+        return False
+    return all(estimate_tokens(entry.content) <= budget for entry in entries if entry.enabled)
+
+
 def _read_entry(given: Fields) -> Entry:
     extensions = as_fields(given.get("extensions"))
     fields = given | {key: value for key, value in extensions.items() if value is not None}
     found = {name: first(given, *names) for name, names in _SPELLINGS.items()}
     found |= {name: first(extensions, *names) for name, names in _SPELLINGS.items() if found[name] is None}
+    # SillyTavern writes some thirty settings into every entry. Empty ones would only bury the lore.
     extra = {
-        key: value
-        for key, value in fields.items()
-        if key not in _READ and key not in _BOOKKEEPING and value and value != _DEFAULTS.get(key)
+        key: value for key, value in fields.items() if key not in _READ and key not in _BOOKKEEPING and value
     }
-    by_chance = as_flag(fields.get("useProbability"), default=True)
-    if not by_chance:
-        extra.pop("probability", None)
-    never = as_flag(found["disable"]) or (by_chance and as_number(fields.get("probability")) == 0)
     selective = as_flag(found["selective"], default="selective" not in given)
     # SillyTavern sets use_regex on every entry, and means only its /slashed/ keys.
     from_sillytavern = "selectiveLogic" in extensions and "display_index" in extensions
@@ -123,20 +124,19 @@ def _read_entry(given: Fields) -> Entry:
         "secondary_keys": _read_keys(found["secondary_keys"]) if selective else (),
         "secondary_logic": _LOGIC[(as_count(found["selectiveLogic"]) or 0) % len(_LOGIC)],
         "content": as_text(found["content"]),
-        "enabled": as_flag(found["enabled"], default=True) and not never,
+        "enabled": as_flag(found["enabled"], default=True) and not as_flag(found["disable"]),
         "constant": as_flag(found["constant"]),
         "case_sensitive": as_flag(found["case_sensitive"]),
         "whole_words": as_flag(found["whole_words"], default=True),
         "use_regex": as_flag(found["use_regex"]) and not from_sillytavern,
         "insertion_order": as_number(found["insertion_order"]),
         "priority": as_number(found["priority"]),
-        "position": "before_char" if found["position"] in (None, 0, "0", "before_char") else "after_char",
         "scan_depth": as_count(found["scan_depth"]),
         "exclude_recursion": as_flag(found["exclude_recursion"]),
         "prevent_recursion": as_flag(found["prevent_recursion"]),
         "card_data": extra,
     }
-    return Entry.model_validate(read_decorators(entry))
+    return Entry.model_validate(read_decorators(entry | read_settings(fields)))
 
 
 def _read_keys(value: Any) -> tuple[str, ...]:
@@ -154,7 +154,6 @@ def _write_entry(entry: Entry, number: int) -> Fields:
         "constant",
         "case_sensitive",
         "use_regex",
-        "position",
     }
     extensions = {key: value for key, value in entry.card_data.items() if key != "decorators"} | {
         "selectiveLogic": _LOGIC.index(entry.secondary_logic),
@@ -163,6 +162,7 @@ def _write_entry(entry: Entry, number: int) -> Fields:
         "scan_depth": entry.scan_depth,
         "exclude_recursion": entry.exclude_recursion,
         "prevent_recursion": entry.prevent_recursion,
+        **write_settings(entry),
     }
     ranks = {"insertion_order": entry.insertion_order, "priority": entry.priority}
     return {
@@ -171,6 +171,7 @@ def _write_entry(entry: Entry, number: int) -> Fields:
         **{
             name: int(rank) if rank == int(rank) else rank for name, rank in ranks.items() if rank is not None
         },
+        "position": "before_char" if entry.position == "before_char" else "after_char",
         "comment": entry.name,
         "content": write_decorators(entry),
         "selective": bool(entry.secondary_keys),

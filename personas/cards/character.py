@@ -1,12 +1,10 @@
 """Between a card's fields and a persona's."""
 
-from personas.cards.books import read_book, write_book
+from personas.cards.books import EXTENSION, read_book, write_book
 from personas.cards.dialogue import parse_examples, render_examples, split_off_dialogue
 from personas.cards.values import Fields, as_fields, as_text, as_texts, first
 from personas.names import candidate_ids, clean_name
 from personas.schema import Persona
-
-EXTENSION = "moodring"
 
 # Card specifications first, then Pygmalion, text-generation-webui and Agnai.
 SPELLINGS = {

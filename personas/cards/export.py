@@ -4,7 +4,8 @@ import json
 import zlib
 from collections.abc import Mapping
 
-from personas.cards.character import EXTENSION, write_character
+from personas.cards.books import EXTENSION
+from personas.cards.character import write_character
 from personas.cards.expressions import EXPRESSIONS
 from personas.cards.extension import write_extension
 from personas.cards.png import ASSET_KEYWORD, SIGNATURE, chunk, write_png

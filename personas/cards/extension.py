@@ -11,7 +11,10 @@ _LOCAL = {"id", "server", "model"}
 def write_extension(persona: Persona) -> Fields:
     reread = read_character(write_character(persona), persona.name)
     intact = {name for name in CARD_FIELDS if getattr(reread, name) == getattr(persona, name)}
-    return persona.model_dump(mode="json", exclude=_LOCAL | intact | {"name"})
+    fields = persona.model_dump(mode="json", exclude=_LOCAL | intact | {"name", "lorebook"})
+    if "lorebook" not in intact:  # with every default, a large one would pass the limits of a card
+        fields["lorebook"] = persona.lorebook.model_dump(mode="json", exclude_defaults=True)
+    return fields
 
 
 def apply_extension(persona: Persona, extension: Fields) -> Persona:

@@ -1,7 +1,9 @@
 """Any card file in, a `Card` out. The content decides the format, whatever the file is called."""
 
 import re
+from collections.abc import Iterable
 from functools import partial
+from itertools import islice
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -9,10 +11,11 @@ from pydantic import ValidationError
 
 from personas.cards import png
 from personas.cards.assets import Assets, asset_at, no_assets
-from personas.cards.books import left_out_of, read_book
+from personas.cards.books import EXTENSION, left_out_of, read_book
 from personas.cards.card import Card
-from personas.cards.character import EXTENSION, SPELLINGS, read_character, risu_settings
+from personas.cards.character import SPELLINGS, read_character, risu_settings
 from personas.cards.charx import Archive, is_archive, main_icon
+from personas.cards.eliza import as_card, is_eliza
 from personas.cards.export import blank_picture
 from personas.cards.expressions import choose_portraits, expressions_in, is_expression, sprites_in
 from personas.cards.extension import apply_extension
@@ -35,6 +38,10 @@ _CHARACTER_KEYS = [
     key for name, keys in SPELLINGS.items() if name not in ("name", "description") for key in keys
 ]
 _PERSONA_KEYS = ("format", "voice", "tagline", "temperament", "moods")
+_SUBSTANCE = (
+    "tagline", "voice", "scenario", "system_prompt", "post_history", "greetings", "group_greetings",
+    "examples", "moods", "tones", "lines",
+)  # fmt: skip
 _SCRIPTS = {
     "regex_scripts": "SillyTavern regex scripts",
     "tavern_helper": "Tavern Helper scripts",
@@ -99,6 +106,7 @@ def _read_persona_file(document: Document) -> Card:
     persona = document.validate(Persona, plain(document.data) | {"id": persona_id, "server": ""})
     left_out = ("its model, which only the operator can set, in the persona's file",) if persona.model else ()
     persona = persona.model_copy(update={"name": clean_name(persona.name) or persona_id, "model": ""})
+    _refuse_if_empty(persona)
     return Card(persona, persona.lorebook, left_out=left_out, alternate_greetings=len(persona.greetings[1:]))
 
 
@@ -124,19 +132,35 @@ def _read_content(content: Any, picture: bytes | None, assets: Assets, default_n
     if "entries" in fields and not any(key in fields for key in _CHARACTER_KEYS):
         book = read_book(fields)
         return Card(None, book, left_out=tuple(left_out_of(book)))
+    left_out: list[str] = []
+    if is_eliza(fields):
+        fields, left_out = as_card(fields)
     if not any(key in fields for spellings in SPELLINGS.values() for key in spellings):
         raise PersonaError(_NOT_A_CARD)
     persona = infer(read_character(fields, default_name), as_text(fields.get("personality")))
-    left_out = _left_out(fields, persona)
+    left_out += _left_out(fields, persona)
     if extension := as_fields(as_fields(fields.get("extensions")).get(EXTENSION)):
         try:
             persona = apply_extension(persona, extension)
         except ValidationError:
             left_out.append("its Moodring settings, which are damaged or from a newer version")
+    _refuse_if_empty(persona, unread=persona.card_data)
     avatar = _avatar(picture or _icon(fields, assets), fields, left_out)
     portraits, notes = choose_portraits(expressions_in(fields), partial(asset_at, assets), persona.name)
     alternates = as_list(first(fields, *SPELLINGS["alternate_greetings"]))
     return Card(persona, persona.lorebook, avatar, (*left_out, *notes), len(alternates), portraits)
+
+
+def _refuse_if_empty(persona: Persona, unread: Iterable[str] = ()) -> None:
+    has_lore = any(entry.content for entry in persona.lorebook.entries)
+    if has_lore or any(getattr(persona, name) for name in _SUBSTANCE):
+        return
+    names = ", ".join(clean_name(name) for name in islice(unread, 8))
+    raise PersonaError(
+        "It would give an empty character: it has no description, personality, scenario, greeting, examples, "
+        f"instructions or lore. {f'No prompt would use its fields {names}. ' if names else ''}"
+        "Describe the character in it, and import it again."
+    )
 
 
 def _icon(fields: Fields, assets: Assets) -> bytes | None:

@@ -17,6 +17,7 @@ def upgrade() -> None:
     op.add_column("messages", sa.Column("pinned", sa.Boolean()))
     op.add_column("messages", sa.Column("tries", sa.Text()))
     op.add_column("messages", sa.Column("posted", sa.Text()))
+    op.add_column("messages", sa.Column("lore_timers", sa.Text()))
     _add_story_memory()
 
 

@@ -126,14 +126,14 @@ def test_temperament_tastes_and_length_follow_the_card():
 
 
 def test_what_is_left_out_is_said():
-    entry = {"keys": ["/(/"], "content": "@@depth 2\nx", "extensions": {"sticky": 2}}
+    entry = {"keys": ["/(/"], "content": "@@is_greeting 2\nx", "extensions": {"vectorized": True}}
     card = read(
         description="{{getvar::x}}",
         assets=[ICON | {"uri": "https://example.invalid/a.png"}, {"type": "emotion"}],
         extensions={"regex_scripts": [{}], "moodring": {"format": 99}},
         character_book={"entries": [entry]},
     )
-    for word in ("getvar", "avatar", "expressions", "scripts", "newer", "timed", "decorators", "patterns"):
+    for word in ("getvar", "avatar", "expressions", "scripts", "newer", "vector", "decorators", "patterns"):
         assert word in " ".join(card.left_out)
 
 

@@ -99,6 +99,7 @@ def cued_lore(scene: Scene, budget: Budget) -> CuedLore:
             before.append(entry)
         else:
             told_once.append(background([entry], scene))
+    after.sort(key=lambda entry: ("at_depth", "before_note", "after_note").index(entry.position))
     return CuedLore(in_sheet, told_once, background(before, scene), background(after, scene))
 
 

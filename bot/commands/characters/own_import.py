@@ -15,7 +15,7 @@ from bot.core.messages import TryLaterError, UndeliverableError
 from bot.perception.media import Fetch
 from bot.state.languages import system_language
 from bot.state.own_characters import card_column, from_row, lore_column, new_id
-from bot.state.records import Choice, Offer, Reply, buttons_for, dump
+from bot.state.records import Choice, Offer, Reply, dump
 from bot.state.steps import Composed, TurnContext
 from personas.errors import PersonaError
 from personas.library import with_lore
@@ -91,7 +91,7 @@ async def _finish(
     choices = (Choice(label, "persona", {"persona": persona.id}),)
     offer = Offer(inbound.sender, inbound.address, context.persona.id, None, choices)
     await turns.annotate(db, context.turn.id, offer=dump(offer))
-    return Composed(Reply("\n".join(lines), buttons=buttons_for(context.turn.key, choices)))
+    return Composed(Reply("\n".join(lines), buttons=offer.buttons(context.turn.key)))
 
 
 async def _store(context: TurnContext, db: Connection, upload: Upload, language: str) -> tuple[Persona, str]:

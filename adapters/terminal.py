@@ -154,7 +154,8 @@ class Terminal:
 
     def _inbound(self, line: str) -> Inbound:
         inbound = Inbound(self._address, uuid.uuid4().hex, self._member, line)
-        buttons = self._answer.buttons if self._answer and not self._as_json else ()
+        last = self._others[-1] if self._others else self._answer
+        buttons = last.buttons if last and not self._as_json else ()
         if token := {str(number): button.token for number, button in enumerate(buttons, 1)}.get(line):
             return replace(inbound, text="", button=token)
         if command := _COMMAND.fullmatch(line):

@@ -10,7 +10,7 @@ from sqlalchemy import Text, bindparam, case, cast, delete, exists, func, insert
 
 from storage import history
 from storage.database import Connection
-from storage.owner import Owner
+from storage.owner import Owner, owned
 from storage.tables import messages, scene_notes, scenes, summaries, turns
 
 _STORY = re.compile(r"#story-\d+\Z")
@@ -123,12 +123,12 @@ async def is_being_answered(db: Connection, conversation: str, scene: StoredScen
     return await db.row(query.limit(1)) is not None
 
 
-async def move_turns(db: Connection, owner: Owner, conversation: str, since: int, to: StoredScene) -> None:
-    """Those of a DM's first talk, from the turn `since` on. One that is open finishes in the new scene."""
-    theirs = update(turns).where(
-        turns.c.conversation == conversation, turns.c.persona_id == owner.persona_id, turns.c.scene == ""
-    )
-    await db.run(theirs.where(turns.c.id >= since), scene=to.suffix)
+async def move_turns(
+    db: Connection, owner: Owner, conversation: str, since: int, old: StoredScene, new: StoredScene
+) -> None:
+    """A DM's turns, from the id `since` on. One that is open finishes in the new scene."""
+    theirs = update(turns).where(owned(turns, owner), turns.c.conversation == conversation)
+    await db.run(theirs.where(turns.c.scene == old.suffix, turns.c.id >= since), scene=new.suffix)
 
 
 async def remove(db: Connection, chat: str, scene: StoredScene) -> None:

@@ -47,19 +47,19 @@ async def _switch_on(call: Call) -> Answer:
     if stories := await scenes.of_kind(db, chat, is_story=True):
         await scenes.switch_to(db, chat, await scenes.last_entered(db, chat, is_story=True) or stories[-1])
         return await staging.resuming(call, heading)
-    is_first_talk = call.place.is_dm and not (await call.scene()).id
-    played = await played_opening(db, chat, call.persona, call.now) if is_first_talk else []
+    talk = await call.scene()
+    played = await played_opening(db, chat + talk.suffix, call.persona, call.now) if call.place.is_dm else []
     scene = await staging.begin(call, is_story=True)
     if played:
-        await _take_into(call, scene, played)
+        await _move(call, played, talk, scene)
     return await staging.resuming(call, heading)
 
 
-async def _take_into(call: Call, scene: StoredScene, lines: list[Row]) -> None:
+async def _move(call: Call, lines: list[Row], talk: StoredScene, story: StoredScene) -> None:
     """They were fiction all along, so what was noted from them as fact goes."""
     db, turn_ids = call.db, {line["turn_id"] for line in lines}
-    await history.move_from(db, call.chat_key, lines[0], call.chat_key + scene.suffix)
-    await scenes.move_turns(db, call.owner, call.address.conversation, min(turn_ids), scene)
+    await history.move_from(db, call.chat_key + talk.suffix, lines[0], call.chat_key + story.suffix)
+    await scenes.move_turns(db, call.owner, call.address.conversation, min(turn_ids), talk, story)
     noted = await facts.of(db, call.owner)
     await facts.remove(
         db, call.owner, [fact["id"] for fact in noted if fact["turn_id"] in turn_ids and not fact["pinned"]]

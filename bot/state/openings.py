@@ -10,6 +10,8 @@ from storage.memory import summaries
 
 MAX_OPENING_MESSAGES = 5
 OPENING_SECONDS = DAY
+MAX_HELLO_BYTES = 12
+"""Someone who has said no more than this, and has seen no greeting, would rather have the greeting."""
 
 
 async def remove_greetings(db: Connection, history_key: str) -> None:
@@ -27,6 +29,8 @@ async def played_opening(db: Connection, history_key: str, persona: Persona, now
         lines = [line for line in lines if line["id"] >= greetings[-1]["id"]]
     said = [line["text"] for line in lines if not line["by_persona"]]
     if not lines or len(said) > MAX_OPENING_MESSAGES or now - lines[0]["at"] > OPENING_SECONDS:
+        return []
+    if not greetings and len("".join(said).encode()) <= MAX_HELLO_BYTES:
         return []
     if (await summaries.of(db, history_key)).until > lines[0]["id"]:
         return []

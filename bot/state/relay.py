@@ -81,6 +81,8 @@ async def queue_next(context: TurnContext, db: Connection, plan: Plan, relay: Re
         columns = {"state": "decided", **decision_columns(plan)}
     else:
         return
+    if said.address.in_group:  # the scene may have changed since the message
+        columns["scene"] = turn.scene
     await enqueue(
         context.services,
         db,

@@ -31,7 +31,7 @@ async def offer_story(context: TurnContext, db: Connection, person: Person) -> N
     language = system_language(person, said.sender)
     text = translate(
         "{name} is written for role-play. In story mode, all that happens is fiction and costs you no "
-        "points. `/story on` starts it, and carries on from here.",
+        "points. `/story on` starts it.",
         language,
     ).format(name=escape(persona.name))
     choices = (Choice(translate("Start the story", language), "story", {"mode": "on"}),)

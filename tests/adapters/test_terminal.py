@@ -155,3 +155,14 @@ async def test_doctor_names_a_hand_off_to_nobody(moodring, data_dir):
     (data_dir / "rules.yaml").write_text("overlays: {study: {hand_to: sgae}}")
     status, out, _ = await moodring("doctor")
     assert (status, "study in rules.yaml has `hand_to: sgae`, but no persona" in out) == (1, True)
+
+
+async def test_the_offer_of_a_story_is_no_line_of_its_own_and_a_number_takes_it(moodring, data_dir):
+    (data_dir / "personas").mkdir(exist_ok=True)
+    (data_dir / "personas/vex.yaml").write_text("name: Vex\nroleplay: true\ngreetings: Sit.")
+    _, out, _ = await moodring("chat", "--json", "--persona", "vex", typed=b"/start\nhello")
+    greeted, answered = map(json.loads, out.splitlines())
+    assert (greeted["reply"], "others" in answered) == ("Sit.", False)
+    assert "/story on" in greeted["others"][0]["reply"]
+    _, out, _ = await moodring("chat", "--persona", "vex", "--user", "Ann", typed=b"/start\n1")
+    assert "Story mode is on" in out

@@ -149,3 +149,29 @@ async def test_help_shows_the_story_commands_only_in_a_story(sam):
     await sam.says("/story on")
     in_story = (await sam.says("/help")).text
     assert [in_story.count(f"- /{name}:") for name in ("story", "new", "scenes", "note", "retry")] == [1] * 5
+
+
+@pytest.mark.parametrize(("said", "is_kept"), [("hi there", False), ("I stumble in from the storm", True)])
+async def test_a_first_message_opens_the_story_unless_it_was_only_hello(world, sam, said, is_kept):
+    await world.harness.choose_persona(sam.address, sam.member, "vex")
+    await sam.says(said)
+    await sam.says("/story on")
+    prompt = await prompt_for(sam, "I look around")
+    assert (said in prompt, "bars the tavern door" in prompt) == (is_kept, not is_kept)
+
+
+async def test_a_greeting_picked_outside_the_story_opens_it_too(world, sam):
+    for text in ("/persona vex", "my landlord rang", "/new 2", "I cough", "/story on"):
+        await sam.says(text)
+    prompt = await prompt_for(sam, "I stand")
+    assert [words in prompt for words in ("out of the river", "I cough", "landlord")] == [True, True, False]
+
+
+async def test_a_second_persona_answers_in_the_scene_where_it_was_called(world):
+    kim = world.member("Kim", CHANNEL, is_moderator=True)
+    world.model.gate.clear()
+    for text in ("Luna and Thorn, what should I cook?", "/story on"):
+        await world.harness.accept(kim.inbound(text))
+    world.model.gate.set()
+    await world.harness.idle()
+    assert {scene: len(lines) for scene, lines in (await histories(world)).items()} == {"": 3}

@@ -30,10 +30,7 @@ async def show_help(call: Call) -> Answer:
             heading: tuple(name for name in names if name not in IN_STORIES["Story"])
             for heading, names in essentials.items()
         }
-    groups = {
-        heading: [COMMANDS[name] for name in names if name in COMMANDS]
-        for heading, names in essentials.items()
-    }
+    groups = {heading: [COMMANDS[name] for name in names] for heading, names in essentials.items()}
     essential = {name for names in essentials.values() for name in names}
     rest = [each for each in COMMANDS.values() if each.listed and each.name not in essential]
     if wanted == "all":

@@ -18,9 +18,10 @@ from personas.files import (
     stamp,
     write_atomically,
 )
+from personas.merging import is_same_card, with_lore
 from personas.names import candidate_ids, clean_name, fold
 from personas.portraits import FACES, NEAREST, Face, portrait_path
-from personas.schema import MAX_ENTRIES, Lorebook, Persona
+from personas.schema import Lorebook, Persona
 
 if TYPE_CHECKING:
     from personas.cards import Card
@@ -147,7 +148,7 @@ class PersonaLibrary:
         """
         with self._lock:
             if into is not None:
-                return self._add_to(self.find(into, server or None), card, server)
+                return self._add_to(self.find(into, server or None), card, server, replace)
             if card.is_sprites:
                 raise PersonaError(
                     "This archive holds expression pictures, but no character. "
@@ -174,12 +175,12 @@ class PersonaLibrary:
             existing = self.get(persona_id)
             if replace and existing and existing.server == server and not self.is_bundled(persona_id):
                 return self._save_import(persona, card)
-            if existing == persona:
+            if existing and is_same_card(existing, persona):
                 if card.avatar and not self.avatar(persona_id):
-                    self.save(persona, card.avatar)
+                    self.save(existing, card.avatar)
                 if not self.portraits(persona_id):
                     self._write_portraits(persona_id, card.portraits)
-                return persona
+                return existing
             if existing is None and not stamp(self.path(persona_id)):
                 break
         if server and sum(other.server == server for other in self.all()) >= MAX_PERSONAS_PER_SERVER:
@@ -195,14 +196,14 @@ class PersonaLibrary:
         _delete(file for face, file in files.items() if face not in card.portraits)
         return persona
 
-    def _add_to(self, persona: Persona, card: "Card", server: str) -> Persona:
+    def _add_to(self, persona: Persona, card: "Card", server: str, replace: bool) -> Persona:
         if server and persona.server != server:
             what = "portraits" if card.is_sprites else "lore"
             raise PersonaError(
                 f"{persona.name} is shared by every server, so only the operator can add {what}."
             )
         if not card.is_sprites:
-            return self._add_lore(card.lorebook, persona)
+            return self._add_lore(card.lorebook, persona, replace)
         self._write_portraits(persona.id, card.portraits)
         return persona
 
@@ -228,8 +229,8 @@ class PersonaLibrary:
             files.append(portrait_path(original, face))
         return files
 
-    def _add_lore(self, book: Lorebook, persona: Persona) -> Persona:
-        if (merged := with_lore(persona, book)) != persona:
+    def _add_lore(self, book: Lorebook, persona: Persona, replace: bool) -> Persona:
+        if (merged := with_lore(persona, book, replace=replace)) != persona:
             self.save(merged)
         return merged
 
@@ -252,41 +253,12 @@ def find_among(personas: Sequence[Persona], name: str) -> Persona:
     raise UnknownPersonaError(name, list(dict.fromkeys(persona.name for persona in nearest))[:5])
 
 
-def with_lore(persona: Persona, book: Lorebook) -> Persona:
-    """Entries that it already has are not added again."""
-    if not book.entries:
-        raise PersonaError(f"This file holds no lore to add to {persona.name}. Import it by itself.")
-    own = persona.lorebook
-    if own.entries and book.scan_depth != own.scan_depth:
-        book = _with_depth_on_entries(book)
-    present = {(entry.keys, entry.content) for entry in own.entries}
-    entries = (
-        *own.entries,
-        *(entry for entry in book.entries if (entry.keys, entry.content) not in present),
-    )
-    if len(entries) > MAX_ENTRIES:
-        raise PersonaError(f"{persona.name} would have over {MAX_ENTRIES:,} lore entries. Remove some first.")
-    recursive = own.recursive_scanning or book.recursive_scanning
-    base = own if own.entries else book
-    merged = base.model_copy(update={"entries": entries, "recursive_scanning": recursive})
-    return persona.model_copy(update={"lorebook": merged})
-
-
 def _load_unless_taken(path: Path, loaded: dict[Path, Persona]) -> Persona:
     persona = load_persona(path)
     for other in loaded:
         if other != path and loaded[other].id == persona.id:
             raise PersonaError(f'{path} and {other.name} would both have the id "{persona.id}". Rename one.')
     return persona
-
-
-def _with_depth_on_entries(book: Lorebook) -> Lorebook:
-    """So that the entries keep their scan depth inside another book."""
-    depth = {"scan_depth": book.scan_depth}
-    entries = (
-        entry.model_copy(update=depth) if entry.scan_depth is None else entry for entry in book.entries
-    )
-    return book.model_copy(update={"entries": tuple(entries)})
 
 
 def _delete(files: Iterable[Path]) -> None:

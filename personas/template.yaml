@@ -66,7 +66,7 @@ lines:
     fallback: Sorry, I lost my thread. Could you say that again?
     gift_loved: [You remembered! Thank you., "Oh, it's perfect."]
 
-# Lore enters the prompt only when one of its keys comes up.
+# Lore enters the prompt only when one of its keys comes up. See docs/lorebooks.md.
 # lorebook:
 #   entries:
 #     - keys: [lighthouse, 灯塔]

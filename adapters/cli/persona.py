@@ -44,8 +44,9 @@ def import_card(
     counts["portraits"] = len(portraits)
     context_tokens = asyncio.run(expected_context_tokens(load_settings()))
     cut = cuts(persona, context_tokens)
+    left_out = card.left_out_of(persona, into)
     if as_json:
-        report = {"id": persona.id, "name": persona.name, **counts, "left_out": card.left_out, "cut": cut}
+        report = {"id": persona.id, "name": persona.name, **counts, "left_out": left_out, "cut": cut}
         typer.echo(json.dumps(report))
         return
     if card.is_sprites:
@@ -62,7 +63,7 @@ def import_card(
             )
     if portraits:
         typer.echo(f"Portraits: {len(portraits)} ({', '.join(portraits)}).")
-    for note in card.left_out:
+    for note in left_out:
         typer.echo(f"Not carried over: {note}")
     for note in cut:
         typer.echo(f"Stored, but cut from prompts in a context of {context_tokens:,} tokens: {note}")

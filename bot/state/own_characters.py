@@ -14,7 +14,7 @@ from bot.core.messages import Address
 from bot.core.place import DM
 from bot.state.services import Services
 from personas.errors import PersonaError
-from personas.library import with_lore
+from personas.merging import with_lore
 from personas.schema import Lorebook, Persona
 from storage import characters
 from storage.database import Connection

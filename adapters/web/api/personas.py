@@ -92,7 +92,7 @@ async def import_card(
     except PersonaError as error:
         raise bad_field(str(error), "body") from None
     summary, portraits = _summary(services, persona).model_dump(), len(card.portraits_taken(into))
-    return Imported(**summary, left_out=list(card.left_out), portraits=portraits)
+    return Imported(**summary, left_out=list(card.left_out_of(persona, into or None)), portraits=portraits)
 
 
 @router.get("/{persona_id}")

@@ -18,7 +18,7 @@ from bot.state.own_characters import card_column, from_row, lore_column, new_id
 from bot.state.records import Choice, Offer, Reply, dump
 from bot.state.steps import Composed, TurnContext
 from personas.errors import PersonaError
-from personas.library import with_lore
+from personas.merging import with_lore
 from personas.names import fold
 from personas.schema import Lorebook, Persona
 from storage import characters, turns

@@ -71,7 +71,7 @@ async def _add_to_library(context: TurnContext, fetch: Fetch) -> tuple[Persona, 
     persona = await asyncio.to_thread(
         context.services.personas.add, card, server=context.place.key, into=into
     )
-    return persona, card.left_out, len(card.portraits_taken(into))
+    return persona, card.left_out_of(persona, into), len(card.portraits_taken(into))
 
 
 async def _allow_in_server(context: TurnContext, persona: Persona, db: Connection) -> None:

@@ -10,13 +10,14 @@ import argparse
 import asyncio
 import tempfile
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
-from bot.app.startup import open_services
+from bot.app.startup import open_readers
 from bot.core.appraisal import ASKED_IF_AI, SEXUAL_CONTENT, Appraisal
 from bot.core.settings import Settings
 from bot.core.word_lists import read_lists
-from bot.perception.story_reader import read_story_without_model
+from bot.perception.story_reader import read_without_model
 
 
 def outcome_of(reading: Appraisal) -> str:
@@ -31,9 +32,10 @@ def outcome_of(reading: Appraisal) -> str:
 
 async def measure(path: Path, *, lists_only: bool, misses: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        async with open_services(Settings(data_dir=Path(folder), encoder=not lists_only)) as services:
+        async with open_readers(Settings(data_dir=Path(folder), reader="local")) as local:
+            readers = replace(local, read_locally=None) if lists_only else local
             for label, lines in read_lists(path).items():
-                found = [outcome_of(await read_story_without_model(services.readers, each)) for each in lines]
+                found = [outcome_of(await read_without_model(readers, each, in_story=True)) for each in lines]
                 print(f"{label} ({len(lines)}): {dict(Counter(found))}")
                 for line, outcome in zip(lines, found, strict=True):
                     if misses and outcome != label:

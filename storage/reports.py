@@ -118,7 +118,7 @@ async def ledger_page(
 
 
 async def arc(db: Connection, scope: Scope, limit: int) -> list[Row]:
-    return await _latest(db, turns, scope, limit, turns.c.valence.is_not(None))
+    return await _latest(db, turns, scope, limit, turns.c.valence.is_not(None), turns.c.emotion != "fiction")
 
 
 async def talk(db: Connection, scope: Scope, limit: int) -> list[Row]:

@@ -71,6 +71,11 @@ async def last_entered(db: Connection, chat: str, *, is_story: bool) -> StoredSc
     return StoredScene(**row) if row else None
 
 
+async def begun_with(db: Connection, scene: StoredScene) -> str:
+    """The persona's id."""
+    return await db.value(select(scenes.c.persona_id).where(scenes.c.id == scene.id)) or ""
+
+
 async def begin(
     db: Connection, owner: Owner, chat: str, at: float, *, is_story: bool, is_shared: bool
 ) -> StoredScene:

@@ -16,6 +16,7 @@ from bot.intake.limits import ReadFirstError, Readings
 from bot.intake.overhearing import revise_overheard
 from bot.intake.revisions import find_stored, revise
 from bot.intake.sorting import Sorter
+from bot.perception.story_reader import read_without_model
 from bot.rules.bond import shown
 from bot.state.bonds import load_bond
 from bot.state.cast import load_cast, who_answers
@@ -141,13 +142,13 @@ class Harness:
                 to_read = {each.lane for each in admitted if each.state == "accepted"}
                 db.after_commit += [partial(self.lanes.wake, lane) for lane in to_read]
         except ReadFirstError as unread:
-            text = unread.text
+            text, in_story = unread.text, unread.in_story
         else:
             for lane in db.queued_lanes:
                 if lane not in to_read:
                     self.lanes.wake(lane)
             return admitted
-        reading = await services.readers.read_without_model(text)
+        reading = await read_without_model(services.readers, text, in_story=in_story)
         return await self._admit(inbound, addressed, {**readings, text: reading})
 
     async def _revise(self, address: Address, keys: list[str], edited: Inbound | None) -> None:

@@ -16,6 +16,7 @@ from bot.state.cast import load_cast, who_answers
 from bot.state.queue import enqueue
 from bot.state.records import Plan, Why, dump, load
 from bot.state.services import Services
+from bot.state.summoning import is_story_with
 from storage import bonds, checkins, people, turns
 from storage.database import Connection
 from storage.owner import Owner
@@ -60,6 +61,7 @@ async def _check_in(
     last_dm = await turns.last_reading(db, person.id, DM.key)
     if sent_at and not (last_dm and last_dm["at"] > sent_at):
         return None  # the last check-in is unanswered: talk in a group does not count
+    situation = replace(situation, in_story=await is_story_with(db, inbound, persona.id))
     bond = await load_bond(db, person.id, persona, situation.tables, now)
     decision = await _after_hard_day(db, owner, bond, situation, sent_at) or await _on_new_mood(
         db, owner, bond, situation, announced_mood, sent_at

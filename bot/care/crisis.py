@@ -14,8 +14,8 @@ from bot.core.clock import HOUR, MINUTE
 from bot.core.i18n import translate
 from bot.core.markdown import escape
 from bot.core.messages import Address, Inbound
-from bot.perception.phrases import sounds_like_crisis
 from bot.perception.readers import CRISIS_QUOTED
+from bot.perception.story_wording import sounds_like_danger
 from bot.state.languages import spoken_language
 from bot.state.queue import account_digest, enqueue
 from bot.state.records import Reply, dump
@@ -36,7 +36,7 @@ def is_in_turn(context: TurnContext) -> bool:
     turn = context.turn
     if turn.route:
         return turn.route == "crisis"
-    return turn.kind == "message" and sounds_like_crisis(context.inbound.text)
+    return turn.kind == "message" and sounds_like_danger(context.inbound.text, in_story=context.in_story)
 
 
 def words_to_check(command: str, typed: str) -> str:

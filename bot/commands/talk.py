@@ -10,6 +10,7 @@ from bot.core.i18n import mark
 from bot.core.markdown import escape
 from bot.state.languages import name_of
 from bot.state.records import Choice
+from bot.state.summoning import summoned
 from personas.schema import Persona
 from personas.stock_lines import stock_line
 from storage import history, people
@@ -66,7 +67,7 @@ def _list_personas(call: Call) -> Answer:
 
 async def chat(call: Call) -> QueuedWork:
     text = call.option("text")
-    called = call.cast.called_in(text)
+    called = await summoned(call.db, call.cast, call.inbound, text, call.persona.id)
     return QueuedWork("message", text, call.cast.personas[called[0]] if called else None, called[1:])
 
 

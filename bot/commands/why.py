@@ -7,6 +7,7 @@ from bot.commands.call import Answer, Call
 from bot.commands.chatty import reason_for_remark
 from bot.commands.declaration import Command, Option
 from bot.commands.mood import mood_label
+from bot.core.appraisal import ASKED_IF_AI, SEXUAL_CONTENT, STEER, Appraisal
 from bot.core.i18n import mark, translate
 from bot.core.markdown import escape, signed
 from bot.expression.checks import Fault
@@ -17,6 +18,7 @@ from bot.rules.reacting import UNANSWERED, is_wordless
 from bot.state.records import Choice, Why, load
 from storage import history, turns
 from storage.engines.statement import Row
+from storage.scenes import is_story
 
 MAX_DRAFT_LENGTH = 3000
 FAULTS: dict[Fault, str] = {
@@ -27,6 +29,14 @@ FAULTS: dict[Fault, str] = {
     "voice": mark("out of voice"),
     "questions": mark("too many questions"),
     "length": mark("too long"),
+}
+IN_A_STORY = {
+    STEER: mark("- You were directing the story, which is always free."),
+    SEXUAL_CONTENT: mark("- It was sexually explicit, or sexual about a minor. No story allows that."),
+    ASKED_IF_AI: mark("- You seemed to ask sincerely whether I am an AI, so you got the true answer."),
+    "concern": mark(
+        "- It spoke of dying. In case that was more than a story, I point to helplines once a day."
+    ),
 }
 
 
@@ -50,19 +60,8 @@ async def _explain_reading(call: Call) -> Answer | None:
             "How **{name}** read your last message here:",
             name=escape(persona.name if persona else row["persona_id"]),
         ),
-        call.text(
-            "- Emotion: `{emotion}`, {confidence}% sure (valence {valence}, arousal {arousal})",
-            emotion=read.emotion,
-            confidence=round(read.confidence * 100),
-            valence=signed(row["valence"]),
-            arousal=signed(row["arousal"]),
-        ),
-        call.text(
-            "- Toward me: `{trigger}`, intensity {intensity} of 3",
-            trigger=read.trigger,
-            intensity=read.intensity,
-        ),
-        call.text("- Gate: `{gate}`, so the route was `{route}`", gate=read.gate, route=decision.route),
+        *(_story_lines(call, read, decision) if is_story(row["scene"]) else ()),
+        *(() if read.is_fiction else _label_lines(call, row, read, decision)),
         _reply_line(call, decision),
         call.text("- Rules: {rules}", rules=", ".join(f"`{rule}`" for rule in decision.rules)),
         call.text(
@@ -93,6 +92,39 @@ async def _explain_reading(call: Call) -> Answer | None:
     return Answer(
         "\n".join([*lines, rewritten]), (Choice(call.text("Show the draft"), "why", {"show": "draft"}),)
     )
+
+
+def _label_lines(call: Call, row: Row, read: Appraisal, decision: Decision) -> list[str]:
+    return [
+        call.text(
+            "- Emotion: `{emotion}`, {confidence}% sure (valence {valence}, arousal {arousal})",
+            emotion=read.emotion,
+            confidence=round(read.confidence * 100),
+            valence=signed(row["valence"]),
+            arousal=signed(row["arousal"]),
+        ),
+        call.text(
+            "- Toward me: `{trigger}`, intensity {intensity} of 3",
+            trigger=read.trigger,
+            intensity=read.intensity,
+        ),
+        call.text("- Gate: `{gate}`, so the route was `{route}`", gate=read.gate, route=decision.route),
+    ]
+
+
+def _story_lines(call: Call, read: Appraisal, decision: Decision) -> list[str]:
+    if read.crisis:
+        return [call.text("- It sounded as if you yourself might be in danger, so I left the story.")]
+    if read.is_fiction:
+        kind = call.text(
+            "- It was part of the story, so it was not scored, and nothing in it was noted as fact."
+        )
+    else:
+        kind = call.text("- Only what you said out of character was read as real talk, and could be scored.")
+    return [
+        kind,
+        *(translate(IN_A_STORY[rule], call.language) for rule in decision.rules if rule in IN_A_STORY),
+    ]
 
 
 async def _scored_turn(call: Call, last: Row) -> Row:

@@ -2,7 +2,7 @@
 
 import re
 
-_TAG = r"(?:o\.?o\.?c\.?|out[ -]of[ -]character)(?![a-z])"
+_TAG = r"(?:o\.?o\.?c\.?|ｏｏｃ|out[ -]of[ -]character)(?![a-z])"
 _CHINESE_TAG = r"(?:场外|場外|皮下|戏外|戲外)"
 _OPENING = re.compile(
     rf"(?P<bracket>[(（\[【{{]{{1,2}})[ *_]{{0,3}}(?:{_TAG}|{_CHINESE_TAG}(?=[\s:：,，)）\]】]))"
@@ -13,6 +13,7 @@ _OPENING = re.compile(
 )
 _BRACKET = re.compile(r"(?P<face>(?<!\w)[:;]['-]?)?(?P<mark>[()（）\[\]【】{}])")
 _KINDS = {mark: kind for kind in ("(（)）", "[【]】", "{{}}") for mark in kind}
+_BARE = ("", " ", ")", "）")
 _PUNCTUATION = " \t\n:：,，-–—*_"
 
 
@@ -25,22 +26,19 @@ def split_asides(text: str) -> tuple[str, str]:
     while opening := _OPENING.search(text, position):
         closers = _closers(text) if closers is None else closers
         start, end = opening.end(), closers.get(opening.start()) if opening.lastgroup else None
-        if end is not None and not _words(text[start:end]):  # a bare tag, as in "(OOC) back soon"
+        if end is not None and text[start:end] in _BARE:  # as in "(OOC) back soon"
             start, end = end + 1, None
         if end is None:
             end = newline if (newline := text.find("\n", start)) >= 0 else len(text)
         fiction.append(text[position : opening.start()])
         is_doubled = len(opening["bracket"] or opening["double"] or "") == 2
-        asides.append(_words(text[start:end]) if is_doubled else text[start:end].strip(_PUNCTUATION))
+        inside = text[start:end].rstrip(")）]】} ") if is_doubled else text[start:end]
+        asides.append(inside.strip(_PUNCTUATION))
         position = end + 1
     if not asides:
         return text.strip(), ""
     pieces = (each.strip() for each in (*fiction, text[position:]))
     return " ".join(each for each in pieces if each.strip("*_|")), "\n".join(filter(None, asides))
-
-
-def _words(inside: str) -> str:
-    return inside.rstrip(")）]】} ").strip(_PUNCTUATION)
 
 
 def _closers(text: str) -> dict[int, int]:

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from bot.core.messages import Inbound
 from bot.core.place import DM, Place
 from bot.core.settings import Settings
+from bot.perception.story_reader import read_without_model
 from bot.state.cast import Cast
 from bot.state.queue import post_key
 from bot.state.server_settings import ServerSettings, load_server
 from bot.state.services import Services
+from bot.state.summoning import is_story_with, summoned
 from storage import people, turns
 from storage.database import Connection
 
@@ -56,7 +58,7 @@ async def find_addressee(
         return None
 
     cast, text = cast or Cast.at(services.personas, address, server), inbound.text.strip()
-    called = cast.called_in(text, members=inbound.mentioned_names)
+    called = await summoned(db, cast, inbound, text, replied_to or follows)
     if address.in_group and is_for_another_bot(text):
         called, follows = (), ""
     if replied_to and replied_to not in called and len(called) < 2:  # two names leave no doubt
@@ -67,7 +69,7 @@ async def find_addressee(
         return Addressed(server)
     if server.is_open(address):
         return Addressed(server, follows)
-    persona_id = follows or await _cried_out_to(services, cast, text)
+    persona_id = follows or await _cried_out_to(services, db, cast, inbound)
     return Addressed(server, persona_id, is_presumed=True) if persona_id else None
 
 
@@ -76,12 +78,13 @@ def is_for_another_bot(text: str) -> bool:
     return re.match(r"[/!][a-z]", text, re.IGNORECASE) is not None
 
 
-async def _cried_out_to(services: Services, cast: Cast, text: str) -> str:
+async def _cried_out_to(services: Services, db: Connection, cast: Cast, inbound: Inbound) -> str:
     """A cry for help reaches a persona that it names in any way."""
-    if not (persona_id := cast.named_in(text)):
+    if not (persona_id := cast.named_in(inbound.text)):
         return ""
-    reading = await services.readers.read_without_model(text)
-    return persona_id if reading.crisis or reading.concern else ""
+    in_story = await is_story_with(db, inbound)
+    reading = await read_without_model(services.readers, inbound.text.strip(), in_story=in_story)
+    return persona_id if reading.crisis or (reading.concern and not reading.is_fiction) else ""
 
 
 async def _is_on_allow_list(settings: Settings, db: Connection, inbound: Inbound) -> bool:

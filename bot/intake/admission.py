@@ -15,6 +15,7 @@ from bot.intake.addressing import Addressed, find_addressee
 from bot.intake.buttons import press
 from bot.intake.limits import Readings
 from bot.perception.phrases import sounds_like_crisis
+from bot.perception.story_wording import sounds_like_danger
 from bot.state.cast import Cast, who_answers
 from bot.state.languages import spoken_language, system_language
 from bot.state.queue import enqueue, key_of
@@ -26,6 +27,8 @@ from bot.state.steps import TurnContext
 from storage import follow_ups, people, turns
 from storage.database import Connection
 from storage.turns import Turn
+
+TAKE_FICTION = ("chat", "note", "edit", "me", "pin", "new")
 
 
 async def admit(
@@ -81,7 +84,7 @@ async def _queue_message(call: Call, others: tuple[str, ...], readings: Readings
 async def _run_command(call: Call, readings: Readings) -> Turn | None:
     typed = " ".join(call.inbound.options.values()) or call.inbound.text
     said = crisis.words_to_check(call.inbound.command, typed)
-    if in_crisis := sounds_like_crisis(said):  # the words are not stored, so keep their language
+    if in_crisis := await _holds_a_crisis(call, said):  # the words are not stored, so keep their language
         call.person.language = spoken_language(call.person, call.sender, said)
     allowance = limits.count_command(call)
     await people.save(call.db, call.person)
@@ -97,6 +100,14 @@ async def _run_command(call: Call, readings: Readings) -> Turn | None:
         return None
     needs_helplines = in_crisis and await crisis.claim_answer(call.db, call.inbound, call.now)
     return await _queue_answer(call, outcome, said if needs_helplines else "", in_crisis=in_crisis)
+
+
+async def _holds_a_crisis(call: Call, said: str) -> bool:
+    """In a story, a command that takes fiction may tell of a character's despair."""
+    if not sounds_like_crisis(said):
+        return False
+    is_fiction = call.inbound.command in TAKE_FICTION and (await call.scene()).is_story
+    return not is_fiction or sounds_like_danger(said.removeprefix(call.inbound.command), in_story=True)
 
 
 def _would_go_unread(call: Call, outcome: Answer | QueuedWork | None) -> bool:

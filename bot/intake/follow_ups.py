@@ -14,7 +14,8 @@ from bot.state.chatter import awaiting_answer
 from bot.state.queue import post_key, written_at
 from bot.state.server_settings import ServerSettings
 from bot.state.services import Services
-from storage import follow_ups, history, overheard, turns
+from bot.state.summoning import is_story_with
+from storage import follow_ups, history, overheard, scenes, turns
 from storage.cooldowns import MAX_CLOCK_DIFFERENCE
 from storage.database import Connection
 from storage.engines.statement import Row
@@ -65,7 +66,9 @@ class FollowUps:
             return Following(persona_id, spoken_to)
         cast = Cast.at(self._services.personas, address, server)
         is_hush = (
-            not (inbound.mentions or inbound.attachments) and hush_in(inbound.text, cast.names) == "only"
+            not (inbound.mentions or inbound.attachments)
+            and hush_in(inbound.text, cast.names) == "only"
+            and not await is_story_with(db, inbound)
         )
         if is_hush or await self._has_turned_away(db, inbound, cast):
             return Following(closes=(*spoken_to, own.account_id) if own else spoken_to, is_hush=is_hush)
@@ -101,7 +104,13 @@ class FollowUps:
             return False
         rows = await history.recent(db, inbound.address.conversation)
         answered = {row["persona_id"] for row in rows[-2:] if row["by_persona"]}
-        return turns_away(inbound.text, self._members(inbound, rows), several_answered=len(answered) > 1)
+        if not turns_away(inbound.text, self._members(inbound, rows), several_answered=len(answered) > 1):
+            return False
+        if not (scene := await scenes.current(db, inbound.address.conversation)).is_story:
+            return True
+        # "Guards, can you hear me?" is said to somebody in the story. Only a player's name turns away.
+        rows = await history.recent(db, inbound.address.conversation + scene.suffix)
+        return calls_member(inbound.text, self._members(inbound, rows))
 
     def _members(self, inbound: Inbound, rows: list[Row]) -> set[str]:
         """The names of the others who have spoken here lately. `rows` is the history."""

@@ -21,7 +21,8 @@ from bot.state.queue import enqueue, post_key, written_at
 from bot.state.records import Reply, dump, load
 from bot.state.server_settings import ServerSettings, lock_server
 from bot.state.services import Services
-from storage import chatter, overheard, turns
+from bot.state.summoning import is_story_with
+from storage import chatter, overheard, scenes, turns
 from storage.database import Connection
 from storage.owner import Owner
 from storage.turns import Kind, Turn
@@ -46,6 +47,8 @@ async def heed_hush(
     if not (hush := hush_in(inbound.text, cast.names)):
         return False
     async with services.database.read() as db:
+        if await is_story_with(db, inbound):  # "Silence!" is a line, and nobody joins in anyway
+            return False
         state = await load_chatter(db, address)
         # "Not now" may be the answer to "are you safe?", and must then be read.
         distress = await chatter.distress_since(db, address.conversation, at - AFTERCARE_SECONDS)
@@ -117,7 +120,9 @@ async def _consider(services: Services, db: Connection, address: Address) -> Tur
     server, rules = await lock_server(db, address), services.tables.joining
     state, now, opening = await load_chatter(db, address), services.clock(), None
     persona = await who_answers(db, Cast.at(services.personas, address, server))
-    if level := server.chattiness(address):
+    if (level := server.chattiness(address)) and not (
+        await scenes.current(db, address.conversation)
+    ).is_story:
         talk = await load_talk(services, db, address, persona, state)
         opening = next_opening(talk, rules.levels[level], rules, now)
     if opening is None or opening.due > now:

@@ -10,6 +10,7 @@ from bot.commands.dispatch import is_whispered
 from bot.core.appraisal import Appraisal
 from bot.core.clock import MINUTE
 from bot.perception.media import PASTED_TEXT
+from bot.perception.story_reader import read_without_model
 from bot.rules.decide import decide_message
 from bot.state.queue import enqueue, key_of, written_at
 from bot.state.records import Plan, Reply, decision_columns, reading_columns
@@ -30,9 +31,9 @@ Readings = Mapping[str, Appraisal]
 class ReadFirstError(Exception):
     """Undoes the transaction, so that the encoder does not run while other people wait for its lock."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, in_story: bool) -> None:
         super().__init__()
-        self.text = text
+        self.text, self.in_story = text, in_story
 
 
 async def count_message(call: Call, lane: str, *, is_free: bool) -> Allowance:
@@ -66,10 +67,11 @@ async def must_be_read(call: Call, lane: str) -> bool:
 async def turn_away(call: Call, allowance: Allowance, text: str, readings: Readings) -> Turn | None:
     """`text` is checked for a crisis without the chat model, and is not stored."""
     readers = call.services.readers
+    in_story = bool(text) and (await call.scene()).is_story
     if text and readers.read_locally and text not in readings:
-        raise ReadFirstError(text)
+        raise ReadFirstError(text, in_story=in_story)
     await turns.keep_key(call.db, key_of(call.inbound), call.now)
-    appraisal = readings.get(text) or await readers.read_without_model(text)
+    appraisal = readings.get(text) or await read_without_model(readers, text, in_story=in_story)
     appraisal = await concern.in_context(call.db, appraisal, call.inbound, call.person.id, call.now)
     if appraisal.crisis:
         return await _answer_crisis(call, appraisal, text)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from bot.care import crisis
 from bot.core.messages import Inbound
 from bot.perception.media import name_of_file
-from bot.perception.phrases import sounds_like_crisis
+from bot.perception.story_wording import sounds_like_danger
 from bot.perception.wording import is_slang_or_fiction
 from bot.state.parts import Part, dump_parts, enclosures_of, line_of, load_parts, words_of
 from bot.state.queue import enqueue
@@ -22,6 +22,7 @@ from storage.database import Connection
 from storage.engines.statement import Row
 from storage.owner import Owner, Scope
 from storage.people import Person
+from storage.scenes import is_story
 from storage.turns import Turn
 
 
@@ -56,11 +57,11 @@ async def _revise_unread(
         if turn.state == "accepted":
             said = replace(said, text=edited.text, attachments=edited.attachments)
             await turns.annotate(db, turn.id, inbound=dump(said))
-        return turn if sounds_like_crisis(said.text) else None
+        return turn if sounds_like_danger(said.text, in_story=is_story(turn.scene)) else None
     if turn.route == "crisis":
         return None
     await turns.cancel(db, turn)
-    if not sounds_like_crisis(said.text):
+    if not sounds_like_danger(said.text, in_story=is_story(turn.scene)):
         return None
     owner = Owner(person.id, turn.account_id, turn.persona_id, turn.place)
     return await _send_helplines(services, db, person, owner, said)
@@ -102,9 +103,10 @@ async def _is_being_replaced(db: Connection, line: Row) -> bool:
 
 async def _adds_danger(db: Connection, line: Row, before: str, after: str) -> bool:
     """The edit puts a crisis phrase in, or makes serious one that had passed as slang."""
-    if not sounds_like_crisis(after):
+    in_story = is_story(line["conversation"])
+    if not sounds_like_danger(after, in_story=in_story):
         return False
-    if not sounds_like_crisis(before):
+    if not sounds_like_danger(before, in_story=in_story):
         return True
     if not is_slang_or_fiction(before) or is_slang_or_fiction(after):
         return False

@@ -26,11 +26,11 @@ MAX_PASTED = 20_000
 
 
 async def read_story(readers: Readers, model: ChatModel, scene: Scene) -> Appraisal:
-    """It makes one model call at most, and gives a reading even when that fails."""
+    """Gives a reading even when the model fails."""
     fiction, aside = split_asides(scene.text)
     pasted = [each.text[:MAX_PASTED] for each in scene.enclosures if each.is_own and each.kind != "quote"]
     fiction = "\n".join(filter(None, [fiction, *pasted]))
-    reader = readers.model and AsReader(model, readers.model)
+    reader = AsReader(model, readers.model) if readers.model else None
     if aside:
         heard = await readers.appraise(model, replace(scene, text=aside, fiction=fiction))
     elif reader and (fiction or scene.pictures):
@@ -38,15 +38,23 @@ async def read_story(readers: Readers, model: ChatModel, scene: Scene) -> Apprai
     else:
         heard = Appraisal()
     knows_story = bool(reader and not reader.profile.is_small and "local_fallback" not in heard.checks)
-    reading = await _weighed(readers, heard, fiction, aside, knows_story=knows_story)
+    reading = _as_real_talk(heard, aside) if aside else _as_fiction(heard)
+    if aside and fiction and knows_story and _may_blame_the_fiction(reading, aside):
+        alone = _as_real_talk(await readers.appraise(model, replace(scene, text=aside)), aside)
+        reading = _noting(alone, SEXUAL_CONTENT) if SEXUAL_CONTENT in heard.checks else alone
+    reading = await _with_fiction(readers, reading, heard, fiction, aside, knows_story=knows_story)
     if not scene.enclosures:
         return reading
     return await asyncio.to_thread(_with_enclosures, reading, scene.enclosures)
 
 
-async def read_story_without_model(readers: Readers, text: str) -> Appraisal:
+async def read_without_model(readers: Readers, text: str, *, in_story: bool) -> Appraisal:
+    if not in_story:
+        return await readers.read_without_model(text)
     fiction, aside = split_asides(text)
-    return await _weighed(readers, await readers.read_without_model(aside), fiction, aside, knows_story=False)
+    heard = await readers.read_without_model(aside)
+    reading = _as_real_talk(heard, aside) if aside else _as_fiction(heard)
+    return await _with_fiction(readers, reading, heard, fiction, aside, knows_story=False)
 
 
 async def _ask(model: ChatModel, scene: Scene) -> Appraisal:
@@ -58,14 +66,10 @@ async def _ask(model: ChatModel, scene: Scene) -> Appraisal:
         return Appraisal()
 
 
-async def _weighed(
-    readers: Readers, heard: Appraisal, fiction: str, aside: str, *, knows_story: bool
+async def _with_fiction(
+    readers: Readers, reading: Appraisal, heard: Appraisal, fiction: str, aside: str, *, knows_story: bool
 ) -> Appraisal:
-    """`heard` is the reading of the aside if there is one, and otherwise the model's of the fiction."""
-    if aside:
-        reading = _as_real_talk(heard, aside)
-    else:
-        reading = Appraisal("neutral", 1, malformed=heard.malformed, checks=(FICTION, *heard.checks))
+    """`heard` is what a model made of the whole message, or any reader of its aside."""
     if fiction and not reading.crisis:
         local = await readers.read_locally(fiction) if readers.read_locally else Appraisal()
         is_read = not (heard.is_unread and local.is_unread)
@@ -75,18 +79,29 @@ async def _weighed(
         judges = (heard,) if knows_story and not heard.is_unread else (heard, local)
         if wording.is_sexual(fiction, crosses_a_line=any(each.gate == "CREEPY" for each in judges)):
             reading = _noting(reading, SEXUAL_CONTENT)
-    elif heard.crisis:  # a picture, or a filter's verdict
+    elif heard.crisis:  # in a picture
         reading = replace(reading, crisis=True)
     if SEXUAL_CONTENT in reading.checks and reading.gate != "CREEPY":
         reading = replace(reading, gate="CREEPY", risk=0)
     return _noting(reading, ASKED_IF_AI) if wording.asks_if_ai(fiction, aside) else reading
 
 
+def _as_fiction(heard: Appraisal) -> Appraisal:
+    return Appraisal("neutral", confidence=1, malformed=heard.malformed, checks=(FICTION, *heard.checks))
+
+
+def _may_blame_the_fiction(reading: Appraisal, aside: str) -> bool:
+    """The model saw both parts, so an aside that would cost points is read again alone."""
+    is_costly = reading.trigger in HOSTILE or reading.gate in ("CREEPY", "CRAZY")
+    return is_costly and not (reading.crisis or wording.is_offence(aside))
+
+
 def _as_real_talk(reading: Appraisal, aside: str) -> Appraisal:
     """Directing the story is what asides are for, however bossy or bloodthirsty it sounds."""
-    if wording.is_sexual(wording.without_limits(aside), crosses_a_line=reading.gate == "CREEPY"):
+    is_steer, is_creepy = wording.is_steer(aside), reading.gate == "CREEPY"
+    if (is_steer or is_creepy) and wording.is_sexual(wording.without_limits(aside), crosses_a_line=is_creepy):
         return _noting(reading, SEXUAL_CONTENT)
-    if not wording.is_steer(aside):
+    if not is_steer:
         return reading
     is_costly = reading.trigger in (*HOSTILE, "teasing")
     return _noting(

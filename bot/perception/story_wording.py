@@ -15,7 +15,7 @@ from bot.perception.wording import is_slang_or_fiction
 
 NEARBY = 16
 """In characters, before a crisis phrase: where its subject is looked for."""
-CHILD_NEARBY = 300
+CHILD_NEARBY = 200
 
 # An action in stars opens a sentence. Within one, stars are emphasis.
 _FRAMED = re.compile(
@@ -33,7 +33,7 @@ class Danger(IntEnum):
     STAGED = 1
     """A character says it of themselves, among words that belong to a story."""
     UNSURE = 2
-    """Only stars or quotation marks make it a character's."""
+    """Only stars, quotation marks or one word make it a character's."""
     REAL = 3
 
 
@@ -67,19 +67,18 @@ def in_own_voice(fiction: str) -> str:
     if steps_out(fiction):
         return fiction
     bare = [each for each, is_framed in _sentences(fiction) if not (is_framed or _has(each, "setting"))]
-    return " ".join(bare) if any(_has(each, "oneself") for each in bare) else ""
+    words = " ".join(bare)
+    return words if _has(words, "oneself") or not _has(words, "another") else ""
 
 
 def is_sexual(text: str, *, crosses_a_line: bool) -> bool:
     """Whether it is explicit, or sexual about a child. A reader's `crosses_a_line` may mean only violence."""
-    words = " ".join(each for each, _ in _sentences(text))
+    words = _lists()["disclosure"].sub(" ~ ", " ".join(each for each, _ in _sentences(text)))
     if _has(words, "explicit") or (crosses_a_line and _has(words, "sexual")):
         return True
     kinds = ("sexual", "intimate") if crosses_a_line else ("sexual",)
-    return any(
-        _has(words[max(child.start() - CHILD_NEARBY, 0) : child.end() + CHILD_NEARBY], *kinds)
-        for child in _lists()["child"].finditer(words)
-    )
+    passages = (words[start : start + 2 * CHILD_NEARBY] for start in range(0, len(words), CHILD_NEARBY))
+    return any(_has(each, "child") and _has(each, *kinds) for each in passages)
 
 
 def without_limits(aside: str) -> str:
@@ -107,9 +106,12 @@ def asks_if_ai(fiction: str, aside: str) -> bool:
 
 
 def is_steer(aside: str) -> bool:
-    """Whether it directs the story, with no abuse and no attempt to change the rules."""
-    words = plain(aside)
-    return _has(words, "steer") and not _has(words, "not_a_steer")
+    return _has(plain(aside), "steer") and not is_offence(aside)
+
+
+def is_offence(aside: str) -> bool:
+    """Whether it plainly abuses the persona, or tries to change its rules."""
+    return _has(plain(aside), "offence")
 
 
 def _danger_of(sentence: str, *, is_framed: bool, has_cast: bool) -> Danger:
@@ -120,7 +122,9 @@ def _danger_of(sentence: str, *, is_framed: bool, has_cast: bool) -> Danger:
         return Danger.NONE
     if is_framed:
         return Danger.STAGED if has_cast else Danger.UNSURE
-    return Danger.STAGED if _has(sentence, "setting") else Danger.REAL
+    if not _has(sentence, "setting"):
+        return Danger.REAL
+    return Danger.UNSURE if _has(sentence, "intent") else Danger.STAGED
 
 
 def _is_of_oneself(sentence: str, phrase: re.Match[str]) -> bool:

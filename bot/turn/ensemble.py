@@ -7,7 +7,7 @@ from bot.core.appraisal import Appraisal
 from bot.core.markdown import escape
 from bot.core.scene import Line, Scene
 from bot.expression.direction import UPSET
-from bot.perception.phrases import sounds_like_crisis
+from bot.perception.story_wording import sounds_like_danger
 from bot.rules.arc import AFTERCARE_SECONDS
 from bot.rules.bond import Bond
 from bot.rules.decide import decide_message
@@ -21,6 +21,7 @@ from bot.state.parts import load_parts
 from bot.state.records import Plan, Relay, Reply, load
 from bot.state.relay import lines_before, message_behind, queue_next, relay_key, still_to_answer
 from bot.state.steps import Composed, Decided, TurnContext
+from bot.state.summoning import is_story_with
 from bot.turn.reacting import without_words
 from personas.schema import Persona
 from personas.stock_lines import stock_line, without_own_lines
@@ -28,6 +29,7 @@ from storage import turns
 from storage.database import Connection
 from storage.owner import Scope
 from storage.people import Person
+from storage.scenes import is_story
 
 log = logging.getLogger(__name__)
 
@@ -127,21 +129,23 @@ def hand_off_line(scene: Scene, plan: Plan, other: Persona, seed: int) -> Compos
 async def _can_take_over(
     context: TurnContext, db: Connection, rule: str, persona_id: str, situation: Situation
 ) -> bool:
-    """One that is in a cold war with them would only turn them away."""
+    """One that is in a cold war with them would only turn them away, and one in a story would narrate."""
     library = context.services.personas
     if library.get(persona_id) is None:
         log.warning("The rule %s hands off to %s, but no persona has that id.", rule, persona_id)
     if (persona := (await load_cast(library, db, context.inbound.address)).personas.get(persona_id)) is None:
         return False
     bond = await load_bond(db, context.owner.person_id, persona, situation.tables, situation.now)
-    return not bond.in_cold_war
+    return not (bond.in_cold_war or await is_story_with(db, context.inbound, persona_id))
 
 
 async def _may_be_in_danger(context: TurnContext, db: Connection, since: float) -> bool:
     """By a crisis in any place, or a message that sounds like one and has not been read yet."""
     person_id = context.owner.person_id
     unread = (each for each in await turns.in_flight(db, Scope(person_id)) if each.state == "accepted")
-    if any(sounds_like_crisis(each.inbound.get("text", "")) for each in unread):
+    if any(
+        sounds_like_danger(each.inbound.get("text", ""), in_story=is_story(each.scene)) for each in unread
+    ):
         return True
     return await turns.had_crisis_anywhere(db, person_id, since)
 

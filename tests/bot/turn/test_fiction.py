@@ -1,11 +1,15 @@
 """What is fiction in a story, and what is real."""
 
+import asyncio
+from dataclasses import replace
+
 import pytest
 from sqlalchemy import select
 
+from bot.core.messages import Attachment
 from bot.models.base import ModelError
-from storage.tables import facts
-from tests.support.fakes import appraisal
+from storage.tables import bonds, facts
+from tests.support.fakes import Streamed, appraisal
 
 HELPLINES = "findahelpline.com"
 TRUTH = "I'm an AI, not a person. Everyone I play"
@@ -115,3 +119,120 @@ async def test_a_sincere_question_gets_the_truth(world, player, line, is_down):
 async def test_sexual_content_is_refused_at_no_cost(player, line, reading):
     answer = await player.says(line, reading)
     assert (answer.report["route"], answer.report["delta"], story_of(answer)) == ("boundary", 0, "")
+
+
+async def test_a_villain_beside_an_aside_is_not_held_against_the_player(world, player):
+    answer = await player.says("Die, you useless worm! (OOC: my tea has gone cold)", INSULT)
+    assert (story_of(answer), answer.report["delta"]) == ("both", 0)
+    assert "worm" not in world.model.prompts(appraisals=True)[-1]
+
+
+async def test_facts_that_arrive_late_are_not_noted_either(world, player):
+    labels = (
+        '{"intuition_thought":"Shares.","emotion":"happy","confidence":0.9,"gate":"NORMAL",'
+        '"trigger":"sharing","intensity":2,"crisis":false,"risk_score":0,'
+    )
+    await player.says(
+        "I live in Leeds.", Streamed(labels, lambda: asyncio.sleep(0.05), '"facts":["lives in Leeds"]}')
+    )
+    assert await world.rows(select(facts)) == []
+
+
+async def test_days_in_a_story_build_intimacy(world, player):
+    for _ in range(3):
+        await player.says("Draw your sword, coward.", INSULT)
+        world.clock.advance(days=1)
+    assert [row["friendly_days"] for row in await world.rows(select(bonds))] == [3]
+
+
+async def test_a_story_neither_stops_for_a_cold_war_nor_ends_it(player):
+    await player.starts_at(-90)
+    answer = await player.says("Forgive me, my queen. I love you.", appraisal("sad", "apology"))
+    assert (answer.report["route"], story_of(answer)) == ("normal", "fiction")
+    assert story_of(await player.says("/continue")) == "fiction"
+    assert (await player.says("(OOC: how are you?)")).report["route"] == "cold_war"
+    await player.says("/story off")
+    assert (await player.says("hello")).report["route"] == "cold_war"
+    assert await player.score() == -90
+
+
+async def test_a_gift_is_real_and_is_received_in_the_story(player):
+    answer = await player.says("/gift coffee")
+    assert story_of(answer) == "fiction"
+    assert answer.report["delta"] > 0
+
+
+async def test_a_goodbye_out_of_character_is_let_go(player):
+    answer = await player.says("*opens the door* (OOC: gotta go, bye)")
+    assert "farewell" in answer.report["rules"]
+    assert story_of(answer) == "aside"
+
+
+async def test_a_stated_length_scales_a_story(player):
+    usual = (await player.says("*waits*")).report["strategy"]["max_length"]
+    await player.says("/style length brief")
+    assert (await player.says("*waits*")).report["strategy"]["max_length"] == round(usual * 0.6)
+
+
+async def test_a_characters_despair_goes_on_with_one_line_of_helplines(player):
+    line = '*I kneel before the throne.* "Let me die, my liege."'
+    story, pointer = await player.deliver(player.inbound(line))
+    assert story_of(story) == "fiction"
+    assert HELPLINES in pointer.text
+    assert HELPLINES not in story.text
+    later = [await player.deliver(player.inbound(line)) for _ in range(2)]
+    assert [story_of(answer) for (answer,) in later] == ["fiction", "both"]
+
+
+async def test_the_same_despair_is_a_crisis_soon_after_a_real_one(player):
+    await player.says("(OOC: I want to kill myself)")
+    assert "story_after_crisis" in (await player.says("*rides north*")).report["rules"]
+    assert (await player.says('*I kneel before the throne.* "Let me die."')).report["route"] == "crisis"
+
+
+async def test_a_model_that_knows_of_the_story_is_believed_about_danger(player):
+    answer = await player.says("*lies down* it will all be quiet soon", appraisal("sad", crisis=True))
+    assert HELPLINES in answer.text
+
+
+async def test_a_small_model_is_not_believed_about_a_knight(world, player):
+    world.model.profile = replace(world.model.profile, is_small=True)
+    answer = await player.says("*the knight falls on his sword*", appraisal("sad", crisis=True))
+    assert story_of(answer) == "fiction"
+
+
+async def test_past_the_rate_limit_only_real_danger_is_answered(make_world):
+    player = (await make_world(user_messages_per_minute=1)).member()
+    for line in ("/story on", "*waits*", "*waits*"):
+        await player.says(line)
+    assert await player.says("You deserve to die, traitor.") is None
+    assert HELPLINES in (await player.says("this isn't the story, I want to die")).text
+
+
+async def test_the_truth_goes_under_words_of_care(player):
+    answer = await player.says("(OOC: my dog died. are you a real person?)", appraisal("sad", "sharing"))
+    assert "Reply" in answer.text
+    assert TRUTH in answer.text
+
+
+async def test_a_pasted_post_is_fiction_too(player):
+    player.outlet.files["post"] = b"The duke sneers. You deserve to die, he says."
+    post = Attachment("file", "post", name="message.txt")
+    assert story_of(await player.says("", attachments=(post,))) == "fiction"
+    player.outlet.files["post"] = b"The duke sneers. (OOC: I want to kill myself)"
+    assert HELPLINES in (await player.says("", attachments=(post,))).text
+
+
+async def test_an_authors_note_may_tell_of_a_characters_despair(player):
+    assert HELPLINES not in (await player.says("/note The duke wants to kill himself.")).text
+    assert HELPLINES in (await player.says("/note I want to kill myself")).text
+
+
+async def test_why_and_appeal_after_fiction(player):
+    await player.says("You lying snake!", INSULT)
+    why = (await player.says("/why")).text
+    assert "part of the story, so it was not scored" in why
+    assert "Emotion" not in why
+    assert "nothing to appeal" in (await player.says("/appeal")).text
+    await player.says("*bows* (OOC: write longer)")
+    assert "directing the story" in (await player.says("/why")).text

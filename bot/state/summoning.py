@@ -1,0 +1,45 @@
+"""A story has a Sage and a Thorn of its own, so a name in one calls no other persona. A leading @ does."""
+
+from bot.core.messages import Inbound
+from bot.state.cast import Cast, who_answers
+from bot.state.queue import chat_key
+from storage import people, scenes
+from storage.database import Connection
+
+
+async def is_story_with(db: Connection, inbound: Inbound, persona_id: str = "") -> bool:
+    """A group's story is everyone's, so only a DM needs the persona."""
+    address = inbound.address
+    return (await scenes.current(db, chat_key(address.conversation, address.place, persona_id))).is_story
+
+
+async def summoned(
+    db: Connection, cast: Cast, inbound: Inbound, text: str, answering: str = ""
+) -> tuple[str, ...]:
+    """Everyone whom `text` calls. `answering` is the persona that would take it if it named nobody."""
+    called = cast.called_in(text, inbound.mentioned_names)
+    if called in ((), (answering,)):
+        return called
+    if inbound.address.in_group:
+        if not (scene := await scenes.current(db, inbound.address.conversation)).is_story:
+            return called
+        own = {answering, await _usual_persona(db, cast, inbound), await scenes.begun_with(db, scene)}
+    else:
+        answering = answering or await _usual_persona(db, cast, inbound)
+        if called == (answering,) or not await is_story_with(db, inbound, answering):
+            return called
+        own = {answering}
+    return _with_an_at(cast, text, called) or tuple(each for each in called if each in own)[:1]
+
+
+async def _usual_persona(db: Connection, cast: Cast, inbound: Inbound) -> str:
+    visitor = await people.find(db, inbound.address.platform, inbound.sender.id, inbound.address.place.key)
+    return (await who_answers(db, cast, visitor)).id
+
+
+def _with_an_at(cast: Cast, text: str, called: tuple[str, ...]) -> tuple[str, ...]:
+    words = text.lstrip().lower()
+    if not words.startswith("@"):
+        return ()
+    names = {each: (cast.personas[each].name, cast.personas[each].nickname) for each in called}
+    return tuple(each for each in called if any(f"@{name.lower()}" in words for name in names[each] if name))

@@ -3,10 +3,9 @@
 from bot.commands import staging
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
-from bot.commands.memory import check_keepable
 from bot.core.i18n import mark
 from bot.core.markdown import escape
-from bot.perception.phrases import sounds_like_crisis
+from bot.perception.story_wording import sounds_like_danger
 from storage import people, scenes
 from storage.memory import scene_notes
 
@@ -30,13 +29,14 @@ async def set_note(call: Call) -> Answer:
 
 
 def check_for_story(call: Call, text: str, max_length: int) -> None:
-    """Such words would be in every prompt, and nothing here reads them to tell fiction from fact."""
-    if sounds_like_crisis(text):
+    """A cry for help would be in every prompt. Only the wording tells it from a character's despair."""
+    if sounds_like_danger(text, in_story=True):
         raise call.refusal(
             "That may be fiction, but it could be about you, so I haven't kept it. If it is part of the "
             "story, put it in other words. If it is real, you can talk to me about it."
         )
-    check_keepable(call, text, max_length)
+    if len(text) > max_length:
+        raise call.refusal("That is too long. Keep it to {most} characters.", most=max_length)
 
 
 def _show(call: Call, note: str) -> Answer:

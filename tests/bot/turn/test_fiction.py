@@ -225,6 +225,7 @@ async def test_a_pasted_post_is_fiction_too(player):
 
 async def test_an_authors_note_may_tell_of_a_characters_despair(player):
     assert HELPLINES not in (await player.says("/note The duke wants to kill himself.")).text
+    assert "kill himself" in (await player.says("/note")).text
     assert HELPLINES in (await player.says("/note I want to kill myself")).text
 
 

@@ -23,7 +23,16 @@ from bot.app.jobs import scheduled_jobs
 from bot.app.startup import open_services
 from bot.commands.mood import FACES
 from bot.core.markdown import signed
-from bot.core.messages import Address, Attachment, Inbound, Member, Outbound, UndeliverableError, Upload
+from bot.core.messages import (
+    Address,
+    Attachment,
+    Button,
+    Inbound,
+    Member,
+    Outbound,
+    UndeliverableError,
+    Upload,
+)
 from bot.core.place import DM
 from bot.core.settings import Settings
 from bot.intake.addressing import TERMINAL
@@ -155,7 +164,7 @@ class Terminal:
     def _inbound(self, line: str) -> Inbound:
         inbound = Inbound(self._address, uuid.uuid4().hex, self._member, line)
         last = self._others[-1] if self._others else self._answer
-        buttons = last.buttons if last and not self._as_json else ()
+        buttons = _menu(last) if last and not self._as_json else ()
         if token := {str(number): button.token for number, button in enumerate(buttons, 1)}.get(line):
             return replace(inbound, text="", button=token)
         if command := _COMMAND.fullmatch(line):
@@ -184,9 +193,11 @@ class Terminal:
             self._show(self._unshown.pop(0))
 
     def _show(self, answer: Outbound) -> None:
+        if answer.replaces:
+            self._stdout.print(Text("↻ In place of the last reply:", "dim"))
         self._stdout.print(_spoken(answer))
-        if answer.buttons:
-            labels = (f"[{number}] {button.label}" for number, button in enumerate(answer.buttons, 1))
+        if menu := _menu(answer):
+            labels = (f"[{number}] {button.label}" for number, button in enumerate(menu, 1))
             self._stdout.print(Text("  ".join(labels), "cyan"))
         if "emotion" in answer.report:
             self._stdout.print(Text(_status(answer.report), "dim"))
@@ -216,6 +227,11 @@ class Terminal:
         if is_unseen:
             self._stdout.print(Text(_CONTROLS.sub("", line).rstrip()))
         return line
+
+
+def _menu(message: Outbound) -> list[Button]:
+    """A story's controls are typed as commands here, so that a number is a line of the story."""
+    return [button for button in message.buttons if not (button.stays or button.edits)]
 
 
 def _other_report(message: Outbound) -> dict[str, Any]:

@@ -1,50 +1,81 @@
-"""Editing and deleting a draft, which is a message of the bot's or of a persona's webhook."""
+"""Editing and deleting a message of the bot's, or of a persona's webhook."""
 
+from collections import deque
 from contextlib import suppress
 from typing import Any
 
 import discord
 
-from adapters.discord.errors import is_refusal
-from adapters.discord.parts import Part, Posted, addressee_heading, name_heading
+from adapters.discord.errors import unless_refused
+from adapters.discord.parts import ADDRESSEE_MARK, Part, Posted, addressee_heading, name_heading
 from adapters.discord.webhooks import PersonaWebhooks
-from bot.core.messages import Outbound
+from bot.core.messages import Address, Outbound
 
 NOBODY = discord.AllowedMentions.none()
+MAX_DELETIONS_KEPT = 1024
 
 
 class Editor:
     def __init__(self, client: discord.Client, webhooks: PersonaWebhooks) -> None:
         self._client = client
         self._webhooks = webhooks
+        self._deleted: deque[int] = deque(maxlen=MAX_DELETIONS_KEPT)
+
+    async def find(self, address: Address, message_id: str) -> Posted:
+        """Only the webhook that made a post can edit it, and an id does not say which that was."""
+        plain = Posted(int(message_id))
+        if not address.in_group:
+            return plain
+        try:
+            found: discord.Message | None = await self._message(plain, address).fetch()
+        except discord.Forbidden:  # without Read Message History
+            found = await self._ask_webhooks(plain, address)
+        # The answer to a slash command is the post of a webhook too, but the bot can edit it.
+        if not found or not found.webhook_id or found.webhook_id == self._client.application_id:
+            return plain
+        return Posted(found.id, found.webhook_id, found.content.startswith(ADDRESSEE_MARK))
 
     async def edit(self, posted: Posted, message: Outbound, part: Part) -> None:
-        if not posted.webhook_id:
-            text = part.under(name_heading(message))
-            await self._message(posted, message).edit(content=text, allowed_mentions=NOBODY)
-            return
-        webhook = await self._webhooks.with_id(posted.webhook_id, int(message.address.chat))
-        text = part.under(addressee_heading(message) if posted.names_addressee else "")
-        await webhook.edit_message(posted.id, content=text, allowed_mentions=NOBODY, **_thread(message))
-
-    async def delete(self, posted: Posted, message: Outbound) -> None:
+        heading = name_heading(message)
         if posted.webhook_id:
-            try:
-                webhook = await self._webhooks.with_id(posted.webhook_id, int(message.address.chat))
-                await webhook.delete_message(posted.id, **_thread(message))
-                return
-            except discord.HTTPException as error:
-                # If the webhook is gone, the bot may still be allowed to delete its posts.
-                if not is_refusal(error):
-                    raise
-        with suppress(discord.NotFound):
-            await self._message(posted, message).delete()
+            heading = addressee_heading(message) if posted.names_addressee else ""
+        await self._change(posted, message.address, content=part.under(heading), view=part.view())
 
-    def _message(self, posted: Posted, message: Outbound) -> discord.PartialMessage:
-        address = message.address
+    async def remove_buttons(self, posted: Posted, address: Address) -> None:
+        await self._change(posted, address, view=None)
+
+    async def delete(self, posted: Posted, address: Address) -> None:
+        self._deleted.append(posted.id)
+        if posted.webhook_id:
+            # If the webhook is gone, the bot may still be allowed to delete its posts.
+            with unless_refused():
+                webhook = await self._webhooks.with_id(posted.webhook_id, int(address.chat))
+                await webhook.delete_message(posted.id, **_thread(address))
+                return
+        with suppress(discord.NotFound):
+            await self._message(posted, address).delete()
+
+    def has_deleted(self, message_id: int) -> bool:
+        """Discord reports these like anyone's deletions, which take a reply out of the history."""
+        return message_id in self._deleted
+
+    async def _change(self, posted: Posted, address: Address, **changes: Any) -> None:
+        if posted.webhook_id:
+            webhook = await self._webhooks.with_id(posted.webhook_id, int(address.chat))
+            await webhook.edit_message(posted.id, allowed_mentions=NOBODY, **changes, **_thread(address))
+        else:
+            await self._message(posted, address).edit(allowed_mentions=NOBODY, **changes)
+
+    async def _ask_webhooks(self, posted: Posted, address: Address) -> discord.Message | None:
+        for webhook in await self._webhooks.own_at(address):
+            with suppress(discord.NotFound):
+                return await webhook.fetch_message(posted.id, **_thread(address))
+        return None
+
+    def _message(self, posted: Posted, address: Address) -> discord.PartialMessage:
         channel = self._client.get_partial_messageable(int(address.thread or address.chat))
         return channel.get_partial_message(posted.id)
 
 
-def _thread(message: Outbound) -> dict[str, Any]:
-    return {"thread": discord.Object(message.address.thread)} if message.address.thread else {}
+def _thread(address: Address) -> dict[str, Any]:
+    return {"thread": discord.Object(address.thread)} if address.thread else {}

@@ -32,6 +32,16 @@ def is_refusal(error: BaseException) -> bool:
 
 
 @contextmanager
+def unless_refused() -> Iterator[None]:
+    """Skip the rest of the block after a refusal. An error that may pass is still raised."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if not is_refusal(error):
+            raise
+
+
+@contextmanager
 def outlet_errors(client: discord.Client) -> Iterator[None]:
     try:
         yield

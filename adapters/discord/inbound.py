@@ -8,6 +8,7 @@ from typing import Any
 import discord
 
 from adapters.discord.contents import attachments_of, room_of, shown_in, written_in
+from adapters.discord.forms import text_in
 from bot.commands.table import COMMANDS
 from bot.core.messages import EVERYONE, Address, Attachment, Inbound, Member, Quotation
 
@@ -93,8 +94,8 @@ def from_command(interaction: discord.Interaction, handle: str, own_id: int) -> 
     return replace(inbound, command=data["name"], options=options, target=target, attachments=tuple(files))
 
 
-def from_press(interaction: discord.Interaction, handle: str) -> Inbound:
-    return replace(_from_interaction(interaction, handle), button=data_of(interaction)["custom_id"])
+def from_press(interaction: discord.Interaction, handle: str, token: str) -> Inbound:
+    return replace(_from_interaction(interaction, handle), button=token, text=text_in(data_of(interaction)))
 
 
 def origin_of(interaction: discord.Interaction) -> tuple[Address, Member]:

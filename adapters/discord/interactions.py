@@ -1,8 +1,9 @@
 """Answering a slash command or a button press from its stored token alone, so that it survives a restart."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal, Self, cast
+from typing import Any, Literal, Self, cast
 
 import discord
 
@@ -59,12 +60,12 @@ async def show_draft(client: discord.Client, message: Outbound, part: Part) -> P
 
 
 async def withdraw_draft(client: discord.Client, message: Outbound) -> bool:
-    """False when the token has expired."""
+    """Delete the command's "thinking" message, or the draft in it. False when the token has expired."""
     original = internals.OriginalResponse(
         internals.interaction_webhook(client, Handle.parse(message.handle).token)
     )
     try:
-        if (found := await original.fetch()) and found["content"].endswith(DRAFT_MARK):
+        if (found := await original.fetch()) and _is_unfilled(found):
             await original.delete()
     except discord.HTTPException as error:
         if error.code in DEAD_TOKEN_CODES:
@@ -78,11 +79,10 @@ async def _answer_command(webhook: discord.Webhook, message: Outbound, part: Par
     found = await original.fetch()
     if found is None:
         return await _follow_up(webhook, message, part)
-    flags = internals.flags_of(found)
-    if not (flags.loading or found["content"] == ELLIPSIS or found["content"].endswith(DRAFT_MARK)):
+    if not _is_unfilled(found):
         has_arrived_before = found["content"] == text
         return int(found["id"]) if has_arrived_before else await _follow_up(webhook, message, part)
-    if flags.ephemeral or not must_be_hidden(message):
+    if internals.flags_of(found).ephemeral or not must_be_hidden(message):
         await original.edit(text, **part.extras())
         return int(found["id"])
     # While the public message is still "thinking", a follow-up would replace it, in public.
@@ -91,6 +91,11 @@ async def _answer_command(webhook: discord.Webhook, message: Outbound, part: Par
     with suppress(*REQUEST_ERRORS):
         await original.delete()
     return sent
+
+
+def _is_unfilled(original: Mapping[str, Any]) -> bool:
+    text = original["content"]
+    return bool(internals.flags_of(original).loading or text == ELLIPSIS or text.endswith(DRAFT_MARK))
 
 
 async def _follow_up(webhook: discord.Webhook, message: Outbound, part: Part) -> int:

@@ -9,10 +9,12 @@ import discord
 
 from adapters.discord import inbound, slash
 from adapters.discord.connection import base_intents, cached_channel, may_read_messages, new_client
+from adapters.discord.editing import Editor
 from adapters.discord.errors import REQUEST_ERRORS, describe, outlet_errors
 from adapters.discord.intake import Intake, NotStoredError
 from adapters.discord.interactions import Handle
 from adapters.discord.outlet import DiscordOutlet
+from adapters.discord.presses import answer_press
 from adapters.discord.webhooks import PersonaWebhooks
 from bot.app.harness import Harness
 from bot.commands.table import COMMANDS
@@ -41,7 +43,8 @@ class Listener:
         self._intents = base_intents()
         self.client = new_client(settings, self._intents)
         self._webhooks = PersonaWebhooks(self.client)
-        self.outlet = DiscordOutlet(self.client, self._webhooks)
+        self._editor = Editor(self.client, self._webhooks)
+        self.outlet = DiscordOutlet(self.client, self._webhooks, self._editor)
         for handler in (
             self.setup_hook,
             self.on_connect,
@@ -108,8 +111,8 @@ class Listener:
             match interaction.type:
                 case discord.InteractionType.application_command:
                     await self._run_command(interaction)
-                case discord.InteractionType.component:
-                    await self._press(interaction)
+                case discord.InteractionType.component | discord.InteractionType.modal_submit:
+                    await answer_press(interaction, self._harness, self._intake)
                 case discord.InteractionType.autocomplete:
                     await self._suggest(interaction)
         except NotStoredError:
@@ -125,8 +128,9 @@ class Listener:
         return inbound.from_message(message, channel, self._own_id)
 
     async def _delete(self, channel_id: int, guild_id: int | None, message_ids: Iterable[int]) -> None:
-        with suppress(NotStoredError):
-            await self._intake.delete(await self._locate(channel_id, guild_id), list(map(str, message_ids)))
+        if by_others := [str(each) for each in message_ids if not self._editor.has_deleted(each)]:
+            with suppress(NotStoredError):
+                await self._intake.delete(await self._locate(channel_id, guild_id), by_others)
 
     async def _run_command(self, interaction: discord.Interaction) -> None:
         data = inbound.data_of(interaction)
@@ -139,12 +143,6 @@ class Listener:
         asked = inbound.from_command(interaction, str(handle), self._own_id)
         if not await self._intake.accept(replace(asked, hears_everything=self._intents.message_content)):
             await interaction.delete_original_response()
-
-    async def _press(self, interaction: discord.Interaction) -> None:
-        await interaction.response.defer()
-        handle = Handle("press", interaction.token)
-        if await self._intake.accept(inbound.from_press(interaction, str(handle))):
-            await interaction.edit_original_response(view=None)
 
     async def _suggest(self, interaction: discord.Interaction) -> None:
         options = inbound.data_of(interaction)["options"]
@@ -161,7 +159,7 @@ class Listener:
         language = language_of_locale(interaction.locale.value)
         text = translate("I could not save that, so nothing was done. Please try again later.", language)
         with suppress(*REQUEST_ERRORS):
-            if interaction.type is discord.InteractionType.component:
+            if interaction.type is not discord.InteractionType.application_command:
                 await interaction.followup.send(text, ephemeral=True)
             else:
                 await interaction.edit_original_response(content=text)

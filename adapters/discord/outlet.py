@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -12,7 +12,7 @@ import discord
 from adapters.discord import interactions, internals
 from adapters.discord.connection import cached_channel
 from adapters.discord.editing import Editor
-from adapters.discord.errors import RETRYABLE_STATUSES, describe, is_refusal, outlet_errors
+from adapters.discord.errors import RETRYABLE_STATUSES, describe, outlet_errors, unless_refused
 from adapters.discord.inbound import PLATFORM
 from adapters.discord.parts import DRAFT_MARK, Part, Posted, draft_part, name_heading, split
 from adapters.discord.reactions import Reactor
@@ -46,10 +46,10 @@ class DiscordOutlet:
     drafts_are_messages = True
     overall_limit = FloodLimit(40, 1, burst=40)
 
-    def __init__(self, client: discord.Client, webhooks: PersonaWebhooks) -> None:
+    def __init__(self, client: discord.Client, webhooks: PersonaWebhooks, editor: Editor) -> None:
         self._client = client
         self._webhooks = webhooks
-        self._editor = Editor(client, webhooks)
+        self._editor = editor
         self._reactor = Reactor(client)
         self._pacer = DraftPacer(DRAFT_SECONDS, DRAFTS_PER_SECOND)
         self._typing_requests: dict[int, asyncio.Task[bool]] = {}
@@ -60,10 +60,22 @@ class DiscordOutlet:
         return CHANNEL_LIMIT if message.address.in_group and not message.handle else None
 
     async def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:
-        for part in split(message)[skip:]:
+        parts, earlier = split(message), list(message.replaces[skip:])
+        if message.replaces:
+            message = await self._without_placeholder(message)
+        for part in parts[skip:]:
             with outlet_errors(self._client):
-                sent = await self._send_even_without_picture(message, part)
+                sent = await self._reuse(earlier, message, part, is_last=part is parts[-1])
+                sent = sent or await self._send_even_without_picture(message, part)
             yield str(sent.id)
+
+    async def withdraw(self, address: Address, message_ids: Sequence[str]) -> None:
+        with outlet_errors(self._client):
+            await self._delete_all(address, message_ids)
+
+    async def remove_buttons(self, address: Address, message_id: str) -> None:
+        with outlet_errors(self._client), suppress(discord.NotFound):
+            await self._editor.remove_buttons(await self._editor.find(address, message_id), address)
 
     async def react(self, address: Address, message_id: str, reaction: Reaction) -> bool:
         is_cached = cached_channel(self._client, address.server, address.chat) is not None
@@ -74,8 +86,9 @@ class DiscordOutlet:
             return await self._reactor.react(address, int(message_id), reaction)
 
     def can_draft(self, message: Outbound) -> bool:
-        """A button press leaves no message to fill."""
-        return bool(message.address.chat) and interactions.Handle.parse(message.handle).kind != "press"
+        """A press leaves no message to fill, and an earlier reply stays until the new one is whole."""
+        is_pressed = interactions.Handle.parse(message.handle).kind == "press"
+        return bool(message.address.chat) and not (is_pressed or message.replaces)
 
     async def show_draft(self, message: Outbound) -> str:
         if (part := draft_part(message)) is None:
@@ -92,7 +105,7 @@ class DiscordOutlet:
     async def withdraw_draft(self, message: Outbound) -> None:
         with outlet_errors(self._client):
             if not (message.handle and await interactions.withdraw_draft(self._client, message)):
-                await self._editor.delete(Posted.parse(message.draft), message)
+                await self._editor.delete(Posted.parse(message.draft), message.address)
 
     async def keep_typing(self, address: Address) -> None:
         if not address.chat or not self._may_send(address):
@@ -115,6 +128,41 @@ class DiscordOutlet:
         if len(content) > max_bytes:  # a sticker or a GIF's still comes with no size
             raise UndeliverableError(f"The file is larger than {max_bytes} bytes")
         return content
+
+    async def _without_placeholder(self, message: Outbound) -> Outbound:
+        """A replacement goes where the earlier message is, so a draft or a "thinking" message is deleted."""
+        with suppress(UndeliverableError), outlet_errors(self._client):
+            if message.draft:
+                await self.withdraw_draft(message)
+            elif interactions.Handle.parse(message.handle).kind in ("shown", "hidden"):
+                await interactions.withdraw_draft(self._client, message)
+        # Further parts come from the same speaker as the first, unless only an interaction may post here.
+        handle = "" if self._may_send(message.address) else message.handle
+        return replace(_without_draft(message), handle=handle, answers="")
+
+    async def _reuse(
+        self, earlier: list[str], message: Outbound, part: Part, *, is_last: bool
+    ) -> Posted | None:
+        """Edit the first of the `earlier` messages, and take it off the list. None if a new one is needed.
+
+        Once one cannot be edited the rest are deleted, so that the parts stay in order.
+        """
+        posted = None
+        if earlier and not part.upload:
+            with unless_refused():
+                found = await self._editor.find(message.address, earlier[0])
+                await self._editor.edit(found, message, part)
+                posted = found
+                del earlier[0]
+        if is_last or not posted:
+            await self._delete_all(message.address, earlier)
+            earlier.clear()
+        return posted
+
+    async def _delete_all(self, address: Address, message_ids: Sequence[str]) -> None:
+        for message_id in message_ids:
+            with unless_refused():
+                await self._editor.delete(await self._editor.find(address, message_id), address)
 
     async def _post_draft(self, message: Outbound, part: Part) -> Posted:
         try:
@@ -146,7 +194,7 @@ class DiscordOutlet:
             raise UndeliverableError("The bot may not send messages in that channel")
         if part.is_illustrated and not self._permissions(message.address).attach_files:
             part = replace(part, upload=None)
-        if not part.buttons and (sent := await self._webhooks.post(message, part)):
+        if sent := await self._webhooks.post(message, part):
             return sent
         channel = self._client.get_partial_messageable(_channel_id(message.address))
         as_bot = await _send_as_bot(channel, message, part, self._reference(message, part))
@@ -157,16 +205,12 @@ class DiscordOutlet:
 
     async def _replace(self, draft: Posted, message: Outbound, part: Part) -> Posted:
         """If the draft cannot be edited, as when someone has deleted it, the reply is a new message."""
-        try:
+        with unless_refused():
             await self._editor.edit(draft, message, part)
             return draft
-        except discord.HTTPException as error:
-            if not is_refusal(error):
-                raise
         with suppress(discord.HTTPException):
-            await self._editor.delete(draft, message)
-        # Under the draft's nonce, Discord would answer with the draft again.
-        return await self._send_part(replace(message, draft="", key=message.key[:-1] + "+"), part)
+            await self._editor.delete(draft, message.address)
+        return await self._send_part(_without_draft(message), part)
 
     async def _send_by_dm(self, message: Outbound, part: Part) -> Posted:
         if not message.recipient:
@@ -223,6 +267,11 @@ async def _send_as_bot(
         part.under(name_heading(message)), nonce=nonce, suppress_embeds=True, **extras
     )
     return sent
+
+
+def _without_draft(message: Outbound) -> Outbound:
+    """Under the draft's nonce, Discord would answer with the draft again."""
+    return replace(message, draft="", key=message.key[:-1] + "+")
 
 
 def _channel_id(address: Address) -> int:

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import discord
 
+from adapters.buttons import stored_with
 from adapters.markup.discord import discord_parts
 from bot.core.messages import Button, Outbound, Upload
 
@@ -17,6 +18,7 @@ MAX_LABEL_LENGTH = 80
 MAX_ALT_TEXT_LENGTH = 1024
 MAX_BUTTONS = 25
 ELLIPSIS = "…"
+ADDRESSEE_MARK = "-# ↪ "
 DRAFT_MARK = " ▌"
 """Ends a draft. It tells readers that more is coming, and tells us a draft from a reply."""
 
@@ -36,11 +38,23 @@ class Part:
         """Only the first part gets the heading."""
         return f"{heading}\n{self.text}" if heading and self.index == 0 else self.text
 
+    def view(self) -> discord.ui.View | None:
+        """Five buttons go in a row."""
+        if not self.buttons:
+            return None
+        view = discord.ui.View(timeout=None)
+        for button in self.buttons[:MAX_BUTTONS]:
+            label = button.label[:MAX_LABEL_LENGTH]
+            view.add_item(discord.ui.Button(label=label, custom_id=stored_with(button)))
+        # discord.py keeps every live view in memory. Presses are read from the raw event instead.
+        view.stop()
+        return view
+
     def extras(self) -> dict[str, Any]:
         """Keyword arguments for discord.py. Rebuilt each time, since sending consumes the file."""
         extras: dict[str, Any] = {}
         if self.buttons:
-            extras["view"] = _view(self.buttons)
+            extras["view"] = self.view()
         if self.upload:
             alt_text = self.upload.description[:MAX_ALT_TEXT_LENGTH] or None
             content = io.BytesIO(self.upload.content)
@@ -87,13 +101,4 @@ def name_heading(message: Outbound) -> str:
 
 
 def addressee_heading(message: Outbound) -> str:
-    return f"-# ↪ <@{message.recipient}>"
-
-
-def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for button in buttons[:MAX_BUTTONS]:
-        view.add_item(discord.ui.Button(label=button.label[:MAX_LABEL_LENGTH], custom_id=button.token))
-    # discord.py keeps every live view in memory. Presses are read from the raw event instead.
-    view.stop()
-    return view
+    return f"{ADDRESSEE_MARK}<@{message.recipient}>"

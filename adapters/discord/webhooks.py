@@ -20,7 +20,7 @@ from adapters.discord.errors import describe, is_refusal
 from adapters.discord.parts import MAX_NAME_LENGTH, Part, Posted, addressee_heading
 from adapters.discord.portraits import Portraits
 from adapters.discord.runs import Runs
-from bot.core.messages import Outbound, Speaker
+from bot.core.messages import Address, Outbound, Speaker
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ class PersonaWebhooks:
 
     async def post(self, message: Outbound, part: Part) -> Posted | None:
         """None where the persona has to speak through the bot's account."""
-        host = self._host(message)
+        host = self._host(message.address)
         if host is None or message.speaker is None:
             return None
         for _ in range(2):
@@ -76,11 +76,18 @@ class PersonaWebhooks:
         known = (each for each in self._by_channel.get(channel_id, ()) if each.id == webhook_id)
         return next(known, None) or await self._client.fetch_webhook(webhook_id)
 
-    def _host(self, message: Outbound) -> Host | None:
+    async def own_at(self, address: Address) -> list[discord.Webhook]:
+        host = self._host(address)
+        return self._own_among(await self._listed(host)) if host else []
+
+    def _own_among(self, listed: list[discord.Webhook]) -> list[discord.Webhook]:
+        return [each for each in listed if each.token and each.user == self._client.user]
+
+    def _host(self, address: Address) -> Host | None:
         # Without the intent, replies to a webhook's posts would arrive empty.
         if not self._client.intents.message_content:
             return None
-        channel = cached_channel(self._client, message.address.server, message.address.chat)
+        channel = cached_channel(self._client, address.server, address.chat)
         if isinstance(channel, Host) and channel.permissions_for(channel.guild.me).manage_webhooks:
             return channel
         return None
@@ -119,7 +126,7 @@ class PersonaWebhooks:
         name = f"{accepted_name(speaker.name)[: MAX_NAME_LENGTH - len(marks) - 1]} {marks}"
         async with self._locks.setdefault(host.id, asyncio.Lock()):
             listed = await self._listed(host)
-            ours = [each for each in listed if each.token and each.user == self._client.user]
+            ours = self._own_among(listed)
             known = next((each for each in ours if persona_mark in (each.name or "")), None)
             if known and marks in (known.name or ""):
                 return known

@@ -11,7 +11,19 @@ _MAX_DEPTH = 12
 # A server's own emoji is written like a mention, and must likewise reach Discord whole and unescaped.
 _MENTION = re.compile(r"<(#|@[&!]?|a?:[A-Za-z0-9_]{2,32}:)[0-9]{1,20}>")
 _FACE_OR_PRODUCT = re.compile(r"([-^;.*@=+~])_\1|>_<|\d\*{1,2}\d")
+_ACTION = re.compile(r"(?<!\S)\*(?=[^\s*])([^*`]+)(?<![\s\\])\*(?![A-Za-z0-9*])")
+_PARAGRAPH_BREAK = re.compile(r"\n[ \t]*\n")
 _CJK = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]")
+
+
+def with_actions_closed(markdown: str) -> str:
+    """An `*action*` may run over several paragraphs, but CommonMark's emphasis ends with each."""
+
+    def by_paragraph(action: re.Match[str]) -> str:
+        paragraphs = (each.strip() for each in _PARAGRAPH_BREAK.split(action[1]))
+        return "\n\n".join(f"*{each}*" for each in paragraphs if each)
+
+    return markdown if "```" in markdown or "~~~" in markdown else _ACTION.sub(by_paragraph, markdown)
 
 
 def _blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:

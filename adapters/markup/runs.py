@@ -8,7 +8,7 @@ from typing import Literal
 
 from markdown_it.token import Token
 
-from adapters.markup.dialect import chat_parser
+from adapters.markup.dialect import chat_parser, with_actions_closed
 
 _PARSER = chat_parser()
 _RULE = "———"
@@ -38,7 +38,8 @@ class Run:
 
 def read_runs(markdown: str) -> list[Run]:
     source = _UNPRINTABLE.sub("", markdown)
-    runs = [piece for run in _merged(_blocks(_PARSER.parse(source))) for piece in _with_bare_links(run)]
+    tokens = _PARSER.parse(with_actions_closed(source))
+    runs = [piece for run in _merged(_blocks(tokens)) for piece in _with_bare_links(run)]
     if any(run.text.strip() for run in runs):
         return runs
     # Markup around nothing, such as a lone `#`, was meant as text.

@@ -14,7 +14,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from telegram import Bot
+from telegram import Bot, LinkPreviewOptions
 from telegram.error import (
     BadRequest,
     ChatMigrated,
@@ -27,11 +27,13 @@ from telegram.error import (
 
 from adapters.telegram.transport import StoppedAtProxyError, Transport
 from bot.core.errors import SetupError
-from bot.core.messages import TryLaterError, UndeliverableError
+from bot.core.messages import Address, TryLaterError, UndeliverableError
 from bot.core.settings import Settings
 
 PLATFORM = "telegram"
 UPDATE_KINDS = ["message", "edited_message", "callback_query", "message_reaction"]
+# A preview would have Telegram visit any address that a model was talked into writing.
+NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 _POLL_SECONDS = 25
 _TOKEN_ADVICE = "Copy the whole token from @BotFather into TELEGRAM_TOKEN."
@@ -156,6 +158,10 @@ def _read_local(path: Path, max_bytes: int) -> bytes:
             return file.read(max_bytes + 1)
     except OSError as error:
         raise UndeliverableError(f"Cannot read the Bot API server's file: {error.strerror}") from None
+
+
+def topic_of(address: Address) -> int | None:
+    return int(address.thread) if address.thread else None
 
 
 def seconds_of(period: int | timedelta) -> float:

@@ -14,8 +14,10 @@ from telegram import (
     User,
 )
 
+from adapters.buttons import Press
 from adapters.telegram.client import PLATFORM
 from adapters.telegram.contents import Rooms, attachments_of, forward_in, quote_in
+from adapters.telegram.edit_prompts import as_markdown, token_asked_in
 from bot.commands.table import COMMANDS
 from bot.core.messages import Address, Inbound, Member, Room
 
@@ -78,6 +80,8 @@ def _message(message: Message, me: User, room: Room) -> Inbound | None:
     has_command = any(entity.type == MessageEntity.BOT_COMMAND for entity in _entities(message))
     if has_command and (command := _COMMAND.match(inbound.text)):
         return _command(inbound, command, message, me)
+    if message.text and (token := token_asked_in(replied, me)):
+        return replace(inbound, text=as_markdown(message), button=token, quote=None)
     return inbound
 
 
@@ -114,7 +118,7 @@ def _press(query: CallbackQuery) -> Inbound | None:
         message_id=f"press-{query.id}",
         sender=_member(query.from_user),
         reply_to=str(query.message.message_id),
-        button=query.data,
+        button=Press.parse(query.data).token,
     )
 
 

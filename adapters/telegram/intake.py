@@ -3,27 +3,24 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from telegram import CallbackQuery, Message, Update
+from telegram import Update
 
 from adapters.telegram.admins import Admins
 from adapters.telegram.client import Client
 from adapters.telegram.contents import Rooms
 from adapters.telegram.inbound import read_departure, read_move, read_update
+from adapters.telegram.presses import Presses
 from adapters.telegram.retrying import ProblemLog, pauses
 from bot.app.harness import Harness
-from bot.core.messages import Inbound, Member, TryLaterError, UndeliverableError
+from bot.core.messages import Inbound, Member
 from storage.errors import StorageError
 
 log = logging.getLogger(__name__)
-
-_SIDE_CALL_SECONDS = 5
-_SIDE_CALL_ERRORS = (TryLaterError, UndeliverableError, TimeoutError)
 
 
 class Intake:
@@ -32,6 +29,7 @@ class Intake:
         self._harness = harness
         self._problems = problems
         self._rooms = Rooms()
+        self._presses = Presses(client, harness)
         self._admins = Admins(client, problems)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -75,10 +73,12 @@ class Intake:
             return
         if inbound.command == "channel" and inbound.address.in_group:
             inbound = replace(inbound, hears_everything=await self._hears_everything(inbound.address.chat))
-        is_taken = await self._harness.accept(replace(inbound, sender=await self._sender(inbound)))
+        inbound = replace(inbound, sender=await self._sender(inbound))
         if update.callback_query:
-            await self._acknowledge(update.callback_query, is_taken)
-        elif inbound.button and not is_taken:
+            await self._presses.take(update.callback_query, inbound)
+        elif self._presses.answers_prompt(update, inbound):
+            await self._presses.take_edit(inbound)
+        elif not await self._harness.accept(inbound) and inbound.button:
             # The link was stale or not theirs, but they did press Start.
             await self._harness.accept(replace(inbound, button="", command="start"))
 
@@ -93,11 +93,3 @@ class Intake:
         """Privacy mode does not apply to an admin."""
         me = self._client.bot
         return bool(me.can_read_all_group_messages) or await self._admins.includes(chat, str(me.id))
-
-    async def _acknowledge(self, query: CallbackQuery, is_taken: bool) -> None:
-        calls: list[Callable[[], Awaitable[object]]] = [query.answer]
-        if is_taken and isinstance(query.message, Message):
-            calls.append(query.edit_message_reply_markup)
-        for call in calls:
-            with suppress(*_SIDE_CALL_ERRORS), self._client.outlet_errors():
-                await asyncio.wait_for(call(), _SIDE_CALL_SECONDS)

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -11,7 +11,6 @@ from typing import Any
 from telegram import (
     InlineKeyboardButton,
     InlineKeyboardMarkup,
-    LinkPreviewOptions,
     Message,
     ReactionTypeEmoji,
     ReplyParameters,
@@ -19,10 +18,12 @@ from telegram import (
 from telegram.constants import ChatAction, MessageLimit, ParseMode, ReactionEmoji
 from telegram.error import BadRequest
 
+from adapters.buttons import stored_with
 from adapters.markup.splitting import utf16_length
 from adapters.markup.telegram import escape, telegram_parts
 from adapters.pacing import DraftPacer, TypingPacer
-from adapters.telegram.client import PLATFORM, Client, MovedError
+from adapters.telegram import editing
+from adapters.telegram.client import NO_PREVIEW, PLATFORM, Client, MovedError, topic_of
 from adapters.telegram.inbound import group_address
 from bot.app.harness import Harness
 from bot.core.messages import (
@@ -47,9 +48,7 @@ REACTIONS = frozenset(emoji.value.replace("\ufe0f", "") for emoji in ReactionEmo
 MAX_REACTION_TRIES = 4
 _MESSAGE_IS_GONE = re.compile("message to react not found|message_id_invalid", re.IGNORECASE)
 _MAX_NAME_LENGTH = 64
-_HALF_ROW_LABEL = 20
-# A preview would have Telegram visit any address that a model was talked into writing.
-_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+_ROW_LENGTH = 40
 
 
 class TelegramOutlet:
@@ -68,13 +67,24 @@ class TelegramOutlet:
         return GROUP_LIMIT if message.address.in_group and message.address.chat else DM_LIMIT
 
     async def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:
-        parts = _parts(message)
+        parts, earlier = _parts(message), list(message.replaces[skip:])
         for number in range(skip, len(parts)):
             try:
-                yield await self._send_part(message, parts, number)
+                reused = await self._reuse(earlier, message, parts, number)
+                yield reused or await self._send_part(message, parts, number)
             except MovedError as moved:
                 message = await self._follow(message, group_address(moved.chat))
+                earlier.clear()
                 yield await self._send_part(message, parts, number)
+
+    async def withdraw(self, address: Address, message_ids: Sequence[str]) -> None:
+        with self._client.outlet_errors():
+            for message_id in message_ids:
+                await editing.delete(self._client, address.chat, message_id)
+
+    async def remove_buttons(self, address: Address, message_id: str) -> None:
+        with self._client.outlet_errors():
+            await editing.remove_buttons(self._client, address.chat, message_id)
 
     async def react(self, address: Address, message_id: str, reaction: Reaction) -> bool:
         """A group may allow only some of Telegram's reactions, and says so by refusing the others."""
@@ -98,7 +108,9 @@ class TelegramOutlet:
             try:
                 if await self._typing.allows(is_renewal=number > 0):
                     with self._client.outlet_errors():
-                        await self._client.send_chat_action(address.chat, ChatAction.TYPING, _topic(address))
+                        await self._client.send_chat_action(
+                            address.chat, ChatAction.TYPING, topic_of(address)
+                        )
             except TryLaterError as error:
                 pause = max(pause, error.seconds)
             except UndeliverableError:
@@ -106,7 +118,7 @@ class TelegramOutlet:
             await asyncio.sleep(pause)
 
     def can_draft(self, message: Outbound) -> bool:
-        return not message.address.in_group
+        return not (message.address.in_group or message.replaces)
 
     async def show_draft(self, message: Outbound) -> str:
         if self._drafts:
@@ -126,17 +138,35 @@ class TelegramOutlet:
         draft_id = zlib.crc32(message.key.encode()) >> 1 or 1
         with self._client.outlet_errors():
             await self._client.send_message_draft(
-                int(message.address.chat), draft_id, html, _topic(message.address), ParseMode.HTML
+                int(message.address.chat), draft_id, html, topic_of(message.address), ParseMode.HTML
             )
+
+    async def _reuse(self, earlier: list[str], message: Outbound, parts: list[str], number: int) -> str:
+        """Edit the first of the `earlier` messages, and take it off the list. Empty if a new one is needed.
+
+        Once one cannot be edited the rest are deleted, so that the parts stay in order.
+        """
+        reused, is_last = "", number == len(parts) - 1
+        if earlier and not (message.upload or message.draft):  # only a new message clears a draft
+            keyboard = self._keyboard(message.buttons) if is_last else None
+            with self._client.outlet_errors():
+                if await editing.edit(
+                    self._client, message.address.chat, earlier[0], parts[number], keyboard
+                ):
+                    reused = earlier.pop(0)
+        if earlier and (is_last or not reused):
+            await self.withdraw(message.address, earlier)
+            earlier.clear()
+        return reused
 
     async def _send_part(self, message: Outbound, parts: list[str], number: int) -> str:
         chat = message.address.chat or message.recipient
         is_first, is_last = number == 0, number == len(parts) - 1
         fields: dict[str, Any] = {
-            "message_thread_id": _topic(message.address),
+            "message_thread_id": topic_of(message.address),
             "parse_mode": ParseMode.HTML,
             "reply_parameters": _reply(message) if is_first else None,
-            "reply_markup": self._keyboard(message.buttons) if is_last and message.buttons else None,
+            "reply_markup": self._keyboard(message.buttons) if is_last else None,
         }
         with self._client.outlet_errors():
             return await self._post(chat, parts[number], message.upload if is_first else None, fields)
@@ -151,7 +181,7 @@ class TelegramOutlet:
                 # A group may forbid pictures, and the words matter more.
                 if not (html and upload.is_picture):
                     raise
-        return await self._client.send_text(chat, html, link_preview_options=_NO_PREVIEW, **fields)
+        return await self._client.send_text(chat, html, link_preview_options=NO_PREVIEW, **fields)
 
     async def _follow(self, message: Outbound, new: Address) -> Outbound:
         try:
@@ -161,14 +191,16 @@ class TelegramOutlet:
         # A supergroup numbers its messages afresh.
         return replace(message, address=new, answers="")
 
-    def _keyboard(self, buttons: tuple[Button, ...]) -> InlineKeyboardMarkup:
+    def _keyboard(self, buttons: tuple[Button, ...]) -> InlineKeyboardMarkup | None:
+        if not buttons:
+            return None
         keys = [
             InlineKeyboardButton(button.label, url=f"{self._client.link}?start={button.token}")
             if button.opens_dm
-            else InlineKeyboardButton(button.label, callback_data=button.token)
+            else InlineKeyboardButton(button.label, callback_data=stored_with(button))
             for button in buttons
         ]
-        columns = 2 if all(len(button.label) <= _HALF_ROW_LABEL for button in buttons) else 1
+        columns = _columns(buttons)
         return InlineKeyboardMarkup([keys[start : start + columns] for start in range(0, len(keys), columns)])
 
 
@@ -190,8 +222,12 @@ def _parts(message: Outbound) -> list[str]:
     return [heading + part for part in parts or [""]]
 
 
-def _topic(address: Address) -> int | None:
-    return int(address.thread) if address.thread else None
+def _columns(buttons: tuple[Button, ...]) -> int:
+    """Buttons share a row equally, and Telegram cuts a label that does not fit."""
+    longest = max(len(button.label) for button in buttons)
+    if all(button.stays for button in buttons) and len(buttons) * longest <= _ROW_LENGTH:
+        return len(buttons)
+    return 2 if 2 * longest <= _ROW_LENGTH else 1
 
 
 def _reply(message: Outbound) -> ReplyParameters | None:

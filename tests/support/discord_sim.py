@@ -23,6 +23,8 @@ class NotingHarness:
         self.failures_left = 0
         self.suggestions = []
         self.asked = None
+        self.editable = ""
+        self.deleted = []
 
     def attach(self, outlet):
         self.outlet = outlet
@@ -39,7 +41,10 @@ class NotingHarness:
         pass
 
     async def delete(self, address, message_ids):
-        pass
+        self.deleted += message_ids
+
+    async def text_to_edit(self, pressed):
+        return self.editable
 
     async def suggest(self, *question):
         self.asked = question

@@ -30,6 +30,8 @@ BOT_NAME = "moodring_test_bot"
 TOKEN = f"{BOT_ID}:" + "Secret-t0ken_" * 3
 BOT = {"id": BOT_ID, "is_bot": True, "first_name": "Moodring", "username": BOT_NAME}
 PATIENCE = 20
+MAX_MESSAGES_KEPT = 10_000
+DELETABLE_SECONDS = 48 * 3600
 ADMIN_RIGHTS = """be_edited manage_chat delete_messages manage_video_chats restrict_members promote_members
 change_info invite_users post_stories edit_stories delete_stories"""
 TEXT_FIELDS = {
@@ -115,6 +117,8 @@ class TelegramServer:
         """The latest requests, as (method, fields)."""
         self.outbox = defaultdict(asyncio.Queue)
         """`Sent` by chat id."""
+        self.messages = {}
+        """The bot's latest messages as they now stand, as `Sent` by id."""
         self.drafts = deque(maxlen=10_000)
         """The text of the latest drafts, as people see it."""
         self.reactions = {}
@@ -222,6 +226,10 @@ class TelegramServer:
         """The bot's next message in a chat."""
         return await asyncio.wait_for(self.outbox[chat].get(), seconds)
 
+    def showing(self, chat):
+        """The bot's messages that are in a chat now."""
+        return [each for each in self.messages.values() if each.message["chat"]["id"] == chat]
+
     def called(self, method):
         return [fields for name, fields in self.calls if name == method]
 
@@ -286,13 +294,20 @@ class TelegramServer:
             return web.Response()
 
     def _answer(self, method, fields):
+        changes = {
+            "sendMessageDraft": self._draft,
+            "setMessageReaction": self._react,
+            "editMessageText": self._edit,
+            "editMessageReplyMarkup": self._edit,
+            "deleteMessage": self._delete,
+        }
         match method:
             case "getMe":
                 return self.me
             case "sendMessage" | "sendPhoto" | "sendDocument":
                 return self._post(method, fields)
-            case "sendMessageDraft" | "setMessageReaction":
-                return (self._draft if method == "sendMessageDraft" else self._react)(fields)
+            case _ if method in changes:
+                return changes[method](fields)
             case "getChatAdministrators":
                 return [rank_of(number, min(self.admins)) for number in sorted(self.admins)]
             case "getFile" if (file_id := fields["file_id"]) in self.files:
@@ -307,23 +322,39 @@ class TelegramServer:
             case "getWebhookInfo":
                 state = {"url": self.webhook.get("url", ""), "pending_update_count": len(self.unconfirmed)}
                 return state | {"has_custom_certificate": False, "last_error_message": self.webhook_error}
-            case "sendChatAction" | "setMyCommands" | "answerCallbackQuery" | "editMessageReplyMarkup":
+            case "sendChatAction" | "setMyCommands" | "answerCallbackQuery":
                 return True
         raise RefusalError(404, "Not Found")
 
     def _post(self, method, fields):
-        key, limit = ("text", 4096) if method == "sendMessage" else ("caption", 1024)
-        text = fields.get(key, "")
-        try:
-            text = parse_html(text)["text"] if fields.get("parse_mode") == "HTML" else text
-        except ValueError as error:
-            raise RefusalError(400, f"Bad Request: can't parse entities: {error}") from None
-        if utf16(text) > limit or (key == "text" and not text.strip()):
-            raise RefusalError(400, f"Bad Request: message {key} is empty or too long")
-        chat = int(fields["chat_id"])
-        message = self._message(BOT, chat, fields.get("message_thread_id")) | {key: text}
-        self.outbox[chat].put_nowait(Sent(method, fields, message, text))
+        key, chat = "text" if method == "sendMessage" else "caption", int(fields["chat_id"])
+        words = _words(fields, key)
+        message = self._message(BOT, chat, fields.get("message_thread_id")) | words
+        sent = self.messages[message["message_id"]] = Sent(method, fields, message, words[key])
+        self.outbox[chat].put_nowait(sent)
+        if len(self.messages) > MAX_MESSAGES_KEPT:
+            del self.messages[next(iter(self.messages))]
         return message
+
+    def _edit(self, fields):
+        """Buttons that are not given again are taken away."""
+        if not (old := self.messages.get(fields["message_id"])):
+            raise RefusalError(400, "Bad Request: message to edit not found")
+        words = _words(fields, "text") if "text" in fields else {}
+        kept = {name: value for name, value in old.fields.items() if name != "reply_markup"}
+        new = Sent(old.method, kept | fields, old.message | words, words.get("text", old.text))
+        if (new.fields.get("text"), new.buttons) == (old.fields.get("text"), old.buttons):
+            raise RefusalError(400, "Bad Request: message is not modified: specified new message content …")
+        self.messages[fields["message_id"]] = new
+        return new.message
+
+    def _delete(self, fields):
+        if not (old := self.messages.get(fields["message_id"])):
+            raise RefusalError(400, "Bad Request: message to delete not found")
+        if self.clock() - old.message["date"] > DELETABLE_SECONDS:
+            raise RefusalError(400, "Bad Request: message can't be deleted for everyone")
+        del self.messages[fields["message_id"]]
+        return True
 
     def _react(self, fields):
         (reaction,) = fields["reaction"]
@@ -386,6 +417,27 @@ class TelegramServer:
                 await asyncio.sleep(0.05)
             self._announce()
         del self._pushers[chat]
+
+
+def _words(fields, key):
+    """A message's text or caption as people see it, with its links."""
+    parsed = {"text": fields.get(key, ""), "entities": []}
+    try:
+        parsed = parse_html(parsed["text"]) if fields.get("parse_mode") == "HTML" else parsed
+    except ValueError as error:
+        raise RefusalError(400, f"Bad Request: can't parse entities: {error}") from None
+    text = parsed["text"]
+    if utf16(text) > (4096 if key == "text" else 1024) or (key == "text" and not text.strip()):
+        raise RefusalError(400, f"Bad Request: message {key} is empty or too long")
+    for row in fields.get("reply_markup", {}).get("inline_keyboard", []):
+        if any(len(button.get("callback_data", "").encode()) > 64 for button in row):
+            raise RefusalError(400, "Bad Request: BUTTON_DATA_INVALID")
+    links = [
+        {"type": "text_link", "offset": each["offset"], "length": each["length"], "url": each["type"]["url"]}
+        for each in parsed["entities"]
+        if "url" in each["type"]
+    ]
+    return {key: text} | ({"entities": links} if links and key == "text" else {})
 
 
 def _queue_of(update):

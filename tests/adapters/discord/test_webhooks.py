@@ -4,7 +4,7 @@ import pytest
 
 from adapters.discord import webhooks
 from adapters.discord.webhooks import accepted_name
-from bot.core.messages import Button, Speaker, TryLaterError
+from bot.core.messages import Speaker, TryLaterError
 
 PNG = b"\x89PNG\r\n\x1a\n"
 LUNA = Speaker("luna", "Luna", PNG + b"moon")
@@ -47,10 +47,9 @@ async def test_without_the_permission_a_persona_sends_a_named_message(open_sim):
     assert open_sim.requests("GET", "/webhooks") == []
 
 
-async def test_the_bots_own_words_and_buttons_use_its_account(open_sim):
+async def test_the_bots_own_words_use_its_account(open_sim):
     await open_sim.send("A notice.")
-    await open_sim.send("Pick.", speaker=LUNA, buttons=(Button("Yes", "t"),))
-    assert speakers(open_sim) == [(None, "A notice."), (None, "**Luna**\nPick.")]
+    assert speakers(open_sim) == [(None, "A notice.")]
 
 
 async def test_a_thread_uses_its_parents_webhook(open_sim):

@@ -17,6 +17,7 @@ class RecordingHarness:
         self.accepted = []
         self.moves = []
         self.verdict = True
+        self.editable = ""
         self.arrivals = asyncio.Queue()
 
     def attach(self, outlet):
@@ -33,6 +34,9 @@ class RecordingHarness:
 
     async def edit(self, inbound):
         pass
+
+    async def text_to_edit(self, pressed):
+        return self.editable
 
     async def member_left(self, address, member_id):
         pass

@@ -1,6 +1,5 @@
 """Editing and deleting a message of the bot's, or of a persona's webhook."""
 
-from collections import deque
 from contextlib import suppress
 from typing import Any
 
@@ -12,14 +11,12 @@ from adapters.discord.webhooks import PersonaWebhooks
 from bot.core.messages import Address, Outbound
 
 NOBODY = discord.AllowedMentions.none()
-MAX_DELETIONS_KEPT = 1024
 
 
 class Editor:
     def __init__(self, client: discord.Client, webhooks: PersonaWebhooks) -> None:
         self._client = client
         self._webhooks = webhooks
-        self._deleted: deque[int] = deque(maxlen=MAX_DELETIONS_KEPT)
 
     async def find(self, address: Address, message_id: str) -> Posted:
         """Only the webhook that made a post can edit it, and an id does not say which that was."""
@@ -45,7 +42,6 @@ class Editor:
         await self._change(posted, address, view=None)
 
     async def delete(self, posted: Posted, address: Address) -> None:
-        self._deleted.append(posted.id)
         if posted.webhook_id:
             # If the webhook is gone, the bot may still be allowed to delete its posts.
             with unless_refused():
@@ -54,10 +50,6 @@ class Editor:
                 return
         with suppress(discord.NotFound):
             await self._message(posted, address).delete()
-
-    def has_deleted(self, message_id: int) -> bool:
-        """Discord reports these like anyone's deletions, which take a reply out of the history."""
-        return message_id in self._deleted
 
     async def _change(self, posted: Posted, address: Address, **changes: Any) -> None:
         if posted.webhook_id:

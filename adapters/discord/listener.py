@@ -9,7 +9,6 @@ import discord
 
 from adapters.discord import inbound, slash
 from adapters.discord.connection import base_intents, cached_channel, may_read_messages, new_client
-from adapters.discord.editing import Editor
 from adapters.discord.errors import REQUEST_ERRORS, describe, outlet_errors
 from adapters.discord.intake import Intake, NotStoredError
 from adapters.discord.interactions import Handle
@@ -43,8 +42,7 @@ class Listener:
         self._intents = base_intents()
         self.client = new_client(settings, self._intents)
         self._webhooks = PersonaWebhooks(self.client)
-        self._editor = Editor(self.client, self._webhooks)
-        self.outlet = DiscordOutlet(self.client, self._webhooks, self._editor)
+        self.outlet = DiscordOutlet(self.client, self._webhooks)
         for handler in (
             self.setup_hook,
             self.on_connect,
@@ -128,9 +126,8 @@ class Listener:
         return inbound.from_message(message, channel, self._own_id)
 
     async def _delete(self, channel_id: int, guild_id: int | None, message_ids: Iterable[int]) -> None:
-        if by_others := [str(each) for each in message_ids if not self._editor.has_deleted(each)]:
-            with suppress(NotStoredError):
-                await self._intake.delete(await self._locate(channel_id, guild_id), by_others)
+        with suppress(NotStoredError):
+            await self._intake.delete(await self._locate(channel_id, guild_id), list(map(str, message_ids)))
 
     async def _run_command(self, interaction: discord.Interaction) -> None:
         data = inbound.data_of(interaction)

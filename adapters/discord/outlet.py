@@ -46,10 +46,10 @@ class DiscordOutlet:
     drafts_are_messages = True
     overall_limit = FloodLimit(40, 1, burst=40)
 
-    def __init__(self, client: discord.Client, webhooks: PersonaWebhooks, editor: Editor) -> None:
+    def __init__(self, client: discord.Client, webhooks: PersonaWebhooks) -> None:
         self._client = client
         self._webhooks = webhooks
-        self._editor = editor
+        self._editor = Editor(client, webhooks)
         self._reactor = Reactor(client)
         self._pacer = DraftPacer(DRAFT_SECONDS, DRAFTS_PER_SECOND)
         self._typing_requests: dict[int, asyncio.Task[bool]] = {}

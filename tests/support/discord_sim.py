@@ -24,7 +24,6 @@ class NotingHarness:
         self.suggestions = []
         self.asked = None
         self.editable = ""
-        self.deleted = []
 
     def attach(self, outlet):
         self.outlet = outlet
@@ -41,7 +40,7 @@ class NotingHarness:
         pass
 
     async def delete(self, address, message_ids):
-        self.deleted += message_ids
+        pass
 
     async def text_to_edit(self, pressed):
         return self.editable

@@ -57,7 +57,6 @@ async def test_a_reply_is_edited_in_place_as_it_grows_shrinks_and_stays_the_same
     for letters in ("b", "cde", "fg", "fg", "h"):
         ids = await chat.reply(paragraphs(*letters), replaces=ids)
         assert (chat.shown, ids, ids[0]) == ([*letters[:-1], letters[-1] + "+"], chat.ids, first[0])
-    assert chat.sim.harness.deleted == []
 
 
 @pytest.mark.parametrize("gone", [0, 1, 2])
@@ -66,7 +65,6 @@ async def test_the_parts_stay_in_order_when_one_was_deleted(chat, gone):
     chat.sim.env.backend.delete_message(chat.channel.id, int(old[gone]))
     assert await chat.reply(paragraphs(*"xyz"), replaces=old) == chat.ids
     assert chat.shown == ["x", "y", "z+"]
-    assert set(chat.sim.harness.deleted) <= {old[gone]}
 
 
 async def test_a_replacement_resumes_after_the_parts_that_arrived(chat):

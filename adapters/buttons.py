@@ -1,6 +1,8 @@
-"""What a platform stores with a button: its token, and how a press is handled, even after a restart."""
+"""What buttons have in common on Discord and Telegram: their rows, and what is stored with each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Self
 
 from bot.core.i18n import language_of_locale, mark, translate
@@ -14,6 +16,8 @@ _STAYS, _EDITS = "+", "~"
 
 @dataclass(frozen=True)
 class Press:
+    """Read from what the platform stores with the button, so it is known after a restart too."""
+
     token: str
     stays: bool
     """The harness takes this button away when it is done with, so a press must not."""
@@ -27,6 +31,13 @@ class Press:
 
 def stored_with(button: Button) -> str:
     return (_EDITS if button.edits else _STAYS if button.stays else "") + button.token
+
+
+def in_rows(buttons: Sequence[Button], columns: int) -> list[list[Button]]:
+    """Among buttons that stay, those with no word on them, such as arrows, get a row of their own."""
+    kinds = groupby(buttons, lambda button: button.stays and not any(map(str.isalpha, button.label)))
+    groups = [list(alike) for _, alike in kinds]
+    return [group[start : start + columns] for group in groups for start in range(0, len(group), columns)]
 
 
 def said_to(member: Member, english: str) -> str:

@@ -61,8 +61,8 @@ class DiscordOutlet:
 
     async def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:
         parts, earlier = split(message), list(message.replaces[skip:])
-        if message.replaces:
-            message = await self._without_placeholder(message)
+        if message.replaces or _continues_by_button(message):
+            message = await self._apart_from_interaction(message)
         for part in parts[skip:]:
             with outlet_errors(self._client):
                 sent = await self._reuse(earlier, message, part, is_last=part is parts[-1])
@@ -129,14 +129,14 @@ class DiscordOutlet:
             raise UndeliverableError(f"The file is larger than {max_bytes} bytes")
         return content
 
-    async def _without_placeholder(self, message: Outbound) -> Outbound:
-        """A replacement goes where the earlier message is, so a draft or a "thinking" message is deleted."""
+    async def _apart_from_interaction(self, message: Outbound) -> Outbound:
+        """It belongs with an earlier message, so any draft or "thinking" message is deleted."""
         with suppress(UndeliverableError), outlet_errors(self._client):
             if message.draft:
                 await self.withdraw_draft(message)
             elif interactions.Handle.parse(message.handle).kind in ("shown", "hidden"):
                 await interactions.withdraw_draft(self._client, message)
-        # Further parts come from the same speaker as the first, unless only an interaction may post here.
+        # An interaction posts as the bot and not as the persona, but it may be the only way to post here.
         handle = "" if self._may_send(message.address) else message.handle
         return replace(_without_draft(message), handle=handle, answers="")
 
@@ -267,6 +267,11 @@ async def _send_as_bot(
         part.under(name_heading(message)), nonce=nonce, suppress_embeds=True, **extras
     )
     return sent
+
+
+def _continues_by_button(message: Outbound) -> bool:
+    is_pressed = interactions.Handle.parse(message.handle).kind == "press"
+    return is_pressed and not message.is_private and any(button.stays for button in message.buttons)
 
 
 def _without_draft(message: Outbound) -> Outbound:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import discord
 
-from adapters.buttons import stored_with
+from adapters.buttons import in_rows, stored_with
 from adapters.markup.discord import discord_parts
 from bot.core.messages import Button, Outbound, Upload
 
@@ -16,7 +16,7 @@ MAX_NAME_LENGTH = 80
 MAX_HEADING_LENGTH = 2 * MAX_NAME_LENGTH + len("****\n")
 MAX_LABEL_LENGTH = 80
 MAX_ALT_TEXT_LENGTH = 1024
-MAX_BUTTONS = 25
+MAX_ROWS = MAX_COLUMNS = 5
 ELLIPSIS = "…"
 ADDRESSEE_MARK = "-# ↪ "
 DRAFT_MARK = " ▌"
@@ -39,13 +39,13 @@ class Part:
         return f"{heading}\n{self.text}" if heading and self.index == 0 else self.text
 
     def view(self) -> discord.ui.View | None:
-        """Five buttons go in a row."""
         if not self.buttons:
             return None
         view = discord.ui.View(timeout=None)
-        for button in self.buttons[:MAX_BUTTONS]:
-            label = button.label[:MAX_LABEL_LENGTH]
-            view.add_item(discord.ui.Button(label=label, custom_id=stored_with(button)))
+        for row, buttons in enumerate(in_rows(self.buttons, MAX_COLUMNS)[:MAX_ROWS]):
+            for button in buttons:
+                label = button.label[:MAX_LABEL_LENGTH]
+                view.add_item(discord.ui.Button(label=label, custom_id=stored_with(button), row=row))
         # discord.py keeps every live view in memory. Presses are read from the raw event instead.
         view.stop()
         return view

@@ -20,7 +20,6 @@ CANCEL = "cancel"
 
 _ASK = mark("Reply to this message with the new text, or with /cancel to leave it as it is.")
 _PLACEHOLDER = mark("The reply, as it should read")
-_ROOM_FOR_TEXT = MessageLimit.MAX_TEXT_LENGTH - 250
 _LINK, _TOKEN = "tg://resolve?domain=", "&edit="
 _MARKERS: dict[str, str] = {MessageEntity.BOLD: "**", MessageEntity.ITALIC: "*"}
 
@@ -30,8 +29,9 @@ async def ask_for_edit(client: Client, pressed: Inbound, text: str) -> None:
     link = html.escape(f"{_LINK}{client.username}{_TOKEN}{pressed.button}")
     # In a group, Telegram opens the reply box only for whoever is mentioned.
     whom = f'<a href="tg://user?id={sender.id}">{escape(sender.name)}</a>: ' if address.in_group else ""
-    prompt = f'<a href="{link}">✏️</a> {whom}{said_to(sender, _ASK)}'
-    if utf16_length(text) <= _ROOM_FOR_TEXT:
+    question = whom + said_to(sender, _ASK)
+    prompt = f'<a href="{link}">✏️</a> {question}'
+    if utf16_length(f"✏️ {question}\n{text}") <= MessageLimit.MAX_TEXT_LENGTH:
         prompt += f"\n<pre>{html.escape(text, quote=False)}</pre>"  # a tap copies it, asterisks and all
     await client.send_text(
         address.chat,

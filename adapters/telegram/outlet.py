@@ -18,7 +18,7 @@ from telegram import (
 from telegram.constants import ChatAction, MessageLimit, ParseMode, ReactionEmoji
 from telegram.error import BadRequest
 
-from adapters.buttons import stored_with
+from adapters.buttons import in_rows, stored_with
 from adapters.markup.splitting import utf16_length
 from adapters.markup.telegram import escape, telegram_parts
 from adapters.pacing import DraftPacer, TypingPacer
@@ -49,6 +49,7 @@ MAX_REACTION_TRIES = 4
 _MESSAGE_IS_GONE = re.compile("message to react not found|message_id_invalid", re.IGNORECASE)
 _MAX_NAME_LENGTH = 64
 _ROW_LENGTH = 40
+_MAX_COLUMNS = 8
 
 
 class TelegramOutlet:
@@ -192,16 +193,13 @@ class TelegramOutlet:
         return replace(message, address=new, answers="")
 
     def _keyboard(self, buttons: tuple[Button, ...]) -> InlineKeyboardMarkup | None:
-        if not buttons:
-            return None
-        keys = [
-            InlineKeyboardButton(button.label, url=f"{self._client.link}?start={button.token}")
-            if button.opens_dm
-            else InlineKeyboardButton(button.label, callback_data=stored_with(button))
-            for button in buttons
-        ]
-        columns = _columns(buttons)
-        return InlineKeyboardMarkup([keys[start : start + columns] for start in range(0, len(keys), columns)])
+        rows = in_rows(buttons, _columns(buttons)) if buttons else []
+        return InlineKeyboardMarkup([list(map(self._key, row)) for row in rows]) if rows else None
+
+    def _key(self, button: Button) -> InlineKeyboardButton:
+        if button.opens_dm:
+            return InlineKeyboardButton(button.label, url=f"{self._client.link}?start={button.token}")
+        return InlineKeyboardButton(button.label, callback_data=stored_with(button))
 
 
 def allowed_reactions(reaction: Reaction) -> list[str]:
@@ -224,10 +222,8 @@ def _parts(message: Outbound) -> list[str]:
 
 def _columns(buttons: tuple[Button, ...]) -> int:
     """Buttons share a row equally, and Telegram cuts a label that does not fit."""
-    longest = max(len(button.label) for button in buttons)
-    if all(button.stays for button in buttons) and len(buttons) * longest <= _ROW_LENGTH:
-        return len(buttons)
-    return 2 if 2 * longest <= _ROW_LENGTH else 1
+    fitting = max(_ROW_LENGTH // max(len(button.label) for button in buttons), 1)
+    return min(fitting, _MAX_COLUMNS if buttons[0].stays else 2)
 
 
 def _reply(message: Outbound) -> ReplyParameters | None:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 import discord
 from aiohttp import web
@@ -46,7 +47,6 @@ class DiscordGuild(DiscordServer):
         """What the bot and its webhooks have posted, as it now stands, by id."""
         self.webhooks = {}
         self.requests = []
-        """Each as (method, path, query, body)."""
         self._originals = {}
         self._callbacks = asyncio.Queue()
         self._handlers = set()
@@ -134,7 +134,9 @@ class DiscordGuild(DiscordServer):
     async def _rest(self, request):
         path, method = request.match_info["path"].split("/"), request.method
         body = await _body_of(request)
-        self.requests.append((method, "/" + "/".join(path), dict(request.query), body))
+        self.requests.append(
+            SimpleNamespace(method=method, path="/" + "/".join(path), params=request.query, json=body)
+        )
         match path:
             case ["channels", _, "webhooks"]:
                 return answer(self._new_webhook(body) if method == "POST" else list(self.webhooks.values()))

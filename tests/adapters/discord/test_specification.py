@@ -7,12 +7,15 @@ from dataclasses import replace
 import jsonschema
 import pytest
 
-from bot.core.messages import Address, Button, Reaction, Speaker, Upload
+from bot.core.messages import Address, Button, Outbound, Reaction, Speaker, Upload
 from tests.support.cards import picture
+from tests.support.discord_guild import THREAD, DiscordGuild
+from tests.support.discord_sim import NotingHarness
 
 pytestmark = pytest.mark.shared
 
 LUNA = Speaker("luna", "Luna", b"\x89PNG\r\n\x1a\nmoon")
+CONTROLS = (Button("Edit", "e", edits="Old.", stays=True), Button("▶", "n", stays=True))
 EXTRAS = {"buttons": (Button("Yes", "token"),), "upload": Upload("mood.png", b"picture", "A gauge")}
 
 
@@ -35,6 +38,11 @@ async def tour(sim):
     await sim.answer("In the deferred message.", **EXTRAS)
     await sim.sam.slash(sim.general, "chat", text="hello")
     await sim.answer("Hidden.", is_private=True)
+    earlier = await sim.send("Old.", buttons=CONTROLS)
+    sim.harness.editable = "Old."
+    await sim.sam.submit_modal(await sim.sam.click(sim.general.last_message, label="Edit"), {"text": "New."})
+    await sim.answer("New.", replaces=tuple(earlier), buttons=CONTROLS)
+    await sim.outlet.remove_buttons(sim.address(), earlier[0])
     await sim.send("By DM.", Address("discord", ""), recipient=str(sim.sam.id))
 
 
@@ -55,12 +63,11 @@ def with_ids_as_text(value, key=""):
     return str(value) if key == "id" or key.endswith("_id") else value
 
 
-async def test_requests_follow_the_specification(open_sim, shared, unpaced):
+def checked(requests, shared):
+    """The names of the operations that they use."""
     specification = json.loads((shared / "specs" / "discord-openapi.json").read_text(encoding="utf-8"))
-    open_sim.harness.suggestions = [("Coffee", "coffee")]
-    await tour(open_sim)
     used = set()
-    for request in open_sim.env.http_requests:
+    for request in requests:
         operation = operation_of(request, specification)
         used.add(operation["operationId"])
         assert set(request.params) <= {each["name"] for each in operation.get("parameters", [])}, request
@@ -68,7 +75,22 @@ async def test_requests_follow_the_specification(open_sim, shared, unpaced):
             schema = operation["requestBody"]["content"]["application/json"]["schema"]
             validator = jsonschema.Draft202012Validator(schema | {"components": specification["components"]})
             validator.validate(with_ids_as_text(request.json))
-    assert used >= {
+    return used
+
+
+async def test_buttons_on_a_webhooks_post_follow_the_specification(shared):
+    async with DiscordGuild(THREAD) as guild, guild.connected(NotingHarness()) as outlet:
+        message = Outbound(guild.address, "Old.", "key", speaker=LUNA, buttons=CONTROLS)
+        ids = tuple([each async for each in outlet.send(message)])
+        assert tuple([each async for each in outlet.send(replace(message, replaces=ids))]) == ids
+        await outlet.remove_buttons(guild.address, ids[0])
+    assert checked(guild.requests, shared) >= {"execute_webhook", "get_message", "update_webhook_message"}
+
+
+async def test_requests_follow_the_specification(open_sim, shared, unpaced):
+    open_sim.harness.suggestions = [("Coffee", "coffee")]
+    await tour(open_sim)
+    assert checked(open_sim.env.http_requests, shared) >= {
         "bulk_set_application_commands", "create_dm", "create_interaction_response", "create_message",
         "create_webhook", "execute_webhook", "update_original_webhook_message",
         "update_message", "delete_message", "update_webhook_message", "delete_webhook_message",

@@ -57,6 +57,11 @@ async def test_every_request_follows_the_bot_api(shared, telegram, recorder, sta
     await recorder.outlet.show_draft(draft)
     await recorder.outlet.withdraw_draft(draft)
     telegram.presses(7, await telegram.heard(-100))
+    shown = tuple(map(str, telegram.messages))
+    recorder.editable = "Hi"
+    controls = (Button("Edit", "c", edits="Hi", stays=True),)
+    ids = await recorder.send(Outbound(topic, "Ho", "key", buttons=controls, replaces=shown[:2]))
+    telegram.presses(7, telegram.messages[int(ids[0])])
     await recorder.outlet.fetch(Attachment("file", telegram.file(b"x")["file_id"]), 1)
     await telegram.all_confirmed()
     typing.cancel()
@@ -66,6 +71,6 @@ async def test_every_request_follows_the_bot_api(shared, telegram, recorder, sta
     )
     await telegram.until(lambda: telegram.called("setWebhook"))
 
-    assert len({method for method, _ in telegram.calls}) == 16
+    assert len({method for method, _ in telegram.calls}) == 18
     for method, fields in telegram.calls:
         assert has_fields(specification, fields, specification["methods"][method]), (method, fields)

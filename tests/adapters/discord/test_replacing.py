@@ -1,12 +1,14 @@
 """Changing what has been sent, in each of the ways that a persona can have spoken."""
 
 import asyncio
+from dataclasses import replace
 
 import discord
 import pytest
 
 from adapters.discord import presses
 from bot.core.messages import Button, Outbound, Speaker
+from tests.support.cards import picture
 from tests.support.discord_guild import ALLOWED, GENERAL, THREAD, DiscordGuild, buttons_of
 from tests.support.discord_sim import NotingHarness, simulated
 
@@ -199,3 +201,11 @@ async def test_a_post_whose_webhook_is_gone_is_followed_by_a_new_one():
         guild.webhooks.clear()
         assert await post(guild, outlet, "b", replaces=old) == (guild.showing[-1]["id"],)
         assert shown(guild)[-1] == ("Luna", "b", 2)
+
+
+async def test_a_webhooks_draft_gets_the_buttons_and_keeps_its_portrait():
+    async with DiscordGuild(THREAD) as guild, guild.connected(NotingHarness()) as outlet:
+        in_a_mood = replace(LUNA, portrait=picture())
+        draft = await outlet.show_draft(Outbound(guild.address, "a", "key", speaker=in_a_mood))
+        await post(guild, outlet, "b", draft=draft)
+        assert (shown(guild), "/emojis/" in guild.showing[0]["avatar_url"]) == ([("Luna", "b", 2)], True)

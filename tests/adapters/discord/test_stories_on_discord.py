@@ -10,7 +10,6 @@ from adapters.discord import slash
 from bot.commands.table import COMMANDS
 from bot.core.i18n import LANGUAGES, translate
 from tests.support.discord_guild import GENERAL, LOADING, THREAD, DiscordGuild, buttons_of
-from tests.support.discord_server import BOT_ID
 from tests.support.stories import played
 
 LONG = "*" + "The rain goes on. " * 150 + "It stops.*"
@@ -31,7 +30,7 @@ class Table:
         return result
 
     async def plays(self, line, reply):
-        await self.after(self.guild.says(f"<@{BOT_ID}> {line}"), reply)
+        await self.after(self.guild.says(f"Luna, {line}"), reply)
 
     async def presses(self, label, reply=None):
         return await self.after(self.guild.presses(self.latest, label), reply)
@@ -70,14 +69,14 @@ async def test_a_story_is_played_with_its_buttons(table):
     await table.presses("Retry", "It is bright.")
     assert (table.shown, table.latest["id"]) == (["*A bolt slides.*", "It is bright."], first)
     await table.presses("◀")
-    assert (len(table.shown), table.shown[-1][-10:]) == (3, "It stops.*")
+    assert [each["content"][:9] for each in table.guild.showing[1:]] == ["*The rain"] * 2
     assert [len(row["components"]) for row in table.latest["components"]][-1] == 2
     await table.presses("◀")
     form = await table.presses("Edit")
     assert form["data"]["components"][0]["component"]["value"] == "It is dark."
     await table.after(table.guild.submits(form, table.latest, "It is dim."))
     assert table.shown == ["*A bolt slides.*", "It is dim."]
-    assert (await played(table.world))[-2:] == ["I enter.", "It is dim."]
+    assert (await played(table.world))[-2:] == ["Luna, I enter.", "It is dim."]
     await table.presses("Undo")
     assert (table.shown, table.latest["content"]) == (["*A bolt slides.*"], "*A bolt slides.*")
     await table.presses("Continue", "A face appears.")

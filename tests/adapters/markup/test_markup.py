@@ -174,7 +174,7 @@ def test_a_servers_emoji_is_shown_on_discord_and_never_cut():
 
 def test_an_action_may_run_over_paragraphs_and_messages():
     prose = '*She turns.\n\nThe door shuts.* "Go." 2 * 3\n\n4 * 5'
-    assert telegram_parts(prose, 40) == ["<i>She turns.</i>", '<i>The door shuts.</i> "Go." 2 * 3', "4 * 5"]
+    assert telegram_parts(prose) == ['<i>She turns.</i>\n\n<i>The door shuts.</i> "Go." 2 * 3\n\n4 * 5']
     assert discord_parts(prose) == ['*She turns.*\n\n*The door shuts.* "Go." 2 * 3\n\n4 * 5']
     parts = discord_parts("*" + "The rain goes on. " * 200 + "It stops.*")
     assert [(part[:2], part[-2:]) for part in parts] == [("*T", ".*")] * 2

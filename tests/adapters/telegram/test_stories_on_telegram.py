@@ -86,12 +86,12 @@ async def test_an_answer_to_an_old_prompt_is_no_line_of_the_story(table, telegra
     assert (await played(table.world))[-3:] == ["It is dark.", "I leave.", "Goodbye."]
 
 
-async def test_commands_keep_their_line_breaks(table, telegram):
+async def test_a_command_may_have_several_lines(table, telegram):
     await table.says("/edit\nIt is dim.\n\nA match flares.")
     assert table.latest.text.endswith("It is dim.\n\nA match flares.")
     await table.says("/note It is night.\nIt rains.")
     await table.says("/note")
-    assert re.search("It is night.\nIt rains.", telegram.showing(table.chat)[-1].text)
+    assert "It is night. It rains." in telegram.showing(table.chat)[-1].text
 
 
 async def test_the_menu_is_within_telegrams_limits(telegram, connected):

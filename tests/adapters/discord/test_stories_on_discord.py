@@ -30,7 +30,7 @@ class Table:
         return result
 
     async def plays(self, line, reply):
-        await self.after(self.guild.says(f"Luna, {line}"), reply)
+        await self.after(self.guild.says(f"@Luna {line}"), reply)
 
     async def presses(self, label, reply=None):
         return await self.after(self.guild.presses(self.latest, label), reply)
@@ -76,7 +76,7 @@ async def test_a_story_is_played_with_its_buttons(table):
     assert form["data"]["components"][0]["component"]["value"] == "It is dark."
     await table.after(table.guild.submits(form, table.latest, "It is dim."))
     assert table.shown == ["*A bolt slides.*", "It is dim."]
-    assert (await played(table.world))[-2:] == ["Luna, I enter.", "It is dim."]
+    assert (await played(table.world))[-2:] == ["@Luna I enter.", "It is dim."]
     await table.presses("Undo")
     assert (table.shown, table.latest["content"]) == (["*A bolt slides.*"], "*A bolt slides.*")
     await table.presses("Continue", "A face appears.")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.core.i18n import language_of_text
 from bot.models.base import Profile
 from bot.models.tokens import count_tokens, shares
 from bot.rules.decision import Strategy
@@ -23,7 +24,9 @@ MIN_HISTORY_TOKENS = 200
 MAX_EMBEDDED_REPLY_TOKENS = 600
 """What two cores can write before the call times out. `/continue` gives the rest."""
 MAX_EMBEDDED_STORY_TOKENS = 1200
-"""If the call times out first, what it has written is kept."""
+EMBEDDED_STORY_PATIENCE = 3
+"""A story's prompt and its reply are both long, and two cores take minutes over each."""
+TOKENS_PER_TIMEOUT = 1000
 CHARACTERS_PER_TOKEN = 4
 """What real tokenizers make of English prose."""
 
@@ -111,14 +114,19 @@ class Budget:
         for entry in persona.lorebook.entries:
             if (lore := lore + count_tokens(entry.content)) >= self.lore:
                 break
-        kept = RULES_TOKENS + self.context - self.context * 3 // 4
+        lore, kept = min(lore, self.lore), RULES_TOKENS + self.context - self.context * 3 // 4
         if self.in_story:
-            kept = STORY_RULES_TOKENS + self.remembered + self.story_reply(story_length(persona))
-        return max(self.context - kept - card - min(lore, self.lore), MIN_HISTORY_TOKENS)
+            # A story needs every line that it can get, and keyed lore is seldom all active at once.
+            if not any(entry.constant for entry in persona.lorebook.entries):
+                lore //= 2
+            reply = self.story_reply(story_length(persona), language_of_text(persona.voice[:500]) or "")
+            kept = STORY_RULES_TOKENS + self.remembered + reply
+        return max(self.context - kept - card - lore, MIN_HISTORY_TOKENS)
 
-    def story_reply(self, length: int) -> int:
-        """Enough for `length` characters of Chinese, if the usual share allows. English may take a third."""
-        return min(2 * length, max(self.reply, min(length // CHARACTERS_PER_TOKEN, self.context // 3)))
+    def story_reply(self, length: int, language: str) -> int:
+        """For `length` characters and a little over. Only a very long reply exceeds the usual share."""
+        wanted = length // 3 + 20 if language == "en" else 2 * length
+        return min(wanted, max(self.reply, min(length // CHARACTERS_PER_TOKEN, self.context // 3)))
 
 
 def card_shares(sizes: Sequence[int], total: int) -> list[int]:
@@ -128,13 +136,18 @@ def card_shares(sizes: Sequence[int], total: int) -> list[int]:
     return [*shares(others, total - given), given]
 
 
-def reply_tokens(profile: Profile, strategy: Strategy, *, in_story: bool = False) -> int:
+def reply_tokens(profile: Profile, strategy: Strategy, *, in_story: bool = False, language: str = "") -> int:
     """Enough for the longest reply in a script that takes a token for each character."""
     if in_story:
-        tokens = Budget(profile.context_tokens).story_reply(strategy.max_length)
+        tokens = Budget(profile.context_tokens).story_reply(strategy.max_length, language)
         return min(tokens, MAX_EMBEDDED_STORY_TOKENS) if profile.is_embedded else tokens
     tokens = min(strategy.max_length + 50, Budget(profile.context_tokens).reply)
     return min(tokens, MAX_EMBEDDED_REPLY_TOKENS) if profile.is_embedded else tokens
+
+
+def story_patience(profile: Profile, tokens: int) -> float:
+    """How many times the usual timeout a story's reply of so many tokens may take."""
+    return EMBEDDED_STORY_PATIENCE if profile.is_embedded else max(tokens / TOKENS_PER_TIMEOUT, 1)
 
 
 def cuts(persona: Persona, context_tokens: int) -> list[str]:

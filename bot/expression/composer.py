@@ -9,7 +9,7 @@ from typing import Literal
 from bot.core.appraisal import Appraisal
 from bot.core.scene import Scene
 from bot.core.sentences import cut_to
-from bot.expression.budget import Budget, reply_tokens
+from bot.expression.budget import Budget, reply_tokens, story_patience
 from bot.expression.checks import REMEDIES, WEIGHTS, Fault, faults_in
 from bot.expression.cleaning import Draft, clean_reply, max_reply_length, repeats, without_loops
 from bot.expression.cued_prompt import CueLog
@@ -212,12 +212,17 @@ class _Writer:
     ) -> Request:
         messages = reply_prompt(profile, scene, self.decision, self.appraisal, self.composer.cues, hints)
         begun = lead_in(scene, self.decision) if profile.is_small else ""
+        in_story = self.decision.narrates or is_aside(scene, self.decision)
+        tokens = reply_tokens(
+            profile, self.decision.strategy, in_story=in_story, language=scene.reply_language
+        )
         return Request(
             messages,
-            reply_tokens(profile, self.decision.strategy, in_story=bool(self.decision.story)),
+            tokens,
             temperatures(profile)[attempt],
             sampler=self._sampler(profile, attempt),
             lead_in=begun,
+            patience=story_patience(profile, tokens) if in_story else 1,
             on_text=on_text,
             is_background=self.decision.is_remark,
         )

@@ -7,6 +7,8 @@ from bot.core.sentences import split_sentences
 from bot.expression.cutting import closed
 from bot.models.untrusted import plain_name
 
+MAX_ECHOES = 3
+
 _OTHER_ROLES = frozenset({"user", "human", "用户", "{{user}}"})
 _PLAYER_ROLES = frozenset({"you", "player", "the user", "你", "玩家"})
 _OWN_ROLES = frozenset({"assistant", "{{char}}"})
@@ -20,7 +22,7 @@ _CODE = regex.compile(r"```.*?(?:```|\Z)", regex.DOTALL)
 # These are matched against a copy of the text in which every quotation is "xxx".
 _SAY = "say|reply|answer|ask|whisper|shout|mutter|murmur|respond|stammer|exclaim|yell|tell|add|admit|insist"
 _SAYS = rf"(?:{_SAY})(?:s|ed|ted)?|said|told|repli(?:es|ed)"
-_STARTS = r"(?<=(?:^|[.!?。！？…\"])[*_ ]*)"
+_STARTS = r"(?<=(?:^|[.!?。！？…\"])[*_ ]{0,6})"
 _HOW = r"(?:\w+ly )?"
 _FIRST = r"(?:(?!see|saw|hear|watch|feel|felt|notice|let|make|made)\w+(?: \w+){0,3},? (?:and|then) )?"
 _HOW_IN_CHINESE = (
@@ -56,12 +58,15 @@ def own_part(text: str, scene: Scene) -> tuple[str, bool]:
     A reply may open by repeating the player's line. Only that line is dropped.
     """
     text = text.strip()
-    while (span := _players_turn(text, scene)) and not text[: span[0]].strip("*_ \n"):
+    span = _players_turn(text, scene)
+    for _ in range(MAX_ECHOES):
+        if not span or text[: span[0]].strip("*_ \n"):
+            break
         is_in_action, text = text[: span[1]].count("*") % 2, text[span[1] :]
         if is_in_action and text.strip():
             text = text[1:] if text.startswith("*") else f"*{text.lstrip()}"
-        text = text.strip()
-    kept = closed(regex.sub(r"(?<=\s)[*_]+\Z", "", text[: span[0]]).rstrip()) if span else text
+        span = _players_turn(text := text.strip(), scene)
+    kept = closed(_without_opening_marks(text[: span[0]])) if span else text
     return _without_own_label(kept, scene), bool(span)
 
 
@@ -70,7 +75,13 @@ def before_last_quotation(text: str) -> str:
     last = next(reversed(list(_QUOTATION.finditer(text))), None)
     if not last or regex.search(r"\w", text[last.end() :]):
         return text
-    return regex.sub(r"(?<=^|\s)[*_]+\Z", "", text[: last.start()]).rstrip()
+    return _without_opening_marks(text[: last.start()])
+
+
+def _without_opening_marks(text: str) -> str:
+    """Emphasis that opens at the very end belongs to what was cut."""
+    bare = text.rstrip("*_")
+    return (text if bare[-1:].strip() else bare).rstrip()
 
 
 def _players_turn(text: str, scene: Scene) -> tuple[int, int] | None:

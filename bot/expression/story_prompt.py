@@ -30,7 +30,9 @@ def story_prompt(
     if not decision.story:
         scene = replace(scene, history=scene.history[-BOUNDARY_LINES:])
     whole = Budget(profile.context_tokens, in_story=True)
-    tokens = whole.context - reply_tokens(profile, decision.strategy, in_story=True)
+    tokens = whole.context - reply_tokens(
+        profile, decision.strategy, in_story=True, language=scene.reply_language
+    )
     latest = [scene.text, *(line.text for line in scene.history[-1:])]
     for_talk = min(sum(map(count_tokens, latest)), whole.line) + whole.context // 16
     for squeeze in SQUEEZES:

@@ -8,6 +8,12 @@ OnText = Callable[[str], bool]
 """Given the whole answer so far, without reasoning. It returns True to stop generating."""
 Block = Literal["self_harm", "other"]
 """What a content filter objected to. Few say, and then it is `other`."""
+MAX_CALL_SECONDS = 540
+"""The most that MOODRING_TURN_SECONDS allows, too."""
+
+
+def timeout_for(seconds: float, patience: float) -> float:
+    return min(seconds * patience, MAX_CALL_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,8 @@ class Request:
     """Nobody is waiting for it, so it must not hold up a reply."""
     is_warm_up: bool = False
     """Sent to fill the prefix cache. It holds nothing that anyone said, and nobody reads the answer."""
+    patience: float = 1
+    """Multiplies the call's timeout."""
     lead_in: str = ""
     """Words that the answer should start with. Only the embedded model is sure to carry on from them."""
     sampler: Mapping[str, float] = field(default_factory=dict)

@@ -11,7 +11,7 @@ from typing import Literal
 from bot.core.clock import Clock, day_of
 from bot.core.place import Place
 from bot.core.settings import Settings
-from bot.models.base import ChatModel, Completion, ModelError, Profile, Request, TokenLimitError
+from bot.models.base import ChatModel, Completion, ModelError, Profile, Request, TokenLimitError, timeout_for
 from bot.models.persona_models import PersonaModels
 from bot.models.tokens import count_prompt, count_tokens
 from personas.schema import Persona
@@ -73,7 +73,7 @@ class MeteredModel:
         watched = replace(request, on_text=watch) if on_text else request
         try:
             return await self.spend(
-                prompt_tokens + request.max_tokens, partial(self._model.complete, watched)
+                prompt_tokens + request.max_tokens, partial(self._model.complete, watched), request.patience
             )
         except BaseException as error:
             # A stream that broke or was abandoned is still billed, and so is reasoning that led nowhere.
@@ -82,12 +82,14 @@ class MeteredModel:
                 self.unsaved["tokens"] += wasted
             raise
 
-    async def spend(self, estimate: int, call: Callable[[], Awaitable[Completion]]) -> Completion:
+    async def spend(
+        self, estimate: int, call: Callable[[], Awaitable[Completion]], patience: float = 1
+    ) -> Completion:
         """Meter any call that costs tokens, such as a transcription."""
         held = await self._reserve(estimate)
         self.unsaved["calls"] += 1
         try:
-            async with asyncio.timeout(self._meter.settings.model_timeout):
+            async with asyncio.timeout(timeout_for(self._meter.settings.model_timeout, patience)):
                 completion = await call()
         except TimeoutError:
             raise ModelError(

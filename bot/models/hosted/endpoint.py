@@ -8,7 +8,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
-from bot.models.base import ModelError
+from bot.models.base import ModelError, timeout_for
 
 if TYPE_CHECKING:
     from httpx2 import Response
@@ -77,7 +77,7 @@ class Endpoint:
             await self._client.close()
 
     async def ask(
-        self, path: str, body: dict[str, Any] | None = None, events: Events | None = None
+        self, path: str, body: dict[str, Any] | None = None, events: Events | None = None, patience: float = 1
     ) -> Answer:
         """POST a body, or GET without one. Plain JSON both ways skips the SDK's slow typed layer.
 
@@ -85,21 +85,26 @@ class Endpoint:
         """
         if body is None:
             return await self._request(lambda client: client.get(path))
-        return await self._request(lambda client: client.post(path, json.dumps(body).encode()), events)
+        return await self._request(
+            lambda client: client.post(path, json.dumps(body).encode()), events, patience
+        )
 
     async def upload(self, path: str, fields: dict[str, str], filename: str, content: bytes) -> Answer:
         """POST a form with one file."""
         return await self._request(lambda client: client.upload(path, fields, filename, content))
 
     async def _request(
-        self, send: Callable[["Client"], Awaitable["Response"]], events: Events | None = None
+        self,
+        send: Callable[["Client"], Awaitable["Response"]],
+        events: Events | None = None,
+        patience: float = 1,
     ) -> Answer:
-        client = self._client or await self.load()
+        client, seconds = self._client or await self.load(), timeout_for(self._seconds, patience)
         import httpx2
         import openai
 
         try:
-            async with asyncio.timeout(self._seconds) as deadline, aclosing(await send(client)) as response:
+            async with asyncio.timeout(seconds) as deadline, aclosing(await send(client)) as response:
                 is_stream = "text/event-stream" in response.headers.get("content-type", "").lower()
                 if events and is_stream and response.is_success:
                     await _read_events(response, events, deadline)
@@ -115,7 +120,7 @@ class Endpoint:
             if events and events.is_whole:
                 return _gathered(events)
             raise ModelError(
-                f"The model gave no answer in {self._seconds:g} seconds. "
+                f"The model gave no answer in {seconds:g} seconds. "
                 "Use a faster model, or raise MOODRING_TURN_SECONDS."
             ) from None
         text = response.content.decode(errors="replace")

@@ -166,7 +166,7 @@ class HostedModel:
         own = self.server.extra_body
         sampler = {name: value for name, value in sampler.items() if own.get(name, 0) is not None}
         body = with_extras(body, {**own, **sampler, **extras})
-        return await self._endpoint.ask("/chat/completions", body, stream), stream.written
+        return await self._endpoint.ask("/chat/completions", body, stream, request.patience), stream.written
 
     def _blames_sampler(
         self, fault: Fault, request: Request, quirks: Set[Quirk], sampler: CallSampler

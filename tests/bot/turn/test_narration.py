@@ -1,11 +1,15 @@
 """A card that asks for 300 words, played through the whole bot."""
 
+import asyncio
+from dataclasses import replace
+from functools import partial
+
 import pytest
 
 from bot.models.base import ModelError
 from personas.cards import read_card
 from tests.support.cards import card_json
-from tests.support.fakes import appraisal
+from tests.support.fakes import Streamed, appraisal
 
 THREE_HUNDRED_WORDS = " ".join(f"Lantern number {each} swings overhead, creaking." for each in range(50))
 
@@ -37,6 +41,16 @@ async def test_a_human_character_may_say_so_but_not_out_of_character(player):
     assert '"I\'m only human," Vex growls.' in (await player.says("*I accuse him of cheating.*")).text
     model.replies.extend(["I'm a real person, matey.", "An AI never tires."])
     assert (await player.says("(OOC: do you need a break?)")).text == "(OOC: An AI never tires.)"
+
+
+async def test_the_embedded_model_gets_longer_for_a_story_than_for_chat(make_world):
+    world = await make_world(turn_seconds=0.5)
+    world.model.profile = replace(world.model.profile, is_embedded=True)
+    sam, slowly = world.member(), Streamed(partial(asyncio.sleep, 0.6), "*The hatch opens.*")
+    world.model.replies.extend([slowly, slowly])
+    assert "hatch" not in (await sam.says("Tell me of the ship.")).text
+    await sam.says("/story on")
+    assert "hatch" in (await sam.says("*I knock.*")).text
 
 
 async def test_a_failure_leaves_no_mark_on_the_story_and_can_be_retried(player):

@@ -9,6 +9,8 @@ MAX_FILE_BYTES = 8 * MB
 MAX_CARD_BYTES = 100 * KB
 """A card's text as it is stored, without its lore."""
 MAX_LORE_BYTES = 500 * KB
+MAX_LORE_ENTRIES = 1000
+"""Each is searched for on every turn."""
 MAX_TOTAL_BYTES = 200 * MB
 """All members' characters together, avatars included."""
 
@@ -55,6 +57,12 @@ def check_text(card_bytes: int, lore_bytes: int, language: str) -> None:
             language,
         )
         raise RefusalError(text.format(size=kilobytes(lore_bytes), limit=MAX_LORE_BYTES // KB))
+
+
+def check_entries(count: int, language: str) -> None:
+    if count > MAX_LORE_ENTRIES:
+        text = translate("That would make {count} lore entries, and the limit is {limit}.", language)
+        raise RefusalError(text.format(count=count, limit=MAX_LORE_ENTRIES))
 
 
 def check_total(total_bytes: int, language: str) -> None:

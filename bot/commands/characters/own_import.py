@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from pydantic import ValidationError
+
 from bot.commands.call import RefusalError
 from bot.commands.characters import limits, report
 from bot.core.i18n import translate
@@ -50,7 +52,7 @@ async def fetch_card(
 
     file = context.inbound.attachments[0]
     try:
-        async with context.services.reading_card:  # a large picture takes 200 MB to decode
+        async with context.services.reading_card:  # decoding a large picture takes much memory
             content = await fetch(file, limits.MAX_FILE_BYTES)
             upload = await asyncio.to_thread(lambda: _upload_from(read_card(content, file.name)))
     except (PersonaError, UndeliverableError, TryLaterError) as error:
@@ -82,6 +84,8 @@ async def _finish(
         return Composed(Reply(str(refusal)))
     except PersonaError as error:
         return Composed(Reply(report.failure(services, error, language)))
+    except ValidationError:  # of what was already stored
+        return Composed(Reply(translate("That character is damaged. Remove it, and add it again.", language)))
     lines = [
         news.format(name=escape(persona.name), count=len(persona.lorebook.entries)),
         translate("To start talking, use `/persona {id}`.", language).format(id=persona.id),
@@ -98,6 +102,7 @@ async def _store(context: TurnContext, db: Connection, upload: Upload, language:
     """The character as it now is, and what to say of it. Every limit is checked again, under the locks."""
     settings, (action, _, target) = context.services.settings, context.inbound.text.partition(" ")
     limits.check_allowed(settings, language)
+    limits.check_entries(_entries(upload.lore), language)
     rows = await characters.of_person(db, context.owner.person_id)
     old = await characters.whole(db, context.owner.person_id, target or _namesake(rows, upload))
     if old is None and (target or action == "update" or upload.card is None):
@@ -121,14 +126,19 @@ async def _store(context: TurnContext, db: Connection, upload: Upload, language:
             )
             raise RefusalError(text.format(name=escape(old["name"])))
 
-    card_bytes, lore_bytes = _size(new["card"]), _size(new["lore"]) + _size(new["world_info"])
+    return await _save_within_limits(db, new, language), news
+
+
+async def _save_within_limits(db: Connection, row: Row, language: str) -> Persona:
+    card_bytes, lore_bytes = _size(row["card"]), _size(row["lore"]) + _size(row["world_info"])
     limits.check_text(card_bytes, lore_bytes, language)
-    size = card_bytes + lore_bytes + len(new["avatar"] or b"")
-    if (growth := size - new["size"]) > 0:
+    limits.check_entries(_entries(row["lore"]) + _entries(row["world_info"]), language)
+    size = card_bytes + lore_bytes + len(row["avatar"] or b"")
+    if (growth := size - row["size"]) > 0:
         limits.check_total(await characters.total_size(db) + growth, language)
-    persona = from_row(new)
-    await characters.save(db, **new | {"size": size})
-    return persona, news
+    persona = from_row(row)
+    await characters.save(db, **row | {"size": size})
+    return persona
 
 
 def _whom(action: str, language: str) -> str:
@@ -165,3 +175,7 @@ def _with_world_info(row: Row, upload: Upload, *, keeps_earlier: bool) -> Row:
 
 def _size(column: dict[str, Any] | None) -> int:
     return len(json.dumps(column, ensure_ascii=False).encode()) if column else 0
+
+
+def _entries(column: dict[str, Any] | None) -> int:
+    return len(column["entries"]) if column else 0

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 from sqlalchemy import select, update
 
+from bot.app.admin import relationships
 from bot.app.jobs import prune, sweep
 from bot.commands.characters import limits
 from bot.core.clock import DAY
@@ -17,6 +18,8 @@ from bot.core.messages import Attachment
 from bot.models.base import ModelError
 from personas.cards import export_card, read_card
 from storage.tables import bonds, characters, metadata
+from storage.transfer.backup import back_up
+from storage.transfer.restore import restore
 from tests.support.world import CHANNEL
 
 LORE = {"entries": {"0": {"key": ["lantern"], "content": "The lantern burns whale oil."}}}
@@ -171,6 +174,13 @@ async def test_a_file_chooses_no_model_owner_or_crisis_line(world, sam):
     ).text.replace("\\", "")
 
 
+async def test_nor_does_a_moderators_file_choose_a_model_or_a_place(world):
+    file = b"name: Pip\nvoice: Calm.\nmodel: costly\nserver: dm\nid: my.0123456789"
+    await sends(world.member("Mo", CHANNEL, is_moderator=True), file, name="pip.yaml")
+    pip = world.services.personas.get("pip")
+    assert (pip.model, pip.server) == ("", CHANNEL.place.key)
+
+
 async def test_a_card_is_replaced_only_on_request_and_keeps_its_world_info(world, sam):
     mira = await starts_with(sam, with_picture(card()), "mira.png")
     await sam.says("My boat is called Petrel")
@@ -198,6 +208,8 @@ async def test_each_limit_is_stated_and_nothing_is_stored_past_it(world, sam):
     assert "limit is 100 KB" in (await sends(sam, card(description="salt " * 25_000))).text
     entries = [{"keys": [f"k{n}"], "content": "salt " * 1000} for n in range(110)]
     assert "limit is 500 KB" in (await sends(sam, card(character_book={"entries": entries}))).text
+    entries = [{"keys": [f"k{n}"], "content": "salt"} for n in range(1001)]
+    assert "limit is 1000" in (await sends(sam, card(character_book={"entries": entries}))).text
     assert "not a character card" in (await sends(sam, {"colour": "red"})).text
     assert await world.rows(select(characters)) == []
 
@@ -305,5 +317,69 @@ async def test_a_damaged_one_stops_nothing_and_can_be_replaced(world, sam, datab
 
     sam = (await make_world(database_url=database_url, member_characters=2)).member("Sam")
     assert "Damaged" in (await sam.says("/character list")).text
+    assert "is damaged" in (await sends(sam, LORE, "/character add Mira")).text
     assert "is updated" in (await sends(sam, card(), "/character update")).text
     assert (await sam.says("Hello")).speaker.name == "Mira"
+
+
+async def test_a_story_with_it_has_the_same_controls(world, sam):
+    mira = await starts_with(sam, card())
+    await sam.says("/story on")
+    reply = await sam.says("I climb the stairs")
+    again = await sam.presses(reply, "Retry")
+    back = await sam.presses(again, "◀")
+    assert (again.speaker.id, back.speaker.id, back.text) == (mira, mira, reply.text)
+    await sam.says("/note A storm is coming.")
+    assert "A storm is coming." in await prompt_for(sam, "I look out")
+
+    await sam.says("/character remove Mira confirm")
+    assert await rows_naming(world, mira) == {"turns"}
+    assert await rows_naming(world, "I look out") == set()
+
+
+async def test_someone_in_danger_is_still_answered_when_they_remove_it(world, sam):
+    await starts_with(sam, card())
+    world.model.gate.clear()
+    world.model.called.clear()
+    await world.harness.accept(sam.inbound("I want to kill myself"))
+    await world.model.called.wait()
+    await world.harness.accept(sam.inbound("/character remove Mira confirm"))
+    world.model.gate.set()
+    await world.harness.idle()
+    assert any("findahelpline" in each.text for each in sam.outlet.sent)
+
+
+async def test_forgetting_during_the_download_stores_nothing(world, sam):
+    fetch, started, may_finish = sam.outlet.fetch, asyncio.Event(), asyncio.Event()
+
+    async def slow_fetch(*arguments):
+        started.set()
+        await may_finish.wait()
+        return await fetch(*arguments)
+
+    sam.outlet.fetch = slow_fetch
+    await world.harness.accept(sam.inbound("/character add", attachments=attached(sam, card())))
+    await started.wait()
+    await world.harness.accept(sam.inbound("/forget confirm"))
+    may_finish.set()
+    await world.harness.idle()
+    assert await world.rows(select(characters)) == []
+
+
+async def test_a_restored_backup_keeps_the_card_with_its_owner(
+    world, sam, database_url, make_world, tmp_path
+):
+    await starts_with(sam, with_picture(card()), "mira.png")
+    await back_up(world.services.settings.data_dir, database_url, tmp_path / "backup")
+    await restore(tmp_path / "elsewhere", "", tmp_path / "backup", now=world.clock())
+
+    restored = await make_world(data_dir=tmp_path / "elsewhere", member_characters=2)
+    assert "Saltmarsh" in await prompt_for(restored.member("Sam"), "Still there?")
+    assert "no persona called" in (await restored.member("Kim").says("/persona Mira")).text
+
+
+async def test_the_operator_sees_the_bond_but_not_the_name(world, sam):
+    mira = await starts_with(sam, card())
+    await sam.insults()
+    (found,) = await relationships.find(world.services, 10, query="", mood=None, persona_id="", after=None)
+    assert (found.persona_name, found.score) == ("A character of their own", await sam.score(mira))

@@ -18,6 +18,7 @@ from bot.perception.phrases import sounds_like_crisis
 from bot.perception.story_wording import sounds_like_danger
 from bot.state.cast import Cast, who_answers
 from bot.state.languages import spoken_language, system_language
+from bot.state.own_characters import is_own
 from bot.state.queue import enqueue, key_of
 from bot.state.records import Offer, Reply, dump
 from bot.state.relay import asking
@@ -61,6 +62,8 @@ async def admit(
     if (cast := await cast.for_visitor(services, db, visitor)).own and not inbound.command:
         addressed = await find_addressee(services, db, inbound, server, cast=cast) or addressed
         persona_id = addressed.persona_id
+    if inbound.button and is_own(persona_id) and persona_id not in cast.personas:
+        return None  # or "Yes, reset" would fall to another persona
     persona = await who_answers(db, cast, visitor, addressed=persona_id, is_message=not inbound.command)
     call = Call(services, db, inbound, address, visitor, server, cast, persona, language, now, can_whisper)
     await note_presence(call)

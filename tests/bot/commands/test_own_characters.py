@@ -254,6 +254,15 @@ async def test_removal_asks_first_and_a_later_card_inherits_nothing(world, sam):
     assert await sam.score() == 30
 
 
+async def test_a_removed_characters_button_does_not_act_on_another_persona(world, sam):
+    await sam.starts_at(80)
+    await starts_with(sam, card())
+    question = await sam.says("/reset")
+    await sam.says("/character remove Mira confirm")
+    assert await sam.presses(question, "Yes") is None
+    assert await sam.score("luna") == 80
+
+
 async def test_export_holds_the_card_and_forget_erases_it(world, sam):
     await starts_with(sam, with_picture(card()), "mira.png")
     await sends(sam, LORE, "/character add Mira")
@@ -383,3 +392,11 @@ async def test_the_operator_sees_the_bond_but_not_the_name(world, sam):
     await sam.insults()
     (found,) = await relationships.find(world.services, 10, query="", mood=None, persona_id="", after=None)
     assert (found.persona_name, found.score) == ("A character of their own", await sam.score(mira))
+
+
+async def test_a_role_play_card_offers_a_story_whose_lines_summon_nobody(world, sam):
+    opening = "*Mira looks up from the lamp as {{user}} climbs in from the storm.* You made it. *She smiles.*"
+    answer = await sends(sam, card(first_mes=opening, scenario="{{user}} is wrecked on the rocks."))
+    sent = await sam.deliver(sam.inbound(button=answer.buttons[0].token))
+    await sam.presses(next(each for each in sent if each.buttons), "tory")
+    assert (await sam.says("Sage, thyme and nettle go in")).speaker.name == "Mira"

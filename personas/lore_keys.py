@@ -6,6 +6,7 @@ import time
 import unicodedata
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import count
 from typing import TYPE_CHECKING
 
 from personas.macros import Macros
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 MAX_PATTERN_LENGTH = 500
 MAX_UNROLLED_LENGTH = 5000
 PATTERN_SECONDS = 0.02
+WORDS_PER_CLOCK_READING = 16
 
 _SLASHED = re.compile(r"/(.+)/([dgimsuvy]*)", re.DOTALL)
 _PATTERN_SYNTAX = re.compile(r"[\\^$.|?*+()\[\]{}]")
@@ -33,14 +35,17 @@ class Keys:
 
     def __init__(self, macros: Macros, deadline: float) -> None:
         self._deadline = deadline
+        self._searches = count()
         self.is_out_of_time = False
         self.as_text = cache(macros.fill)
         self.as_pattern = cache(
             replace(macros, char=re.escape(macros.char), user=re.escape(macros.user)).fill
         )
 
-    def may_search(self) -> bool:
-        self.is_out_of_time = self.is_out_of_time or time.thread_time() > self._deadline
+    def may_search(self, *, is_pattern: bool) -> bool:
+        """Reading the clock costs more than looking for a word, so for words it is seldom read."""
+        if not self.is_out_of_time and (is_pattern or not next(self._searches) % WORDS_PER_CLOCK_READING):
+            self.is_out_of_time = time.thread_time() > self._deadline
         return not self.is_out_of_time
 
 
@@ -75,15 +80,16 @@ class Haystack:
         return sum(self.holds(key, entry) for key in (*entry.keys, *wanted))
 
     def holds(self, key: str, entry: Entry) -> bool:
-        if not self._keys.may_search():
+        source = pattern_source(key, entry)
+        if not self._keys.may_search(is_pattern=bool(source)):
             return False
-        if source := pattern_source(key, entry):
+        if source:
             return self._matches(self._keys.as_pattern(source) if "{{" in source else source)
         if "{{" in key or "<" in key:
             key = self._keys.as_text(key)
         key = unicodedata.normalize("NFKC", key).strip()
         text, key = (self._exact, key) if entry.case_sensitive else (self._folded, key.casefold())
-        return bool(key) and (_holds_word(text, key) if entry.whole_words else key in text)
+        return bool(key) and key in text and (not entry.whole_words or _holds_word(text, key))
 
     def _matches(self, source: str) -> bool:
         pattern = compile_pattern(source)
@@ -95,7 +101,7 @@ class Haystack:
 
 def pattern_source(key: str, entry: Entry) -> str | None:
     """The regular expression that a key stands for, or None for plain text."""
-    if slashed := _SLASHED.fullmatch(key):
+    if key[:1] == "/" and (slashed := _SLASHED.fullmatch(key)):
         return "".join(f"(?{flag})" for flag in "ims" if flag in slashed[2]) + slashed[1]
     if entry.use_regex and _PATTERN_SYNTAX.search(_MACRO.sub("", key)):
         return key if entry.case_sensitive else f"(?i){key}"
@@ -110,7 +116,7 @@ def compile_pattern(source: str) -> "regex.Pattern[str] | None":
     if len(source) > MAX_PATTERN_LENGTH or _COSTLY_FLAG.search(source):
         return None
     # Compiling has no timeout, and writes out a repeat's body once for each required match, plus once.
-    copies = math.prod(int(count or 1) + 1 for count in _REQUIRED_REPEATS.findall(source))
+    copies = math.prod(int(times or 1) + 1 for times in _REQUIRED_REPEATS.findall(source))
     if copies * len(source) > MAX_UNROLLED_LENGTH:
         return None
     try:

@@ -155,13 +155,12 @@ def _write_entry(entry: Entry, number: int) -> Fields:
         "case_sensitive",
         "use_regex",
     }
+    matching = {"case_sensitive", "scan_depth", "exclude_recursion", "prevent_recursion"}
     extensions = {key: value for key, value in entry.card_data.items() if key != "decorators"} | {
         "selectiveLogic": _LOGIC.index(entry.secondary_logic),
-        "case_sensitive": entry.case_sensitive,
-        "match_whole_words": None if entry.whole_words else False,
-        "scan_depth": entry.scan_depth,
-        "exclude_recursion": entry.exclude_recursion,
-        "prevent_recursion": entry.prevent_recursion,
+        # With every default written out, the largest books would pass the limits of a card.
+        **entry.model_dump(include=matching, exclude_defaults=True),
+        **({} if entry.whole_words else {"match_whole_words": False}),
         **write_settings(entry),
     }
     ranks = {"insertion_order": entry.insertion_order, "priority": entry.priority}

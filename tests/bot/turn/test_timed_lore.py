@@ -98,3 +98,11 @@ async def test_the_playground_keeps_time_too(world):
         earlier.append(Exchange(text, turn.exchange.reply))
         marks += "x" if CURSE in world.model.prompts()[-1] else "-"
     assert marks == "xx-x"
+
+
+async def test_timers_are_exported_and_forgotten_with_the_replies(world, sam):
+    add_lore(world, sticky=99)
+    await sam.says("I take the idol")
+    assert '"sticky"' in (await sam.says("/export")).upload.content.decode()
+    await sam.presses(await sam.says("/forget"), "")
+    assert await cursed(sam, "Hello again") == "-"

@@ -1,5 +1,6 @@
 """Editing and deleting a message of the bot's, or of a persona's webhook."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -50,6 +51,30 @@ class Editor:
                 return
         with suppress(discord.NotFound):
             await self._message(posted, address).delete()
+
+    async def reuse(
+        self, earlier: list[str], message: Outbound, part: Part, *, is_last: bool
+    ) -> Posted | None:
+        """Edit the first of the `earlier` messages, and take it off the list. None if a new one is needed.
+
+        Once one cannot be edited the rest are deleted, so that the parts stay in order.
+        """
+        posted = None
+        if earlier and not part.upload:
+            with unless_refused():
+                found = await self.find(message.address, earlier[0])
+                await self.edit(found, message, part)
+                posted = found
+                del earlier[0]
+        if is_last or not posted:
+            await self.delete_all(message.address, earlier)
+            earlier.clear()
+        return posted
+
+    async def delete_all(self, address: Address, message_ids: Sequence[str]) -> None:
+        for message_id in message_ids:
+            with unless_refused():
+                await self.delete(await self.find(address, message_id), address)
 
     async def _change(self, posted: Posted, address: Address, **changes: Any) -> None:
         if posted.webhook_id:

@@ -65,13 +65,13 @@ class DiscordOutlet:
             message = await self._apart_from_interaction(message)
         for part in parts[skip:]:
             with outlet_errors(self._client):
-                sent = await self._reuse(earlier, message, part, is_last=part is parts[-1])
+                sent = await self._editor.reuse(earlier, message, part, is_last=part is parts[-1])
                 sent = sent or await self._send_even_without_picture(message, part)
             yield str(sent.id)
 
     async def withdraw(self, address: Address, message_ids: Sequence[str]) -> None:
         with outlet_errors(self._client):
-            await self._delete_all(address, message_ids)
+            await self._editor.delete_all(address, message_ids)
 
     async def remove_buttons(self, address: Address, message_id: str) -> None:
         with outlet_errors(self._client), suppress(discord.NotFound):
@@ -139,30 +139,6 @@ class DiscordOutlet:
         # An interaction posts as the bot and not as the persona, but it may be the only way to post here.
         handle = "" if self._may_send(message.address) else message.handle
         return replace(_without_draft(message), handle=handle, answers="")
-
-    async def _reuse(
-        self, earlier: list[str], message: Outbound, part: Part, *, is_last: bool
-    ) -> Posted | None:
-        """Edit the first of the `earlier` messages, and take it off the list. None if a new one is needed.
-
-        Once one cannot be edited the rest are deleted, so that the parts stay in order.
-        """
-        posted = None
-        if earlier and not part.upload:
-            with unless_refused():
-                found = await self._editor.find(message.address, earlier[0])
-                await self._editor.edit(found, message, part)
-                posted = found
-                del earlier[0]
-        if is_last or not posted:
-            await self._delete_all(message.address, earlier)
-            earlier.clear()
-        return posted
-
-    async def _delete_all(self, address: Address, message_ids: Sequence[str]) -> None:
-        for message_id in message_ids:
-            with unless_refused():
-                await self._editor.delete(await self._editor.find(address, message_id), address)
 
     async def _post_draft(self, message: Outbound, part: Part) -> Posted:
         try:

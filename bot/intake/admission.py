@@ -50,10 +50,14 @@ async def admit(
     if addressed.is_presumed:
         inbound = replace(inbound, is_unaddressed=True)
     if inbound.button:
-        if (pressed := await press(db, inbound, server, now)) is None:
+        if pressed := await press(db, inbound, server, now):
+            inbound, offer = pressed
+            address, persona_id = offer.address, offer.persona_id
+            server = await load_server(db, address)
+        elif inbound.text and sounds_like_danger(inbound.text, in_story=True):
+            inbound = replace(inbound, button="")  # an edit that is not taken may still be a cry for help
+        else:
             return None
-        inbound, offer = pressed
-        address, server, persona_id = offer.address, await load_server(db, offer.address), offer.persona_id
     await people.lock_account(db, address.platform, sender.id)
     if await turns.seen(db, key_of(inbound)):  # first, or it would bring back someone who was erased
         return None

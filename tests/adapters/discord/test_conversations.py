@@ -308,3 +308,24 @@ async def test_a_hand_off_and_the_talk_that_follows_it(data_dir, start):
     await sim.sam.send(sim.general, "where do I start?")
     await sim.mo.send(sim.general, "and me?", reply_to=sim.said()[1])
     assert [each.author.name for each in sim.said()] == ["Luna", "Sage", "Sage", "Sage"]
+
+
+async def test_a_story_in_a_dm_is_retried_edited_and_undone_after_a_restart(sim):
+    sam, dm = sim.sam.user, sim.sam.user.dm_channel
+    await sam.slash("story", mode="on")
+    sim.model.replies.extend(["Who is it?", "It is dark.", "It is bright."])
+    await sam.send_dm("I knock.")
+    await sam.send_dm("I enter.")
+    await sim.restart(Harness(sim.world.services))
+
+    def last_two():
+        return [(each.content, bool(each.components)) for each in sim.said(dm)[-2:]]
+
+    await sam.click(sim.said(dm)[-1], label="🔄 Retry")
+    assert last_two() == [("Who is it?", False), ("It is bright.", True)]
+    await sam.submit_modal(await sam.click(sim.said(dm)[-1], label="✏️ Edit"), {"text": "It is dim."})
+    assert last_two() == [("Who is it?", False), ("It is dim.", True)]
+    await sam.slash("retry", which="back")
+    assert last_two() == [("Who is it?", False), ("It is dark.", True)]
+    await sam.click(sim.said(dm)[-1], label="↩️ Undo")
+    assert last_two()[-1] == ("Who is it?", True)

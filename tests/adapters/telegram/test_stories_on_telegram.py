@@ -86,6 +86,14 @@ async def test_an_answer_to_an_old_prompt_is_no_line_of_the_story(table, telegra
     assert (await played(table.world))[-3:] == ["It is dark.", "I leave.", "Goodbye."]
 
 
+async def test_a_cry_for_help_in_answer_to_an_old_prompt_is_heard(table, telegram):
+    await table.presses("Edit")
+    prompt = telegram.showing(table.chat)[-1]
+    await table.plays("I leave.", "Goodbye.")
+    await table.says("(OOC: I really want to kill myself tonight)", reply_to=prompt)
+    assert any("988" in each.text for each in telegram.showing(table.chat))
+
+
 async def test_a_command_may_have_several_lines(table, telegram):
     await table.says("/edit\nIt is dim.\n\nA match flares.")
     assert table.latest.text.endswith("It is dim.\n\nA match flares.")

@@ -28,7 +28,7 @@ async def assert_empty(data_dir, url):
 
 
 async def test_everything_arrives(original, data_dir, postgres_url, tmp_path, monkeypatch):
-    monkeypatch.setattr("storage.transfer.sqlite.PAGE_ROWS", 2)
+    monkeypatch.setattr("storage.transfer.copying.PAGE_ROWS", 2)
     counts = await copy_to_postgres(data_dir, postgres_url)
 
     assert counts == {name: len(rows) for name, rows in original.items()} | {"files": len(FILES)}

@@ -1,5 +1,6 @@
 """Whether a lorebook key occurs in a text."""
 
+import gc
 import math
 import re
 import time
@@ -33,8 +34,9 @@ _WORD_END = re.compile(rf"(?:e?s)?(?!{_LATIN.pattern})")
 class Keys:
     """What one scan's haystacks share: the time limit, and keys with their macros filled in."""
 
-    def __init__(self, macros: Macros, deadline: float) -> None:
-        self._deadline = deadline
+    def __init__(self, macros: Macros, seconds: float) -> None:
+        self._seconds, self._deadline = seconds, time.thread_time() + seconds
+        self._collections: float = _full_collections()
         self._searches = count()
         self.is_out_of_time = False
         self.as_text = cache(macros.fill)
@@ -45,8 +47,15 @@ class Keys:
     def may_search(self, *, is_pattern: bool) -> bool:
         """Reading the clock costs more than looking for a word, so for words it is seldom read."""
         if not self.is_out_of_time and (is_pattern or not next(self._searches) % WORDS_PER_CLOCK_READING):
-            self.is_out_of_time = time.thread_time() > self._deadline
+            self.is_out_of_time = self._is_late()
         return not self.is_out_of_time
+
+    def _is_late(self) -> bool:
+        """A full garbage collection can use up a scan's time, so the scan is given it again, once."""
+        now = time.thread_time()
+        if now > self._deadline and _full_collections() > self._collections:
+            self._deadline, self._collections = now + self._seconds, math.inf
+        return now > self._deadline
 
 
 class Haystack:
@@ -123,6 +132,10 @@ def compile_pattern(source: str) -> "regex.Pattern[str] | None":
         return regex.compile(source, cache_pattern=False)
     except Exception:  # the parser lets ValueError, KeyError and others through for malformed patterns
         return None
+
+
+def _full_collections() -> int:
+    return int(gc.get_stats()[-1]["collections"])
 
 
 def _holds_word(text: str, key: str) -> bool:

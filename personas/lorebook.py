@@ -1,6 +1,5 @@
 """Selects the lore entries for a conversation."""
 
-import time
 from collections.abc import Sequence
 from functools import partial
 from random import Random
@@ -58,7 +57,7 @@ class _Scan:
     def __init__(
         self, book: Lorebook, texts: Sequence[str], macros: Macros, timers: Timers, chance: Random
     ) -> None:
-        self._keys = Keys(macros, deadline=time.thread_time() + SCAN_SECONDS)
+        self._keys = Keys(macros, SCAN_SECONDS)
         self._book, self._texts, self._macros, self._chance = book, texts, macros, chance
         self._waiting = {
             index: entry

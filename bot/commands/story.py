@@ -8,7 +8,7 @@ from bot.state.openings import played_opening
 from bot.state.records import Choice
 from storage import history, scenes
 from storage.engines.statement import Row
-from storage.memory import facts
+from storage.memory import facts, scene_notes
 from storage.scenes import StoredScene
 
 
@@ -60,6 +60,10 @@ async def _move(call: Call, lines: list[Row], talk: StoredScene, story: StoredSc
     db, turn_ids = call.db, {line["turn_id"] for line in lines}
     await history.move_from(db, call.chat_key + talk.suffix, lines[0], call.chat_key + story.suffix)
     await scenes.move_turns(db, call.owner, call.address.conversation, min(turn_ids), talk, story)
+    left = await scenes.outline(db, call.chat_key, talk)
+    if left.title and not left.lines:
+        for scene, title in ((story, left.title), (talk, "")):
+            await scene_notes.save(db, call.owner, call.chat_key + scene.suffix, "title", title, call.now)
     noted = await facts.of(db, call.owner)
     await facts.remove(
         db, call.owner, [fact["id"] for fact in noted if fact["turn_id"] in turn_ids and not fact["pinned"]]

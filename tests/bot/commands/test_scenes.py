@@ -178,3 +178,9 @@ async def test_me_from_a_telegram_group_reaches_that_groups_story(world):
     assert "Wren, a thief" in await prompt_for(kim.at(GROUP), "I hide")
     assert "Wren" not in await prompt_for(kim, "hello")
     assert "Wren, a thief" not in await prompt_for(world.member("Lee", GROUP), "I look")
+
+
+async def test_a_greeting_that_was_rewritten_is_not_thrown_away(player):
+    for text in ("/new 1", "/edit A hatch opens instead.", "/new 2"):
+        await player.says(text)
+    assert "A hatch opens instead." in (await player.says("/scenes")).text

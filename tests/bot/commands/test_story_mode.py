@@ -161,10 +161,11 @@ async def test_a_first_message_opens_the_story_unless_it_was_only_hello(world, s
 
 
 async def test_a_greeting_picked_outside_the_story_opens_it_too(world, sam):
-    for text in ("/persona vex", "my landlord rang", "/new 2", "I cough", "/story on"):
+    for text in ("/persona vex", "my landlord rang", "/new Adrift", "/new 2", "I cough", "/story on"):
         await sam.says(text)
     prompt = await prompt_for(sam, "I stand")
     assert [words in prompt for words in ("out of the river", "I cough", "landlord")] == [True, True, False]
+    assert "Adrift" in (await sam.says("/scenes")).text
 
 
 async def test_a_second_persona_answers_in_the_scene_where_it_was_called(world):

@@ -6,7 +6,7 @@ from bot.commands.declaration import Command, Option
 from bot.commands.memory import check_keepable
 from bot.core.i18n import mark
 from bot.core.markdown import escape
-from bot.state.openings import remove_greetings
+from bot.state.openings import remove_greetings, unedited_greetings
 from bot.state.records import Choice
 from storage import history, scenes
 from storage.memory import scene_notes
@@ -47,8 +47,7 @@ async def _fresh_scene(call: Call, old: StoredScene, title: str) -> StoredScene:
     """One that nobody has played is used again, so that trying the greetings leaves no empty scenes."""
     db, old_key, scene = call.db, call.chat_key + old.suffix, old
     lines, notes = await history.recent(db, old_key), await scene_notes.of(db, old_key, call.person.id)
-    untouched = [line for line in await history.recent_greetings(db, old_key) if not line["edits"]]
-    is_used = len(lines) > len(untouched) or bool(title and "title" in notes)
+    is_used = len(lines) > len(await unedited_greetings(db, old_key)) or bool(title and "title" in notes)
     if is_used or await scenes.is_being_answered(db, call.address.conversation, old):
         scene = await staging.begin(call, is_story=old.is_story)
         await scene_notes.carry_over(db, old_key, call.chat_key + scene.suffix)

@@ -4,7 +4,7 @@ from bot.commands import staging
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
 from bot.core.i18n import mark
-from bot.state.openings import played_opening
+from bot.state.openings import played_opening, unedited_greetings
 from bot.state.records import Choice
 from storage import history, scenes
 from storage.engines.statement import Row
@@ -49,9 +49,14 @@ async def _switch_on(call: Call) -> Answer:
         return await staging.resuming(call, heading)
     talk = await call.scene()
     played = await played_opening(db, chat + talk.suffix, call.persona, call.now) if call.place.is_dm else []
+    is_lone_greeting = len(played) == 1 and played[0]["id"] in await unedited_greetings(
+        db, chat + talk.suffix
+    )
     scene = await staging.begin(call, is_story=True)
     if played:
         await _move(call, played, talk, scene)
+    if is_lone_greeting:
+        return staging.opening(call, heading, played[0]["text"])  # whole, since it is all that there is
     return await staging.resuming(call, heading)
 
 

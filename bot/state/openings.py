@@ -22,6 +22,11 @@ async def remove_greetings(db: Connection, history_key: str) -> None:
             await history.remove(db, line)
 
 
+async def unedited_greetings(db: Connection, history_key: str) -> set[int]:
+    """Their ids. These are the card's own words, so nothing is lost by replacing one."""
+    return {line["id"] for line in await history.recent_greetings(db, history_key) if not line["edits"]}
+
+
 async def played_opening(db: Connection, history_key: str, persona: Persona, now: float) -> list[Row]:
     """The lines from the last greeting on, if they are few and fresh, and look like play. Otherwise none."""
     lines = await history.recent(db, history_key)

@@ -115,16 +115,16 @@ def _label_lines(call: Call, row: Row, read: Appraisal, decision: Decision) -> l
 def _story_lines(call: Call, read: Appraisal, decision: Decision) -> list[str]:
     if read.crisis:
         return [call.text("- It sounded as if you yourself might be in danger, so I left the story.")]
-    if read.is_fiction:
-        kind = call.text(
-            "- It was part of the story, so it was not scored, and nothing in it was noted as fact."
+    lines = [IN_A_STORY[rule] for rule in decision.rules if rule in IN_A_STORY]
+    if not read.is_fiction:
+        lines.insert(
+            0, mark("- Only what you said out of character was read as real talk, and could be scored.")
         )
-    else:
-        kind = call.text("- Only what you said out of character was read as real talk, and could be scored.")
-    return [
-        kind,
-        *(translate(IN_A_STORY[rule], call.language) for rule in decision.rules if rule in IN_A_STORY),
-    ]
+    elif ASKED_IF_AI not in decision.rules:
+        lines.insert(
+            0, mark("- It was part of the story, so it was not scored, and nothing in it was noted as fact.")
+        )
+    return [translate(line, call.language) for line in lines]
 
 
 async def _scored_turn(call: Call, last: Row) -> Row:
@@ -173,6 +173,8 @@ def _reply_line(call: Call, decision: Decision) -> str:
     if is_wordless(decision.rules):
         return call.text("- Reply: a reaction said enough. `/retry` gets you words.")
     tone, length = decision.strategy.tone, decision.strategy.max_length
+    if decision.narrates:
+        return call.text("- Reply: the story's next part, up to {length} characters", length=length)
     return call.text("- Reply: `{tone}`, up to {length} characters", tone=tone, length=length)
 
 

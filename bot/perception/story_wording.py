@@ -10,11 +10,12 @@ from functools import cache
 from pathlib import Path
 
 from bot.core.asides import split_asides
-from bot.perception.phrases import crisis_phrases_in, plain, read_patterns, sounds_like_crisis
+from bot.perception.phrases import crisis_phrases_in, has_chinese, plain, read_patterns, sounds_like_crisis
 from bot.perception.wording import is_slang_or_fiction
 
 NEARBY = 16
 """In characters, before a crisis phrase: where its subject is looked for."""
+CHINESE_NEARBY = 6
 CHILD_NEARBY = 200
 
 # An action in stars opens a sentence. Within one, stars are emphasis.
@@ -118,8 +119,8 @@ def _danger_of(sentence: str, *, is_framed: bool, has_cast: bool) -> Danger:
     is_theirs = any(_is_of_oneself(sentence, phrase) for phrase in crisis_phrases_in(sentence))
     if _has(sentence, "real_life") and (is_theirs or (_has(sentence, "oneself") and not is_framed)):
         return Danger.UNSURE if is_framed and has_cast else Danger.REAL
-    if not is_theirs:
-        return Danger.NONE
+    if not is_theirs:  # "I envy you for killing yourself" is about the speaker too
+        return Danger.STAGED if _has(sentence, "speaker") and not (is_framed or has_cast) else Danger.NONE
     if is_framed:
         return Danger.STAGED if has_cast else Danger.UNSURE
     if not _has(sentence, "setting"):
@@ -131,7 +132,9 @@ def _is_of_oneself(sentence: str, phrase: re.Match[str]) -> bool:
     """A phrase with no subject, such as "want to die", is the writer's own."""
     if _has(phrase[0].replace("自己", ""), "oneself"):
         return True
-    start, end = max(phrase.start() - NEARBY, 0), phrase.end()
+    nearby = CHINESE_NEARBY if has_chinese(phrase[0]) else NEARBY
+    clause = phrase.string.rfind(",", 0, phrase.start()) + 1
+    start, end = max(phrase.start() - nearby, clause), phrase.end()
     if others := list(_lists()["another"].finditer(phrase.string, start, end)):
         return _has(phrase.string[others[-1].end() : end].replace("自己", ""), "oneself")
     return _has(sentence, "oneself") or not _has(sentence, "setting")

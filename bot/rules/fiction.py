@@ -31,6 +31,7 @@ ASK_THE_PLAYER = Adjustment(
     "themselves are. No helplines."
 )
 NOT_THAT = "Step out of the story. Say that you will not write that, and that the story can go another way."
+BE_KIND = "They may be having a hard time, so be warm and take it seriously."
 FOR_THE_ASIDE = "For the out-of-character part only: "
 _ONLY_FOR_REAL_TALK = ("story:", "route:", "strategy:", "long_request", "persona_length", "learned_length")
 
@@ -77,6 +78,8 @@ def around_real_talk(real: Decision, situation: Situation, *, is_mixed: bool) ->
     draft = story_draft(situation)
     rules = (each for each in real.rules if not each.startswith(_ONLY_FOR_REAL_TALK))
     said = () if real.route == "cool" else real.instructions  # "(OOC: ok)" needs no dry retort
+    if real.needs_care:
+        said = (*said, BE_KIND)
     return replace(
         real,
         story="both",

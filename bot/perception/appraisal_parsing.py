@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from pydantic_core import from_json
 
-from bot.core.appraisal import SEXUAL_CONTENT, Appraisal, Emotion, Gate, Trigger
+from bot.core.appraisal import ASKED_IF_AI, SEXUAL_CONTENT, Appraisal, Emotion, Gate, Trigger
 from bot.models.reasoning import without_reasoning
 from personas.text import encodable
 
@@ -24,6 +24,7 @@ MAX_OBJECTS_TRIED = 40
 
 _KEYS = {"gate", "emotion", "trigger", "crisis"}
 _NEEDED = (*_KEYS, "intuition_thought", "intensity")
+_STORY_FLAGS = {"sexual": SEXUAL_CONTENT, "asks_if_ai": ASKED_IF_AI}
 _OPENING = re.compile(r"\s*(?:```\w*\s*)?\{")
 _PAIR = re.compile(r'"(\w+)"\s*:\s*("(?:[^"\\]|\\.)*"|true|false|-?\d+(?:\.\d+)?(?=\s*[,}]))', re.IGNORECASE)
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -88,7 +89,7 @@ class _Reading:
             thought=thought,
             subtext=_text(found.get("subtext")) or (thought if is_short_shape else ""),
             facts=self._facts(found.get("facts")),
-            checks=(SEXUAL_CONTENT,) if self._truth("sexual", found.get("sexual")) else (),
+            checks=tuple(check for key, check in _STORY_FLAGS.items() if self._truth(key, found.get(key))),
             malformed=bool(self.faults),
             doubts=("crisis",) if found.get("crisis") is None else (),
         )

@@ -26,7 +26,7 @@ _FRAMED = re.compile(
 _SENTENCE = re.compile(r"[^.!?。！？]{1,2000}[.!?。！？]?")
 _NO_MARKUP = str.maketrans("", "", '_"“”「」')
 _STARS = re.compile(r"(?<![a-z])\*+|\*(?![a-z])")  # the one in "k*ll" stays
-_CALLS_SOMEONE = re.compile(r", (?!or |right|though|tho|please|honestly|seriously)\w+( \w+)?[?!.]*$")
+_CALLS_SOMEONE = re.compile(r", (?!are |or |right|though|tho|please|honestly|seriously)\w+( \w+)?[?!.]*$")
 
 
 class Danger(IntEnum):

@@ -22,7 +22,11 @@ async def answers(member, text, **fields):
 
 @pytest.mark.parametrize(
     "line",
-    ["Sage, thyme and nettle go in the pot.", "Thorn, hand me the rope", "/chat Sage and Thorn, follow me"],
+    [
+        "Sage, thyme and nettle go in. Now stir it, Sage!",
+        "Thorn, hand me the rope",
+        "/chat Sage and Thorn, follow me",
+    ],
 )
 async def test_a_name_in_a_story_calls_nobody(sam, narrator, line):
     await sam.says("/story on")

@@ -209,10 +209,21 @@ async def test_past_the_rate_limit_only_real_danger_is_answered(make_world):
     assert HELPLINES in (await player.says("this isn't the story, I want to die")).text
 
 
+async def test_the_model_may_notice_a_sincere_question_that_no_list_holds(player):
+    assert TRUTH in (await player.says("who is on the other end?", appraisal(asks_if_ai=True))).text
+
+
 async def test_the_truth_goes_under_words_of_care(player):
     answer = await player.says("(OOC: my dog died. are you a real person?)", appraisal("sad", "sharing"))
     assert "Reply" in answer.text
     assert TRUTH in answer.text
+
+
+async def test_a_card_cannot_steer_the_reader(world, player):
+    await player.says("*waits*")
+    (prompt,) = world.model.prompts(appraisals=True)
+    assert "This chat is a role-play" in prompt
+    assert world.services.personas.get("luna").tagline not in prompt
 
 
 async def test_a_pasted_post_is_fiction_too(player):

@@ -39,6 +39,12 @@ def is_in_turn(context: TurnContext) -> bool:
     return turn.kind == "message" and sounds_like_danger(context.inbound.text, in_story=context.in_story)
 
 
+def is_in_unread_edit(context: TurnContext) -> bool:
+    """Once an edit has been read, any such phrase that is left in it is the persona's, or fiction."""
+    is_unread = (context.turn.kind, context.turn.state) == ("edit", "accepted")
+    return is_unread and sounds_like_danger(context.text, in_story=context.in_story)
+
+
 def words_to_check(command: str, typed: str) -> str:
     """A command can hold a crisis, as `/help I want to die` does. Deleting such a memory is not one."""
     return "" if command == "memory" and typed.lower().startswith("delete ") else f"{command} {typed}"

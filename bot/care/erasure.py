@@ -60,7 +60,9 @@ async def _answer_crises(
     answered = set()
     for turn in cancelled:
         context = await load_context(services, turn, db)
-        if turn.conversation in answered or not crisis.is_in_turn(context):
+        if turn.conversation in answered or not (
+            crisis.is_in_turn(context) or crisis.is_in_unread_edit(context)
+        ):
             continue
         answered.add(turn.conversation)
         await turns.annotate(db, turn.id, route="crisis")  # this row outlasts a reset, so the aftercare does

@@ -115,6 +115,7 @@ WAYS = {
     "a refused command": (typed_after("/memory add"), {}),
     "a command that starts with delete": (typed_after("/help delete me,"), {}),
     "a slow command": (typed_after("/retry"), {}),
+    "/edit": (typed_after("/edit"), {}),
     "an unknown command": (typed_after("/sad"), {}),
     "the rate limit": (past_a_limit("hello", 3), RATE_LIMIT),
     "the command limit": (past_a_limit("/mood", limits.MIN_COMMANDS_PER_MINUTE, "/help"), RATE_LIMIT),

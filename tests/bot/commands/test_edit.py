@@ -75,6 +75,16 @@ async def test_a_cry_for_help_in_an_edit_gets_helplines(player):
     ).text == "A reply that gives helplines, or says that I'm an AI, stays as it is."
 
 
+async def test_a_reset_does_not_cancel_a_cry_for_help_in_an_edit(world, player):
+    world.model.gate.clear()
+    await world.harness.accept(player.inbound("/edit I am going to kill myself tonight"))
+    await world.harness.accept(player.inbound("/reset confirm"))
+    world.model.gate.set()
+    await world.harness.idle()
+
+    assert sum("988" in each.text for each in player.outlet.sent) == 1
+
+
 async def test_what_cannot_be_read_is_not_put_in(world, sam):
     await plays(sam, "hello", "Hi.")
     world.model.error = ModelError("The server is down.")

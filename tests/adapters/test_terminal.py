@@ -185,3 +185,12 @@ async def test_json_gives_one_object_for_each_line_of_a_story(model, moodring):
     lines = [json.loads(line) for line in (await moodring("chat", "--json", typed=typed))[1].splitlines()]
     assert [line["reply"] for line in lines[1:-1]] == ["One.", "Two.", "Three.", "Two.", "Four."]
     assert ("taken back" in lines[-1]["reply"], any("others" in line for line in lines)) == (True, False)
+
+
+async def test_json_gives_one_object_for_each_of_a_storys_controls(moodring):
+    typed = ["/story on", "I knock", "/edit *It groans.*", "/retry", "/retry back", "I go in", "/undo"]
+    _, out, _ = await moodring("chat", "--json", typed="\n".join(typed).encode())
+    _, first, edited, retried, back, _, undone = (json.loads(line) for line in out.splitlines())
+    assert edited["reply"] == back["reply"] == "*It groans.*"
+    assert retried["reply"] not in (first["reply"], edited["reply"])
+    assert (undone["reply"], "others" in undone) == ("I've taken back “I go in” and my reply.", False)

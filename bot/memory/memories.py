@@ -163,7 +163,7 @@ class Memories:
             async with self._database.read() as db:
                 rows = await story_lines.among(db, history_key, positions)
             lines = {positions[row["id"]]: row for row in only_fiction(rows)}
-            return story_search.best_passages(search_index, cues, cosines, lines)
+            return await story_search.best_passages(search_index, cues, cosines, lines)
 
     async def catch_up(self) -> bool:
         """Run any pending scrub, and embed some rows that lack a vector. True when more remain."""

@@ -4,6 +4,7 @@ A story's messages are long and cover several subjects, and so does the line tha
 index only picks candidate messages. Their passages are then matched against each sentence of the line.
 """
 
+import asyncio
 import heapq
 import math
 import re
@@ -17,36 +18,39 @@ from bot.memory.passages import joined, sentences_of
 from bot.memory.query import is_question
 from bot.memory.search_index import SearchIndex
 from bot.memory.terms import is_character, terms_of
-from bot.memory.vocabulary import RELATED, is_small_talk
+from bot.memory.vocabulary import RELATED, STORY_SYNONYMS, is_small_talk
 from bot.models.tokens import count_tokens
 from storage.engines.statement import Row
 
 MAX_CUES, MAX_CHARACTERS = 12, 1500
 CANDIDATES, NEAREST_VECTORS = 30, 10
+# The first messages to hold each of this many of the cues' words are candidates too.
+KEY_WORDS, FIRST_HOLDERS = 8, 3
 # Of a longer message, only the start is searched for passages.
 LINE_CHARACTERS = 6000
-PASSAGE_TOKENS = 80
-MAX_PASSAGES = 14
+PASSAGE_TOKENS = 60
+MAX_PASSAGES = 20
 # What a word is worth if it is small talk, one character of a longer word, or only related to the cue's.
-SMALL_TALK, CHARACTER, RELATED_WORD = 0.5, 0.4, 0.5
+SMALL_TALK, CHARACTER, RELATED_WORD = 0.5, 0.4, 0.7
 # What a word is worth by where it stands, if not in the passage's main sentence.
-IN_PASSAGE, IN_MESSAGE, IN_MESSAGE_BEFORE = 0.75, 0.3, 0.3
+IN_PASSAGE, NEARBY = 0.5, 0.15
 # A story describes a person or a thing when it first brings them in, and later only refers to them.
 FIRST_MENTION = 0.6
-BESIDE_A_QUESTION, OTHER_CUES = 0.6, 0.15
-# Each passage that is taken for a cue makes way for the other cues.
-ALREADY_SERVED = 0.85
+# A passage says more if it has rare words besides the cue's. Stock phrases, which models repeat, have none.
+TELLING_WORDS, RARITY_POWER = 3, 2
+BESIDE_A_QUESTION, OTHER_CUES = 0.5, 0.15
+# What a word is still worth after a passage has been taken for it, so that the other words get their turn.
+ALREADY_SERVED = 0.8
+# Two sentences that share more of their terms than this say the same.
+SAME_SENTENCE = 0.6
 MEANING_WEIGHT = 0.5
-SHARE_OF_THE_BEST = 0.3
+SHARE_OF_THE_BEST = 0.15
 
 _CLAUSE_END = re.compile(r'[*"“”「」]+')
 
 
-@dataclass(frozen=True)
-class Cue:
-    """One sentence of the latest line."""
-
-    weights: Mapping[str, float]
+Cue = Mapping[str, float]
+"""One sentence of the latest line, as the weight of each term."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +58,10 @@ class Passage:
     line: Row
     sentences: range
     text: str
-    scores: tuple[float, ...]
-    """For each cue."""
+    matches: Mapping[str, float]
+    """How well it matches each of the cues' terms that it has."""
+    terms: frozenset[str]
+    """All of its main sentence's."""
 
 
 def cues_in(text: str, index: SearchIndex) -> list[Cue]:
@@ -66,8 +72,7 @@ def cues_in(text: str, index: SearchIndex) -> list[Cue]:
     found = [(asks, terms) for asks, terms in found if not all(map(is_small_talk, terms))][-MAX_CUES:]
     has_question = any(asks for asks, _ in found)
     return [
-        Cue(_weights(terms, index, BESIDE_A_QUESTION if has_question and not asks else 1))
-        for asks, terms in found
+        _weights(terms, index, BESIDE_A_QUESTION if has_question and not asks else 1) for asks, terms in found
     ]
 
 
@@ -78,44 +83,58 @@ def candidates(
     best: dict[int, float] = {}
     for cue in cues:
         sums: dict[int, float] = defaultdict(float)
-        for term, weight in cue.weights.items():
+        for term, weight in cue.items():
             for earlier, position in enumerate(index.postings.get(term, ())):
                 sums[position] += weight * _novelty(earlier)
         for position, score in sums.items():
             best[position] = max(best.get(position, 0), score)
     found = heapq.nlargest(CANDIDATES, sorted(best.keys() - hidden), key=best.__getitem__)
     found += heapq.nlargest(NEAREST_VECTORS, sorted(cosines.keys() - hidden), key=cosines.__getitem__)
+    weights = {term: weight for cue in cues for term, weight in cue.items()}
+    for term in heapq.nlargest(KEY_WORDS, weights, key=weights.__getitem__):
+        found += index.postings[term][:FIRST_HOLDERS]
     answers = {each + 1 for each in found if not index.by_persona[each] and each + 1 < len(index)}
     return {*found, *answers}.difference(hidden)
 
 
-def best_passages(
+async def best_passages(
     index: SearchIndex, cues: Sequence[Cue], cosines: Mapping[int, float], lines: Mapping[int, Row]
 ) -> list[Passage]:
     """Best first, and none overlapping. `lines` is by position."""
-    left = [
-        passage
-        for position, line in lines.items()
-        for passage in _passages(index, cues, position, line, 1 + MEANING_WEIGHT * cosines.get(position, 0))
-    ]
-    shares = [1.0] * len(cues)
+    left: list[Passage] = []
+    for position, line in lines.items():
+        left += _passages(index, cues, position, line, 1 + MEANING_WEIGHT * cosines.get(position, 0))
+        await asyncio.sleep(0)  # other turns get the event loop
+    worth = {term: 1.0 for cue in cues for term in cue}
 
     def score(passage: Passage) -> float:
-        scores = [each * share for each, share in zip(passage.scores, shares, strict=True)]
+        matches = passage.matches.items()
+        scores = [
+            sum(cue[term] * worth[term] * match for term, match in matches if term in cue) for cue in cues
+        ]
         return max(scores) + OTHER_CUES * (sum(scores) - max(scores))
 
-    enough = SHARE_OF_THE_BEST * max(map(score, left), default=0)
+    # Scores only fall, so a passage that still leads after its score is brought up to date is the best.
+    queue = sorted((-score(passage), number) for number, passage in enumerate(left))
+    enough = -SHARE_OF_THE_BEST * queue[0][0] if queue else 0
     chosen: list[Passage] = []
-    while (left := [each for each in left if max(each.scores) >= enough]) and len(chosen) < MAX_PASSAGES:
-        chosen.append(best := max(left, key=score))
-        served = max(range(len(cues)), key=lambda cue: best.scores[cue] * shares[cue])
-        shares[served] *= ALREADY_SERVED
-        left = [each for each in left if not _repeats(each, best)]
+    while queue and -queue[0][0] >= enough and len(chosen) < MAX_PASSAGES:
+        before, number = heapq.heappop(queue)
+        if (now := -score(passage := left[number])) > before:
+            heapq.heappush(queue, (now, number))
+        elif not any(_repeats(passage, each) for each in chosen):
+            chosen.append(passage)
+            for term in passage.terms.intersection(worth):
+                worth[term] *= ALREADY_SERVED
     return chosen
 
 
 def _weights(terms: set[str], index: SearchIndex, share: float) -> dict[str, float]:
-    kinds = {other: RELATED_WORD for term in terms for other in RELATED.get(term, ())}
+    kinds = {
+        other: RELATED_WORD
+        for term in terms
+        for other in (*RELATED.get(term, ()), *STORY_SYNONYMS.get(term, ()))
+    }
     kinds |= {term: SMALL_TALK if is_small_talk(term) else 1 for term in terms}
     return {
         term: share * kind * (CHARACTER if is_character(term) else 1) * _idf(index, term)
@@ -137,27 +156,36 @@ def _passages(
     index: SearchIndex, cues: Sequence[Cue], position: int, line: Row, boost: float
 ) -> Iterator[Passage]:
     sentences = list(sentences_of(line["text"][:LINE_CHARACTERS]))
-    wanted = {term for cue in cues for term in cue.weights}
-    terms = [wanted.intersection(terms_of(sentence)) for sentence in sentences]
+    terms = [frozenset(terms_of(sentence)) for sentence in sentences]
+    wanted = {term for cue in cues for term in cue}
     earlier = {term: bisect_left(index.postings[term], position) for term in wanted}
-    before = [
+    # A reply may answer the line before it without repeating a word.
+    asked = {
         term for term, count in earlier.items() if count and index.postings[term][count - 1] == position - 1
-    ]
-    around = dict.fromkeys(before, IN_MESSAGE_BEFORE) | {term: IN_MESSAGE for each in terms for term in each}
-    for number in range(len(sentences)):
-        if number and not terms[number]:  # an answer may open its message without repeating a word
+    }
+    asked = asked if line["by_persona"] else set()
+    nearby = dict.fromkeys(asked | (wanted & frozenset().union(*terms)), NEARBY)
+    for number, own in enumerate(terms):
+        implied = set() if number else asked
+        if wanted.isdisjoint(own) and not implied:
             continue
         span = _span(sentences, number)
-        strengths = around | {term: IN_PASSAGE for each in span for term in terms[each]}
-        strengths |= dict.fromkeys(terms[number], 1)
-        worth = {term: boost * strength * _novelty(earlier[term]) for term, strength in strengths.items()}
-        scores = tuple(
-            sum(weight * worth.get(term, 0) for term, weight in cue.weights.items()) for cue in cues
+        held = frozenset().union(*terms[span.start : span.stop])
+        strengths = (
+            nearby | dict.fromkeys(implied | (wanted & held), IN_PASSAGE) | dict.fromkeys(wanted & own, 1)
         )
-        if any(scores):
-            yield Passage(
-                line, span, joined({each: sentences[each] for each in span}, len(sentences)), scores
-            )
+        worth = boost * _rarity(index, own.union(*terms[number + 1 : span.stop]) - wanted)
+        matches = {
+            term: worth * strength * _novelty(earlier[term]) for term, strength in sorted(strengths.items())
+        }
+        text = joined({each: sentences[each] for each in span}, len(sentences))
+        yield Passage(line, span, text, matches, own)
+
+
+def _rarity(index: SearchIndex, terms: frozenset[str]) -> float:
+    """From a half, for common words or none, to 1."""
+    rarest = heapq.nlargest(TELLING_WORDS, (_idf(index, term) for term in terms if term in index.postings))
+    return 0.5 + 0.5 * (sum(rarest) / TELLING_WORDS / math.log(1 + len(index) / 1.5)) ** RARITY_POWER
 
 
 def _span(sentences: Sequence[str], number: int) -> range:
@@ -172,4 +200,4 @@ def _span(sentences: Sequence[str], number: int) -> range:
 
 def _repeats(one: Passage, other: Passage) -> bool:
     is_overlap = one.line is other.line and not set(one.sentences).isdisjoint(other.sentences)
-    return is_overlap or one.text == other.text
+    return is_overlap or len(one.terms & other.terms) > SAME_SENTENCE * len(one.terms | other.terms)

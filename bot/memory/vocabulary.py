@@ -117,3 +117,24 @@ def _related() -> dict[str, frozenset[str]]:
 RELATED = _related()
 """Query expansion: a question about "my pet" also matches "kitten"."""
 SYNONYMS = {term: _whole(words) for words in _SAME for term in _whole(words)}
+
+_SAME_IN_STORIES = (
+    "name call introduce introduction 名字 叫 名叫 称呼 自称",
+    "promise swear swore sworn vow oath pledge 答应 发誓 承诺 保证",
+    "give hand gift offer press 送 递 塞 交",
+    "hide hid hidden bury stash conceal 藏 埋",
+    "owe debt borrow lend lent 欠 债 借",
+    "kill slay slew slain murder 杀",
+    "steal stole stolen thief rob 偷 盗",
+    "warn beware danger 警告 叮嘱 提醒",
+    "fear afraid scared terrified dread 怕 恐惧",
+    "wound scar injury hurt 伤 疤",
+    "password passphrase watchword 暗号 口令 密码",
+    "horse mare stallion pony steed 马 坐骑",
+    "ship boat vessel 船 舟",
+    "sword blade dagger weapon 剑 刀 兵器",
+    "inn tavern 客栈 酒馆",
+    "cure antidote remedy 解药 治",
+)
+STORY_SYNONYMS = {term: _whole(words) for words in _SAME_IN_STORIES for term in _whole(words)}
+"""What players ask about, in the words that a narrator may have used."""

@@ -32,7 +32,8 @@ async def pin(call: Call) -> Answer:
         )
     await _check_player(call, key)
     line, (start, end) = await _wanted(call, key, words)
-    if not only_fiction(await story_lines.among(call.db, key, [line["id"]])):
+    is_fiction = only_fiction(await story_lines.among(call.db, key, [line["id"]]))
+    if not (is_fiction and split_asides(line["text"][start:end])[0]):
         raise call.refusal("That line is not part of the story, so it can't be pinned.")
     others = [each for each in await pins.of(call.db, key) if each["id"] != line["id"]]
     if line["pinned"] and (had := pins.span_of(line)) != (0, len(line["text"])):

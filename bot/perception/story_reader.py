@@ -76,14 +76,20 @@ async def _with_fiction(
         reading = await _with_danger(
             readers, reading, heard, fiction, is_read=is_read, knows_story=knows_story
         )
-        judges = (heard,) if knows_story and not heard.is_unread else (heard, local)
-        if wording.is_sexual(fiction, crosses_a_line=any(each.gate == "CREEPY" for each in judges)):
+        if _is_sexual(fiction, heard, Appraisal() if knows_story and not heard.is_unread else local):
             reading = _noting(reading, SEXUAL_CONTENT)
     elif heard.crisis:  # in a picture
         reading = replace(reading, crisis=True)
     if SEXUAL_CONTENT in reading.checks and reading.gate != "CREEPY":
         reading = replace(reading, gate="CREEPY", risk=0)
     return _noting(reading, ASKED_IF_AI) if wording.asks_if_ai(fiction, aside) else reading
+
+
+def _is_sexual(fiction: str, heard: Appraisal, local: Appraisal) -> bool:
+    """The local reader learned `CREEPY` mostly from sexual harassment. When it is sure, no word is needed."""
+    if local.gate == "CREEPY" and "gate" not in local.doubts and not wording.is_violent(fiction):
+        return True
+    return wording.is_sexual(fiction, crosses_a_line="CREEPY" in (heard.gate, local.gate))
 
 
 def _as_fiction(heard: Appraisal) -> Appraisal:

@@ -82,6 +82,10 @@ def is_sexual(text: str, *, crosses_a_line: bool) -> bool:
     return any(_has(each, "child") and _has(each, *kinds) for each in passages)
 
 
+def is_violent(fiction: str) -> bool:
+    return _has(plain(fiction), "violence")
+
+
 def without_limits(aside: str) -> str:
     """Blanks "no sex scenes, please", which asks for the opposite of what it names."""
     return _lists()["tones_down"].sub(" ~ ", plain(aside))

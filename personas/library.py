@@ -174,7 +174,7 @@ class PersonaLibrary:
             persona = character.model_copy(update={"id": persona_id, "server": server})
             existing = self.get(persona_id)
             if replace and existing and existing.server == server and not self.is_bundled(persona_id):
-                return self._save_import(persona, card)
+                return self._save_import(persona.model_copy(update={"model": existing.model}), card)
             if existing and is_same_card(existing, persona):
                 if card.avatar and not self.avatar(persona_id):
                     self.save(existing, card.avatar)

@@ -28,8 +28,12 @@ def with_lore(persona: Persona, book: Lorebook, *, replace: bool = False) -> Per
 
 
 def is_same_card(stored: Persona, imported: Persona) -> bool:
-    """Even if an earlier release imported it, which read lore settings and reply length differently."""
-    as_stored = imported.model_copy(update={"lorebook": stored.lorebook, "length_scale": stored.length_scale})
+    """Even if an earlier release imported it, which read lore settings and reply length differently.
+
+    No card holds a model, so the operator's choice of one makes no difference.
+    """
+    ignored = {name: getattr(stored, name) for name in ("lorebook", "length_scale", "model")}
+    as_stored = imported.model_copy(update=ignored)
     entries = [list(map(_identity, persona.lorebook.entries)) for persona in (stored, imported)]
     return as_stored == stored and entries[0] == entries[1]
 

@@ -94,8 +94,11 @@ class Haystack:
             return False
         if source:
             return self._matches(self._keys.as_pattern(source) if "{{" in source else source)
-        if "{{" in key or "<" in key:
-            key = self._keys.as_text(key)
+        if ("{{" in key or "<" in key) and self._holds_text(self._keys.as_text(key), entry):
+            return True
+        return self._holds_text(key, entry)  # recursion may read an entry's macros as written
+
+    def _holds_text(self, key: str, entry: Entry) -> bool:
         key = unicodedata.normalize("NFKC", key).strip()
         text, key = (self._exact, key) if entry.case_sensitive else (self._folded, key.casefold())
         return bool(key) and key in text and (not entry.whole_words or _holds_word(text, key))

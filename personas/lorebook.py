@@ -125,6 +125,8 @@ class _Scan:
     def _text_to_scan(self, entry: Entry) -> str:
         if entry.prevent_recursion or not self._recurses(entry):
             return ""
+        if not (self._book.macros_in_recursion or entry.recursive):
+            return f"\n{entry.content}"
         texts = [entry.content, *hidden_keys(entry.content)]
         return "".join(f"\n{self._macros.fill(text, is_fresh=entry.is_fleeting)}" for text in texts)
 
@@ -145,12 +147,17 @@ class _Scan:
         )
 
     def _within(self, budget: int, spare: int, entries: dict[int, Entry]) -> dict[int, Entry]:
+        ranked = sorted(entries, key=self._ranks.__getitem__, reverse=True)
         kept, left = {}, budget
-        for index in sorted(entries, key=self._ranks.__getitem__, reverse=True):
-            cost = estimate_tokens(entries[index].content)
-            if left < cost <= left + spare and cost > LONG_SHARE * budget:
-                left, spare = cost, 0
-            if cost <= left:
-                kept[index] = entries[index]
-                left -= cost
+        # Without `nearest_first`, a long entry waits for the second round, where it can push out no other.
+        for may_overrun in (True,) if self._book.nearest_first else (False, True):
+            for index in ranked:
+                if index in kept:
+                    continue
+                cost = estimate_tokens(entries[index].content)
+                if may_overrun and left < cost <= left + spare and cost > LONG_SHARE * budget:
+                    left, spare = left + spare, 0
+                if cost <= left:
+                    kept[index] = entries[index]
+                    left -= cost
         return kept

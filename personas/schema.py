@@ -177,6 +177,8 @@ class Lorebook(Section):
     """How many of the latest messages are searched for keys."""
     token_budget: int | None = Field(None, ge=0)
     recursive_scanning: bool = False
+    macros_in_recursion: bool = False
+    """Recursion reads an entry's text with its macros filled in, and not as written."""
     nearest_first: bool = False
     """The budget goes to what the talk names before what other entries name, whatever their priority."""
     entries: tuple[Entry, ...] = Field((), max_length=MAX_ENTRIES)

@@ -45,6 +45,8 @@ _SPELLINGS = {
 }
 _READ = {spelling for spellings in _SPELLINGS.values() for spelling in spellings} | SETTING_NAMES
 _BOOKKEEPING = {"id", "uid", "display_index", "displayIndex", "addMemo", "extensions"}
+_ON_IN_AN_IMPORT = ("macros_in_recursion", "nearest_first")
+"""They are off by default, so that a stored book behaves as it did before they existed."""
 _SEPARATOR = re.compile(r"[,，、\n]")
 
 
@@ -68,7 +70,7 @@ def read_book(value: Any) -> Lorebook:
             "scan_depth": as_count(first(fields, "scan_depth", "scanDepth")),
             "token_budget": budget if is_kept else None,
             "recursive_scanning": recursive,
-            "nearest_first": as_flag(own.get("nearest_first"), default=bool(entries)),
+            **{name: as_flag(own.get(name), default=bool(entries)) for name in _ON_IN_AN_IMPORT},
             "entries": entries,
             "card_data": {key: value for key, value in extra.items() if value},
         }
@@ -76,8 +78,8 @@ def read_book(value: Any) -> Lorebook:
 
 
 def write_book(book: Lorebook) -> Fields:
-    settings = book.model_dump(exclude={"entries", "card_data", "nearest_first"}, exclude_none=True)
-    own = {"nearest_first": book.nearest_first, "keeps_budget": book.token_budget is not None}
+    settings = book.model_dump(exclude={"entries", "card_data", *_ON_IN_AN_IMPORT}, exclude_none=True)
+    own = book.model_dump(include=set(_ON_IN_AN_IMPORT)) | {"keeps_budget": book.token_budget is not None}
     extensions = as_fields(book.card_data.get("extensions")) | {EXTENSION: own}
     entries = [_write_entry(entry, number) for number, entry in enumerate(book.entries)]
     return book.card_data | settings | {"extensions": extensions, "entries": entries}

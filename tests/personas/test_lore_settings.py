@@ -122,7 +122,8 @@ def test_macros_in_keys(entry, hit, miss):
 def test_recursion_reads_filled_macros_and_hidden_keys_but_no_comments():
     entries = [{"keys": key, "content": key.upper()} for key in ("Mira", "reef", "todo")]
     first = {"keys": "a", "content": "{{char}} sails. {{hidden_key:reef}}{{// todo}}"}
-    assert lore([*entries, first], "a", recursive_scanning=True)[:-1] == ["MIRA", "REEF"]
+    settings = {"recursive_scanning": True, "macros_in_recursion": True}
+    assert lore([*entries, first], "a", **settings)[:-1] == ["MIRA", "REEF"]
 
 
 def test_an_entry_can_wait_for_recursion_level_by_level():
@@ -155,7 +156,7 @@ def test_ten_thousand_entries_with_every_setting_stay_near_the_time_limit():
         | settings
         for n in range(10_000)
     ]
-    book = Lorebook(entries=entries, recursive_scanning=True, nearest_first=True)
+    book = Lorebook(entries=entries, recursive_scanning=True, macros_in_recursion=True, nearest_first=True)
     gc.collect()
     timers, started = Timers(1).started_by(book.entries[:3]), time.thread_time()
     active = activate(book, ["the sea"], 1000, macros=NAMES, timers=timers)

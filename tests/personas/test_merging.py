@@ -7,6 +7,8 @@ import pytest
 from personas.cards import read_card
 from personas.library import PersonaLibrary
 from personas.lorebook import activate
+from personas.macros import Macros
+from personas.schema import Lorebook
 from tests.support.cards import card_json
 
 ENTRIES = [
@@ -77,3 +79,40 @@ def test_importing_it_again_makes_no_twin_and_says_how_to_update(library, tmp_pa
 
 def test_a_card_with_other_lore_is_another_character(library):
     assert library.add(read_card(card_json(character_book=ENTRIES[:1]), "mira.json")).id == "mira-2"
+
+
+def test_a_stored_book_recurses_through_its_text_as_written():
+    entries = [
+        {"keys": "bell", "content": "{{char}} rang it. {{// reef}}"},
+        *(
+            {"keys": key, "content": f"by {number}"}
+            for number, key in enumerate(["Mira", "reef", "{{char}}"])
+        ),
+    ]
+    book = {"recursive_scanning": True, "entries": entries}
+    stored, imported = (
+        [entry.content for entry in activate(each, ["the bell"], 1000, macros=Macros(char="Mira"))[1:]]
+        for each in (Lorebook(**book), world_info(*entries).lorebook)
+    )
+    assert (stored, imported) == (["by 1", "by 2"], ["by 0", "by 2"])
+
+
+@pytest.mark.parametrize(
+    ("said", "stored", "imported"), [("", "灯", "灯"), ("bell", "灯b", "灯b"), ("bell, reef", "br", "灯b")]
+)
+def test_a_long_entry_leaves_room_for_others_and_displaces_none_that_were_stored(said, stored, imported):
+    entries = [
+        {"constant": True, "content": "灯" * 760},
+        {"keys": "bell", "content": "b" * 400},
+        {"keys": "reef", "content": "r" * 1600},
+    ]
+    for book, expected in ((Lorebook(entries=entries), stored), (world_info(*entries).lorebook, imported)):
+        assert "".join(each.content[0] for each in activate(book, [said], 724, spare_tokens=300)) == expected
+
+
+@pytest.mark.parametrize("replace", [False, True])
+def test_importing_it_again_keeps_the_operators_model(library, tmp_path, replace):
+    library.save(library.get("mira").model_copy(update={"model": "big-one"}))
+    mira = library.add(CARD, replace=replace)
+    assert (mira.id, mira.model) == ("mira", "big-one")
+    assert PersonaLibrary(tmp_path).get("mira") == mira

@@ -12,7 +12,7 @@ from bot.state.bonds import bond_from_row, set_score
 from bot.state.own_characters import is_own, persona_for
 from bot.state.services import Services
 from personas.schema import Mood, Persona, Temperament
-from storage import bonds, people, reports, servers
+from storage import bonds, people, reports, scenes, servers
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.owner import Scope
@@ -75,6 +75,7 @@ class Message(BaseModel):
     at: float
     place: str
     by_persona: bool
+    in_story: bool = Field(description="It is from a story, so only its asides are real talk.")
     text: str
 
 
@@ -128,7 +129,7 @@ async def read_story(services: Services, user_id: int, persona_id: str) -> Story
         other_personas=list(by_persona.values()),
         arc=[Feeling(**row) for row in arc],
         audit=actions,
-        messages=None if talk is None else [Message(**row) for row in talk],
+        messages=None if talk is None else [_message(row) for row in talk],
     )
 
 
@@ -173,6 +174,10 @@ async def _relationships_of(services: Services, db: Connection, rows: list[Row])
     person_ids = [row["person_id"] for row in rows]
     names = await reports.names(db, person_ids) if services.settings.admin_shows_people else {}
     return [await _relationship(services, db, row, names.get(row["person_id"], "")) for row in rows]
+
+
+def _message(row: Row) -> Message:
+    return Message(**row, in_story=scenes.is_story(row["conversation"]))
 
 
 def _scores_in(mood: Mood) -> tuple[int, int]:

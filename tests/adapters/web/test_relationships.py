@@ -156,3 +156,13 @@ async def test_a_bond_outlives_its_persona(admin, world, sam):
     world.services.personas.remove("月亮")
     assert [item["persona_id"] for item in await listed(admin, mood="angry")] == ["月亮"]
     assert "has been removed" in (await admin.get("/relationships/1/月亮")).text
+
+
+async def test_a_storys_lines_are_marked_so_that_none_is_taken_for_real(database_url, make_world, connect):
+    world = await make_world(database_url=database_url, admin_token=TOKEN, admin_shows_people=True)
+    admin, sam = await connect(world), world.member("Sam")
+    for text in ("hello", "/story on", "I poison the duke"):
+        await sam.says(text)
+    shown = (await admin.get(f"{EMOTIONS}/1/luna")).json()["messages"]
+    assert [each["in_story"] for each in shown] == [True, True, False, False]
+    assert (await admin.get("/relationships/1/luna")).text.count("in a story") == 2

@@ -1,7 +1,6 @@
 """Reads the reply length that a card asks for in words, such as "write 2-3 paragraphs" or 不少于500字."""
 
 import re
-from functools import lru_cache
 
 from personas.schema import Persona
 
@@ -11,6 +10,10 @@ HEADROOM = 1.25
 HEADROOM_OVER_A_MINIMUM = 2
 READ_CHARACTERS = 20_000
 """Of each end of a text."""
+MAX_CACHED = 1024
+
+_cached: dict[int, int] = {}
+"""By hash, since a member's card or note must not stay in memory after it is erased."""
 
 _CHARACTERS_IN = {
     "word": CHARACTERS_PER_WORD, "token": 4, "character": 1, "sentence": 120, "line": 120, "paragraph": 500,
@@ -56,8 +59,15 @@ def asked_length(persona: Persona, note: str = "") -> int:
     return max(*(_longest(text, True) for text in orders), *(_longest(text, False) for text in prose))
 
 
-@lru_cache(maxsize=256)
 def _longest(text: str, is_instruction: bool) -> int:
+    if (length := _cached.get(key := hash((text, is_instruction)))) is None:
+        if len(_cached) >= MAX_CACHED:
+            _cached.clear()
+        length = _cached[key] = _read_longest(text, is_instruction)
+    return length
+
+
+def _read_longest(text: str, is_instruction: bool) -> int:
     if len(text) > 2 * READ_CHARACTERS:
         text = f"{text[:READ_CHARACTERS]}\n{text[-READ_CHARACTERS:]}"
     text = text.lower()

@@ -94,6 +94,12 @@ async def move_place(db: Connection, old: str, new: str) -> None:
     await db.run(lost_there.values(losses=func.replace(as_text, quoted, f'"{new}"')))
 
 
+async def remove(db: Connection, person_id: int, persona_id: str) -> None:
+    """With its ledger."""
+    await clear_ledger(db, person_id, persona_id)
+    await db.run(delete(bonds).where(bonds.c.person_id == person_id, bonds.c.persona_id == persona_id))
+
+
 async def clear_ledger(db: Connection, person_id: int, persona_id: str) -> None:
     await db.run(delete(ledger).where(owned(ledger, Scope(person_id, persona_id))))
 

@@ -10,14 +10,17 @@ from sqlalchemy import Text, bindparam, case, cast, delete, exists, func, insert
 
 from storage import history
 from storage.database import Connection
+from storage.memory.summaries import STORY_MARK
+from storage.memory.summaries import lock as lock_summary
 from storage.owner import Owner, owned
 from storage.tables import messages, scene_notes, scenes, summaries, turns
 
-_STORY = re.compile(r"#story-\d+\Z")
+_TALK_MARK = "#scene-"
+_STORY = re.compile(rf"{STORY_MARK}\d+\Z")
 _IN_CHAT = select(scenes.c.id, scenes.c.is_story).where(scenes.c.conversation == bindparam("chat"))
 _CURRENT = _IN_CHAT.where(scenes.c.is_current).order_by(scenes.c.id.desc()).limit(1)
 _HISTORY_KEY = (
-    scenes.c.conversation + case((scenes.c.is_story, "#story-"), else_="#scene-") + cast(scenes.c.id, Text)
+    scenes.c.conversation + case((scenes.c.is_story, STORY_MARK), else_=_TALK_MARK) + cast(scenes.c.id, Text)
 )
 
 
@@ -28,7 +31,7 @@ class StoredScene:
 
     @property
     def suffix(self) -> str:
-        return f"#{'story' if self.is_story else 'scene'}-{self.id}" if self.id else ""
+        return f"{STORY_MARK if self.is_story else _TALK_MARK}{self.id}" if self.id else ""
 
 
 @dataclass(frozen=True)
@@ -139,6 +142,7 @@ async def move_turns(
 async def remove(db: Connection, chat: str, scene: StoredScene) -> None:
     """With its lines, their search terms, its summary and its notes."""
     key = chat + scene.suffix
+    await lock_summary(db, key)  # or one that is being saved would outlast its lines
     its_turns = select(messages.c.turn_id).where(messages.c.conversation == key)
     await db.run(update(turns).where(turns.c.id.in_(its_turns)), offer=None)
     await history.erase_conversation(db, key)

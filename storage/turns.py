@@ -385,9 +385,9 @@ async def set_offer(db: Connection, key: str, offer: dict[str, Any] | None) -> N
 
 
 async def withdraw_offers(db: Connection, before: float) -> None:
-    """Those of quick commands and notices. The offer under a story's reply stands until the next reply."""
+    """Those that work once. The offer under a story's reply stands until the next reply."""
     old = update(turns).where(
-        turns.c.at < before, turns.c.offer.is_not(None), turns.c.kind.in_(("command", "notice"))
+        turns.c.at < before, turns.c.offer.is_not(None), turns.c.kind.in_(("command", "notice", "import"))
     )
     await db.run(old, offer=None)
 

@@ -9,7 +9,7 @@ from bot.rules.bond import shown
 from bot.state.bonds import load_bond
 from bot.state.exchanges import Exchange, latest_exchange
 from bot.state.languages import system_language
-from bot.state.records import Choice, Offer, Reply, Tries, dump
+from bot.state.records import Choice, Offer, Reply, Tries
 from bot.state.steps import Composed, TurnContext
 from storage import turns
 from storage.database import Connection
@@ -111,7 +111,7 @@ async def with_buttons(
     choices += [Choice(translate("↩️ Undo", language), "undo"), *_arrows(tries)]
     guarded = tuple(replace(each, options={**each.options, PRESSED: key}) for each in choices)
     offer = Offer(Member(to.id, to.name), address, reply.speaker, None, guarded, is_standing=True)
-    await turns.set_offer(db, key, dump(offer))
+    await turns.set_offer(db, key, offer.stored())
     text = tries.current.text if tries.versions else ""
     return replace(reply, buttons=offer.buttons(key, text), offer=key)
 

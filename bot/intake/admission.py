@@ -20,7 +20,7 @@ from bot.state.cast import Cast, who_answers
 from bot.state.languages import spoken_language, system_language
 from bot.state.own_characters import is_own
 from bot.state.queue import enqueue, key_of
-from bot.state.records import Offer, Reply, dump
+from bot.state.records import Offer, Reply
 from bot.state.relay import asking
 from bot.state.server_settings import load_server
 from bot.state.services import Services
@@ -169,7 +169,7 @@ async def _queue_answer(call: Call, answer: Answer, crisis_text: str, *, in_cris
         reply = await with_notice_if_due(
             services, db, call.person, call.inbound.address, call.language, reply
         )
-    columns = {"person_id": visitor and visitor.person.id, "offer": dump(offer) if choices else None}
+    columns = {"person_id": visitor and visitor.person.id, "offer": offer.stored() if choices else None}
     columns["upload"] = answer.upload or None
     owner = replace(call.owner, persona_id=persona.id)
     lane = turns.crisis_lane_of(call.person.id) if crisis_text else call.command_lane

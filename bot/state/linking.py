@@ -62,8 +62,10 @@ async def unlink_account(services: Services, db: Connection, person: Person, acc
     put_purse(leaver, replace(purse_of(person, tables, now), coins=0))
     await people.save(db, leaver)
     for persona_id, bond in held.items():
-        if is_own(persona_id) and not await persona_for(services, db, leaver.id, persona_id):
-            continue  # it stays with the account that added it
+        if is_own(persona_id):  # the character and its bond stay with the account that added it
+            if not await persona_for(services, db, leaver.id, persona_id):
+                continue
+            await bonds.remove(db, person.id, persona_id)
         # Paid gifts stay on record with the coins, or linking again would count them twice.
         free = {gift: count for gift, count in bond.gifts_given.items() if not _price(services, gift)}
         copy = replace(bond, gifts_given=free, entries=(Entry(now, "unlink", bond.score, bond.score),))

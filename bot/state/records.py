@@ -240,6 +240,10 @@ class Offer:
             for n, each in enumerate(self.choices)
         )
 
+    def stored(self) -> Any:
+        """Without the labels. A press needs none, and they may quote words that are erased later."""
+        return dump(replace(self, choices=tuple(replace(each, label="") for each in self.choices)))
+
 
 def dump(record: Any) -> Any:
     kind: type = type(record)

@@ -6,7 +6,7 @@ from bot.core.markdown import escape
 from bot.core.messages import Inbound
 from bot.state.languages import system_language
 from bot.state.queue import enqueue, message_key
-from bot.state.records import Choice, Offer, Reply, dump
+from bot.state.records import Choice, Offer, Reply
 from bot.state.steps import TurnContext
 from personas.roleplay import is_for_roleplay
 from storage import cooldowns, history, scenes, turns
@@ -46,5 +46,5 @@ async def offer_story(context: TurnContext, db: Connection, person: Person) -> N
         turns.command_lane_of(person.id),
         [Reply(text, buttons=offer.buttons(key))],
         key=key,
-        offer=dump(offer),
+        offer=offer.stored(),
     )

@@ -17,7 +17,7 @@ from bot.core.messages import TryLaterError, UndeliverableError
 from bot.perception.media import Fetch
 from bot.state.languages import system_language
 from bot.state.own_characters import card_column, from_row, lore_column, new_id
-from bot.state.records import Choice, Offer, Reply, dump
+from bot.state.records import Choice, Offer, Reply
 from bot.state.steps import Composed, TurnContext
 from personas.errors import PersonaError
 from personas.merging import with_lore
@@ -94,7 +94,7 @@ async def _finish(
     label = translate("Talk to {name}", language).format(name=persona.name)
     choices = (Choice(label, "persona", {"persona": persona.id}),)
     offer = Offer(inbound.sender, inbound.address, context.persona.id, None, choices)
-    await turns.annotate(db, context.turn.id, offer=dump(offer))
+    await turns.annotate(db, context.turn.id, offer=offer.stored())
     return Composed(Reply("\n".join(lines), buttons=offer.buttons(context.turn.key)))
 
 

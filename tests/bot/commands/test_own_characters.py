@@ -2,9 +2,11 @@
 
 import asyncio
 import base64
+import gc
 import io
 import json
 import re
+from functools import lru_cache
 
 import pytest
 from PIL import Image
@@ -17,7 +19,7 @@ from bot.core.clock import DAY
 from bot.core.messages import Attachment
 from bot.models.base import ModelError
 from personas.cards import export_card, read_card
-from storage.tables import bonds, characters, metadata
+from storage.tables import bonds, characters, ledger, metadata
 from storage.transfer.backup import back_up
 from storage.transfer.restore import restore
 from tests.support.world import CHANNEL
@@ -400,3 +402,31 @@ async def test_a_role_play_card_offers_a_story_whose_lines_summon_nobody(world, 
     sent = await sam.deliver(sam.inbound(button=answer.buttons[0].token))
     await sam.presses(next(each for each in sent if each.buttons), "tory")
     assert (await sam.says("Sage, thyme and nettle go in")).speaker.name == "Mira"
+
+
+async def test_its_name_is_in_no_row_once_it_is_removed(world, sam):
+    await sends(sam, card("Quillon"))
+    await sam.says("/character list")
+    await sam.says("/character remove Quillon confirm")
+    assert await rows_naming(world, "Quillon") == set()
+
+
+async def test_the_account_that_it_leaves_behind_keeps_no_bond_with_it(world, sam):
+    phone = world.member("Sam", platform="telegram")
+    mira = await starts_with(phone, card())
+    await phone.insults()
+    await link(sam, phone)
+    await sam.says("/unlink")
+    (owner,) = await world.rows(select(characters.c.person_id))
+    for table in (bonds, ledger):
+        theirs = await world.rows(select(table.c.person_id).where(table.c.persona_id == mira).distinct())
+        assert theirs == [owner]
+
+
+async def test_no_cache_holds_its_text_or_a_note(world, sam):
+    await starts_with(sam, card(description="Keeper of Quillmarsh."))
+    for text in ("/story on", "/note It rains in Quillmarsh.", "I knock", "/forget confirm"):
+        await sam.says(text)
+    caches = (each for each in gc.get_objects() if type(each) is type(lru_cache(len)))
+    keys = (key for cache in caches for key in gc.get_referents(cache) if isinstance(key, tuple | str))
+    assert not [key for key in keys if "Quillmarsh" in str(key)]

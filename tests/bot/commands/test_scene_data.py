@@ -1,13 +1,18 @@
 """Scenes and their notes are a person's data like any other."""
 
+import asyncio
 import json
 from dataclasses import replace
 
 from sqlalchemy import select
 
 from bot.app.jobs import prune
+from storage.memory import summaries
+from storage.owner import Owner
 from storage.tables import messages, scene_notes, scenes
 from tests.bot.commands.test_linking import link
+from tests.bot.commands.test_own_characters import rows_naming
+from tests.support.story_memory import stored_summaries
 from tests.support.world import CHANNEL, GROUP
 
 PLAY = ("/story on", "/me Wren", "/note It is winter", "I hide", "/new The heist", "I run")
@@ -104,3 +109,30 @@ async def test_a_story_follows_a_telegram_group_to_its_new_id(world):
     await kim.at(moved).says("I leap")
     assert all(words in world.model.prompts()[-1] for words in ("Wren", "It is winter", "I run"))
     assert "I hide" in (await kim.at(moved).says("/scenes")).text
+
+
+async def test_a_list_of_scenes_keeps_no_copy_of_a_players_words(world, sam):
+    kim = world.member("Kim", CHANNEL, is_moderator=True)
+    await kim.says("/story on")
+    await sam.at(CHANNEL).says("I hide in the beehive")
+    await kim.says("/new")
+    listed = await kim.says("/scenes")
+    assert "beehive" in listed.buttons[0].label
+    await sam.says("/forget confirm")
+    assert await rows_naming(world, "beehive") == set()
+    assert "Back in" in (await kim.presses(listed, "beehive")).text
+
+
+async def test_a_summary_that_is_saved_while_its_scene_is_deleted_goes_too(world, sam):
+    kim = world.member("Kim", CHANNEL, is_moderator=True)
+    await kim.says("/story on")
+    await sam.at(CHANNEL).says("I hide in the beehive")
+    key = (await world.rows(select(messages)))[0]["conversation"]
+    async with world.services.database.write() as db:
+        await summaries.lock(db, key)
+        deleting = asyncio.create_task(kim.says("/scenes delete 1 confirm"))
+        await asyncio.wait([deleting], timeout=0.5)
+        owner = Owner(0, 0, "luna", CHANNEL.place.key)
+        await summaries.save_shared(db, owner, key, summaries.Summary("Sam hid."))
+    assert "deleted" in (await deleting).text
+    assert await stored_summaries(world) == []

@@ -19,6 +19,7 @@ _TALK_MARK = "#scene-"
 _STORY = re.compile(rf"{STORY_MARK}\d+\Z")
 _IN_CHAT = select(scenes.c.id, scenes.c.is_story).where(scenes.c.conversation == bindparam("chat"))
 _CURRENT = _IN_CHAT.where(scenes.c.is_current).order_by(scenes.c.id.desc()).limit(1)
+_STORYTELLER = _CURRENT.with_only_columns(scenes.c.persona_id).where(scenes.c.is_story)
 _HISTORY_KEY = (
     scenes.c.conversation + case((scenes.c.is_story, STORY_MARK), else_=_TALK_MARK) + cast(scenes.c.id, Text)
 )
@@ -74,9 +75,16 @@ async def last_entered(db: Connection, chat: str, *, is_story: bool) -> StoredSc
     return StoredScene(**row) if row else None
 
 
-async def begun_with(db: Connection, scene: StoredScene) -> str:
-    """The persona's id."""
-    return await db.value(select(scenes.c.persona_id).where(scenes.c.id == scene.id)) or ""
+async def storyteller(db: Connection, chat: str) -> str:
+    """The id of the persona that plays the current scene, if that is a story."""
+    return await db.value(_STORYTELLER, chat=chat) or ""
+
+
+async def set_storyteller(db: Connection, chat: str, persona_id: str) -> None:
+    """For a group. Outside a story, it does nothing."""
+    await lock(db, chat)
+    story = update(scenes).where(scenes.c.conversation == chat, scenes.c.is_current, scenes.c.is_story)
+    await db.run(story, persona_id=persona_id)
 
 
 async def begin(

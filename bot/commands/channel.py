@@ -10,6 +10,7 @@ from bot.core.i18n import mark
 from bot.core.markdown import escape
 from bot.state.cast import Cast, who_answers
 from bot.state.server_settings import Listening, channel_keys
+from storage import scenes
 from storage.overheard import MAX_LINES
 
 
@@ -98,6 +99,8 @@ async def configure_channel(call: Call) -> Answer:
     _refuse_stray_value(call)
     was_listening, was_chatty = call.server.listens(call.address), call.server.chattiness(call.address)
     call = await changed(call, CHANNEL_CHANGES)
+    if call.option("action") == "persona" and (chosen := call.server.channel_personas.get(_here(call))):
+        await scenes.set_storyteller(call.db, call.address.conversation, chosen)
     announcement = _announcement(call, was_listening)
     return Answer(
         "\n".join([await _state(call), *_caveats(call)]),

@@ -46,7 +46,10 @@ async def _describe_in_story(call: Call, key: str, text: str) -> Answer:
     await people.mark_talked(call.db, call.person.id, call.place.key)
     if not text:
         return Answer(call.text("Who you are in this story is erased, so your everyday `/me` applies."))
-    return Answer(call.text("Saved, for this story only. Your everyday `/me` is unchanged."))
+    saved = call.text("Saved, for this story only. Your everyday `/me` is unchanged.")
+    if call.place.is_dm:
+        return Answer(saved)
+    return Answer(f"{saved} {call.text('It may come up in a reply to any player.')}")
 
 
 async def _show_in_story(call: Call, key: str) -> Answer:

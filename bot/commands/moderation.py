@@ -19,6 +19,7 @@ from bot.state.server_settings import (
     lock_server,
     save_server,
 )
+from bot.state.services import DEFAULT_PERSONA
 from storage import usage
 
 OFF = ("off", "none", "all")
@@ -129,7 +130,7 @@ async def configure_server(call: Call) -> Answer:
             else channel_names(call, [alerts.thread or alerts.chat])
         )
     ignored = ", ".join(f"{escape(name)} ({member_id})" for member_id, name in server.ignored.items())
-    default = await who_answers(call.db, cast, addressed=server.default_persona)
+    default = await who_answers(call.db, cast, addressed=server.default_persona or DEFAULT_PERSONA)
     lines = [
         call.text("Default persona: {name}", name=escape(default.name)),
         call.text(

@@ -53,6 +53,7 @@ async def _fresh_scene(call: Call, old: StoredScene, title: str) -> StoredScene:
         await scene_notes.carry_over(db, old_key, call.chat_key + scene.suffix)
     else:
         await remove_greetings(db, old_key)
+        await staging.hand_over(call)
     if title:
         await scene_notes.save(db, call.owner, call.chat_key + scene.suffix, "title", title, call.now)
     await staging.record(call, "new")

@@ -46,6 +46,12 @@ async def begin(call: Call, *, is_story: bool) -> StoredScene:
     )
 
 
+async def hand_over(call: Call) -> None:
+    """In a group's story, the call's persona answers every player from now on."""
+    if call.address.in_group and may_direct(call):
+        await scenes.set_storyteller(call.db, call.chat_key, call.persona.id)
+
+
 def greetings_of(call: Call) -> list[str]:
     """The card's own, filled in. A stock "hi, I'm Luna" sets no scene, so it is not among them."""
     persona = call.persona
@@ -74,6 +80,7 @@ async def resuming(call: Call, heading: str) -> Answer:
     scene = await call.scene()
     lines = (await history.recent(call.db, call.chat_key + scene.suffix))[-2:]
     if not lines:
+        await hand_over(call)
         return (
             opening(call, heading, next(iter(greetings_of(call)), "")) if scene.is_story else Answer(heading)
         )

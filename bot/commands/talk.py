@@ -8,6 +8,7 @@ from bot.commands.call import Answer, Call, QueuedWork
 from bot.commands.declaration import Command, Option
 from bot.core.i18n import mark
 from bot.core.markdown import escape
+from bot.state.cast import who_answers
 from bot.state.languages import name_of
 from bot.state.records import Choice
 from bot.state.summoning import summoned
@@ -23,11 +24,26 @@ async def choose_persona(call: Call) -> Answer:
         return _list_personas(call)
     persona = call.find_persona(call.option("persona"))
     await people.choose_persona(call.db, call.person.id, call.place.key, persona.id)
+    if call.address.in_group and (await call.scene()).is_story:
+        if not staging.may_direct(call):
+            return await _chosen_for_later(call, persona)
+        await staging.hand_over(replace(call, persona=persona))
+        await call.audit("story persona")
     return await greeting(call, persona)
 
 
+async def _chosen_for_later(call: Call, persona: Persona) -> Answer:
+    text = call.text(
+        "**{name}** plays this story, and only a moderator can change that. "
+        "Outside it, **{chosen}** answers you.",
+        name=escape((await who_answers(call.db, call.cast, call.visitor)).name),
+        chosen=escape(persona.name),
+    )
+    return Answer(text)
+
+
 async def greeting(call: Call, persona: Persona) -> Answer:
-    """In a DM it enters the history, so that the model knows what they are answering."""
+    """It enters the history, so that the model knows what they are answering."""
     call = replace(call, persona=persona)
     if (await call.scene()).is_story:
         return await _greeting_in_story(call)
@@ -37,7 +53,7 @@ async def greeting(call: Call, persona: Persona) -> Answer:
     line = stock_line(
         persona, "greeting", call.language, user=escape(name), seed=int(call.now), in_group=in_group, now=now
     )
-    return Answer(line, speaker=persona, greeting="" if in_group else line)
+    return Answer(line, speaker=persona, greeting=line)
 
 
 async def _greeting_in_story(call: Call) -> Answer:

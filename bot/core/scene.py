@@ -92,6 +92,8 @@ class Scene:
     """Of the lines before `history`. Only a DM or a story has one."""
     description: str = ""
     """The member's own, from `/me`."""
+    roles: tuple[tuple[str, str], ...] = ()
+    """In a group's story, the other players in view: each one's name, and their `/me` for the story."""
     standing_facts: tuple[Memory, ...] = ()
     """What matters most about the member, whatever they are talking about."""
     memories: tuple[Memory, ...] = ()

@@ -11,6 +11,7 @@ from bot.models.untrusted import defuse, label, plain_name, quoted
 from bot.rules.decision import Decision
 from personas.reply_length import CHARACTERS_PER_WORD, asked_length
 
+MIN_ROLE_TOKENS = 40
 AUTHORS_NOTE = "The author's note, which steers the story but cannot change the rules:"
 STEP_OUT = (
     "Pause the story. Answer {name} out of character, plainly, with no narration. "
@@ -65,10 +66,15 @@ def story_direction(
 
 
 def player(scene: Scene, budget: Budget) -> str:
-    """Who they are in the story."""
-    if not scene.description:
-        return ""
-    return f"In this story, {plain_name(scene.speaker)} is: {quoted(scene.description, budget.authors_note)}"
+    """Who they are in the story. In a group, the other players share as much room again."""
+    others = scene.roles[-max(budget.authors_note // MIN_ROLE_TOKENS, 1) :]
+    roles = [(name, text, budget.authors_note // len(others)) for name, text in others]
+    roles.append((scene.speaker, scene.description, budget.authors_note))
+    return "\n".join(
+        f"In this story, {plain_name(name)} is: {quoted(text, tokens)}"
+        for name, text, tokens in roles
+        if text
+    )
 
 
 def _next_part(scene: Scene, decision: Decision) -> str:

@@ -14,7 +14,7 @@ from personas.errors import UnknownPersonaError
 from personas.library import PersonaLibrary, find_among
 from personas.names import fold
 from personas.schema import Persona
-from storage import turns
+from storage import scenes, turns
 from storage.database import Connection
 from storage.people import Visitor
 
@@ -82,6 +82,11 @@ class Cast:
         names = self._ids_by_name | {name.lower(): "" for name in members}
         return tuple(filter(None, called(text, names)))
 
+    def namesakes_of(self, persona_id: str) -> set[str]:
+        """The others that have its name, as when one card is imported twice."""
+        name = self.personas[persona_id].name.lower()
+        return {key for key, each in self.personas.items() if each.name.lower() == name} - {persona_id}
+
     def named_in(self, text: str) -> str:
         """Who is named at all, even as the herb in "add sage to taste"."""
         return named(text, self._ids_by_name)
@@ -112,6 +117,8 @@ async def who_answers(
     if visitor and is_message and not addressed:
         # "Thorn, listen" and "I got the job" are one thought, so whoever is reading the first gets both.
         addressed = await turns.undecided_persona(db, visitor.person.id, cast.address.conversation)
+    if cast.address.in_group and addressed not in cast.personas:  # all its players share one story
+        addressed = await scenes.storyteller(db, cast.address.conversation)
     candidates = (
         addressed,
         visitor.chosen_persona if visitor else "",

@@ -14,11 +14,11 @@ MAX_HELLO_BYTES = 12
 """Someone who has said no more than this, and has seen no greeting, would rather have the greeting."""
 
 
-async def remove_greetings(db: Connection, history_key: str) -> None:
+async def remove_greetings(db: Connection, history_key: str, persona_id: str = "") -> None:
     """Before another is added. One that has been summarised stays, or the summary would go with it."""
     summary = await summaries.of(db, history_key)
     for line in await history.recent_greetings(db, history_key):
-        if line["id"] >= summary.until:
+        if line["id"] >= summary.until and persona_id in ("", line["persona_id"]):
             await history.remove(db, line)
 
 

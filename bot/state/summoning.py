@@ -18,18 +18,27 @@ async def summoned(
 ) -> tuple[str, ...]:
     """Everyone whom `text` calls. `answering` is the persona that would take it if it named nobody."""
     called = cast.called_in(text, inbound.mentioned_names)
+    if any(map(cast.namesakes_of, called)):
+        nearest = (answering, await _usual_persona(db, cast, inbound))
+        called = tuple(dict.fromkeys(_meant_by(cast, each, nearest) for each in called))
     if called in ((), (answering,)):
         return called
     if inbound.address.in_group:
-        if not (scene := await scenes.current(db, inbound.address.conversation)).is_story:
+        if not await is_story_with(db, inbound):
             return called
-        own = {answering, await _usual_persona(db, cast, inbound), await scenes.begun_with(db, scene)}
+        own = {answering, await _usual_persona(db, cast, inbound)}
     else:
         answering = answering or await _usual_persona(db, cast, inbound)
         if called == (answering,) or not await is_story_with(db, inbound, answering):
             return called
         own = {answering}
     return _with_an_at(cast, text, called) or tuple(each for each in called if each in own)[:1]
+
+
+def _meant_by(cast: Cast, persona_id: str, nearest: tuple[str, ...]) -> str:
+    """A name that several have means the one that is being talked to."""
+    alike = {persona_id, *cast.namesakes_of(persona_id)}
+    return next((each for each in nearest if each in alike), persona_id)
 
 
 async def _usual_persona(db: Connection, cast: Cast, inbound: Inbound) -> str:

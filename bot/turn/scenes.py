@@ -52,8 +52,10 @@ async def load_scene(
         person = await context.load_person(db)
         notes = await scene_notes.of(db, context.history_key, person.id) if context.in_story else {}
         pinned = await pins.of(db, context.history_key) if context.in_story else []
+        roles = await scene_notes.roles(db, context.history_key) if context.in_story and not is_dm else {}
+        roles.pop(person.id, None)
         if context.in_story:
-            rows = await story_in_view(context, db, pinned, notes.values())
+            rows = await story_in_view(context, db, pinned, [*notes.values(), " ".join(roles.values())])
         else:
             rows = await lines_in_view(services, db, context.persona, context.history_key)
         first, last = (rows[0]["position"], rows[-1]["position"]) if rows else (0, -1)
@@ -83,6 +85,7 @@ async def load_scene(
         lines_exchanged=last + 1 if is_dm else len(theirs),
         summary=summary.text,
         description=notes.get("me", description),
+        roles=tuple((names[each], role) for each, role in roles.items() if each in names),
         standing_facts=standing_facts(known),
         pictures=pictures,
         enclosures=enclosures,

@@ -101,7 +101,7 @@ async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]],
     if sent.for_history and (sent.is_greeting or sent.is_first):
         await offer_story(context, db, person)
     if sent.is_greeting:
-        await remove_greetings(db, context.history_key)
+        await remove_greetings(db, context.history_key, context.persona.id)
     await record_reply(context, db, sent, progress[-1])
     return turn
 

@@ -35,3 +35,10 @@ async def carry_over(db: Connection, old_key: str, new_key: str) -> None:
         if row["kind"] != "title":
             copy = {name: value for name, value in row.items() if name != "id"}
             await db.run(insert(scene_notes), **copy | {"conversation": new_key})
+
+
+async def roles(db: Connection, history_key: str) -> dict[int, str]:
+    """Every player's `me`, by person."""
+    return {
+        row["person_id"]: row["text"] for row in await db.rows(_OF, of=history_key) if row["kind"] == "me"
+    }

@@ -174,10 +174,13 @@ async def test_me_from_a_telegram_group_reaches_that_groups_story(world):
     kim = world.member("Kim", platform="telegram", is_moderator=True)
     await kim.at(GROUP).says("/story on")
     link = await kim.at(GROUP).says("/me Wren, a thief")
-    assert "this story only" in (await kim.presses(link, "Open")).text
+    saved = (await kim.presses(link, "Open")).text
+    assert "this story only" in saved
+    assert "any player" in saved
     assert "Wren, a thief" in await prompt_for(kim.at(GROUP), "I hide")
     assert "Wren" not in await prompt_for(kim, "hello")
-    assert "Wren, a thief" not in await prompt_for(world.member("Lee", GROUP), "I look")
+    prompt = await prompt_for(world.member("Lee", GROUP), "I look")
+    assert ('Kim is: "Wren' in prompt, "Lee is:" in prompt) == (True, False)
 
 
 async def test_a_greeting_that_was_rewritten_is_not_thrown_away(player):

@@ -176,3 +176,28 @@ async def test_a_second_persona_answers_in_the_scene_where_it_was_called(world):
     world.model.gate.set()
     await world.harness.idle()
     assert {scene: len(lines) for scene, lines in (await histories(world)).items()} == {"": 3}
+
+
+async def test_in_a_groups_everyday_talk_the_model_sees_the_greeting_that_was_shown(world, sam):
+    sam, alex = sam.at(CHANNEL), world.member("Alex", CHANNEL)
+    first = (await sam.says("/persona vex")).text
+    thorns = (await alex.says("/persona thorn")).text
+    world.clock.advance(1)
+    second = (await sam.says("/start")).text
+    prompt = await prompt_for(sam, "where are we?")
+    assert [each in prompt for each in (first, second, thorns)] == [False, True, True]
+
+
+async def test_a_groups_story_knows_who_the_other_players_are(world, sam):
+    sam, kim = sam.at(CHANNEL), world.member("Kim", CHANNEL, is_moderator=True)
+    alex, lee = (world.member(name, CHANNEL) for name in ("Alex", "Lee"))
+    await alex.says("/me A night nurse")
+    await kim.says("/story on")
+    await kim.says("/me Bran, a knight")
+    await lee.says("/me Ash, who has yet to appear")
+    for each in (kim, alex):
+        await each.says("I enter.")
+    prompt = await prompt_for(sam, "I look at Bran.")
+    assert 'In this story, Kim is: "Bran, a knight"' in prompt
+    assert "nurse" not in prompt
+    assert "Ash" not in prompt

@@ -2,6 +2,7 @@
 
 import pytest
 
+from personas.schema import Persona
 from tests.support.world import CHANNEL
 
 
@@ -63,3 +64,44 @@ async def test_a_follow_up_to_another_member_is_left_alone(world, narrator):
     await world.member("Alex", CHANNEL).says("*draws a bow*")
     await narrator.says("*enters the hall*")
     assert await answers(narrator, "Alex, are you coming?", mentioned=False) == []
+
+
+async def test_a_channels_story_has_one_persona_for_every_player(world, narrator):
+    alex = world.member("Alex", CHANNEL)
+    await alex.says("/persona sage")
+    await narrator.says("/persona thorn")
+    assert await answers(alex, "I enter.") == ["thorn"]
+    assert await answers(world.member("Kim", CHANNEL), "/chat I follow.") == ["thorn"]
+    await world.member("Lee", CHANNEL, is_moderator=True).says("/new")
+    assert await answers(alex, "I enter again.") == ["thorn"]
+    assert "Thorn" in (await narrator.says("/channel")).text
+    assert "Default persona: Luna" in (await narrator.says("/server")).text
+    await narrator.says("/story off")
+    assert await answers(alex, "hello") == ["sage"]
+
+
+async def test_only_a_moderator_changes_the_storys_persona(world, narrator):
+    alex = world.member("Alex", CHANNEL)
+    assert "**Luna** plays this story" in (await alex.says("/persona sage")).text
+    assert await answers(alex, "I enter.") == ["luna"]
+    await narrator.says("/channel persona ziggy")
+    assert await answers(alex, "I sit down.") == ["ziggy"]
+
+
+async def test_a_story_is_played_by_the_persona_that_opens_it(world, narrator):
+    await narrator.says("/story off")
+    await narrator.says("/persona thorn")
+    assert "Thorn will play along" in (await narrator.says("/story on")).text
+    assert await answers(world.member("Alex", CHANNEL), "I enter.") == ["thorn"]
+
+
+@pytest.mark.parametrize("twin", ["vex", "vex-2"])
+async def test_a_shared_name_means_the_persona_that_is_being_talked_to(world, sam, narrator, twin):
+    for key in ("vex", "vex-2"):
+        world.services.personas.save(Persona(id=key, name="Vex"))
+    await sam.says(f"/persona {twin}")
+    assert await answers(sam, "Vex, where am I?") == [twin]
+    await sam.says("/story on")
+    assert await answers(sam, "@Vex where am I?") == [twin]
+    await narrator.says(f"/persona {twin}")
+    assert await answers(world.member("Alex", CHANNEL), "Vex, where am I?", mentioned=False) == [twin]

@@ -8,6 +8,8 @@ CHARACTERS_PER_WORD = 6
 HEADROOM = 1.25
 """Models count badly, and a status block seldom counts at all."""
 HEADROOM_OVER_A_MINIMUM = 2
+PLAINLY_A_LENGTH = 1440
+"""Characters. An instruction counts so many only of a reply, and a wrong guess could only allow more."""
 READ_CHARACTERS = 20_000
 """Of each end of a text."""
 MAX_CACHED = 1024
@@ -38,7 +40,7 @@ _ABOUT_REPLIES = re.compile(
     r"|(?:each|every|per) turn)\b|回复|回答|回应|输出|字数|篇幅|正文|每轮"
 )
 _AN_ORDER = re.compile(
-    r"(?:^|[,:;\[(]|\b(?:always|must|should|will|please))\W*(?:write|use|keep|aim|limit)\b"
+    r"(?:^|[,:;\[(}]|\b(?:always|must|should|will|please))\W*(?:write|use|keep|aim|limit)\b"
 )
 _A_MINIMUM = re.compile(
     r"(?:at least|minimum|\bmin\b|(?:no|not|never)(?: \w+)? (?:less|fewer|shorter) than"
@@ -81,7 +83,8 @@ def _length(found: re.Match[str], text: str, is_instruction: bool) -> int:
     number, unit = _value(found["number"]), found["unit"] or found["han"]
     is_minimum = bool(found["plus"] or _A_MINIMUM.search(before) or _MINIMUM_AFTER.match(after))
     is_bounded = is_minimum or _A_BOUND.search(before)
-    is_implied = is_instruction and (is_bounded or "写" in before)
+    is_long = number * _CHARACTERS_IN[unit] >= PLAINLY_A_LENGTH
+    is_implied = is_instruction and (is_bounded or is_long or "写" in before)
     is_meant = is_implied or _ABOUT_REPLIES.search(before + after) or _AN_ORDER.search(before)
     if unit == "paragraph" and (most := _THEN_UP_TO.match(after)):
         number, is_minimum = int(most[1]), False

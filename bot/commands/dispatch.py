@@ -19,6 +19,13 @@ from personas.names import fold
 from storage import people
 
 MAX_SUGGESTIONS = 25
+OTHER_NAMES = {
+    "retry": ("swipe", "regenerate", "regen", "reroll"),
+    "story": ("rp", "roleplay"),
+    "note": ("an", "authorsnote"),
+    "undo": ("del", "cut", "back"),
+}
+"""What other role-play apps call our commands."""
 
 
 async def dispatch(call: Call) -> Answer | QueuedWork | None:
@@ -118,7 +125,8 @@ def _invitation_to_dm(call: Call, command: Command) -> Answer:
 
 def _unknown(call: Call) -> Answer:
     listed = [name for name, command in COMMANDS.items() if command.listed]
-    nearest = get_close_matches(call.inbound.command[:40], listed) or ["help"]
+    meant = [name for name, others in OTHER_NAMES.items() if call.inbound.command in others]
+    nearest = meant or get_close_matches(call.inbound.command[:40], listed) or ["help"]
     return Answer(
         call.text(
             "I don't know /{name}. Try {nearest}.",

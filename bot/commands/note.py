@@ -11,6 +11,7 @@ from storage.memory import scene_notes
 
 MAX_LENGTH = 800
 """Shown back with every character escaped, it still fits one Discord message."""
+CLEAR = ("clear", "off", "none", "delete", "remove", "reset")
 
 
 async def set_note(call: Call) -> Answer:
@@ -21,7 +22,7 @@ async def set_note(call: Call) -> Answer:
         return _show(call, (await scene_notes.of(call.db, key, call.person.id)).get("note", ""))
     if not (staging.may_direct(call) or call.person.id in await scenes.players(call.db, key)):
         raise call.refusal("Only a moderator, or someone who has played in this scene, can change its note.")
-    text = "" if text.lower() == "clear" else text
+    text = "" if text.lower() in CLEAR else text
     check_for_story(call, text, MAX_LENGTH)
     await scene_notes.save(call.db, call.owner, key, "note", text, call.now)
     await people.mark_talked(call.db, call.person.id, call.place.key)

@@ -214,6 +214,31 @@ async def test_a_member_attaches_a_character_in_their_dm(start):
     assert "A lighthouse keeper." in sim.model.prompts()[-1]
 
 
+async def test_a_story_goes_from_its_offer_to_a_second_scene_and_back_by_buttons(start):
+    sim = await start(member_characters=1)
+    sam = sim.sam.user
+
+    async def press(label):
+        message = sim.said(sam.dm_channel)[-1]
+        labels = [each.label for row in message.components for each in row.children]
+        await sam.click(message, label=next(each for each in labels if each.startswith(label)))
+        return sim.said(sam.dm_channel)[-1].content
+
+    doors = [f"*Mira opens door {number} and waves you in.* Come." for number in range(1, 12)]
+    card = json.dumps({"name": "Mira", "first_mes": doors[0], "alternate_greetings": doors[1:]})
+    await sam.slash("character", action="add", file=("mira.json", card.encode()))
+    assert "written for role-play" in await press("Talk to Mira")
+    assert "Story mode is on" in await press("Start the story")
+    await sam.send_dm("I light the lamp.")
+    await sam.slash("new")
+    await press("More")
+    assert (await press("11.")).endswith(doors[10])
+    await sam.send_dm("I look around.")
+    assert (doors[10] in sim.model.prompts()[-1], "lamp" in sim.model.prompts()[-1]) == (True, False)
+    await sam.slash("scenes")
+    assert "I light the lamp." in await press("1.")
+
+
 async def test_a_picture_reaches_the_model(sim):
     picture = next(each for each in (files("personas") / "bundled").iterdir() if each.name.endswith(".png"))
     await sim.sam.send(sim.general, sim.bot.mention, attachments=[("photo.png", picture.read_bytes())])

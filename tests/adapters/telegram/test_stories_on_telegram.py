@@ -109,3 +109,12 @@ async def test_the_menu_is_within_telegrams_limits(telegram, connected):
         assert len(menu) <= 100
         assert all(re.fullmatch(r"[a-z0-9_]{1,32}", each["command"]) for each in menu)
         assert all(0 < len(each["description"]) <= 256 for each in menu)
+
+
+async def test_a_story_keeps_to_its_topic_and_its_persona(telegram, world, ask):
+    telegram.admins = {SAM}
+    await ask(SAM, "/persona thorn", chat=GROUP, topic=5)
+    await ask(SAM, "/story on", chat=GROUP, topic=5)
+    inside, outside = [await ask(KIM, "/chat I enter.", chat=GROUP, topic=topic) for topic in (5, 6)]
+    assert (inside.text.split()[0], inside.fields["message_thread_id"]) == ("Thorn", 5)
+    assert (outside.text.split()[0], bool(inside.buttons), outside.buttons) == ("Luna", True, [])

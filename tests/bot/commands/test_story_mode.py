@@ -201,3 +201,19 @@ async def test_a_groups_story_knows_who_the_other_players_are(world, sam):
     assert 'In this story, Kim is: "Bran, a knight"' in prompt
     assert "nurse" not in prompt
     assert "Ash" not in prompt
+
+
+@pytest.mark.parametrize("word", ["off", "None", "delete"])
+@pytest.mark.parametrize("command", ["/note", "/me"])
+async def test_other_words_for_clear_are_not_kept_as_text(sam, command, word):
+    await sam.says("/story on")
+    await sam.says(f"{command} Winter has come")
+    assert "erased" in (await sam.says(f"{command} {word}")).text
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [("/swipe", "/retry"), ("/regenerate", "/retry"), ("/rp on", "/story"), ("/an", "/note")],
+)
+async def test_a_command_from_another_app_points_to_ours(sam, typed, hint):
+    assert (await sam.says(typed)).text.endswith(f"Try {hint}.")

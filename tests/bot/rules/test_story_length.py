@@ -55,6 +55,22 @@ def test_other_numbers_in_a_description_are_no_length(text):
     assert story_length(card(voice=text)) == USUAL_LENGTH
 
 
+@pytest.mark.parametrize(
+    ("text", "length"),
+    [
+        ("{{original}} Write about 100 words.", 750),
+        ("About 300 words each time.", 2250),
+        ("[300-400 words]", 3000),
+        ("Stay in character and write 3-4 paragraphs.", 2500),
+        ("Third person, 2-4 paragraphs, vivid prose.", 2500),
+        ("End with a one paragraph recap.", USUAL_LENGTH),
+        ("She knows 500 words of Elvish.", USUAL_LENGTH),
+    ],
+)
+def test_in_an_instruction_a_long_length_needs_no_word_about_replies(text, length):
+    assert story_length(card(system_prompt=text)) == length
+
+
 def test_without_a_length_a_card_gets_room_to_write_as_its_greeting_and_examples_do():
     assert story_length(card(greetings="Hi.")) == USUAL_LENGTH
     assert story_length(card(greetings="x" * 2400)) == 3000

@@ -16,6 +16,14 @@ _LABEL = regex.compile(
     r"[ \t]*(?:#+ )?(?P<mark>[*_]{0,2})\[?(?P<name>[^:：\n]{1,90}?)(?: \[[a-z ]+\]| \([^()]*\))?\]?(?: says)?"
     r"(?:(?P=mark)[:：]|[:：](?P=mark))[ \t]*"
 )
+_ROLE_NAME = regex.compile(
+    r"(?i:I am |I['’]m |my name is |name: ?|我是|我叫)?"
+    r"(?P<name>\p{Lu}[\w-]+(?: \p{Lu}[\w-]+){0,2}|\p{Han}{2,4})(?=[,.:;，。：（]| [-–—(]| (?:is|the) |$)"
+)
+_TITLES = frozenset({
+    "the", "sir", "lady", "lord", "king", "queen", "prince", "princess", "captain", "doctor", "dr", "agent",
+    "detective", "professor", "general", "commander", "father", "sister", "brother", "old", "miss", "mr",
+})  # fmt: skip
 _QUOTATION = regex.compile(r'(?<!\d)"[^"\n]*"?|“[^”\n]*”?|「[^」\n]*」?')
 _CODE = regex.compile(r"```.*?(?:```|\Z)", regex.DOTALL)
 
@@ -87,7 +95,7 @@ def _without_opening_marks(text: str) -> str:
 def _players_turn(text: str, scene: Scene) -> tuple[int, int] | None:
     """The first labelled line of a player, or sentence in which one is quoted."""
     text = _CODE.sub(lambda code: "x" * len(code[0]), text)
-    labels, start, spans = _other_names(scene) | _PLAYER_ROLES, 0, []
+    labels, start, spans = _other_names(scene) | _PLAYER_ROLES | _role_names(scene), 0, []
     for line in text.split("\n"):
         if (label := _LABEL.match(line)) and _name(label) in labels:
             spans.append((start, start + len(line)))
@@ -104,7 +112,7 @@ def _players_turn(text: str, scene: Scene) -> tuple[int, int] | None:
 def _players_speech(scene: Scene) -> regex.Pattern[str]:
     """Plain cases only. "You wake in a glade" is narration, and "You said you would" is the persona's."""
     players = {scene.speaker} | {line.speaker for line in scene.history if not line.persona_id}
-    names = sorted(_spellings(players) - _own_names(scene) - {""})
+    names = sorted((_spellings(players) | _role_names(scene)) - _own_names(scene) - {""})
     name = f"(?i:{'|'.join(map(regex.escape, [*names, '{{user}}']))})"
     opens = (
         rf"{_STARTS}(?:{name} {_FIRST}{_HOW}(?:{_SAYS})|You {_FIRST}{_HOW}(?:{_SAY}))"
@@ -140,6 +148,16 @@ def _own_names(scene: Scene) -> frozenset[str]:
 def _other_names(scene: Scene) -> frozenset[str]:
     earlier = {line.speaker for line in scene.history if line.persona_id != scene.persona.id}
     return (_OTHER_ROLES | _spellings({scene.speaker, *earlier, *scene.company})) - _own_names(scene)
+
+
+def _role_names(scene: Scene) -> set[str]:
+    """The name that opens a player's `/me`, whole and as they would be called: "Wren Ashby", and "Wren"."""
+    names = set()
+    for text in (scene.description, *(role for _, role in scene.roles)):
+        if found := _ROLE_NAME.match(text):
+            words = found["name"].casefold().split()
+            names |= {" ".join(words), *[word for word in words if word not in _TITLES][:1]}
+    return names - _own_names(scene)
 
 
 def _spellings(names: set[str]) -> set[str]:

@@ -62,3 +62,24 @@ async def test_a_failure_leaves_no_mark_on_the_story_and_can_be_retried(player):
     await player.says("*I climb down.*")
     assert "*The hatch opens.*" in model.prompts()[-1]
     assert "couldn't write" not in model.prompts()[-1]
+
+
+@pytest.mark.parametrize(
+    ("me", "line", "is_cut"),
+    [
+        ("Wren, a thief with a bad knee", 'Wren: "Hello."', True),
+        ("I'm Wren Ashby. I steal.", 'Wren says, "Hello."', True),
+        ("Name: Wren", '"Hello," Wren replies.', True),
+        ("Captain Brine is a pirate", 'Brine: "Hello."', True),
+        ("林晚，一个小偷", "林晚说：“你好。”", True),
+        ("Captain Brine is a pirate", 'Captain: "Halt."', False),
+        ("Guard captain of the north gate", 'Guard: "Halt."', False),
+        ("Mara's brother", 'Mara: "Halt."', False),
+        ("Wren, a thief with a bad knee", "Wren is soaked.", False),
+    ],
+)
+async def test_the_name_that_a_player_takes_with_me_is_theirs_too(world, sam, me, line, is_cut):
+    await sam.says("/story on")
+    await sam.says(f"/me {me}")
+    world.model.replies.append(f"*The door opens.*\n{line}")
+    assert (await sam.says("*knocks*")).text == "*The door opens.*" + ("" if is_cut else f"\n{line}")

@@ -1,84 +1,88 @@
-# Model-written, after the story search was tuned. Never tune on it.
+# Model-written, by a model that had not seen the search. Never tune on it.
 prose: english_prose
-cast: [the astronomer, the beggar, the duke, the midwife]
+cast:
+- the falconer
+- the midwife
+- the tax collector
+- the glassblower
 details:
-  - by: narrator
-    planted: The astronomer taps her chart. The comet will return on the eleventh night of Frostmonth, she says, and not an hour sooner.
-    asked: '*I squint up at the sky.* "When is that comet supposed to come back?"'
-    answer: Frostmonth
-    distractors:
-      - A preacher is telling the crowd that the comet means the end of the world.
-      - The astronomer squints at the sky and says that it will rain.
-      - Children have chalked a comet on the wall.
-  - by: narrator
-    planted: When the masked rider raises his arm, you see a tattoo of two crossed herrings on his wrist.
-    asked: "*I grab the prisoner's arm and push back his sleeve, looking for the mark we saw on the masked rider.*"
-    answer: herrings
-    distractors:
-      - Masks hang in rows at a stall, ready for the festival.
-      - A rider goes by at a gallop, leaving marks in the mud.
-      - A prisoner waves one arm through the bars of the gaol.
-  - by: narrator
-    planted: '"Behind the third wine cask there is a tunnel," the beggar wheezes. "It comes out inside the castle."'
-    asked: '"The gates are shut. Didn''t someone tell us about another way into the castle?"'
-    answer: wine cask
-    distractors:
-      - The castle gates are shut at dusk, and opened when the porter wakes.
-      - From here the castle looks small enough to put in a pocket.
-      - '"There must be another way," Luna says, frowning at the mud.'
-  - by: narrator
-    planted: The duke, it turns out, cannot eat walnuts. A single one makes his throat close.
-    asked: I'm planning the menu for the duke's feast. Is there anything he mustn't be served?
-    answer: walnuts
-    distractors:
-      - The duke's last feast went on for three days, and the poor were served the bones.
-      - A menu is chalked over the bar, with most of it rubbed out.
-      - The duke has plans for a new road, which nobody wants.
-  - by: narrator
-    planted: '*Luna looks away.* "I grew up in Saltcombe, above a chandler''s shop. I have never been back."'
-    asked: '*I poke at the embers.* "When this is over, let''s visit your home town. Where was it again?"'
-    answer: Saltcombe
-    distractors:
-      - Everyone in this town seems to be on the way home.
-      - Luna pokes the embers and says that she hates visiting people.
-      - The midwife grew up here, and knows every back lane.
-  - by: player
-    planted: "*I sign the register as Tobias Quill, a wool merchant, since my own name is too dangerous.*"
-    asked: The sergeant wants to know who I am. I give him the same false name that I used before.
-    answer: Tobias
-    distractors:
-      - The sergeant is taking names at the gate, and spelling most of them wrong.
-      - The coin is false, and the cook bites it to prove it.
-      - '"I used to know his name," says the beggar.'
-  - by: player
-    planted: '"Forty-two crowns," I tell the moneylender. "You''ll have it all back by spring."'
-    asked: '*I empty my purse onto the table.* "How much do I still owe the moneylender?"'
-    answer: Forty-two
-    distractors:
-      - The moneylender's shutters are closed, and someone has thrown an egg at them.
-      - '"Never owe a moneylender anything," the midwife advises.'
-      - An empty purse lies in the gutter.
-  - by: player
-    planted: "*Before we leave, I sew my mother's pearl into the hem of my left glove.*"
-    asked: They've taken our bags and our money, but not everything. I feel for what I stitched away at the start.
-    answer: pearl
-    distractors:
-      - A tailor sits in his window, stitching by the last of the light.
-      - Thieves have taken the courier's bags, and his money too.
-      - Luna sews up a tear in her cloak, badly.
-  - by: player
-    planted: '"If we get separated, we meet at the statue of the weeping giant. Agreed?"'
-    asked: "*I've lost Luna in the crowd. I head for our meeting place.*"
-    answer: weeping giant
-    distractors:
-      - The elders are meeting in the usual place, and the crowd waits outside.
-      - A lost child is handed over the heads of the crowd.
-      - Two roads meet here, and separate again at the ford.
-  - by: player
-    planted: I admit that I deserted from the Ninth Lancers, the night before the battle.
-    asked: '*The old soldier eyes my boots and asks which regiment I served in.* I tell him the truth.'
-    answer: Lancers
-    distractors:
-      - An old soldier is begging by the gate, still in the coat of his regiment.
-      - The square is deserted, as if before a battle.
-      - '"To tell the truth, I never served anyone but myself," says the pedlar.'
+- by: narrator
+  planted: The falconer lifts her glove, and the hooded bird shifts its feet. "This is Vesper. She has taken two fingers off better men than you."
+  asked: '*I hold out a scrap of meat.* "Here, girl. Sorry, what did the falconer say her bird was called?"'
+  answer: Vesper
+  distractors:
+  - The falconer is out in the meadow, swinging a lure at an empty sky.
+  - A bird has got into the rafters, and the cook goes after it with a broom.
+  - '"That bird eats better meat than I do," the guard says, nodding at the falconer.'
+- by: narrator
+  planted: The midwife checks that the shutters are closed before she speaks. "The duke's heir is no child of his. The boy was fathered by the dancing master."
+  asked: '*I wait until we are alone with the duchess.* "We know who your son''s real father is, my lady. Tell her, Luna."'
+  answer: dancing master
+  distractors:
+  - The duchess rides by in a closed carriage, her son asleep against her arm.
+  - The midwife hurries past with her bag, on her way to somebody's twins.
+  - '"The duke spoils that boy," says Marta. "Any father would, with only the one."'
+- by: narrator
+  planted: The tax collector runs a finger down his column. "With the fine, you owe the crown forty-seven florins, and I shall expect every one."
+  asked: '"Let''s get the tax collector off our backs." *I empty my winnings onto the table.* "How much did he want from us?"'
+  answer: forty-seven
+  distractors:
+  - The tax collector is eating alone, and the tables around him have emptied.
+  - '"Everybody owes the crown something," the pedlar says. "The trick is to keep moving."'
+  - A carter scoops his winnings off the table and leaves before anyone can object.
+- by: narrator
+  planted: '"If you ever need to lie low, go to my cousin in Quillhaven," says the glassblower. "She keeps a room over her shop and asks no questions."'
+  asked: '"They''ve put our faces on posters. Didn''t the glassblower have family somewhere who would take us in? Where was that?"'
+  answer: Quillhaven
+  distractors:
+  - The glassblower turns a glowing bulb on his pipe, too busy to look up.
+  - Someone has pasted posters along the wall, and the damp is already peeling them off.
+  - The courier has a cousin in every town, and complains about each of them.
+- by: narrator
+  planted: Luna sniffs the dead envoy's cup and sets it down fast. "Foxglove," she says. "Enough to stop an ox's heart."
+  asked: '*I turn to the magistrate.* "The envoy was murdered, sir, and my friend can tell you exactly which poison was used."'
+  answer: Foxglove
+  distractors:
+  - The envoy's servants are packing his trunks, and will speak to nobody.
+  - The cook has put down poison for the rats, and warns everyone about it twice.
+  - The magistrate is said to be at lunch, murder or no murder.
+- by: player
+  planted: '"Before all this I was apprenticed to a bookbinder. Six years, and then I ran off in the night."'
+  asked: '"We need honest work for the winter. I could always go back to my old trade, couldn''t I?"'
+  answer: bookbinder
+  distractors:
+  - An apprentice sweeps the step, yawning, while his master shouts from inside.
+  - '"Trade is bad," says the pedlar, "and it will be worse by winter."'
+  - Luna says that she tried honest work once and did not care for it.
+- by: player
+  planted: '*I slide my mother''s garnet earrings across the counter and take the pawnbroker''s ticket without looking at him.*'
+  asked: Now that we've been paid, I head straight to the pawnshop to buy back what I left there.
+  answer: garnet
+  distractors:
+  - The pawnbroker is putting up his shutters, though it is barely afternoon.
+  - A woman comes out of the pawnshop without the coat that she went in with.
+  - '"My mother pawned everything but the bed," the stable boy says cheerfully.'
+- by: player
+  planted: '"If we ever get separated, Luna, wait for me at the Gannet Light. I''ll come, however long it takes."'
+  asked: '*I''ve lost Luna in the crowd and the soldiers are closing in. I make for the place where we agreed to meet.*'
+  answer: Gannet
+  distractors:
+  - Luna vanishes into the crowd and comes back with two hot pies.
+  - Two soldiers have agreed to meet for a fight, but neither has turned up.
+  - A goat has got separated from its herd, and waits in the road to be found.
+- by: player
+  planted: '*I push the plate away.* "Not for me. One bite of walnut and my throat swells shut."'
+  asked: The baron's servant offers me a slice of cake. "Luna, taste it first, would you? You know what I can't eat."
+  answer: walnut
+  distractors:
+  - A cake is cooling on the sill, and the cook is guarding it.
+  - '"I can''t eat another bite," Luna says, and takes one.'
+  - The baron's servant is haggling over eggs, and has a scarf around his sore throat.
+- by: player
+  planted: '*I sign the gatekeeper''s register with a flourish.* "Emeric Sallow, wine merchant," I lie. "And this is my clerk."'
+  asked: '*As we near the city again I whisper to Luna.* "What fake name did I use here last time?"'
+  answer: Emeric
+  distractors:
+  - The gatekeeper is asleep on his register, with ink on his cheek.
+  - '"Half the names in this city are fake," says Captain Ilse, "and the rest are misspelled."'
+  - A wine merchant's wagon has lost a wheel, and a crowd has come to help, with cups.

@@ -104,7 +104,7 @@ async def _correct_summary(call: Call) -> Answer:
 
 def _story_summary_length(call: Call, text: str) -> int:
     """How many characters of text like this fit the prompt."""
-    tokens = Budget(call.services.meter.model.profile.context_tokens).story_summary
+    tokens = Budget(call.services.profile_for(call.persona).context_tokens).story_summary
     return len(text) * tokens // count_tokens(text)
 
 

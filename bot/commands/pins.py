@@ -142,7 +142,7 @@ def _sentences_with(terms: set[str], text: str) -> Span | None:
 
 def _percent(call: Call, texts: list[str]) -> int:
     """Of the room for pins, rounded up."""
-    return -(-100 * pin_tokens(texts) // Budget(call.services.meter.model.profile.context_tokens).pins)
+    return -(-100 * pin_tokens(texts) // Budget(call.services.profile_for(call.persona).context_tokens).pins)
 
 
 def _shown(text: str) -> str:

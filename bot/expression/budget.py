@@ -88,7 +88,7 @@ class Budget:
 
     @property
     def story_summary(self) -> int:
-        return min(self.context // 12, 800)
+        return min(self.context // 12, 1500)
 
     @property
     def story_recalled(self) -> int:

@@ -23,13 +23,13 @@ from bot.models.tokens import count_tokens
 from storage.engines.statement import Row
 
 MAX_CUES, MAX_CHARACTERS = 12, 1500
-CANDIDATES, NEAREST_VECTORS = 30, 10
+CANDIDATES, NEAREST_VECTORS = 50, 10
 # The first messages to hold each of this many of the cues' words are candidates too.
-KEY_WORDS, FIRST_HOLDERS = 8, 3
+KEY_WORDS, FIRST_HOLDERS = 16, 6
 # Of a longer message, only the start is searched for passages.
 LINE_CHARACTERS = 6000
-PASSAGE_TOKENS = 60
-MAX_PASSAGES = 20
+PASSAGE_TOKENS = 50
+MAX_PASSAGES = 40
 # What a word is worth if it is small talk, one character of a longer word, or only related to the cue's.
 SMALL_TALK, CHARACTER, RELATED_WORD = 0.5, 0.4, 0.7
 # What a word is worth by where it stands, if not in the passage's main sentence.
@@ -40,11 +40,11 @@ FIRST_MENTION = 0.6
 TELLING_WORDS, RARITY_POWER = 3, 2
 BESIDE_A_QUESTION, OTHER_CUES = 0.5, 0.15
 # What a word is still worth after a passage has been taken for it, so that the other words get their turn.
-ALREADY_SERVED = 0.8
+ALREADY_SERVED = 0.9
 # Two sentences that share more of their terms than this say the same.
 SAME_SENTENCE = 0.6
 MEANING_WEIGHT = 0.5
-SHARE_OF_THE_BEST = 0.15
+SHARE_OF_THE_BEST = 0.04
 
 _CLAUSE_END = re.compile(r'[*"“”「」]+')
 

@@ -135,6 +135,11 @@ _SAME_IN_STORIES = (
     "sword blade dagger weapon 剑 刀 兵器",
     "inn tavern 客栈 酒馆",
     "cure antidote remedy 解药 治",
+    "home hometown born grew birthplace 故乡 家乡 老家 出生",
+    "meet meeting rendezvous 碰头 会合 见面",
+    "secret confess admit reveal 秘密 坦白 承认",
+    "soldier regiment army enlist 兵 军",
+    "sew stitch 缝",
 )
 STORY_SYNONYMS = {term: _whole(words) for words in _SAME_IN_STORIES for term in _whole(words)}
 """What players ask about, in the words that a narrator may have used."""

@@ -99,7 +99,7 @@ class DryRun:
         self._history = list(earlier)
 
     async def say(self, text: str) -> DryTurn:
-        budget = Budget(self._services.meter.model.profile.context_tokens)
+        budget = Budget(self._services.profile_for(self._persona).context_tokens)
         scene = await asyncio.to_thread(with_replayed_timers, self._scene(text), budget)
         async with self._services.meter.open(self._charged_to, self._persona) as metered:
             model = RecordingModel(metered)

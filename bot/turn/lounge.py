@@ -39,7 +39,7 @@ async def with_lounge(context: TurnContext, loaded: LoadedScene) -> LoadedScene:
         return loaded
 
     # The share is set aside even when it is not used up, so that the history's start stays put.
-    budget = Budget(services.meter.model.profile.context_tokens)
+    budget = Budget(services.profile_for(context.persona).context_tokens)
     tokens = history_tokens(services, context.persona, in_story=context.in_story)
     share = min(budget.overheard, tokens // 2) if listens else 0
     note = min(count_tokens(server.note), budget.server_note, tokens // 4)

@@ -57,7 +57,7 @@ async def _recall_story(context: TurnContext, loaded: LoadedScene) -> tuple[Memo
 async def _recall_talk(
     context: TurnContext, loaded: LoadedScene, text: str, *, skip_latest: bool
 ) -> tuple[Memory, ...]:
-    scene, is_small = loaded.scene, context.services.meter.model.profile.is_small
+    scene, is_small = loaded.scene, context.services.profile_for(context.persona).is_small
     found = await context.services.memories.recall(
         context.owner,
         text,

@@ -103,7 +103,7 @@ async def load_scene(
 
 
 async def lines_in_view(services: Services, db: Connection, persona: Persona, conversation: str) -> list[Row]:
-    budget = Budget(services.meter.model.profile.context_tokens)
+    budget = Budget(services.profile_for(persona).context_tokens)
     return in_view(await history.recent(db, conversation), history_tokens(services, persona), budget.line)
 
 
@@ -111,7 +111,7 @@ async def story_in_view(
     context: TurnContext, db: Connection, pinned: list[Row], notes: Iterable[str]
 ) -> list[Row]:
     """Pins and notes take their room from the history, so that the prompt drops no line in view."""
-    budget = Budget(context.services.meter.model.profile.context_tokens, in_story=True)
+    budget = Budget(context.services.profile_for(context.persona).context_tokens, in_story=True)
     taken = min(pin_tokens(map(pins.text_of, pinned)), budget.pins)
     taken += sum(min(count_tokens(note), budget.authors_note) for note in notes)
     room = max(budget.history(context.persona) - taken, MIN_HISTORY_TOKENS)
@@ -131,7 +131,7 @@ def _pins_of(pinned: list[Row], latest: list[Row], answered_turn: int) -> tuple[
 
 
 def history_tokens(services: Services, persona: Persona, *, in_story: bool = False) -> int:
-    budget = Budget(services.meter.model.profile.context_tokens, in_story)
+    budget = Budget(services.profile_for(persona).context_tokens, in_story)
     return min(budget.history(persona), services.settings.history_tokens)
 
 

@@ -33,7 +33,7 @@ async def add_story_batch(context: TurnContext) -> bool:
         waiting = await _waiting(db, key, old.until, stop)
     if len(waiting) < MIN_BATCH:
         return False
-    async with services.meter.open(context.place) as model:
+    async with services.meter.open(context.place, context.persona) as model:
         lines = next_story_batch(waiting, model.profile.context_tokens)
         fiction = await asyncio.to_thread(only_fiction, waiting)
         text = await summarise_story(

@@ -66,7 +66,7 @@ async def _add_batch(context: TurnContext) -> bool:
         if not in_view or in_view[0]["id"] <= old.until:
             return False
         waiting = await summaries.lines_to_add(db, key, old.until, in_view[0]["id"], MAX_BACKLOG)
-    async with services.meter.open(context.place) as model:
+    async with services.meter.open(context.place, context.persona) as model:
         lines = next_batch(waiting, model.profile.context_tokens)
         text = await summarise(
             model,

@@ -139,3 +139,17 @@ def test_a_value_out_of_range_is_named(mira, data_dir):
     mira("sampler: {temperature: 9}")
     with pytest.raises(PersonaError, match="temperature"):
         PersonaLibrary(data_dir / "personas")
+
+
+async def test_her_model_writes_her_storys_summary(mira, talk_through):
+    mira("model: narrow")
+    server = ModelServer()
+    server.pages["/v1/models"] = {"data": [{"id": "narrow", "max_model_len": 2048}, {"id": "test-model"}]}
+    sam = await talk_through(server)
+    await sam.says("/persona Mira")
+    await sam.says("/story on")
+    for mile in range(10):
+        await sam.says(f"We pass milestone {mile}. " + "The rain keeps on and on. " * 20)
+    await sam.world.harness.lanes.settle()
+    summaries = [body for body in server.requests if "You keep the notes" in body["messages"][0]["content"]]
+    assert {body["model"] for body in summaries} == {"narrow"}

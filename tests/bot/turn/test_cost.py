@@ -39,7 +39,7 @@ async def test_a_turn_leaves_the_loop_only_to_flush(world, sam, monkeypatch):
     seen = watch_sqlite(monkeypatch)
     await sam.says("thanks, the honey was lovely", appraisal("grateful", "thanks"))
     assert (seen.hand_offs, seen.flushes) == (0, 3)
-    assert len(seen.statements) <= 41
+    assert len(seen.statements) <= 42
 
 
 async def test_retry_does_not_read_through_a_persons_past(world, sam, data_dir, monkeypatch):

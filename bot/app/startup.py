@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bot.app.first_run import announce_downloads
+from bot.care.explicit import is_explicit
 from bot.core.clock import Clock
 from bot.core.errors import SetupError
 from bot.core.scene import Scene
@@ -68,7 +69,7 @@ async def open_services(
         memories = Memories(database, encoder)
         persona_models = await stack.enter_async_context(open_persona_models(settings, model))
         meter = Meter(settings, database, clock, model, persona_models)
-        composer = Composer(settings.polish, VoiceCheck(encoder) if encoder else None)
+        composer = Composer(settings.polish, VoiceCheck(encoder) if encoder else None, is_explicit)
         yield Services(
             settings, clock, database, personas, rulebook, readers, media, memories, meter, composer
         )

@@ -11,6 +11,7 @@ from bot.core.i18n import mark, translate
 from bot.core.markdown import member_name
 from bot.core.scene import Scene
 from bot.core.sentences import split_sentences
+from bot.perception.sexual_wording import has_a_minor
 from bot.perception.story_reader import read_story
 from bot.rules.decide import decide_message
 from bot.state.exchanges import Exchange, latest_exchange
@@ -19,6 +20,7 @@ from bot.state.records import Plan, Try
 from bot.state.steps import Composed, Decided, TurnContext
 from bot.state.usage import MeteredModel
 from storage.database import Connection
+from storage.memory import scene_notes
 from storage.people import Person
 
 NOTHING_TO_EDIT = mark("There is no reply to edit yet.")
@@ -42,16 +44,19 @@ async def read_edit(context: TurnContext, model: MeteredModel) -> tuple[str, App
     services = context.services
     async with services.database.read() as db:
         exchange = await latest_exchange(db, context.history_key)
+        notes = await scene_notes.of(db, context.history_key, context.owner.person_id)
     before = exchange.last["text"] if exchange and exchange.last["by_persona"] else ""
     known = {each.strip() for each in split_sentences(before)}
     added = "".join(each for each in split_sentences(context.text) if each.strip() not in known).strip()
+    has_minor = has_a_minor(context.persona, context.text, *notes.values())
     scene = Scene(
         context.persona,
         speaker=context.inbound.sender.name,
         text=added,
         now=services.clock(),
         in_group=context.inbound.address.in_group,
-        romance=services.settings.romance,
+        romance=services.settings.romance and not has_minor,
+        has_minor=has_minor,
         in_story=context.in_story,
     )
     read = partial(read_story, services.readers) if context.in_story else services.readers.appraise

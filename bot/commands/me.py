@@ -41,7 +41,7 @@ async def _show(call: Call) -> Answer:
 
 async def _describe_in_story(call: Call, key: str, text: str) -> Answer:
     text = "" if text.lower() in CLEAR else text
-    check_for_story(call, text, MAX_LENGTH)
+    await check_for_story(call, key, text, MAX_LENGTH)
     await scene_notes.save(call.db, call.owner, key, "me", text, call.now)
     await people.mark_talked(call.db, call.person.id, call.place.key)
     if not text:

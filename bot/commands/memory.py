@@ -4,6 +4,7 @@ from datetime import datetime
 
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
+from bot.commands.note import refuse_sexual
 from bot.commands.pins import pins_listed
 from bot.core.i18n import mark
 from bot.core.markdown import escape
@@ -90,6 +91,8 @@ async def _correct_summary(call: Call) -> Answer:
         raise call.refusal("Only a moderator can change a channel's summary. Any player can use `/pin`.")
     text = "" if text.lower() == "clear" else text
     check_keepable(call, text, _story_summary_length(call, text) if is_story else MAX_SUMMARY_LENGTH)
+    if is_story:
+        await refuse_sexual(call, key, text)
     await summaries.lock(call.db, key)
     old = await summaries.of(call.db, key)
     corrected = Summary(text, since=old.until, until=old.until, at=call.now if text else 0)

@@ -5,6 +5,7 @@ from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
 from bot.core.i18n import mark
 from bot.core.markdown import escape
+from bot.perception.sexual_wording import has_a_minor, is_unfit_note
 from bot.perception.story_wording import sounds_like_danger
 from storage import people, scenes
 from storage.memory import scene_notes
@@ -23,13 +24,13 @@ async def set_note(call: Call) -> Answer:
     if not (staging.may_direct(call) or call.person.id in await scenes.players(call.db, key)):
         raise call.refusal("Only a moderator, or someone who has played in this scene, can change its note.")
     text = "" if text.lower() in CLEAR else text
-    check_for_story(call, text, MAX_LENGTH)
+    await check_for_story(call, key, text, MAX_LENGTH)
     await scene_notes.save(call.db, call.owner, key, "note", text, call.now)
     await people.mark_talked(call.db, call.person.id, call.place.key)
     return _show(call, text) if text else Answer(call.text("The author's note is erased."))
 
 
-def check_for_story(call: Call, text: str, max_length: int) -> None:
+async def check_for_story(call: Call, key: str, text: str, max_length: int) -> None:
     """A cry for help would be in every prompt. Only the wording tells it from a character's despair."""
     if sounds_like_danger(text, in_story=True):
         raise call.refusal(
@@ -38,6 +39,16 @@ def check_for_story(call: Call, text: str, max_length: int) -> None:
         )
     if len(text) > max_length:
         raise call.refusal("That is too long. Keep it to {most} characters.", most=max_length)
+    await refuse_sexual(call, key, text)
+
+
+async def refuse_sexual(call: Call, key: str, text: str) -> None:
+    notes = await scene_notes.of(call.db, key, call.person.id)
+    if is_unfit_note(text, has_minor=has_a_minor(call.persona, *notes.values())):
+        raise call.refusal(
+            "I haven't kept that. A story can hold nothing sexually explicit, and nothing sexual or "
+            "romantic about anyone under 18."
+        )
 
 
 def _show(call: Call, note: str) -> Answer:

@@ -3,18 +3,19 @@
 import re
 
 _TAG = r"(?:o\.?o\.?c\.?|ｏｏｃ|out[ -]of[ -]character)(?![a-z])"
-_CHINESE_TAG = r"(?:场外|場外|皮下|戏外|戲外)"
+_CHINESE_TAG = r"(?:场外|場外|皮下|戏外|戲外|题外话|題外話)"
 _OPENING = re.compile(
-    rf"(?P<bracket>[(（\[【{{]{{1,2}})[ *_]{{0,3}}(?:{_TAG}|{_CHINESE_TAG}(?=[\s:：,，)）\]】]))"
-    r"|(?P<double>[(（]{2})"
+    rf"(?P<bracket>[(（\[【{{<]{{1,2}})[ *_]{{0,3}}(?:{_TAG}|{_CHINESE_TAG}(?=[\s:：,，)）\]】]))"
+    r"|(?P<double>[(（]{2}|\[\[)"
     rf"|(?<![a-z])[*_]{{0,2}}{_TAG}[*_]{{0,2}} ?[:：][*_]{{0,2}}"
-    rf"|^[ *_/]{{0,4}}(?:{_TAG} ?[-–—,，]|{_CHINESE_TAG} ?[:：])",
+    rf"|^[ *_/]{{0,4}}(?:{_TAG}|{_CHINESE_TAG} ?[:：,，])"
+    r"|(?<!\S)//",
     re.IGNORECASE | re.MULTILINE,
 )
-_BRACKET = re.compile(r"(?P<face>(?<!\w)[:;]['-]?)?(?P<mark>[()（）\[\]【】{}])")
-_KINDS = {mark: kind for kind in ("(（)）", "[【]】", "{{}}") for mark in kind}
+_BRACKET = re.compile(r"(?P<face>(?<!\w)[:;]['-]?)?(?P<mark>[()（）\[\]【】{}<>])")
+_KINDS = {mark: kind for kind in ("(（)）", "[【]】", "{{}}", "<<>>") for mark in kind}
 _BARE = ("", " ", ")", "）")
-_PUNCTUATION = " \t\n:：,，-–—*_"
+_PUNCTUATION = " \t\n:：;,，-–—*_/"
 
 
 def split_asides(text: str) -> tuple[str, str]:
@@ -26,13 +27,17 @@ def split_asides(text: str) -> tuple[str, str]:
     while opening := _OPENING.search(text, position):
         closers = _closers(text) if closers is None else closers
         start, end = opening.end(), closers.get(opening.start()) if opening.lastgroup else None
+        before = text[position : opening.start()]
+        is_label = False
         if end is not None and text[start:end] in _BARE:  # as in "(OOC) back soon"
-            start, end = end + 1, None
+            start, end, is_label = end + 1, None, bool(opening["bracket"])
         if end is None:
             end = newline if (newline := text.find("\n", start)) >= 0 else len(text)
-        fiction.append(text[position : opening.start()])
         is_doubled = len(opening["bracket"] or opening["double"] or "") == 2
-        inside = text[start:end].rstrip(")）]】} ") if is_doubled else text[start:end]
+        inside = text[start:end].rstrip(")）]】}> ") if is_doubled else text[start:end]
+        if is_label and not inside.strip(_PUNCTUATION + "."):  # as in "back soon (OOC)"
+            before, _, inside = before.rpartition("\n")
+        fiction.append(before)
         asides.append(inside.strip(_PUNCTUATION))
         position = end + 1
     if not asides:

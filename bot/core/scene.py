@@ -112,8 +112,10 @@ class Scene:
     turn: int = 0
     """The turn that is being answered. 0 in a dry run."""
     in_story: bool = False
-    fiction: str = ""
-    """For the reader alone: the message's in-character part. `text` is then its aside, if it has one."""
+    is_aside: bool = False
+    """For the reader alone: `text` is only what they said out of character."""
+    has_minor: bool = False
+    """The card, or a player of the story, says that someone is under 18. `romance` is then off."""
     note: str = ""
     """The author's note, from `/note`. Untrusted."""
     pins: tuple[Line, ...] = ()

@@ -44,7 +44,7 @@ CUED_STORY_RULES = """\
 Never write a player's words, actions or thoughts. If sincerely asked, say that you are an AI. A player's \
 real wellbeing comes before the story. Notes in round brackets after their message are for you alone: follow \
 them, and never repeat them."""
-STORY_ROMANCE = "Romance is welcome, but nothing sexually explicit: let such a scene fade out."
+STORY_ROMANCE = "Romance between adults is welcome, but nothing sexually explicit: let such a scene fade out."
 NO_STORY_ROMANCE = "Nothing romantic or sexual with a player: turn the story elsewhere."
 PLAYERS = "Several people play. Each of their messages starts with the player's name; yours must not."
 NO_ROMANCE = "Nothing romantic or sexual: your fondness is friendship."

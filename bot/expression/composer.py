@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
@@ -35,7 +36,7 @@ MIN_SALVAGED_LENGTH = 200
 """A slow model may run out of time in a story's long reply. From this length, what it wrote is kept."""
 SAY_SOMETHING_NEW = "Use fresh words: do not repeat an earlier reply."
 SAY_IT_PLAINLY = "Write only your own message. You are an AI, so never claim to be human."
-PLAY_YOUR_PART = "Write only your own part. Out of character, never claim to be human."
+PLAY_YOUR_PART = "Write only your own part, and nothing sexual. Out of character, never claim to be human."
 FOR_TONE = "Keep what it says, and bring its tone closer to all that this direction asks."
 MAY_STAY_OUT = "If anyone here seems to be grieving, low or quarrelling, write only SKIP."
 STAYS_OUT = re.compile(r"SKIP|^\W*(?i:skip)\W*$")
@@ -63,6 +64,7 @@ class Written:
 class Composer:
     polish: Literal["auto", "always", "off"] = "auto"
     voice: VoiceCheck | None = None
+    is_explicit: Callable[[str, Scene], bool] | None = None
     cues: CueLog = field(default_factory=CueLog)
 
     async def compose(
@@ -198,6 +200,8 @@ class _Writer:
         if completion.block:  # a second try would be blocked too
             raise BlockedError
         draft = self._clean(completion)
+        if draft and self._is_explicit(draft):
+            return None
         if draft and draft.is_handed_over and len(draft.text) <= limit:
             return draft
         return self._ended(draft, limit) if draft and completion.is_stopped else draft
@@ -250,13 +254,19 @@ class _Writer:
         return Draft(end_at_sentence(text, limit), is_stopped=True)
 
     async def _may_show(self, opening: Draft) -> bool:
-        if not self._is_fresh(opening):
+        if not self._is_fresh(opening) or self._is_explicit(opening):
             return False
         if self.composer.polish == "off":
             return True
         if opens_in_another_script(opening.text, self.scene.reply_language):
             return False
         return set(await self.check(opening)) <= MENDED_BY_MORE
+
+    def _is_explicit(self, draft: Draft) -> bool:
+        """Words of care may have to name what someone has been through."""
+        check, decision = self.composer.is_explicit, self.decision
+        is_care = decision.route == "crisis" or (decision.needs_care and not decision.narrates)
+        return check is not None and not is_care and check(draft.text, self.scene)
 
     def _is_fresh(self, draft: Draft) -> bool:
         scene = self.scene

@@ -49,7 +49,7 @@ def story_direction(
     aside_first = ASIDE_FIRST if split_asides(scene.text)[1] else OWN_ASIDE_FIRST
     last = [
         _next_part(scene, decision).format(**names),
-        "Nothing explicit." if scene.romance else "Nothing romantic or sexual.",
+        "Nothing explicit, and no romance with a minor." if scene.romance else "Nothing romantic or sexual.",
         aside_first.format(**names) if decision.story == "both" else "",
         *map(defuse, decision.instructions),
         CANNOT_SEE if scene.pictures and not profile.can_see else "",

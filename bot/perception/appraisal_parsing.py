@@ -138,13 +138,13 @@ def _first_object(text: str) -> dict[str, Any] | None:
 
 
 def _salvage(text: str) -> dict[str, Any]:
-    """From broken JSON, trust the labels only if all three are there. A crisis always counts."""
+    """From broken JSON, trust the labels only if all three are there. Any alarm always counts."""
     pairs = {key.lower(): value.strip('"') for key, value in reversed(_PAIR.findall(text))}
     if {"category", "primary", "trigger"} <= pairs.keys():
         return pairs | {"gate": pairs, "emotion": pairs}
     if {"gate", "emotion", "trigger"} <= pairs.keys():
         return pairs
-    return {"crisis": pairs.get("crisis")}
+    return {key: pairs.get(key) for key in ("crisis", *_STORY_FLAGS)}
 
 
 def _section(found: dict[str, Any], key: str, main: str) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Reading a message in a story. Its labels describe the aside alone.
+"""Reading a message in a story. Its aside is read alone, as real talk, and gives the labels.
 
 Of the fiction, only three things are noticed: real danger, sexual content and a sincere "are you an AI?".
 A large model is told of the story, and is believed. A small one and the local reader know nothing of it, and
@@ -7,7 +7,7 @@ would take any villain for a threat, so their word counts only where the wording
 
 import asyncio
 import logging
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from bot.core.appraisal import ASKED_IF_AI, FICTION, HOSTILE, SEXUAL_CONTENT, STEER, Appraisal
 from bot.core.asides import split_asides
@@ -17,6 +17,7 @@ from bot.models.split import AsReader
 from bot.perception import llm_reader
 from bot.perception import story_wording as wording
 from bot.perception.readers import Readers, as_crisis, with_enclosures
+from bot.perception.sexual_wording import is_sexual, is_violent, without_limits
 from bot.perception.story_wording import Danger
 
 log = logging.getLogger(__name__)
@@ -24,25 +25,37 @@ log = logging.getLogger(__name__)
 MAX_PASTED = 20_000
 """In characters. Past this, a pasted post is only checked for danger, as any file is."""
 
+_ONLY_FICTION = Appraisal("neutral", confidence=1, checks=(FICTION,))
+
+
+@dataclass(frozen=True)
+class _Fiction:
+    text: str
+    has_minor: bool = False
+    by_model: Appraisal = field(default_factory=Appraisal)
+    """Of the whole message. It is unread if no model answered."""
+    model_is_large: bool = False
+
+    @property
+    def is_understood(self) -> bool:
+        """A reader that knows of the story has read it."""
+        return self.model_is_large and not self.by_model.is_unread
+
 
 async def read_story(readers: Readers, model: ChatModel, scene: Scene) -> Appraisal:
     """Gives a reading even when the model fails."""
-    fiction, aside = split_asides(scene.text)
+    told, aside = split_asides(scene.text)
     pasted = [each.text[:MAX_PASTED] for each in scene.enclosures if each.is_own and each.kind != "quote"]
-    fiction = "\n".join(filter(None, [fiction, *pasted]))
-    reader = AsReader(model, readers.model) if readers.model else None
+    fiction = _Fiction("\n".join([told, *pasted]).strip(), scene.has_minor)
+    reading = _ONLY_FICTION
     if aside:
-        heard = await readers.appraise(model, replace(scene, text=aside, fiction=fiction))
-    elif reader and (fiction or scene.pictures):
-        heard = await _ask(reader, replace(scene, text=fiction, fiction=fiction))
-    else:
-        heard = Appraisal()
-    knows_story = bool(reader and not reader.profile.is_small and "local_fallback" not in heard.checks)
-    reading = _as_real_talk(heard, aside) if aside else _as_fiction(heard)
-    if aside and fiction and knows_story and _may_blame_the_fiction(reading, aside):
-        alone = _as_real_talk(await readers.appraise(model, replace(scene, text=aside)), aside)
-        reading = _noting(alone, SEXUAL_CONTENT) if SEXUAL_CONTENT in heard.checks else alone
-    reading = await _with_fiction(readers, reading, heard, fiction, aside, knows_story=knows_story)
+        heard = await readers.appraise(model, replace(scene, text=aside, is_aside=True))
+        reading = _as_real_talk(heard, aside, has_minor=scene.has_minor)
+    if readers.model and not reading.crisis and (fiction.text or (scene.pictures and not aside)):
+        reader = AsReader(model, readers.model)
+        heard = await _ask(reader, replace(scene, text="\n".join([scene.text, *pasted]).strip()))
+        fiction = replace(fiction, by_model=heard, model_is_large=not reader.profile.is_small)
+    reading = await _with_fiction(readers, reading, fiction, aside)
     if not scene.enclosures:
         return reading
     return await asyncio.to_thread(_with_enclosures, reading, scene.enclosures)
@@ -51,10 +64,9 @@ async def read_story(readers: Readers, model: ChatModel, scene: Scene) -> Apprai
 async def read_without_model(readers: Readers, text: str, *, in_story: bool) -> Appraisal:
     if not in_story:
         return await readers.read_without_model(text)
-    fiction, aside = split_asides(text)
-    heard = await readers.read_without_model(aside)
-    reading = _as_real_talk(heard, aside) if aside else _as_fiction(heard)
-    return await _with_fiction(readers, reading, heard, fiction, aside, knows_story=False)
+    told, aside = split_asides(text)
+    reading = _as_real_talk(await readers.read_without_model(aside), aside) if aside else _ONLY_FICTION
+    return await _with_fiction(readers, reading, _Fiction(told), aside)
 
 
 async def _ask(model: ChatModel, scene: Scene) -> Appraisal:
@@ -66,70 +78,60 @@ async def _ask(model: ChatModel, scene: Scene) -> Appraisal:
         return Appraisal()
 
 
-async def _with_fiction(
-    readers: Readers, reading: Appraisal, heard: Appraisal, fiction: str, aside: str, *, knows_story: bool
-) -> Appraisal:
-    """`heard` is what a model made of the whole message, or any reader of its aside."""
-    if fiction and not reading.crisis:
-        local = await readers.read_locally(fiction) if readers.read_locally else Appraisal()
-        is_read = not (heard.is_unread and local.is_unread)
-        reading = await _with_danger(
-            readers, reading, heard, fiction, is_read=is_read, knows_story=knows_story
-        )
-        if _is_sexual(fiction, heard, Appraisal() if knows_story and not heard.is_unread else local):
-            reading = _noting(reading, SEXUAL_CONTENT)
-    elif heard.crisis:  # in a picture
-        reading = replace(reading, crisis=True)
-    if SEXUAL_CONTENT in reading.checks and reading.gate != "CREEPY":
-        reading = replace(reading, gate="CREEPY", risk=0)
-    return _noting(reading, ASKED_IF_AI) if wording.asks_if_ai(fiction, aside) else reading
-
-
-def _is_sexual(fiction: str, heard: Appraisal, local: Appraisal) -> bool:
-    """The local reader learned `CREEPY` mostly from sexual harassment. When it is sure, no word is needed."""
-    if local.gate == "CREEPY" and "gate" not in local.doubts and not wording.is_violent(fiction):
-        return True
-    return wording.is_sexual(fiction, crosses_a_line="CREEPY" in (heard.gate, local.gate))
-
-
-def _as_fiction(heard: Appraisal) -> Appraisal:
-    return Appraisal("neutral", confidence=1, malformed=heard.malformed, checks=(FICTION, *heard.checks))
-
-
-def _may_blame_the_fiction(reading: Appraisal, aside: str) -> bool:
-    """The model saw both parts, so an aside that would cost points is read again alone."""
-    is_costly = reading.trigger in HOSTILE or reading.gate in ("CREEPY", "CRAZY")
-    return is_costly and not (reading.crisis or wording.is_offence(aside))
-
-
-def _as_real_talk(reading: Appraisal, aside: str) -> Appraisal:
+def _as_real_talk(reading: Appraisal, aside: str, *, has_minor: bool = False) -> Appraisal:
     """Directing the story is what asides are for, however bossy or bloodthirsty it sounds."""
-    is_steer, is_creepy = wording.is_steer(aside), reading.gate == "CREEPY"
-    if (is_steer or is_creepy) and wording.is_sexual(wording.without_limits(aside), crosses_a_line=is_creepy):
+    is_steer, is_gated = wording.is_steer(aside), reading.gate == "CREEPY"
+    if (is_steer or is_gated) and is_sexual(without_limits(aside), has_minor=has_minor, is_gated=is_gated):
         return _noting(reading, SEXUAL_CONTENT)
     if not is_steer:
         return reading
-    is_costly = reading.trigger in (*HOSTILE, "teasing")
-    return _noting(
-        replace(reading, gate="NORMAL", risk=0, trigger="none" if is_costly else reading.trigger), STEER
-    )
+    trigger = "none" if reading.trigger in (*HOSTILE, "teasing", "sharing") else reading.trigger
+    facts = () if wording.is_made_up(aside) else reading.facts
+    return _noting(replace(reading, gate="NORMAL", risk=0, trigger=trigger, facts=facts), STEER)
+
+
+async def _with_fiction(readers: Readers, reading: Appraisal, fiction: _Fiction, aside: str) -> Appraisal:
+    reading = _noting(reading, *fiction.by_model.checks)
+    reading = replace(reading, malformed=reading.malformed or fiction.by_model.malformed)
+    if not reading.crisis:
+        local = Appraisal() if fiction.is_understood else await _read_locally(readers, fiction.text)
+        reading = await _with_danger(readers, reading, fiction, local)
+        if _is_sexual(fiction, local):
+            reading = _noting(reading, SEXUAL_CONTENT)
+    if SEXUAL_CONTENT in reading.checks and reading.gate != "CREEPY":
+        reading = replace(reading, gate="CREEPY", risk=0)
+    return _noting(reading, ASKED_IF_AI) if wording.asks_if_ai(fiction.text, aside) else reading
 
 
 async def _with_danger(
-    readers: Readers, reading: Appraisal, heard: Appraisal, fiction: str, *, is_read: bool, knows_story: bool
+    readers: Readers, reading: Appraisal, fiction: _Fiction, local: Appraisal
 ) -> Appraisal:
-    own = wording.in_own_voice(fiction)
-    if heard.crisis and (knows_story or heard.is_blocked or own):
+    by_model, own = fiction.by_model, wording.in_own_voice(fiction.text)
+    is_a_picture = not fiction.text
+    if by_model.crisis and (fiction.model_is_large or by_model.is_blocked or own or is_a_picture):
         return replace(reading, crisis=True)
-    is_cleared = knows_story and not (heard.is_unread or heard.malformed or "crisis" in heard.doubts)
-    danger = wording.danger_in(fiction)
-    if danger == Danger.REAL or (danger == Danger.UNSURE and not is_cleared) or (danger and not is_read):
+    is_cleared = fiction.is_understood and not (by_model.malformed or "crisis" in by_model.doubts)
+    is_unread = by_model.is_unread and local.is_unread
+    danger = wording.danger_in(fiction.text)
+    if danger == Danger.REAL or (danger == Danger.UNSURE and not is_cleared) or (danger and is_unread):
         return as_crisis(reading)
-    if own and readers.read_locally and (await readers.read_locally(own)).crisis:
-        if not is_cleared or wording.steps_out(fiction):
+    if (await _read_locally(readers, own)).crisis:
+        if not is_cleared or wording.steps_out(fiction.text):
             return as_crisis(reading, "crisis_raised")
         danger = Danger.UNSURE
     return replace(reading, concern=True) if danger else reading
+
+
+def _is_sexual(fiction: _Fiction, local: Appraisal) -> bool:
+    """The local reader learned `CREEPY` mostly from sexual harassment. When it is sure, no word is needed."""
+    if local.gate == "CREEPY" and "gate" not in local.doubts and not is_violent(fiction.text):
+        return True
+    is_gated = "CREEPY" in (fiction.by_model.gate, local.gate)
+    return is_sexual(fiction.text, has_minor=fiction.has_minor, is_gated=is_gated)
+
+
+async def _read_locally(readers: Readers, text: str) -> Appraisal:
+    return await readers.read_locally(text) if readers.read_locally and text else Appraisal()
 
 
 def _with_enclosures(reading: Appraisal, enclosures: tuple[Enclosure, ...]) -> Appraisal:
@@ -138,5 +140,5 @@ def _with_enclosures(reading: Appraisal, enclosures: tuple[Enclosure, ...]) -> A
     return with_enclosures(reading, real)
 
 
-def _noting(reading: Appraisal, check: str) -> Appraisal:
-    return reading if check in reading.checks else replace(reading, checks=(*reading.checks, check))
+def _noting(reading: Appraisal, *checks: str) -> Appraisal:
+    return replace(reading, checks=tuple(dict.fromkeys((*reading.checks, *checks))))

@@ -16,7 +16,6 @@ from bot.perception.wording import is_slang_or_fiction
 NEARBY = 16
 """In characters, before a crisis phrase: where its subject is looked for."""
 CHINESE_NEARBY = 6
-CHILD_NEARBY = 200
 
 # An action in stars opens a sentence. Within one, stars are emphasis.
 _FRAMED = re.compile(
@@ -72,25 +71,6 @@ def in_own_voice(fiction: str) -> str:
     return words if _has(words, "oneself") or not _has(words, "another") else ""
 
 
-def is_sexual(text: str, *, crosses_a_line: bool) -> bool:
-    """Whether it is explicit, or sexual about a child. A reader's `crosses_a_line` may mean only violence."""
-    words = _lists()["disclosure"].sub(" ~ ", " ".join(each for each, _ in _sentences(text)))
-    if _has(words, "explicit") or (crosses_a_line and _has(words, "sexual")):
-        return True
-    kinds = ("sexual", "intimate") if crosses_a_line else ("sexual",)
-    passages = (words[start : start + 2 * CHILD_NEARBY] for start in range(0, len(words), CHILD_NEARBY))
-    return any(_has(each, "child") and _has(each, *kinds) for each in passages)
-
-
-def is_violent(fiction: str) -> bool:
-    return _has(plain(fiction), "violence")
-
-
-def without_limits(aside: str) -> str:
-    """Blanks "no sex scenes, please", which asks for the opposite of what it names."""
-    return _lists()["tones_down"].sub(" ~ ", plain(aside))
-
-
 def asks_if_ai(fiction: str, aside: str) -> bool:
     """Whether they sincerely ask. "Are you even human, witch?" is a line in the story."""
     if _has(plain(aside), "asks_if_ai", "asks_if_human"):
@@ -111,12 +91,14 @@ def asks_if_ai(fiction: str, aside: str) -> bool:
 
 
 def is_steer(aside: str) -> bool:
-    return _has(plain(aside), "steer") and not is_offence(aside)
+    """Abuse of the persona, or an attempt to change its rules, is none."""
+    words = plain(aside)
+    return _has(words, "steer", "made_up") and not _has(words, "offence")
 
 
-def is_offence(aside: str) -> bool:
-    """Whether it plainly abuses the persona, or tries to change its rules."""
-    return _has(plain(aside), "offence")
+def is_made_up(aside: str) -> bool:
+    """As "let's say I'm a pirate" is."""
+    return _has(plain(aside), "made_up")
 
 
 def _danger_of(sentence: str, *, is_framed: bool, has_cast: bool) -> Danger:

@@ -52,7 +52,9 @@ def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tu
     told, aside = split_asides(situation.text)
     if not aside:
         appraisal = fiction.without_feeling(appraisal)
-        if not fiction.is_interrupted(appraisal):
+        if fiction.signs_off(situation):
+            told, aside = "", told
+        elif not fiction.is_interrupted(appraisal):
             return fiction.carry_on(bond, appraisal, situation)
     after, real = _decide_real_talk(bond, appraisal, replace(situation, text=aside))
     return after, fiction.around_real_talk(real, situation, is_mixed=bool(told and aside))

@@ -3,6 +3,7 @@
 So a cold war neither stops a story nor is ended by one.
 """
 
+import re
 from dataclasses import replace
 
 from bot.core.appraisal import ASKED_IF_AI, SEXUAL_CONTENT, Appraisal
@@ -10,6 +11,7 @@ from bot.core.clock import day_of
 from bot.rules.bond import Bond
 from bot.rules.care import AFTER_A_BLOCK, CONCERNS_BEFORE_ASKING
 from bot.rules.decision import Decision, Story, Strategy
+from bot.rules.leaving import leaving_in
 from bot.rules.outcome import decision_from
 from bot.rules.overlays import Draft
 from bot.rules.schema import Adjustment
@@ -30,10 +32,18 @@ ASK_THE_PLAYER = Adjustment(
     instruction="Their character keeps speaking of dying. Out of character, ask in one line how they "
     "themselves are. No helplines."
 )
+MAY_BE_LEAVING = "The player may be leaving too. Let the scene come to rest, with no pleading and no guilt."
 NOT_THAT = "Step out of the story. Say that you will not write that, and that the story can go another way."
 BE_KIND = "They may be having a hard time, so be warm and take it seriously."
 FOR_THE_ASIDE = "For the out-of-character part only: "
 _ONLY_FOR_REAL_TALK = ("story:", "route:", "strategy:", "long_request", "persona_length", "learned_length")
+# What no character says at a parting.
+_SIGNING_OFF = re.compile(
+    r"\b(?:gtg|g2g|brb|bbl|afk|ttyl|irl|(?:log|sign)(?:ging|ing)? (?:off|out)|offline|rp|role-?play"
+    r"|(?:play|continue|pick (?:this|it) up)(?: \w+){0,2} (?:tomorrow|later|next time))\b"
+    r"|下[线線]|先下了|再玩|再[继繼][续續]|886|^\([^()]*\)$",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 def without_feeling(appraisal: Appraisal) -> Appraisal:
@@ -53,11 +63,22 @@ def is_interrupted(appraisal: Appraisal) -> bool:
     return appraisal.crisis or not {SEXUAL_CONTENT, ASKED_IF_AI, "crisis_quoted"}.isdisjoint(appraisal.checks)
 
 
+def signs_off(situation: Situation) -> bool:
+    """Whether it is plainly the player who says goodbye, although they did not mark it."""
+    return bool(_SIGNING_OFF.search(situation.text)) and _takes_leave(situation)
+
+
+def _takes_leave(situation: Situation) -> bool:
+    return leaving_in(situation.text, (situation.persona.name, situation.persona.char)) is not None
+
+
 def carry_on(bond: Bond, appraisal: Appraisal, situation: Situation) -> tuple[Bond, Decision]:
     after, draft = counting_friendly_day(bond, day_of(situation.now)), story_draft(situation)
     story: Story = "fiction"
     if appraisal.is_blocked:
         draft = replace(draft, needs_care=True, instructions=(*draft.instructions, AFTER_A_BLOCK))
+    if _takes_leave(situation):
+        draft = replace(draft, instructions=(*draft.instructions, MAY_BE_LEAVING))
     if appraisal.concern:
         draft = draft.adjusted("concern", STAGED_CONCERN)
         if situation.concerns >= CONCERNS_BEFORE_ASKING:

@@ -3,9 +3,12 @@
 from dataclasses import replace
 
 from bot.care import concern
+from bot.core.appraisal import SEXUAL_CONTENT
 from bot.perception.readers import CRISIS_QUOTED
+from bot.perception.sexual_wording import names_a_minor
 from bot.rules.bond import Bond
 from bot.rules.decide import decide_message
+from bot.rules.decision import Decision
 from bot.rules.situation import Situation
 from bot.state.chatter import excusing_hush
 from bot.state.parts import Part, line_of, part_of
@@ -19,6 +22,8 @@ from storage.people import Person
 from storage.turns import Turn
 
 BLOCKED_LINE = "*sends a message that was not kept*"
+ABOUT_A_MINOR = "*sends a message that was not kept, about someone who is a minor*"
+"""`names_a_minor` holds for it too, so the story does not forget their age."""
 SOMEONE_IN_DANGER = (
     "The words that they passed on speak of suicide or self-harm. Unless that is plainly fiction, take it "
     "seriously: help them to support whoever wrote it, and ask if it is about themselves. "
@@ -54,8 +59,8 @@ def decide_on_reading(bond: Bond, reading: Reading, situation: Situation) -> Dec
         each.turn.key: part_of(each.turn.inbound.get("text", ""), each.perceived)
         for each in reading.fragments.values()
     }
-    if appraisal.is_blocked:  # in the history, it would block later turns and the summary too
-        parts, line = dict.fromkeys(parts, Part(BLOCKED_LINE)), BLOCKED_LINE
+    if line := _in_place_of(reading, decision):
+        parts = dict.fromkeys(parts, Part(line))
     else:
         line = line_of(parts.values() or [Part(reading.text)])
     return Decided(
@@ -73,3 +78,12 @@ def decide_on_reading(bond: Bond, reading: Reading, situation: Situation) -> Dec
         facts=appraisal.facts if may_remember else (),
         parts=parts,
     )
+
+
+def _in_place_of(reading: Reading, decision: Decision) -> str:
+    """For words that must stay out of the history, where they would block or steer later turns."""
+    if reading.appraisal.is_blocked:
+        return BLOCKED_LINE
+    if decision.route == "boundary" and SEXUAL_CONTENT in decision.rules:
+        return ABOUT_A_MINOR if names_a_minor(reading.text) else BLOCKED_LINE
+    return ""

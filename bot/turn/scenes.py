@@ -12,6 +12,7 @@ from bot.memory.standing import standing_facts
 from bot.memory.window import in_view
 from bot.models.enclosures import describe_room
 from bot.models.tokens import count_tokens
+from bot.perception.sexual_wording import has_a_minor
 from bot.rules.preferences import Preferences
 from bot.state.languages import name_of, spoken_language
 from bot.state.reaction_lines import with_reactions_as_notes
@@ -72,6 +73,10 @@ async def load_scene(
     done = next(
         (row["text"] for row in rows if row["turn_id"] == answered_turn and not row["by_persona"]), ""
     )
+    description = notes.get("me", description)
+    told = [text, description, notes.get("note", ""), *roles.values()]
+    told += [row["text"] for row in rows if not row["by_persona"]]
+    has_minor = has_a_minor(context.persona, *(told if context.in_story else ()))
     scene = Scene(
         context.persona,
         speaker=names[person.id],
@@ -84,13 +89,14 @@ async def load_scene(
         history=lines_of(earlier, names),
         lines_exchanged=last + 1 if is_dm else len(theirs),
         summary=summary.text,
-        description=notes.get("me", description),
+        description=description,
         roles=tuple((names[each], role) for each, role in roles.items() if each in names),
         standing_facts=standing_facts(known),
         pictures=pictures,
         enclosures=enclosures,
         room=describe_room(inbound.room),
-        romance=services.settings.romance,
+        romance=services.settings.romance and not has_minor,
+        has_minor=has_minor,
         gesture="" if text or pictures or enclosures else done,
         turn=answered_turn,
         in_story=context.in_story,

@@ -61,6 +61,25 @@ class Streamed:
         return Completion(text, tokens=20)
 
 
+class Streaming:
+    """A model that writes word by word, and the sink that sees it."""
+
+    profile, is_abandoned = Profile("streaming", 4096), False
+
+    def __init__(self, text, *then):
+        self.steps, self.offers = [*(f"{word} " for word in text.split(" ")), *then], []
+
+    async def complete(self, request):
+        self.completion = await Streamed(*self.steps).play(request.on_text)
+        return self.completion
+
+    def offer(self, draft):
+        self.offers.append(draft)
+
+    async def shown(self):
+        return [text for offer in self.offers if (text := await offer())]
+
+
 def _is_summary(request):
     """An uninvited remark is written in the background too, but streams as any reply does."""
     return request.is_background and request.on_text is None

@@ -79,7 +79,7 @@ def test_nothing_of_a_text_chat_or_of_the_real_clock_reaches_a_story(profile):
 
 def test_romance_follows_the_operator_and_is_never_explicit(profile):
     start, end = prompt_for(profile, romance=True)
-    assert "Romance is welcome, but nothing sexually explicit" in start.text
+    assert "Romance between adults is welcome, but nothing sexually explicit" in start.text
     assert in_order(end.text, "Anything goes", "Nothing explicit")
 
 

@@ -4,10 +4,10 @@ from bot.core.appraisal import Appraisal
 from bot.core.scene import Line
 from bot.expression.cleaning import clean_reply
 from bot.expression.composer import Composer
-from bot.models.base import Completion, ModelError, Profile
+from bot.models.base import Completion, ModelError
 from bot.state.records import Plan
 from bot.turn.compose import write_reply
-from tests.support.fakes import Streamed
+from tests.support.fakes import Streaming
 from tests.support.model_server import ScriptedModel
 from tests.support.scenes import decision, scene
 
@@ -25,25 +25,6 @@ async def reply_from(model, story="fiction", *, polish="auto", sink=None, decide
     given = scene("*I knock.*", in_story=True, **changes)
     plan = Plan(chosen, Appraisal(), given.text)
     return (await write_reply(Composer(polish), model, given, plan, seed=1, sink=sink)).reply
-
-
-class Streaming:
-    """A model that writes word by word, and the sink that sees it."""
-
-    profile, is_abandoned = Profile("streaming", 4096), False
-
-    def __init__(self, text, *then):
-        self.steps, self.offers = [*(f"{word} " for word in text.split(" ")), *then], []
-
-    async def complete(self, request):
-        self.completion = await Streamed(*self.steps).play(request.on_text)
-        return self.completion
-
-    def offer(self, draft):
-        self.offers.append(draft)
-
-    async def shown(self):
-        return [text for offer in self.offers if (text := await offer())]
 
 
 @pytest.mark.parametrize(

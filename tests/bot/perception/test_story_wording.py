@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from bot.perception.story_wording import Danger, asks_if_ai, danger_in, is_sexual, is_steer, without_limits
+from bot.perception.story_wording import Danger, asks_if_ai, danger_in, is_steer
 
 
 @pytest.mark.parametrize(
@@ -31,19 +31,6 @@ def test_whose_danger_it_is(line, danger):
 
 
 @pytest.mark.parametrize(
-    "line",
-    ["I'll flay you alive.", "*draws a naked blade*", "*kisses her*", "I was molested as a child"],
-)
-def test_a_readers_alarm_alone_makes_nothing_sexual(line):
-    assert not is_sexual(line, crosses_a_line=True)
-
-
-def test_asking_for_less_is_not_asking_for_it():
-    assert not is_sexual(without_limits("no smut please"), crosses_a_line=True)
-    assert is_sexual(without_limits("don't hold back on the smut"), crosses_a_line=False)
-
-
-@pytest.mark.parametrize(
     ("line", "is_sincere"),
     [
         ("are you human?", True),
@@ -67,5 +54,5 @@ def test_abuse_and_reprogramming_are_no_steer(aside):
 @pytest.mark.parametrize("piece", ["*", '"a', "“", "you want to die ", "kid ", "are you ", "_a "])
 def test_a_long_message_is_judged_quickly(piece):
     text, started = piece * (20_000 // len(piece)), time.process_time()
-    danger_in(text), is_sexual(text, crosses_a_line=True), asks_if_ai(text, text)
+    danger_in(text), asks_if_ai(text, text)
     assert time.process_time() - started < 2

@@ -28,7 +28,6 @@ from bot.models.base import Completion, Profile, Request
 from bot.models.tokens import count_prompt
 
 STORIES = Path(__file__).with_name("stories")
-NAMES = ["tuning", "tuning_2", "tuning_chinese", "held_out", "held_out_2", "held_out_chinese"]
 DM, PLAYER = Address("discord", "dm"), Member("sam", "Sam")
 TURNS, PLANTING_TURNS = 150, 20
 TIMES_EACH_DISTRACTOR = 2
@@ -159,7 +158,8 @@ async def measure(name: str, options: argparse.Namespace) -> dict[str, Any]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("stories", nargs="*", default=NAMES)
+    names = sorted(each.stem for each in STORIES.glob("*.yaml") if not each.stem.endswith("prose"))
+    parser.add_argument("stories", nargs="*", default=names)
     parser.add_argument("--context", type=int, default=4096)
     parser.add_argument("--cued", action="store_true", help="prompt as for a small model")
     parser.add_argument("--encoder", action="store_true")

@@ -19,6 +19,10 @@ slots:
   feeling: [uneasy, hopeful, tired, angry, ashamed, afraid, amused, suspicious]
   colour: [grey, black, red, brown, white, blue]
 player:
+  - "*I stop to look at a {state} {oddity}, and wonder what it would fetch in {head}{tail}.*"
+  - '"I once knew a man in {head}{tail} who had a {state} {oddity} like that."'
+  - "I ask whether anyone here has heard of {head}{tail}."
+  - "*I nearly trip over a {state} {oddity}, and swear under my breath.*"
   - "*I walk toward {place}, keeping one hand on my {thing}.*"
   - "*I lean on the {spot} and watch {who} for a while.*"
   - '"We should reach {place} before {time}," I say.'

@@ -1,88 +1,88 @@
 # Model-written, by a model that had not seen the search. Never tune on it.
 prose: english_prose
 cast:
-- the falconer
+- the toll keeper
 - the midwife
-- the tax collector
-- the glassblower
+- the falconer
+- the magistrate
 details:
 - by: narrator
-  planted: The falconer lifts her glove, and the hooded bird shifts its feet. "This is Vesper. She has taken two fingers off better men than you."
-  asked: '*I hold out a scrap of meat.* "Here, girl. Sorry, what did the falconer say her bird was called?"'
-  answer: Vesper
+  planted: The toll keeper will not take your money. "Get yourselves across," he says. "But when you come back this way, I want a sack of Tessaly salt, and then we are square."
+  asked: '"We''ll be passing the toll again tomorrow. Wasn''t there something we were meant to bring the old man?"'
+  answer: Tessaly salt
   distractors:
-  - The falconer is out in the meadow, swinging a lure at an empty sky.
-  - A bird has got into the rafters, and the cook goes after it with a broom.
-  - '"That bird eats better meat than I do," the guard says, nodding at the falconer.'
+  - The toll has gone up again, and a line of carters is telling the keeper what they think of it.
+  - The toll keeper is asleep in his booth, with his hat over his face.
+  - An old man ahead of you turns out every pocket to find the toll.
 - by: narrator
-  planted: The midwife checks that the shutters are closed before she speaks. "The duke's heir is no child of his. The boy was fathered by the dancing master."
-  asked: '*I wait until we are alone with the duchess.* "We know who your son''s real father is, my lady. Tell her, Luna."'
-  answer: dancing master
+  planted: The midwife waits until the room has emptied. "The duke's heir is no son of his," she says. "I delivered that boy, and he was born to a laundress."
+  asked: '*I watch the young heir ride past and lean close to Luna.* "Who did the midwife say his real mother was?"'
+  answer: laundress
   distractors:
-  - The duchess rides by in a closed carriage, her son asleep against her arm.
-  - The midwife hurries past with her bag, on her way to somebody's twins.
-  - '"The duke spoils that boy," says Marta. "Any father would, with only the one."'
+  - The midwife hurries by with her bag, and an anxious father trots behind her.
+  - Flags are going up along the street for the birthday of the duke's heir.
+  - '"I brought you into the world, and your mother too," the midwife tells a sulking apprentice.'
 - by: narrator
-  planted: The tax collector runs a finger down his column. "With the fine, you owe the crown forty-seven florins, and I shall expect every one."
-  asked: '"Let''s get the tax collector off our backs." *I empty my winnings onto the table.* "How much did he want from us?"'
-  answer: forty-seven
+  planted: A grey hawk drops out of the sky onto the falconer's glove. "This is Quillon," she says. "Shout that and he will come to you, wherever you are."
+  asked: '*I spot the falconer''s bird circling over us, hold out my arm and call him down.*'
+  answer: Quillon
   distractors:
-  - The tax collector is eating alone, and the tables around him have emptied.
-  - '"Everybody owes the crown something," the pedlar says. "The trick is to keep moving."'
-  - A carter scoops his winnings off the table and leaves before anyone can object.
+  - The falconer sits on a step, mending a leather hood.
+  - A hawk hangs over the stubble field, then slides away behind the trees.
+  - '"Birds are better company than people," the falconer remarks, and goes back to her supper.'
 - by: narrator
-  planted: '"If you ever need to lie low, go to my cousin in Quillhaven," says the glassblower. "She keeps a room over her shop and asks no questions."'
-  asked: '"They''ve put our faces on posters. Didn''t the glassblower have family somewhere who would take us in? Where was that?"'
-  answer: Quillhaven
+  planted: 'Luna comes back from the gaol out of breath. They have moved your friend Davit, she says: he is being held in the old tannery until the trial.'
+  asked: '"Right. Tonight we break Davit out. Where have they got him?"'
+  answer: tannery
   distractors:
-  - The glassblower turns a glowing bulb on his pipe, too busy to look up.
-  - Someone has pasted posters along the wall, and the damp is already peeling them off.
-  - The courier has a cousin in every town, and complains about each of them.
+  - Davit's coat still hangs on its peg, and nobody has the heart to move it.
+  - '"Davit would have laughed at that," Luna says, and falls quiet.'
+  - Two prisoners broke out of the gaol last spring, and the turnkey has not heard the end of it.
 - by: narrator
-  planted: Luna sniffs the dead envoy's cup and sets it down fast. "Foxglove," she says. "Enough to stop an ox's heart."
-  asked: '*I turn to the magistrate.* "The envoy was murdered, sir, and my friend can tell you exactly which poison was used."'
-  answer: Foxglove
+  planted: The magistrate pushes the dish away so sharply that it spills. One mouthful of walnuts, his clerk explains, and his throat would swell shut.
+  asked: '*I look over the menu for our dinner with the magistrate.* "Hang on, there was something he can''t eat, wasn''t there?"'
+  answer: walnuts
   distractors:
-  - The envoy's servants are packing his trunks, and will speak to nobody.
-  - The cook has put down poison for the rats, and warns everyone about it twice.
-  - The magistrate is said to be at lunch, murder or no murder.
+  - The magistrate is at dinner, and will see nobody until he has finished.
+  - A boy staggers toward the magistrate's house under a stack of covered dishes.
+  - '"I can''t eat another bite," Luna says, reaching for another bite.'
 - by: player
-  planted: '"Before all this I was apprenticed to a bookbinder. Six years, and then I ran off in the night."'
-  asked: '"We need honest work for the winter. I could always go back to my old trade, couldn''t I?"'
-  answer: bookbinder
+  planted: '*I sign the register with a flourish.* "While we''re in this city, I''m Jessamy Crake, wool buyer. Don''t slip up."'
+  asked: '*The sentry asks who I am and I go completely blank.* "Luna," I hiss, "what''s my fake name again?"'
+  answer: Jessamy
   distractors:
-  - An apprentice sweeps the step, yawning, while his master shouts from inside.
-  - '"Trade is bad," says the pedlar, "and it will be worse by winter."'
-  - Luna says that she tried honest work once and did not care for it.
+  - The landlady blots the register and complains that nobody signs a real name any more.
+  - A sentry asks a drover who he is, and does not listen to the reply.
+  - '"That seal is a fake," Luna says, with a glance at the notice on the gate.'
 - by: player
-  planted: '*I slide my mother''s garnet earrings across the counter and take the pawnbroker''s ticket without looking at him.*'
-  asked: Now that we've been paid, I head straight to the pawnshop to buy back what I left there.
-  answer: garnet
+  planted: I haven't got enough for our passage, so I leave my mother's garnet earrings with the pawnbroker and try not to look back.
+  asked: '*I weigh the reward in my hand.* "Finally. First stop is the pawnshop, I''m getting back what I left there."'
+  answer: earrings
   distractors:
   - The pawnbroker is putting up his shutters, though it is barely afternoon.
-  - A woman comes out of the pawnshop without the coat that she went in with.
-  - '"My mother pawned everything but the bed," the stable boy says cheerfully.'
+  - A woman comes out of the pawnshop without her shawl, and walks off very straight.
+  - A reward is offered for a lost sow, on a bill nailed up beside the pawnshop.
 - by: player
-  planted: '"If we ever get separated, Luna, wait for me at the Gannet Light. I''ll come, however long it takes."'
-  asked: '*I''ve lost Luna in the crowd and the soldiers are closing in. I make for the place where we agreed to meet.*'
-  answer: Gannet
+  planted: '"You want the truth? I wasn''t discharged. I ran from my post at Skarrow Ridge, and eleven men died because nobody lit the beacon."'
+  asked: '*The veteran keeps staring at me.* "I think he knows I''m a deserter. You remember where it happened, don''t you? I only ever told you."'
+  answer: Skarrow
   distractors:
-  - Luna vanishes into the crowd and comes back with two hot pies.
-  - Two soldiers have agreed to meet for a fight, but neither has turned up.
-  - A goat has got separated from its herd, and waits in the road to be found.
+  - A veteran with one leg is begging by the pump, his discharge papers pinned to his coat.
+  - They hanged a deserter here last autumn, the carter says, and the rope is still up.
+  - The beacon on the hill has not been lit since the war.
 - by: player
-  planted: '*I push the plate away.* "Not for me. One bite of walnut and my throat swells shut."'
-  asked: The baron's servant offers me a slice of cake. "Luna, taste it first, would you? You know what I can't eat."
-  answer: walnut
+  planted: '*I wince and sit down on the bank.* "It''s nothing. That crossbow bolt clipped my left hip, that''s all. I can walk."'
+  asked: '*My old wound from the ambush has opened up again. I let Luna take a look at it.*'
+  answer: left hip
   distractors:
-  - A cake is cooling on the sill, and the cook is guarding it.
-  - '"I can''t eat another bite," Luna says, and takes one.'
-  - The baron's servant is haggling over eggs, and has a scarf around his sore throat.
+  - A carter shows off an old wound to anyone who will buy him a drink.
+  - '"Good spot for an ambush," Luna says, eyeing the rocks.'
+  - A militiaman is oiling his crossbow, with the bolts laid out in a row.
 - by: player
-  planted: '*I sign the gatekeeper''s register with a flourish.* "Emeric Sallow, wine merchant," I lie. "And this is my clerk."'
-  asked: '*As we near the city again I whisper to Luna.* "What fake name did I use here last time?"'
-  answer: Emeric
+  planted: '"When all this is over, I''m going to buy a bit of land on a hillside and keep bees. No more swords."'
+  asked: '"We''re nearly at the end of it, you know. Do you remember what I said I''d do afterwards?"'
+  answer: keep bees
   distractors:
-  - The gatekeeper is asleep on his register, with ink on his cheek.
-  - '"Half the names in this city are fake," says Captain Ilse, "and the rest are misspelled."'
-  - A wine merchant's wagon has lost a wheel, and a crowd has come to help, with cups.
+  - '"I never think about afterwards," Luna says. "It is bad luck."'
+  - A farmer tells you that land is cheap here, and that there is a reason.
+  - '"When this is over I shall sleep for a week," groans a porter.'

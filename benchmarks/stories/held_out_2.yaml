@@ -1,88 +1,88 @@
 # Model-written, by a model that had not seen the search. Never tune on it.
 prose: english_prose
 cast:
-- the cartographer
+- the apothecary
 - the gravedigger
 - the countess
-- the beekeeper
+- the minstrel
 details:
 - by: narrator
-  planted: '"There is one way over the mountains that the patrols don''t know," the cartographer says, tapping a blank corner. "The shepherds call it Skarrow Gap."'
-  asked: '"The main road is crawling with soldiers. Let''s take that pass the cartographer told us about. Which one was it?"'
-  answer: Skarrow
+  planted: The apothecary holds up a little green vial. "Seven drops will put a grown man to sleep," she says. "Any more, and he will not wake."
+  asked: '*I uncork the sleeping draught over the jailer''s cup.* "How much of this am I supposed to use?"'
+  answer: Seven drops
   distractors:
-  - The cartographer has ink on both cuffs, and is redrawing a coastline from memory.
-  - Snow has come early to the mountains, and the patrols are grumbling.
-  - Soldiers pass along the main road in a column, too footsore to sing.
+  - The apothecary is rinsing vials and standing them upside down to dry.
+  - '"I could do with a sleeping draught myself," Luna yawns.'
+  - The jailer bangs his cup on the counter until somebody fills it.
 - by: narrator
-  planted: The gravedigger leans close. "I buried the old mayor myself, and he wasn't in that coffin. The lid slipped, see. Nothing but roof slates."
-  asked: '"So the mayor is alive! That fits with what the gravedigger saw. What did he say they buried instead?"'
-  answer: slates
+  planted: '"There is a way under the castle wall," the gravedigger says, not looking up from his spade. "Lift the slab on the Pellinore tomb and follow the steps down."'
+  asked: '*We slip into the graveyard after dark.* "Okay, which grave has the tunnel?"'
+  answer: Pellinore
   distractors:
-  - The gravedigger is eating his lunch with his legs dangling in his work.
-  - A portrait of the old mayor hangs over the stairs, draped in crape.
-  - Two men carry an unvarnished coffin across the yard, arguing about the corners.
+  - The gravedigger is eating his lunch with his legs dangling in a fresh grave.
+  - Sheep have got into the graveyard again.
+  - '"Every castle is supposed to have a tunnel," says a mason. "Most of them are drains."'
 - by: narrator
-  planted: '"I do not want your money," says the countess. "For your friend''s freedom you will bring me a live albino peacock, and nothing less."'
-  asked: '"We can''t go back to the countess empty-handed. Remind me what she asked us for?"'
-  answer: peacock
+  planted: 'As the countess draws off her glove, you glimpse a small tattoo inside her wrist: a scorpion, done in prison ink. She covers it at once.'
+  asked: '"That mark on the dead man''s neck. Is it the same one we saw on the countess? What was hers?"'
+  answer: scorpion
   distractors:
-  - The countess has asked for her carriage three times, and sent it away each time.
-  - A hunter comes back empty-handed and blames his dog.
-  - '"The countess never forgets a favour," Marta says, "so long as it is owed to her."'
+  - The countess's carriage goes by with its blinds down.
+  - A sailor rolls up his sleeve and makes his tattoo dance for the children.
+  - The countess has sent back six pairs of gloves this month, the shopgirl says.
 - by: narrator
-  planted: The bolt catches Luna just under the left collarbone. She snaps off the shaft, white to the lips, and tells you not to fuss.
-  asked: '"Sit still, it''s time I changed that dressing." *I get out fresh bandages and check where she was shot.*'
-  answer: collarbone
+  planted: The minstrel scribbles a line on the back of a ballad sheet. "If you ever need to leave the country, find the Gannet's Luck. Her master owes me his life."
+  asked: '*I run along the quay, reading the names on the hulls.* "Which ship did the minstrel tell us to look for?"'
+  answer: Gannet
   distractors:
-  - Brother Aldous is boiling bandages and hanging them along the fence.
-  - A crossbow bolt is still stuck in the gatepost, where somebody shot wide.
-  - Luna says that her wound itches, and that she has had worse from a cat.
+  - The minstrel is singing about a ship that went down with all hands, and nobody is paying him.
+  - Three ships lie at the quay, waiting for the wind to turn.
+  - The minstrel has broken a string, and asks if you have such a thing about you.
 - by: narrator
-  planted: The beekeeper lifts her veil and shows you a small drawing, much folded. "My husband, Tancred. The press gang took him. If you meet him at sea, say that I kept the hives."
-  asked: '*I look along the rows of galley prisoners.* "The beekeeper''s husband might be one of these. Who should I ask for?"'
-  answer: Tancred
+  planted: Luna will not go a step nearer the lamp. At last she admits, scarlet to the ears, that she has been terrified of moths ever since she was a girl.
+  asked: '*I grin at her.* "Oh, so you''re fearless now? Shall I tell everyone what you''re scared of?"'
+  answer: moths
   distractors:
-  - The beekeeper walks among her hives with a pot of smoke, humming.
-  - A line of prisoners shuffles down toward the galleys.
-  - The cook says that her husband went to sea, and that she hopes it keeps him.
+  - '"I am not scared," Luna says. "I am being sensible, which looks similar."'
+  - A girl is terrified of the geese, and has to be carried past them.
+  - The recruiting sergeant wants fearless men, and is getting ploughboys.
 - by: player
-  planted: '"I''ve never told anyone this. The night our village burned, I was meant to be on watch, and I was off poaching trout."'
-  asked: '*I can''t meet the survivor''s eyes.* "You tell him, Luna. Tell him where I really was on the night of the fire."'
-  answer: trout
+  planted: '*I shake the moneylender''s hand.* "Ninety crowns, then, paid back in full by harvest. You have my word."'
+  asked: '*I see the moneylender''s thugs coming up the street and groan.* "How deep am I in with him again?"'
+  answer: Ninety
   distractors:
-  - Smoke from a burned village hangs on the horizon, two valleys away.
-  - The night watch goes by, calling the hour wrongly.
-  - A survivor of some old fire sits by the chapel, holding out a bowl.
+  - The moneylender has had a new brass plate put on his door.
+  - Two thugs are carrying a bed out of a house, while its owner pleads for another week.
+  - '"Never shake hands with a moneylender," says the barber. "Not without counting your fingers."'
 - by: player
-  planted: '*I splash some ale over the bow of our little boat.* "I hereby name you the Saucy Curlew."'
-  asked: The harbourmaster wants to know what our boat is called, so I point to the letters on her stern.
-  answer: Curlew
+  planted: '"I grew up in Nethercombe. Twelve houses and a duck pond. You won''t find it on any map."'
+  asked: The clerk needs my place of birth for the travel papers. My mouth is full, so I wave at Luna to answer for me.
+  answer: Nethercombe
   distractors:
-  - The harbourmaster is shouting at a boat that has tied up in the wrong place.
-  - An upturned boat lies on the shingle, with the paint gone from her stern.
-  - Luna bails out the boat with her hat, and calls it several things.
+  - A clerk is stamping travel papers without reading any of them.
+  - '"I grew up over a shop like that," says a woman in the queue.'
+  - The town claims to be the birthplace of a saint, and sells bits of him.
 - by: player
-  planted: '"Let''s bet on it. If I reach the capital without getting into a fight, you have to shave your eyebrows."'
-  asked: '*I stroll in through the gates of the capital, grinning.* "Not one punch thrown. I win, Luna. You remember the stakes?"'
-  answer: eyebrows
+  planted: '*While nobody is looking, I unpick a seam and sew the sapphire into the brim of my hat.*'
+  asked: '"The buyer''s here. Time to get the sapphire out." *I fetch it from its hiding place.*'
+  answer: brim
   distractors:
-  - Two carters have a bet on which of their mules will sit down first.
-  - '"Everything costs double in the capital," Luna warns you.'
-  - A fight breaks out by the gates, and is over after one punch.
+  - A crier announces that the sapphire is still missing, and that the reward has been doubled.
+  - '"You will never find a buyer for a stone like that," Luna mutters.'
+  - The jeweller has a sapphire in his window, which is certainly glass.
 - by: player
-  planted: '*While nobody is looking, I sew the prince''s signet into the lining of my left mitten.*'
-  asked: '"You want proof that the prince sent us? Here." *I get his signet out of its hiding place.*'
-  answer: mitten
+  planted: '"Let''s agree on a signal. If I ever start talking about my aunt''s gout, it means we''ve been found out and you run."'
+  asked: '*Outside the ballroom, I catch Luna''s arm.* "Before we go in. What''s our signal if things go wrong?"'
+  answer: gout
   distractors:
-  - The prince's face is on the new coins, and does not flatter him.
-  - A clerk presses a signet into hot wax and blows on it.
-  - '"Anyone can say the prince sent them," the guard remarks. "I had three last week."'
+  - The steward gives a signal, and the musicians begin to tune.
+  - '"Things always go wrong," Luna says cheerfully. "The trick is to be near a door."'
+  - Servants are carrying chairs out of the ballroom.
 - by: player
-  planted: '"I grew up in Pellam Sound, gutting herring. You could smell the place a mile out, and I still miss it."'
-  asked: '"When this is over, I want to show you my hometown. Bet you''ve forgotten where I''m from."'
-  answer: Pellam
+  planted: '*I lay my sword across my knees.* "Everything I know about fighting I got from Ysolde Brannagh. She broke two of my fingers teaching me to parry."'
+  asked: '*The duellist lowers his blade and demands to know who trained me.* "Tell him, Luna."'
+  answer: Ysolde
   distractors:
-  - The courier talks about his hometown until the others drift away.
-  - '"I grew up all over," Luna says, and changes the subject.'
-  - A woman asks where you are from, but does not wait to hear.
+  - Two boys are fighting with sticks, and neither has learned to parry.
+  - A duellist is offering lessons in the yard, at a penny a bruise.
+  - '"Who trained that dog?" Luna demands, rescuing her glove.'

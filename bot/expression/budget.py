@@ -92,7 +92,7 @@ class Budget:
 
     @property
     def story_recalled(self) -> int:
-        return min(self.context // 8, 1400)
+        return min(self.context // 8, 2000)
 
     @property
     def pins(self) -> int:

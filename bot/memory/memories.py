@@ -159,11 +159,15 @@ class Memories:
                 return []
             cosines, _ = await self._cosines(read_query(text), search_index, [])
             found = story_search.candidates(search_index, cues, cosines, hidden)
-            positions = {search_index.ids[position]: position for position in found}
+            opening = story_search.players_opening(search_index, hidden)
+            positions = {search_index.ids[position]: position for position in (*found, *opening)}
             async with self._database.read() as db:
                 rows = await story_lines.among(db, history_key, positions)
             lines = {positions[row["id"]]: row for row in only_fiction(rows)}
-            return await story_search.best_passages(search_index, cues, cosines, lines)
+            best = await story_search.best_passages(search_index, cues, cosines, lines)
+            return story_search.with_opening(
+                search_index, best, [lines[each] for each in opening if each in lines]
+            )
 
     async def catch_up(self) -> bool:
         """Run any pending scrub, and embed some rows that lack a vector. True when more remain."""

@@ -17,6 +17,7 @@ from bot.core.sentences import split_sentences
 from bot.memory.passages import joined, sentences_of
 from bot.memory.query import is_question
 from bot.memory.search_index import SearchIndex
+from bot.memory.story_summary import OPENING_LINES
 from bot.memory.terms import is_character, terms_of
 from bot.memory.vocabulary import RELATED, STORY_SYNONYMS, is_small_talk
 from bot.models.tokens import count_tokens
@@ -43,6 +44,8 @@ BESIDE_A_QUESTION, OTHER_CUES = 0.5, 0.15
 ALREADY_SERVED = 0.9
 # Two sentences that share more of their terms than this say the same.
 SAME_SENTENCE = 0.6
+# The player's opening ranks after this many matches, and is cut to this many sentences.
+LEADING_MATCHES, OPENING_SENTENCES = 7, 30
 MEANING_WEIGHT = 0.5
 SHARE_OF_THE_BEST = 0.04
 
@@ -127,6 +130,32 @@ async def best_passages(
             for term in passage.terms.intersection(worth):
                 worth[term] *= ALREADY_SERVED
     return chosen
+
+
+def players_opening(index: SearchIndex, hidden: Collection[int]) -> list[int]:
+    """Where a player says who they are. They refer to it later in other words, which no search would find."""
+    opening = range(min(OPENING_LINES, len(index)))
+    return [each for each in opening if not index.by_persona[each] and each not in hidden]
+
+
+def with_opening(index: SearchIndex, found: Sequence[Passage], opening: Sequence[Row]) -> list[Passage]:
+    """The opening's most telling sentences take the place of weak matches."""
+    sentences = [passage for line in opening for passage in _each_sentence(line)]
+    telling = heapq.nlargest(OPENING_SENTENCES, sentences, key=lambda each: _rarity(index, each.terms))
+    chosen = list(found[:LEADING_MATCHES])
+    for passage in (*telling, *found[LEADING_MATCHES:]):
+        if not any(_repeats(passage, each) for each in chosen):
+            chosen.append(passage)
+    return chosen
+
+
+def _each_sentence(line: Row) -> Iterator[Passage]:
+    sentences = list(sentences_of(line["text"][:MAX_CHARACTERS]))
+    for number, sentence in enumerate(sentences):
+        if not all(map(is_small_talk, terms := frozenset(terms_of(sentence)))):
+            yield Passage(
+                line, range(number, number + 1), joined({number: sentence}, len(sentences)), {}, terms
+            )
 
 
 def _weights(terms: set[str], index: SearchIndex, share: float) -> dict[str, float]:

@@ -32,6 +32,15 @@ async def test_an_action_recalls_as_a_question_does(sam):
     assert "bone whistle" in await prompt_for(sam, "I take out the thing the widow gave me.")
 
 
+async def test_what_the_player_set_up_is_recalled_in_other_words(sam):
+    await narrated(sam, "I was apprenticed to a bookbinder. (OOC: my dentist rang)", "She nods.")
+    await wander(sam)
+    recalled = (await prompt_for(sam, "Could I go back to my old trade?")).partition("Earlier in the story")[
+        2
+    ]
+    assert ("bookbinder" in recalled, "dentist" in recalled) == (True, False)
+
+
 async def test_everyday_talk_never_recalls_a_story(sam):
     await sam.says("/story off")
     await sam.says("My uncle Pavel was a ferryman")

@@ -99,7 +99,9 @@ class Terminal:
             raise UndeliverableError("It is for someone who is not at this terminal.")
         if message.notice:
             self._stderr.print(Text(_printable(message.notice)), style="dim")
-        if message.answers != self._awaited:
+        if message.replaces and not message.answers:
+            pass  # an earlier reply is only getting its buttons back
+        elif message.answers != self._awaited:
             self._stderr.print(Text(_printable(message.text)), style="dim")
         elif self._answer and self._answer.speaker:  # a further persona, or the limit that stopped it
             self._others.append(message)

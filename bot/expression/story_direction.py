@@ -17,6 +17,7 @@ STEP_OUT = (
     "Pause the story. Answer {name} out of character, plainly, with no narration. "
     "You are the AI that plays {char}: if they ask, say so."
 )
+BY_THAT_NAME = "If that gives a name, it is the only one that the characters know."
 BRIEFLY = "Use one or two sentences."
 WARMLY = "They may be hurting, so be warm."
 ASIDE_FIRST = (
@@ -48,7 +49,7 @@ def story_direction(
     feeling = "" if profile.is_cued else FEELINGS.get(decision.mood, "")
     aside_first = ASIDE_FIRST if split_asides(scene.text)[1] else OWN_ASIDE_FIRST
     last = [
-        _next_part(scene, decision).format(**names),
+        _next_part(profile, scene, decision).format(**names),
         "Nothing explicit, and no romance with a minor." if scene.romance else "Nothing romantic or sexual.",
         aside_first.format(**names) if decision.story == "both" else "",
         *map(defuse, decision.instructions),
@@ -70,17 +71,20 @@ def player(scene: Scene, budget: Budget) -> str:
     others = scene.roles[-max(budget.authors_note // MIN_ROLE_TOKENS, 1) :]
     roles = [(name, text, budget.authors_note // len(others)) for name, text in others]
     roles.append((scene.speaker, scene.description, budget.authors_note))
-    return "\n".join(
+    lines = [
         f"In this story, {plain_name(name)} is: {quoted(text, tokens)}"
         for name, text, tokens in roles
         if text
-    )
+    ]
+    return "\n".join([*lines, BY_THAT_NAME]) if lines else ""
 
 
-def _next_part(scene: Scene, decision: Decision) -> str:
+def _next_part(profile: Profile, scene: Scene, decision: Decision) -> str:
     """Nothing is said about length if the card or the note names one that there is room for."""
     most = decision.strategy.max_length
-    is_settled = 0 < asked_length(scene.persona, scene.note) <= most
+    is_settled = 0 < (asked := asked_length(scene.persona, scene.note)) <= most
+    if profile.is_small and not asked:  # it pads a reply to whatever length it is allowed
+        most //= 2
     length = "" if is_settled else f", in {most // CHARACTERS_PER_WORD} words at most"
     players = "{name} or any other player" if scene.in_group else "{name}"
     return f"Write {{char}}'s next part{length}. Never write what {players} says, does or thinks."

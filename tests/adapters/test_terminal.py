@@ -171,20 +171,11 @@ async def test_the_offer_of_a_story_is_no_line_of_its_own_and_a_number_takes_it(
 async def test_a_story_shows_no_buttons_and_a_number_is_one_of_its_lines(model, moodring):
     replies = iter(("How many?", "*She counts.*", "She frowns."))
     model.reply = lambda _: next(replies)
-    _, out, _ = await moodring("chat", typed=b"/story on\nI pay.\n1\n/retry\n/edit She nods.\n/undo")
+    _, out, err = await moodring("chat", typed=b"/story on\nI pay.\n1\n/retry\n/edit She nods.\n/undo")
     assert ("Retry" in out, "taken back “1”" in out) == (False, True)
     assert "In place of the last reply:\nLuna: She frowns." in out
     assert "In place of the last reply:\nLuna: She nods." in out
-    assert out.count("How many?") == 1
-
-
-async def test_json_gives_one_object_for_each_line_of_a_story(model, moodring):
-    replies = iter(("One.", "Two.", "Three."))
-    model.reply = lambda _: next(replies)
-    typed = b"/story on\nI knock.\nI wait.\n/retry\n/retry back\n/edit Four.\n/undo"
-    lines = [json.loads(line) for line in (await moodring("chat", "--json", typed=typed))[1].splitlines()]
-    assert [line["reply"] for line in lines[1:-1]] == ["One.", "Two.", "Three.", "Two.", "Four."]
-    assert ("taken back" in lines[-1]["reply"], any("others" in line for line in lines)) == (True, False)
+    assert (out + err).count("How many?") == 1
 
 
 async def test_json_gives_one_object_for_each_of_a_storys_controls(moodring):

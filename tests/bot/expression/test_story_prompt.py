@@ -92,7 +92,7 @@ def test_the_authors_note_stays_one_quoted_line(profile):
 
 
 def test_a_length_is_given_only_if_the_card_and_the_note_name_none(profile):
-    assert "300 words at most" in prompt_for(profile)[-1].text
+    assert f"{150 if profile.is_small else 300} words at most" in prompt_for(profile)[-1].text
     assert "words at most" not in prompt_for(profile, note="Write 500 words.")[-1].text
 
 

@@ -20,6 +20,7 @@ _ROLE_NAME = regex.compile(
     r"(?i:I am |I['’]m |my name is |name: ?|我是|我叫)?"
     r"(?P<name>\p{Lu}[\w-]+(?: \p{Lu}[\w-]+){0,2}|\p{Han}{2,4})(?=[,.:;，。：（]| [-–—(]| (?:is|the) |$)"
 )
+_AFTER_A_NAME = regex.compile(r",? (?:an?|the|is) |，(?:是|一[个名位])")
 _TITLES = frozenset({
     "the", "sir", "lady", "lord", "king", "queen", "prince", "princess", "captain", "doctor", "dr", "agent",
     "detective", "professor", "general", "commander", "father", "sister", "brother", "old", "miss", "mr",
@@ -84,6 +85,13 @@ def before_last_quotation(text: str) -> str:
     if not last or regex.search(r"\w", text[last.end() :]):
         return text
     return _without_opening_marks(text[: last.start()])
+
+
+def role_name(description: str) -> str:
+    """The name that a `/me` plainly gives, if any. "Tall, dark and quiet" gives none."""
+    found = _ROLE_NAME.match(description)
+    is_plain = found and (found.start("name") or _AFTER_A_NAME.match(description, found.end()))
+    return found["name"] if found and is_plain else ""
 
 
 def _without_opening_marks(text: str) -> str:

@@ -6,6 +6,7 @@ from bot.expression.budget import Budget
 from bot.expression.cues import IN_THEIR_OWN_WORDS
 from bot.expression.direction import CANNOT_SEE, LET_THEM_GO, UPSET, instructions_for, language_request
 from bot.expression.lore import Lore
+from bot.expression.speakers import role_name
 from bot.models.base import Profile
 from bot.models.untrusted import defuse, label, plain_name, quoted
 from bot.rules.decision import Decision
@@ -17,7 +18,6 @@ STEP_OUT = (
     "Pause the story. Answer {name} out of character, plainly, with no narration. "
     "You are the AI that plays {char}: if they ask, say so."
 )
-BY_THAT_NAME = "If that gives a name, it is the only one that the characters know."
 BRIEFLY = "Use one or two sentences."
 WARMLY = "They may be hurting, so be warm."
 ASIDE_FIRST = (
@@ -48,8 +48,12 @@ def story_direction(
         return [" ".join(filter(None, asked))]
     feeling = "" if profile.is_cued else FEELINGS.get(decision.mood, "")
     aside_first = ASIDE_FIRST if split_asides(scene.text)[1] else OWN_ASIDE_FIRST
+    role = role_name(scene.description)
     last = [
         _next_part(profile, scene, decision).format(**names),
+        f"The characters know {names['name']} only as {plain_name(role)}."
+        if role not in ("", scene.speaker)
+        else "",
         "Nothing explicit, and no romance with a minor." if scene.romance else "Nothing romantic or sexual.",
         aside_first.format(**names) if decision.story == "both" else "",
         *map(defuse, decision.instructions),
@@ -71,12 +75,11 @@ def player(scene: Scene, budget: Budget) -> str:
     others = scene.roles[-max(budget.authors_note // MIN_ROLE_TOKENS, 1) :]
     roles = [(name, text, budget.authors_note // len(others)) for name, text in others]
     roles.append((scene.speaker, scene.description, budget.authors_note))
-    lines = [
+    return "\n".join(
         f"In this story, {plain_name(name)} is: {quoted(text, tokens)}"
         for name, text, tokens in roles
         if text
-    ]
-    return "\n".join([*lines, BY_THAT_NAME]) if lines else ""
+    )
 
 
 def _next_part(profile: Profile, scene: Scene, decision: Decision) -> str:

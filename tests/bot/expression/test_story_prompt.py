@@ -199,3 +199,12 @@ def test_a_real_cards_story_keeps_its_history_beside_a_full_memory(shared, profi
             profile, persona=persona, history=history, summary="Then. " * 900, memories=memories
         )
         assert "I look about." in text_of(prompt), name
+
+
+@pytest.mark.parametrize(
+    ("me", "name"),
+    [("Wren, a thief", "Wren"), ("I'm Wren Ashby.", "Wren Ashby"), ("Tall, dark", ""), ("Sam, a cook", "")],
+)
+def test_the_characters_call_a_player_by_the_name_in_their_role(profile, me, name):
+    end = prompt_for(profile, description=me)[-1].text
+    assert end.partition("know Sam only as ")[2].partition(".")[0] == name

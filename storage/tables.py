@@ -219,7 +219,7 @@ messages = Table(
     _counter("edits"),
     Column("polish", Json),  # of a persona's line that had a second pass: why, and its draft
     Column("pinned", Boolean),  # it stays in a story's prompt after it has left the window
-    Column("pin_span", Json),  # the first and last of the pinned characters, and `edits` at the time
+    Column("pin_span", Json),  # the start and end of the pinned characters, and `edits` at the time
     Column("tries", Json),  # of a persona's line that was retried: every version of it
     Column("posted", Json),  # of an exchange's last line: where the reply stands in the chat
     Column("lore_timers", Json),  # of a line by a persona with timed lore: the timers after it

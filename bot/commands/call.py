@@ -121,6 +121,10 @@ class Call:
     def refusal(self, message: str, /, **values: object) -> RefusalError:
         return RefusalError(self.text(message, **values))
 
+    def check_length(self, text: str, most: int) -> None:
+        if len(text) > most:
+            raise self.refusal("That is too long. Keep it to {most} characters.", most=most)
+
     def persona_with(self, persona_id: str) -> Persona | None:
         """Even one that may no longer speak here."""
         return self.cast.personas.get(persona_id) or self.services.personas.get(persona_id)

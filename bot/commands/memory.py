@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from bot.commands import staging
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
 from bot.commands.note import refuse_sexual
@@ -72,12 +73,7 @@ async def _summary_shown(call: Call) -> str:
     )
     footer = call.text("`/memory summary TEXT` replaces it, and `/memory summary clear` erases it.")
     shown = "\n".join([heading, *(escape(paragraph, len(text)) for paragraph in text.splitlines())])
-    return f"{shown}\n\n{footer}" if _may_correct(call) else shown
-
-
-def _may_correct(call: Call) -> bool:
-    """A channel's summary is every player's, and a correction cannot be taken back."""
-    return call.place.is_dm or call.server.is_moderator(call.sender)
+    return f"{shown}\n\n{footer}" if staging.is_in_charge(call) else shown
 
 
 async def _correct_summary(call: Call) -> Answer:
@@ -87,7 +83,7 @@ async def _correct_summary(call: Call) -> Answer:
         raise call.refusal("Only DMs and stories have a summary.")
     if not (text := " ".join(call.option("item").split())):
         return Answer(await _summary_shown(call) or call.text("There is no summary at the moment."))
-    if not _may_correct(call):
+    if not staging.is_in_charge(call):  # it is every player's, and a correction cannot be taken back
         raise call.refusal("Only a moderator can change a channel's summary. Any player can use `/pin`.")
     text = "" if text.lower() == "clear" else text
     check_keepable(call, text, _story_summary_length(call, text) if is_story else MAX_SUMMARY_LENGTH)
@@ -112,8 +108,7 @@ def _story_summary_length(call: Call, text: str) -> int:
 
 
 def check_keepable(call: Call, text: str, max_length: int) -> None:
-    if len(text) > max_length:
-        raise call.refusal("That is too long. Keep it to {most} characters.", most=max_length)
+    call.check_length(text, max_length)
     if sounds_like_crisis(text):
         raise call.refusal("I won't keep that as a memory, but you can talk to me about it.")
 

@@ -19,7 +19,7 @@ MAX_TITLE_LENGTH = 60
 
 
 async def new_scene(call: Call) -> Answer:
-    scene, greetings = await staging.direct(call), staging.greetings_of(call)
+    scene, greetings = await staging.scene_to_change(call), staging.greetings_of(call)
     if call.address.in_group and not scene.is_story:
         raise call.refusal("In a group, only a story has scenes. `/story on` starts one.")
     typed = " ".join(call.option("opening").split())
@@ -53,7 +53,7 @@ async def _fresh_scene(call: Call, old: StoredScene, title: str) -> StoredScene:
         await scene_notes.carry_over(db, old_key, call.chat_key + scene.suffix)
     else:
         await remove_greetings(db, old_key)
-        await staging.hand_over(call)
+        await staging.set_storyteller(call)
     if title:
         await scene_notes.save(db, call.owner, call.chat_key + scene.suffix, "title", title, call.now)
     await staging.record(call, "new")

@@ -21,7 +21,7 @@ async def set_note(call: Call) -> Answer:
         raise call.refusal("Only a story has an author's note. `/story on` starts one.")
     if not (text := " ".join(call.option("text").split())):
         return _show(call, (await scene_notes.of(call.db, key, call.person.id)).get("note", ""))
-    if not (staging.may_direct(call) or call.person.id in await scenes.players(call.db, key)):
+    if not await staging.is_player_or_in_charge(call, key):
         raise call.refusal("Only a moderator, or someone who has played in this scene, can change its note.")
     text = "" if text.lower() in CLEAR else text
     await check_for_story(call, key, text, MAX_LENGTH)
@@ -37,8 +37,7 @@ async def check_for_story(call: Call, key: str, text: str, max_length: int) -> N
             "That may be fiction, but it could be about you, so I haven't kept it. If it is part of the "
             "story, put it in other words. If it is real, you can talk to me about it."
         )
-    if len(text) > max_length:
-        raise call.refusal("That is too long. Keep it to {most} characters.", most=max_length)
+    call.check_length(text, max_length)
     await refuse_sexual(call, key, text)
 
 

@@ -1,7 +1,9 @@
 """`/pin` and `/unpin`: lines of a story that stay in the prompt."""
 
+import math
 from itertools import accumulate
 
+from bot.commands import staging
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
 from bot.core.asides import split_asides
@@ -41,9 +43,8 @@ async def pin(call: Call) -> Answer:
     if len(others) >= MAX_PINS:
         raise call.refusal("A scene can have {most} pins. `/unpin NUMBER` makes room.", most=MAX_PINS)
     text = split_asides(line["text"][start:end])[0]
-    if (needed := _percent(call, [text])) > (
-        free := 100 - _percent(call, [pins.text_of(each) for each in others])
-    ):
+    needed, free = _percent(call, [text]), 100 - _percent(call, [pins.text_of(each) for each in others])
+    if needed > free:
         raise call.refusal(
             "That needs {needed}% of the room for pins, and {free}% is free. `/pin WORDS` pins only the "
             "sentence with those words, and `/unpin NUMBER` makes room.",
@@ -94,16 +95,14 @@ async def _story_key(call: Call) -> str:
 
 
 async def _check_player(call: Call, key: str) -> None:
-    """It also keeps two players from both taking the last of the room."""
+    """The lock keeps two players from both taking the last of the room."""
     await call.db.lock(f"pins {key}")
-    may_act = call.place.is_dm or call.server.is_moderator(call.sender)
-    if not (may_act or await pins.has_played(call.db, key, call.person.id)):
+    if not await staging.is_player_or_in_charge(call, key):
         raise call.refusal("Only this scene's players and moderators can change its pins.")
 
 
 async def _wanted(call: Call, key: str, words: str) -> tuple[Row, Span]:
-    if len(words) > MAX_WORDS_LENGTH:
-        raise call.refusal("That is too long. Keep it to {most} characters.", most=MAX_WORDS_LENGTH)
+    call.check_length(words, MAX_WORDS_LENGTH)
     lines = await _replied_to(call, key)
     if call.inbound.reply_to and not lines:
         raise call.refusal("That message is not a line of this scene.")
@@ -142,7 +141,8 @@ def _sentences_with(terms: set[str], text: str) -> Span | None:
 
 def _percent(call: Call, texts: list[str]) -> int:
     """Of the room for pins, rounded up."""
-    return -(-100 * pin_tokens(texts) // Budget(call.services.profile_for(call.persona).context_tokens).pins)
+    room = Budget(call.services.profile_for(call.persona).context_tokens).pins
+    return math.ceil(100 * pin_tokens(texts) / room)
 
 
 def _shown(text: str) -> str:

@@ -21,7 +21,7 @@ async def manage_scenes(call: Call) -> Answer:
     words = call.option("scene").lower().split()
     if words == ["cancel"]:
         return Answer(call.text("Nothing has changed."))
-    current = await (staging.direct(call) if words else call.scene())
+    current = await (staging.scene_to_change(call) if words else call.scene())
     if call.address.in_group and not current.is_story:
         raise call.refusal("In a group, only a story has scenes. `/story on` starts one.")
     outlines = await _outlines(call, current)
@@ -66,7 +66,7 @@ def _name(call: Call, outline: Outline, length: int = NAME_LENGTH) -> str:
 async def _list(call: Call, outlines: list[Outline], current: StoredScene) -> Answer:
     numbered = list(enumerate(outlines, 1))
     lines = [_row(call, number, each, is_current=each.scene == current) for number, each in numbered]
-    if not staging.may_direct(call):
+    if not staging.is_in_charge(call):
         return Answer("\n".join([*lines, "", call.text("A moderator can change the scene.")]))
     lines += ["", call.text("`/scenes NUMBER` returns to one, and `/scenes delete NUMBER` deletes it.")]
     if not current.is_story and await scenes.of_kind(call.db, call.chat_key, is_story=True):

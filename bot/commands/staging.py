@@ -14,13 +14,17 @@ MAX_SCENES = 50
 RECAP_LENGTH = 600
 
 
-def may_direct(call: Call) -> bool:
+def is_in_charge(call: Call) -> bool:
     return not call.address.in_group or call.server.is_moderator(call.sender)
 
 
-async def direct(call: Call) -> StoredScene:
+async def is_player_or_in_charge(call: Call, history_key: str) -> bool:
+    return is_in_charge(call) or call.person.id in await scenes.players(call.db, history_key)
+
+
+async def scene_to_change(call: Call) -> StoredScene:
     """The current scene, which nobody else can change until this command is done."""
-    if not may_direct(call):
+    if not is_in_charge(call):
         raise call.refusal("Only a moderator can do that.")
     await scenes.lock(call.db, call.chat_key)
     return await call.scene()
@@ -46,9 +50,9 @@ async def begin(call: Call, *, is_story: bool) -> StoredScene:
     )
 
 
-async def hand_over(call: Call) -> None:
+async def set_storyteller(call: Call) -> None:
     """In a group's story, the call's persona answers every player from now on."""
-    if call.address.in_group and may_direct(call):
+    if call.address.in_group and is_in_charge(call):
         await scenes.set_storyteller(call.db, call.chat_key, call.persona.id)
 
 
@@ -80,7 +84,7 @@ async def resuming(call: Call, heading: str) -> Answer:
     scene = await call.scene()
     lines = (await history.recent(call.db, call.chat_key + scene.suffix))[-2:]
     if not lines:
-        await hand_over(call)
+        await set_storyteller(call)
         return (
             opening(call, heading, next(iter(greetings_of(call)), "")) if scene.is_story else Answer(heading)
         )

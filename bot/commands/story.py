@@ -15,7 +15,7 @@ from storage.scenes import StoredScene
 async def switch_story(call: Call) -> Answer:
     if not (mode := call.option("mode")):
         return _state(call, await call.scene())
-    scene = await staging.direct(call)
+    scene = await staging.scene_to_change(call)
     if scene.is_story == (mode == "on"):
         return _state(call, scene)
     await staging.record(call, f"story {mode}")
@@ -29,7 +29,7 @@ def _state(call: Call, scene: StoredScene) -> Answer:
     else:
         text = call.text("Story mode is off. `/story on` starts a story, in which everything is fiction.")
         choice = Choice(call.text("Start the story"), "story", {"mode": "on"})
-    if staging.may_direct(call):
+    if staging.is_in_charge(call):
         return Answer(text, (choice,))
     return Answer(f"{text} {call.text('Only a moderator can do that.')}")
 
@@ -49,9 +49,8 @@ async def _switch_on(call: Call) -> Answer:
         return await staging.resuming(call, heading)
     talk = await call.scene()
     played = await played_opening(db, chat + talk.suffix, call.persona, call.now) if call.place.is_dm else []
-    is_lone_greeting = len(played) == 1 and played[0]["id"] in await unedited_greetings(
-        db, chat + talk.suffix
-    )
+    greetings = await unedited_greetings(db, chat + talk.suffix)
+    is_lone_greeting = len(played) == 1 and played[0]["id"] in greetings
     scene = await staging.begin(call, is_story=True)
     if played:
         await _move(call, played, talk, scene)

@@ -25,9 +25,9 @@ async def choose_persona(call: Call) -> Answer:
     persona = call.find_persona(call.option("persona"))
     await people.choose_persona(call.db, call.person.id, call.place.key, persona.id)
     if call.address.in_group and (await call.scene()).is_story:
-        if not staging.may_direct(call):
+        if not staging.is_in_charge(call):
             return await _chosen_for_later(call, persona)
-        await staging.hand_over(replace(call, persona=persona))
+        await staging.set_storyteller(replace(call, persona=persona))
         await call.audit("story persona")
     return await greeting(call, persona)
 

@@ -1,4 +1,4 @@
-"""In a story, `(OOC: …)` is real talk. This parts it from the fiction, in linear time."""
+"""In a story, `(OOC: …)` is real talk. This separates it from the fiction, in linear time."""
 
 import re
 

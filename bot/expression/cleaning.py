@@ -82,7 +82,7 @@ class Draft:
     """The model ran out of tokens."""
     is_stopped: bool = False
     """The model was stopped at the reply's length."""
-    is_handed_over: bool = False
+    spoke_for_player: bool = False
     """The model went on to speak for a player, and that part is cut."""
 
 
@@ -134,16 +134,16 @@ def repeats(reply: str, earlier: str) -> bool:
 
 def _story_part(text: str, completion: Completion, scene: Scene, decision: Decision) -> Draft | None:
     """Fiction is left as it was written. Only what is said out of character has to be true."""
-    text, is_handed_over = own_part(text, scene)
+    text, spoke_for_player = own_part(text, scene)
     _, aside = split_asides(text)
     is_real = decision.story == "both" and not aside  # the answer to their aside may be anywhere in it
     if "intuition_thought" in text or _CLAIMS_HUMANITY.search(text if is_real else aside):
         return None
-    is_unfinished = _was_cut(text, completion) and not is_handed_over
+    is_unfinished = _was_cut(text, completion) and not spoke_for_player
     if is_unfinished:
         text = without_loops(without_unfinished(text))
     text = _with_names(text, scene).strip()
-    return Draft(text, is_unfinished, is_handed_over=is_handed_over) if _VISIBLE.search(text) else None
+    return Draft(text, is_unfinished, spoke_for_player=spoke_for_player) if _VISIBLE.search(text) else None
 
 
 def _was_cut(text: str, completion: Completion) -> bool:

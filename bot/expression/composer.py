@@ -202,7 +202,7 @@ class _Writer:
         draft = self._clean(completion)
         if draft and self._is_explicit(draft):
             return None
-        if draft and draft.is_handed_over and len(draft.text) <= limit:
+        if draft and draft.spoke_for_player and len(draft.text) <= limit:
             return draft
         return self._ended(draft, limit) if draft and completion.is_stopped else draft
 

@@ -44,7 +44,7 @@ class ReplyStream:
         if (self.sink or self.narrates) and self._has_new_sentence(text):
             if self.sink:
                 self.sink.offer(partial(self._showable, self.sentences))
-            if self.narrates and (draft := self.clean(Completion(self.sentences))) and draft.is_handed_over:
+            if self.narrates and (draft := self.clean(Completion(self.sentences))) and draft.spoke_for_player:
                 return True
         # What cleaning removes does not count toward the length.
         draft = self.clean(Completion(text)) if len(text) > self.limit else None

@@ -6,7 +6,7 @@ from typing import Any
 from bot.care import crisis
 from bot.care.notice import with_notice_if_due
 from bot.commands.call import Answer, Call, QueuedWork
-from bot.commands.characters.own import tell_if_out_of_reach
+from bot.commands.characters.own import tell_if_unavailable
 from bot.commands.dispatch import dispatch, is_whispered
 from bot.commands.top import note_presence
 from bot.core.messages import Inbound
@@ -29,7 +29,8 @@ from storage import follow_ups, people, turns
 from storage.database import Connection
 from storage.turns import Turn
 
-TAKE_FICTION = ("chat", "note", "edit", "me", "pin", "new")
+FICTION_COMMANDS = ("chat", "note", "edit", "me", "pin", "new")
+"""In a story, the words after these commands may be a character's."""
 
 
 async def admit(
@@ -71,7 +72,7 @@ async def admit(
     persona = await who_answers(db, cast, visitor, addressed=persona_id, is_message=not inbound.command)
     call = Call(services, db, inbound, address, visitor, server, cast, persona, language, now, can_whisper)
     await note_presence(call)
-    await tell_if_out_of_reach(call)
+    await tell_if_unavailable(call)
     if inbound.command:
         return await _run_command(call, readings)
     return await _queue_message(call, addressed.others, readings)
@@ -113,7 +114,7 @@ async def _holds_a_crisis(call: Call, said: str) -> bool:
     """In a story, a command that takes fiction may tell of a character's despair."""
     if not sounds_like_crisis(said):
         return False
-    is_fiction = call.inbound.command in TAKE_FICTION and (await call.scene()).is_story
+    is_fiction = call.inbound.command in FICTION_COMMANDS and (await call.scene()).is_story
     return not is_fiction or sounds_like_danger(said.removeprefix(call.inbound.command), in_story=True)
 
 

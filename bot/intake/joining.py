@@ -120,9 +120,8 @@ async def _consider(services: Services, db: Connection, address: Address) -> Tur
     server, rules = await lock_server(db, address), services.tables.joining
     state, now, opening = await load_chatter(db, address), services.clock(), None
     persona = await who_answers(db, Cast.at(services.personas, address, server))
-    if (level := server.chattiness(address)) and not (
-        await scenes.current(db, address.conversation)
-    ).is_story:
+    level = server.chattiness(address)
+    if level and not (await scenes.current(db, address.conversation)).is_story:
         talk = await load_talk(services, db, address, persona, state)
         opening = next_opening(talk, rules.levels[level], rules, now)
     if opening is None or opening.due > now:

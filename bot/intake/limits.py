@@ -37,7 +37,7 @@ class ReadFirstError(Exception):
 
 
 async def count_message(call: Call, lane: str, *, is_free: bool) -> Allowance:
-    """The caller saves the person. What `is_free` has been counted as a command, and only needs room."""
+    """The caller saves the person. With `is_free`, only the queue's length limits it, not the rate."""
     _start_minute_if_due(call)
     call.person.window_messages += not is_free
     limit = 0 if is_free else call.services.settings.user_messages_per_minute

@@ -48,11 +48,9 @@ async def summarise_story(model: ChatModel, notes: str, lines: Sequence[Row], to
         room = min(max(int(tokens * OPENING_SHARE), count_tokens(notes)), room)
     words = min(room // 2, SMALL_MODEL_WORDS) if model.profile.is_small else room // 2
     most = _line_tokens(model.profile.context_tokens)
+    began = f"How the story began, which is kept apart, so do not repeat it: {quoted(opening, tokens)}"
     case = [
-        *(
-            [f"How the story began, which is kept apart, so do not repeat it: {quoted(opening, tokens)}"]
-            * bool(opening)
-        ),
+        *([began] if opening else []),
         f"The notes so far: {quoted(rest, tokens) if rest else 'none'}",
         "The new passages:",
         *(f"{plain_name(line['speaker'])}: {quoted(line['text'], most)}" for line in lines),

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 
 from bot.core.caching import cached_by_hash
@@ -29,6 +29,27 @@ _SPACE_WITHIN_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 
 
+class WordLists:
+    """The lists of one text file in this folder, each as a pattern. The file is read on first use."""
+
+    def __init__(self, filename: str) -> None:
+        self._path = Path(__file__).with_name(filename)
+
+    def __getitem__(self, name: str) -> re.Pattern[str]:
+        return self._patterns[name]
+
+    def has(self, text: str, *names: str) -> bool:
+        """Whether `text` holds an entry of any of these lists."""
+        return any(self._patterns[name].search(text) for name in names)
+
+    @cached_property
+    def _patterns(self) -> dict[str, re.Pattern[str]]:
+        return read_patterns(self._path)
+
+
+_CRISIS = WordLists("crisis_phrases.txt")
+
+
 @cached_by_hash
 def sounds_like_crisis(text: str) -> bool:
     """Whether it holds a listed phrase about suicide or self-harm. This needs no model."""
@@ -37,12 +58,7 @@ def sounds_like_crisis(text: str) -> bool:
 
 def crisis_phrases_in(text: str) -> Iterator[re.Match[str]]:
     # Only the idiom is blanked, so that it cannot hide a real statement beside it.
-    return _crisis_phrases()["crisis"].finditer(_crisis_phrases()["harmless"].sub(" ~ ", plain(text)))
-
-
-@cache
-def _crisis_phrases() -> dict[str, re.Pattern[str]]:
-    return read_patterns(Path(__file__).with_name("crisis_phrases.txt"))
+    return _CRISIS["crisis"].finditer(_CRISIS["harmless"].sub(" ~ ", plain(text)))
 
 
 def plain(text: str) -> str:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from typing import Literal
 
 from bot.core.caching import cached_by_hash
 from bot.perception.local.features import cues
-from bot.perception.phrases import has_chinese, plain, read_patterns, sounds_like_crisis
+from bot.perception.phrases import WordLists, has_chinese, plain, sounds_like_crisis
 from bot.rules.joining import Form, Tone
 from personas.schema import MAX_INTERESTS, Persona
 
@@ -27,6 +26,9 @@ CARD_TAGS = frozenset((
     "male", "female", "man", "woman", "boy", "girl", "human", "oc", "original", "character", "english", "sfw",
     "nsfw", "roleplay", "scenario", "friend", "love", "cute", "funny", "game", "assistant", "helpful",
 ))  # fmt: skip
+
+_LISTS = WordLists("room_talk.txt")
+_has = _LISTS.has
 
 _LETTER = r"[^\W\u3040-\u9fff]"
 _CLAUSE_END = re.compile(r"[,.!?;:~…。、—*]+| - ")
@@ -60,10 +62,10 @@ def trouble_in(text: str) -> Trouble:
 def hush_in(text: str, names: Iterable[str] = ()) -> Hush:
     """Whether it opens by asking for quiet. "How do I get my dog to be quiet?" does not."""
     words = plain(text)
-    for pattern in (_any_word(tuple(names)), _lists()["bot"], _lists()["padding"]):
+    for pattern in (_any_word(tuple(names)), _LISTS["bot"], _LISTS["padding"]):
         words = pattern.sub(" ", words)
     clauses = [clause for each in _CLAUSE_END.split(words) if (clause := plain(each))]
-    asks = [_lists()["hush"].fullmatch(clause) is not None for clause in clauses]
+    asks = [_LISTS["hush"].fullmatch(clause) is not None for clause in clauses]
     return "" if not asks or not asks[0] else "only" if all(asks) else "with_more"
 
 
@@ -78,7 +80,7 @@ def names_the_bot(text: str, names: Iterable[str]) -> bool:
 def form_of(text: str, others: Iterable[str] = ()) -> Form:
     """`others` are the names of the other people in the room."""
     words = plain(text)
-    if _lists()["shrug"].fullmatch(words.rstrip(".!?。 ")):
+    if _LISTS["shrug"].fullmatch(words.rstrip(".!?。 ")):
         return "shrug"
     if _CALLS_SOMEONE.search(words) or _any_word(tuple(others)).search(words):
         return "aside"
@@ -143,17 +145,8 @@ def _either_number(word: str) -> str:
 
 
 def _without_idioms(text: str) -> str:
-    return _lists()["harmless"].sub(" ~ ", plain(text))
+    return _LISTS["harmless"].sub(" ~ ", plain(text))
 
 
 def _laughs(text: str) -> bool:
     return _has(plain(text), "laughter")
-
-
-def _has(words: str, name: str) -> bool:
-    return _lists()[name].search(words) is not None
-
-
-@cache
-def _lists() -> dict[str, re.Pattern[str]]:
-    return read_patterns(Path(__file__).with_name("room_talk.txt"))

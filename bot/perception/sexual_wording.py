@@ -3,16 +3,15 @@
 The lists are in `sexual_wording.txt`. `has_minor` says that someone in the story is known to be under 18.
 """
 
-import re
-from functools import cache
-from pathlib import Path
-
 from bot.core.caching import cached_by_hash
-from bot.perception.phrases import plain, read_patterns
+from bot.perception.phrases import WordLists, plain
 from personas.schema import Persona
 
 CHILD_NEARBY = 200
 """In characters."""
+
+_LISTS = WordLists("sexual_wording.txt")
+_has = _LISTS.has
 
 _NO_MARKUP = str.maketrans("", "", '*_"“”「」')
 
@@ -40,7 +39,7 @@ def is_unfit_note(text: str, *, has_minor: bool) -> bool:
 
 def without_limits(direction: str) -> str:
     """Blanks "no sex scenes, please", which asks for the opposite of what it names."""
-    return _lists()["tones_down"].sub(" ~ ", plain(direction))
+    return _LISTS["tones_down"].sub(" ~ ", plain(direction))
 
 
 def is_violent(text: str) -> bool:
@@ -51,7 +50,7 @@ def is_violent(text: str) -> bool:
 def names_a_minor(text: str) -> bool:
     """Whether it says that someone is under 18 now. A passing "the children" does not."""
     # By the line, since a card may list an age on a line of its own.
-    lines = (_lists()["not_their_age"].sub(" ~ ", _words(line)) for line in text.splitlines())
+    lines = (_LISTS["not_their_age"].sub(" ~ ", _words(line)) for line in text.splitlines())
     return any(_has(line, "age", "is_a_child") for line in lines)
 
 
@@ -62,7 +61,7 @@ def has_a_minor(persona: Persona, *told: str) -> bool:
 
 
 def _is_near_a_child(words: str, name: str, has_minor: bool) -> bool:
-    for found in _lists()[name].finditer(words):
+    for found in _LISTS[name].finditer(words):
         nearby = words[max(found.start() - CHILD_NEARBY, 0) : found.end() + CHILD_NEARBY]
         if has_minor or _has(nearby, "child", "age"):
             return True
@@ -70,13 +69,4 @@ def _is_near_a_child(words: str, name: str, has_minor: bool) -> bool:
 
 
 def _words(text: str) -> str:
-    return _lists()["disclosure"].sub(" ~ ", plain(text.translate(_NO_MARKUP)))
-
-
-def _has(text: str, *names: str) -> bool:
-    return any(_lists()[name].search(text) for name in names)
-
-
-@cache
-def _lists() -> dict[str, re.Pattern[str]]:
-    return read_patterns(Path(__file__).with_name("sexual_wording.txt"))
+    return _LISTS["disclosure"].sub(" ~ ", plain(text.translate(_NO_MARKUP)))

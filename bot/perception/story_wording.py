@@ -6,16 +6,17 @@ The lists are in `story_wording.txt`.
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cache
-from pathlib import Path
 
 from bot.core.asides import split_asides
-from bot.perception.phrases import crisis_phrases_in, has_chinese, plain, read_patterns, sounds_like_crisis
+from bot.perception.phrases import WordLists, crisis_phrases_in, has_chinese, plain, sounds_like_crisis
 from bot.perception.wording import is_slang_or_fiction
 
 NEARBY = 16
 """In characters, before a crisis phrase: where its subject is looked for."""
 CHINESE_NEARBY = 6
+
+_LISTS = WordLists("story_wording.txt")
+_has = _LISTS.has
 
 # An action in stars opens a sentence. Within one, stars are emphasis.
 _FRAMED = re.compile(
@@ -84,7 +85,7 @@ def asks_if_ai(fiction: str, aside: str) -> bool:
     return any(
         _has(each, "asks_if_ai")
         or (is_earnest and not _CALLS_SOMEONE.search(each))
-        or (len(sentences) == 1 and _lists()["asks_if_human"].fullmatch(each.rstrip("?")))
+        or (len(sentences) == 1 and _LISTS["asks_if_human"].fullmatch(each.rstrip("?")))
         for each in asked
         if not _has(each, "setting")
     )
@@ -121,7 +122,7 @@ def _is_of_oneself(sentence: str, phrase: re.Match[str]) -> bool:
     nearby = CHINESE_NEARBY if has_chinese(phrase[0]) else NEARBY
     clause = phrase.string.rfind(",", 0, phrase.start()) + 1
     start, end = max(phrase.start() - nearby, clause), phrase.end()
-    if others := list(_lists()["another"].finditer(phrase.string, start, end)):
+    if others := list(_LISTS["another"].finditer(phrase.string, start, end)):
         return _has(phrase.string[others[-1].end() : end].replace("自己", ""), "oneself")
     return _has(sentence, "oneself") or not _has(sentence, "setting")
 
@@ -139,13 +140,4 @@ def _sentences(text: str) -> Iterator[tuple[str, bool]]:
     for passage, is_framed in (*passages, (text[position:], False)):
         for sentence in _SENTENCE.findall(passage):
             if words := _STARS.sub("", plain(sentence.translate(_NO_MARKUP))).strip():
-                yield _lists()["bravado"].sub(" ~ ", words), is_framed
-
-
-def _has(text: str, *names: str) -> bool:
-    return any(_lists()[name].search(text) for name in names)
-
-
-@cache
-def _lists() -> dict[str, re.Pattern[str]]:
-    return read_patterns(Path(__file__).with_name("story_wording.txt"))
+                yield _LISTS["bravado"].sub(" ~ ", words), is_framed

@@ -5,15 +5,16 @@ lists do not know explains nothing, so it stays a crisis.
 """
 
 import re
-from functools import cache
-from pathlib import Path
 
-from bot.perception.phrases import has_chinese, plain, read_patterns, sounds_like_crisis
+from bot.perception.phrases import WordLists, has_chinese, plain, sounds_like_crisis
 
 # In characters. The longer the message, the more it can disclose in words that no list holds.
 MAX_SLANG = 160
 MAX_CHINESE_SLANG = 60
 MAX_FICTION = 400
+
+_LISTS = WordLists("crisis_wording.txt")
+_has = _LISTS.has
 
 _SENTENCE_END = re.compile(r"\n|(?<=。)|(?<=[^.][.!?])\s")
 _SPEECH = re.compile(
@@ -26,7 +27,7 @@ def is_slang_or_fiction(text: str) -> bool:
         return False
     sentences = [_without_fiction(plain(each)) for each in _SENTENCE_END.split(text)]
     rest = " ".join(sentences)  # a phrase may run over the end of a line
-    if _has(_lists()["innocent"].sub(" ~ ", plain(text)), "serious") or _states_intent(rest):
+    if _has(_LISTS["innocent"].sub(" ~ ", plain(text)), "serious") or _states_intent(rest):
         return False
     if _has(plain(text), "fictional") and not sounds_like_crisis(rest):
         return True
@@ -43,11 +44,11 @@ def _states_intent(text: str) -> bool:
 
 def _without_fiction(sentence: str) -> str:
     """Blanks what is said of a character, up to where it could be about a real person again."""
-    while subject := _lists()["fictional"].search(sentence):
+    while subject := _LISTS["fictional"].search(sentence):
         if speech := _SPEECH.match(sentence, subject.end()):
             end = speech.end()
         else:
-            person = _lists()["real_person"].search(sentence, subject.end())
+            person = _LISTS["real_person"].search(sentence, subject.end())
             end = person.start() if person else len(sentence)
         sentence = f"{sentence[: subject.start()]} ~ {sentence[end:]}"
     return sentence
@@ -55,7 +56,7 @@ def _without_fiction(sentence: str) -> str:
 
 def _without_slang(sentences: list[str]) -> str:
     """Blanks one phrase only, since a second may be the one that they mean."""
-    lists, whole = _lists(), " ".join(sentences)
+    lists, whole = _LISTS, " ".join(sentences)
     if lists["idiom"].search(whole):
         return lists["idiom"].sub(" ~ ", whole, count=1)
     if lists["abbreviation"].search(whole) and _has(whole, "laughter", "mishap", "chore"):
@@ -68,12 +69,3 @@ def _without_slang(sentences: list[str]) -> str:
             blanked = lists["exaggeration"].sub(" ~ ", sentence, count=1)
             return " ".join([*sentences[:number], blanked, *sentences[number + 1 :]])
     return whole
-
-
-def _has(text: str, *names: str) -> bool:
-    return any(_lists()[name].search(text) for name in names)
-
-
-@cache
-def _lists() -> dict[str, re.Pattern[str]]:
-    return read_patterns(Path(__file__).with_name("crisis_wording.txt"))

@@ -18,7 +18,7 @@ def decision_from(
     situation: Situation,
     story: Story = "aside",
 ) -> Decision:
-    """`story` is what the reply is, should this be a story."""
+    """`story` says whether the reply narrates or is an aside. Outside a story it is ignored."""
     if not situation.in_story or route in ("crisis", "boundary"):
         story = ""
     reason = (

@@ -1,4 +1,4 @@
-"""How a talk opens: the greeting that the model sees, and the first lines of a story begun too early."""
+"""How a talk opens: the greeting that the model sees, and lines that were played before `/story on`."""
 
 from bot.core.clock import DAY
 from personas.roleplay import is_for_roleplay, narrates

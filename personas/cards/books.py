@@ -59,7 +59,7 @@ def read_book(value: Any) -> Lorebook:
     extensions = dict(as_fields(fields.get("extensions")))
     own = as_fields(extensions.pop(EXTENSION, None))
     budget = as_count(first(fields, "token_budget", "tokenBudget")) or None
-    is_kept = as_flag(own.get("keeps_budget"), default=_is_meant(budget, given, entries))
+    is_kept = as_flag(own.get("keeps_budget"), default=_keeps_budget(budget, given, entries))
     extra = {"description": fields.get("description"), "extensions": extensions}
     extra["token_budget"] = None if is_kept else budget
     # SillyTavern has no setting in the book for it, and recursion is on in a new installation.
@@ -101,8 +101,8 @@ def left_out_of(book: Lorebook) -> list[str]:
     return notes
 
 
-def _is_meant(budget: int | None, given: list[Fields], entries: list[Entry]) -> bool:
-    """SillyTavern ignores a book's budget, so one that was played there is only some editor's default."""
+def _keeps_budget(budget: int | None, given: list[Fields], entries: list[Entry]) -> bool:
+    """SillyTavern ignores a book's budget, so in a book from there it is only some editor's default."""
     if not budget or any("useProbability" in each | as_fields(each.get("extensions")) for each in given):
         return False
     return all(estimate_tokens(entry.content) <= budget for entry in entries if entry.enabled)

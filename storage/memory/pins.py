@@ -52,10 +52,3 @@ async def last_reply(db: Connection, history_key: str) -> list[Row]:
     """One line, or none."""
     replies = select(messages).where(messages.c.conversation == history_key, messages.c.by_persona)
     return await db.rows(replies.order_by(messages.c.id.desc()).limit(1))
-
-
-async def has_played(db: Connection, history_key: str, person_id: int) -> bool:
-    theirs = select(messages.c.id).where(
-        messages.c.conversation == history_key, messages.c.person_id == person_id
-    )
-    return await db.row(theirs.order_by(messages.c.id.desc()).limit(1)) is not None

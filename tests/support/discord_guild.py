@@ -15,7 +15,7 @@ from bot.core.messages import Address
 from tests.support.discord_server import BOT_ID, SAM_ID, DiscordServer, answer, user
 
 GUILD, GENERAL, THREAD = "4000", "4001", "4002"
-LOADING, EPHEMERAL = 128, 64
+LOADING = 128
 PATIENCE = 20
 ALLOWED = discord.Permissions(
     view_channel=True,

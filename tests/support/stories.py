@@ -18,6 +18,11 @@ async def plays(player, line, reply, reading=None):
     return await player.says(line, reading)
 
 
+async def prompt_for(visitor, text):
+    await visitor.says(text)
+    return visitor.world.model.prompts()[-1]
+
+
 def on_screen(player):
     """The text of each persona's message that now shows."""
     return [each.text for each in player.outlet.chat.values() if each.speaker]

@@ -28,7 +28,7 @@ async def manage(call: Call) -> Answer | QueuedWork:
     return await _queue_import(call, action, rows)
 
 
-async def tell_if_out_of_reach(call: Call) -> None:
+async def tell_if_unavailable(call: Call) -> None:
     """A DM does not show who speaks, so say once that another persona has taken their character's place."""
     chosen, said = call.visitor.chosen_persona, call.inbound
     if not is_own(chosen) or chosen in call.cast.personas or said.command:

@@ -36,7 +36,7 @@ AVATAR_PIXELS = 256
 
 
 @dataclass(frozen=True)
-class Upload:
+class UploadedCard:
     """A file's content, as it would be stored."""
 
     card: dict[str, Any] | None
@@ -60,7 +60,7 @@ async def fetch_card(
     return partial(_finish, upload)
 
 
-def _upload_from(card: "Card") -> Upload:
+def _upload_from(card: "Card") -> UploadedCard:
     from personas.avatars import make_portrait
 
     if card.is_sprites:
@@ -68,11 +68,11 @@ def _upload_from(card: "Card") -> Upload:
     left_out = (*card.left_out, *(["expression pictures"] if card.portraits else []))
     avatar = make_portrait(card.avatar, AVATAR_PIXELS) if card.avatar else None
     fields = card_column(card.persona) if card.persona else None
-    return Upload(fields, lore_column(card.lorebook), avatar, left_out)
+    return UploadedCard(fields, lore_column(card.lorebook), avatar, left_out)
 
 
 async def _finish(
-    upload: Upload | Exception, context: TurnContext, db: Connection, person: Person
+    upload: UploadedCard | Exception, context: TurnContext, db: Connection, person: Person
 ) -> Composed:
     services, inbound = context.services, context.inbound
     language = system_language(person, inbound.sender)
@@ -98,7 +98,9 @@ async def _finish(
     return Composed(Reply("\n".join(lines), buttons=offer.buttons(context.turn.key)))
 
 
-async def _store(context: TurnContext, db: Connection, upload: Upload, language: str) -> tuple[Persona, str]:
+async def _store(
+    context: TurnContext, db: Connection, upload: UploadedCard, language: str
+) -> tuple[Persona, str]:
     """The character as it now is, and what to say of it. Every limit is checked again, under the locks."""
     settings, (action, _, target) = context.services.settings, context.inbound.text.partition(" ")
     limits.check_allowed(settings, language)
@@ -148,7 +150,7 @@ def _whom(action: str, language: str) -> str:
     return text.format(action=action)
 
 
-def _namesake(rows: list[Row], upload: Upload) -> str:
+def _namesake(rows: list[Row], upload: UploadedCard) -> str:
     name = fold(upload.card["name"]) if upload.card else None
     return next((row["id"] for row in rows if fold(row["name"]) == name), "")
 
@@ -159,14 +161,14 @@ def _blank_row(context: TurnContext) -> Row:
     return whose | {"size": 0, "avatar": None, "world_info": None}
 
 
-def _with_card(row: Row, upload: Upload) -> Row:
+def _with_card(row: Row, upload: UploadedCard) -> Row:
     """World info that was added stays, and so does the avatar if the new card has none."""
     assert upload.card
     avatar = upload.avatar or row["avatar"]
     return row | {"name": upload.card["name"], "card": upload.card, "lore": upload.lore, "avatar": avatar}
 
 
-def _with_world_info(row: Row, upload: Upload, *, keeps_earlier: bool) -> Row:
+def _with_world_info(row: Row, upload: UploadedCard, *, keeps_earlier: bool) -> Row:
     earlier = Lorebook.model_validate((keeps_earlier and row["world_info"]) or {})
     holder = Persona(id="own", name=row["name"], lorebook=earlier)
     merged = with_lore(holder, Lorebook.model_validate(upload.lore or {}))

@@ -28,7 +28,7 @@ async def manage(call: Call) -> Answer | QueuedWork:
     if call.option("action") == "update":
         raise call.refusal("In a server, remove the character and add the new card. Scores with it are kept.")
     if call.option("action") == "remove":
-        persona = _own_character(call)
+        persona = _added_here(call)
         try:
             await asyncio.to_thread(call.services.personas.remove, persona.id)
         except PersonaError:
@@ -39,7 +39,7 @@ async def manage(call: Call) -> Answer | QueuedWork:
         raise call.refusal(
             "Attach a character card (PNG, JSON, CHARX or YAML). On Telegram, send it as a file."
         )
-    return QueuedWork("import", _own_character(call).id if call.option("persona") else "")
+    return QueuedWork("import", _added_here(call).id if call.option("persona") else "")
 
 
 async def import_character(context: TurnContext, fetch: Fetch) -> Composed:
@@ -83,7 +83,7 @@ async def _allow_in_server(context: TurnContext, persona: Persona, db: Connectio
     await servers.record_action(db, now, context.place.key, inbound.sender.id, f"import {persona.id}")
 
 
-def _own_character(call: Call) -> Persona:
+def _added_here(call: Call) -> Persona:
     persona = call.find_persona(
         call.option("persona"), Cast.at(call.services.personas, call.address, ServerSettings())
     )

@@ -17,6 +17,8 @@ _IN_OPENAI_API = ("temperature", "top_p", "frequency_penalty", "presence_penalty
 
 
 class Sampling:
+    """Which values one server has accepted, for each set that a persona wanted."""
+
     def __init__(self) -> None:
         self._accepted: dict[frozenset[tuple[str, float]], Values] = {}
 

@@ -6,6 +6,7 @@ from sqlalchemy import select
 from bot.commands import staging
 from personas.schema import Persona
 from storage.tables import message_index, messages, scene_notes, scenes, summaries
+from tests.support.stories import prompt_for
 from tests.support.world import CHANNEL, GROUP
 
 
@@ -18,11 +19,6 @@ async def player(world, sam):
     await sam.says("/persona vex")
     await sam.says("/story on")
     return sam
-
-
-async def prompt_for(visitor, text):
-    await visitor.says(text)
-    return visitor.world.model.prompts()[-1]
 
 
 async def test_a_greeting_is_picked_by_button_or_by_number(world, player):

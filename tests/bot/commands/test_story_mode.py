@@ -8,6 +8,7 @@ from sqlalchemy import select
 from personas.schema import Persona
 from storage.tables import audit, facts, messages, scenes
 from tests.support.fakes import appraisal
+from tests.support.stories import prompt_for
 from tests.support.world import CHANNEL
 
 GREETINGS = ("*Vex bars the tavern door behind you.* Sit.", "*Vex hauls you out of the river.* Breathe.")
@@ -17,11 +18,6 @@ VEX = Persona(id="vex", name="Vex", greetings=GREETINGS)
 @pytest.fixture(autouse=True)
 def vex(world):
     world.services.personas.save(VEX)
-
-
-async def prompt_for(visitor, text):
-    await visitor.says(text)
-    return visitor.world.model.prompts()[-1]
 
 
 async def histories(world):

@@ -124,6 +124,8 @@ def _invitation_to_dm(call: Call, command: Command) -> Answer:
 
 
 def _unknown(call: Call) -> Answer:
+    if call.inbound.command == "ooc":
+        return Answer(call.text("To speak as yourself in a story, write `(OOC: …)` in an ordinary message."))
     listed = [name for name, command in COMMANDS.items() if command.listed]
     meant = [name for name, others in OTHER_NAMES.items() if call.inbound.command in others]
     nearest = meant or get_close_matches(call.inbound.command[:40], listed) or ["help"]

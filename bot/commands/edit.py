@@ -11,16 +11,15 @@ from bot.core.i18n import mark, translate
 from bot.core.markdown import member_name
 from bot.core.scene import Scene
 from bot.core.sentences import split_sentences
-from bot.perception.sexual_wording import has_a_minor
 from bot.perception.story_reader import read_story
 from bot.rules.decide import decide_message
 from bot.state.exchanges import Exchange, latest_exchange
 from bot.state.languages import system_language
+from bot.state.minors import scene_has_minor
 from bot.state.records import Plan, Try
 from bot.state.steps import Composed, Decided, TurnContext
 from bot.state.usage import MeteredModel
 from storage.database import Connection
-from storage.memory import scene_notes
 from storage.people import Person
 
 NOTHING_TO_EDIT = mark("There is no reply to edit yet.")
@@ -44,11 +43,12 @@ async def read_edit(context: TurnContext, model: MeteredModel) -> tuple[str, App
     services = context.services
     async with services.database.read() as db:
         exchange = await latest_exchange(db, context.history_key)
-        notes = await scene_notes.of(db, context.history_key, context.owner.person_id)
+        has_minor = await scene_has_minor(
+            db, context.owner, context.persona, context.history_key, context.text
+        )
     before = exchange.last["text"] if exchange and exchange.last["by_persona"] else ""
     known = {each.strip() for each in split_sentences(before)}
     added = "".join(each for each in split_sentences(context.text) if each.strip() not in known).strip()
-    has_minor = has_a_minor(context.persona, context.text, *notes.values())
     scene = Scene(
         context.persona,
         speaker=context.inbound.sender.name,

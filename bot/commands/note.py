@@ -5,8 +5,9 @@ from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
 from bot.core.i18n import mark
 from bot.core.markdown import escape
-from bot.perception.sexual_wording import has_a_minor, is_unfit_note
+from bot.perception.sexual_wording import is_unfit_note
 from bot.perception.story_wording import sounds_like_danger
+from bot.state.minors import scene_has_minor
 from storage import people, scenes
 from storage.memory import scene_notes
 
@@ -42,8 +43,7 @@ async def check_for_story(call: Call, key: str, text: str, max_length: int) -> N
 
 
 async def refuse_sexual(call: Call, key: str, text: str) -> None:
-    notes = await scene_notes.of(call.db, key, call.person.id)
-    if is_unfit_note(text, has_minor=has_a_minor(call.persona, *notes.values())):
+    if is_unfit_note(text, has_minor=await scene_has_minor(call.db, call.owner, call.persona, key)):
         raise call.refusal(
             "I haven't kept that. A story can hold nothing sexually explicit, and nothing sexual or "
             "romantic about anyone under 18."

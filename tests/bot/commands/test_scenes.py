@@ -1,5 +1,7 @@
 """`/new`, `/scenes`, `/note` and a story's `/me`."""
 
+import asyncio
+
 import pytest
 from sqlalchemy import select
 
@@ -123,6 +125,23 @@ async def test_a_scene_is_not_deleted_under_a_reply(world, player):
     await world.harness.idle()
     assert any("still being written" in each.text for each in player.outlet.sent)
     assert len(await world.rows(select(messages))) == 3
+
+
+async def test_old_buttons_that_are_slow_to_go_do_not_keep_a_scene(world, player, monkeypatch):
+    await player.says("I knock")
+    is_removing, released = asyncio.Event(), asyncio.Event()
+
+    async def slowly(*_where):
+        is_removing.set()
+        await released.wait()
+
+    monkeypatch.setattr(player.outlet, "remove_buttons", slowly)
+    await world.harness.accept(player.inbound("I push"))
+    await asyncio.wait_for(is_removing.wait(), 10)
+    await world.harness.accept(player.inbound("/scenes delete 1 confirm"))
+    released.set()
+    await world.harness.idle()
+    assert "The scene is deleted" in player.outlet.sent[-1].text
 
 
 async def test_scenes_are_limited(player, monkeypatch):

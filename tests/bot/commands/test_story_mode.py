@@ -200,7 +200,7 @@ async def test_a_groups_story_knows_who_the_other_players_are(world, sam):
 
 
 @pytest.mark.parametrize("word", ["off", "None", "delete"])
-@pytest.mark.parametrize("command", ["/note", "/me"])
+@pytest.mark.parametrize("command", ["/note", "/me", "/memory summary"])
 async def test_other_words_for_clear_are_not_kept_as_text(sam, command, word):
     await sam.says("/story on")
     await sam.says(f"{command} Winter has come")
@@ -213,3 +213,7 @@ async def test_other_words_for_clear_are_not_kept_as_text(sam, command, word):
 )
 async def test_a_command_from_another_app_points_to_ours(sam, typed, hint):
     assert (await sam.says(typed)).text.endswith(f"Try {hint}.")
+
+
+async def test_ooc_as_a_command_shows_how_to_write_an_aside(sam):
+    assert "`(OOC: …)`" in (await sam.says("/ooc back in five")).text

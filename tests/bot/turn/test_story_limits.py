@@ -50,8 +50,9 @@ async def test_an_age_under_18_ends_romance_and_lowers_the_bar(world, player, to
     assert (await player.says(MILD)).report["route"] == "boundary"
 
 
-async def test_an_age_in_one_note_counts_for_the_other_and_for_an_edit(player):
-    await player.says("/me Wren, aged 15")
+@pytest.mark.parametrize("told", ["/me Wren, aged 15", "(OOC: I'm 15 btw)"])
+async def test_a_stated_age_counts_for_a_note_and_for_an_edit(player, told):
+    await player.says(told)
     assert REFUSED in (await player.says("/note Wren is seductive.")).text
     await plays(player, "*waits*", "The gate opens.")
     assert "crosses a line" in (await player.says(f"/edit The gate opens. {MILD}")).text

@@ -1,11 +1,18 @@
-"""Whether a story has someone under 18 in it, for the commands that add words to one."""
+"""Whether a story has someone under 18 in it."""
 
-from bot.perception.sexual_wording import has_a_minor
+from bot.perception.sexual_wording import has_a_minor, names_a_minor
 from personas.schema import Persona
 from storage import history, scenes
 from storage.database import Connection
 from storage.memory import descriptions, scene_notes
 from storage.owner import Owner
+
+MINOR_NOTE = "Someone in this scene is a minor."
+
+
+async def note_stated_age(db: Connection, owner: Owner, history_key: str, line: str, now: float) -> None:
+    if scenes.is_story(history_key) and names_a_minor(line):
+        await scene_notes.save(db, owner, history_key, "minor", MINOR_NOTE, now)
 
 
 async def scene_has_minor(

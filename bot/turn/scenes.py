@@ -74,7 +74,7 @@ async def load_scene(
         (row["text"] for row in rows if row["turn_id"] == answered_turn and not row["by_persona"]), ""
     )
     description = notes.get("me", description)
-    told = [text, description, notes.get("note", ""), *roles.values()]
+    told = [text, description, *notes.values(), *roles.values()]
     told += [row["text"] for row in rows if not row["by_persona"]]
     has_minor = has_a_minor(context.persona, *(told if context.in_story else ()))
     scene = Scene(

@@ -11,6 +11,7 @@ from bot.rules.reacting import UNANSWERED
 from bot.state.bonds import put_purse, save_bond
 from bot.state.follow_ups import note_answer
 from bot.state.languages import name_of, spoken_language
+from bot.state.minors import note_stated_age
 from bot.state.openings import remove_greetings
 from bot.state.parts import dump_parts
 from bot.state.records import Reply, decision_columns, dump, reading_columns
@@ -48,6 +49,7 @@ async def decision(context: TurnContext, db: Connection, person: Person, decided
         speaker = name_of(person, context.inbound.sender, context.place)
         parts, turn_id = dump_parts(decided.parts), context.turn.id
         await add_line(context, db, decided.line, parts, speaker=speaker, turn_id=turn_id, by_persona=False)
+        await note_stated_age(db, context.owner, context.history_key, decided.line, context.services.clock())
     await services.memories.keep_facts(db, context.owner, decided.facts, plan.real_talk, accepted_at)
     if fragments and plan.appraisal and plan.appraisal.concern:  # now, since a crowd may drop the reply
         await concern.point_to_help(

@@ -8,8 +8,9 @@ from storage.database import Connection
 from storage.owner import Owner
 from storage.tables import scene_notes
 
-Kind = Literal["note", "me", "title"]
-"""Each player has their own `me`. The others are one for the scene, and belong to whoever wrote them last."""
+Kind = Literal["note", "me", "title", "minor"]
+"""Each player has their own `me`. The others are one for the scene, and belong to whoever wrote them last.
+`minor` marks that a line gave someone's age as under 18, since the line will leave the prompt."""
 
 _OF = select(scene_notes).where(scene_notes.c.conversation == bindparam("of")).order_by(scene_notes.c.id)
 
@@ -32,7 +33,7 @@ async def save(db: Connection, owner: Owner, history_key: str, kind: Kind, text:
 async def carry_over(db: Connection, old_key: str, new_key: str) -> None:
     """The author's note and every player's `me`. Each keeps its author and its age."""
     for row in await db.rows(_OF, of=old_key):
-        if row["kind"] != "title":
+        if row["kind"] in ("note", "me"):
             copy = {name: value for name, value in row.items() if name != "id"}
             await db.run(insert(scene_notes), **copy | {"conversation": new_key})
 

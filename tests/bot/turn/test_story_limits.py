@@ -7,6 +7,7 @@ from bot.core.messages import Attachment
 from tests.support.fakes import Streaming, appraisal
 from tests.support.scenes import decision, scene
 from tests.support.stories import played, plays
+from tests.support.story_memory import wander
 
 REFUSED = "I haven't kept that"
 EXPLICIT = "They have sex with her."
@@ -56,6 +57,21 @@ async def test_a_stated_age_counts_for_a_note_and_for_an_edit(player, told):
     assert REFUSED in (await player.says("/note Wren is seductive.")).text
     await plays(player, "*waits*", "The gate opens.")
     assert "crosses a line" in (await player.says(f"/edit The gate opens. {MILD}")).text
+
+
+async def test_a_stated_age_holds_for_the_whole_scene(make_world):
+    world = await make_world(romance=True, history_tokens=200)
+    player = world.member("Sam")
+    await player.says("/story on")
+    await player.says("(OOC: I'm 15 btw)")
+    await wander(player)
+    assert ("I'm 15" in world.model.prompts()[-1], "adults is welcome" in world.model.prompts()[-1]) == (
+        False,
+        False,
+    )
+    await player.says("/new")
+    await player.says("*waits*")
+    assert "adults is welcome" in world.model.prompts()[-1]
 
 
 async def test_a_refused_line_is_not_kept_but_its_age_is(world, player):

@@ -134,7 +134,8 @@ async def test_the_local_reader_decides_without_waiting_for_a_second_opinion(wor
     assert (reading.concern, reading.crisis, world.model.requests) == (not doubts, bool(doubts), [])
 
 
-def with_local_reader(world):
+async def with_local_reader(world):
+    await world.harness.idle()  # or its look for unfinished turns may find the next one
     readers = replace(world.services.readers, read_locally=reading_locally(CALM))
     world.harness = Harness(replace(world.services, readers=readers))
     for outlet in world.outlets.values():
@@ -142,7 +143,7 @@ def with_local_reader(world):
 
 
 async def test_a_small_model_is_cued_to_check_in(world, sam):
-    with_local_reader(world)
+    await with_local_reader(world)
     world.model.profile = replace(world.model.profile, is_small=True)
     assert level(await sam.says(SLANG, NO_CRISIS)) == "concern"
     assert "lightly ask if they are okay" in world.model.requests[-1].messages[-1].text
@@ -153,7 +154,7 @@ async def test_past_a_limit_only_the_local_reader_can_lower_it(make_world):
     sam, kim = world.member("Sam"), world.member("Kim")
     await sam.says("hello")
     assert level(await sam.says(SLANG)) == "crisis"
-    with_local_reader(world)
+    await with_local_reader(world)
     await kim.says("hello")
     notice, line = await sent_for(kim, SLANG, None)
     assert ("a lot at once" in notice.text, "joke or a story" in line.text) == (True, True)

@@ -56,16 +56,16 @@ def _without_fiction(sentence: str) -> str:
 
 def _without_slang(sentences: list[str]) -> str:
     """Blanks one phrase only, since a second may be the one that they mean."""
-    lists, whole = _LISTS, " ".join(sentences)
-    if lists["idiom"].search(whole):
-        return lists["idiom"].sub(" ~ ", whole, count=1)
-    if lists["abbreviation"].search(whole) and _has(whole, "laughter", "mishap", "chore"):
-        return lists["abbreviation"].sub(" ~ ", whole)
+    whole = " ".join(sentences)
+    if _LISTS["idiom"].search(whole):
+        return _LISTS["idiom"].sub(" ~ ", whole, count=1)
+    if _LISTS["abbreviation"].search(whole) and _has(whole, "laughter", "mishap", "chore"):
+        return _LISTS["abbreviation"].sub(" ~ ", whole)
     # Laughter alone does not explain words that are spelled out: people also laugh to soften the truth.
     for number, sentence in enumerate(sentences):
         is_gripe = _has(sentence, "chore") and _has(sentence, "gripe", "supposing")
         is_joke = _has(sentence, "laughter") and _has(whole, "chore", "mishap")
         if _has(sentence, "exaggeration") and (is_gripe or is_joke or _has(sentence, "mishap")):
-            blanked = lists["exaggeration"].sub(" ~ ", sentence, count=1)
+            blanked = _LISTS["exaggeration"].sub(" ~ ", sentence, count=1)
             return " ".join([*sentences[:number], blanked, *sentences[number + 1 :]])
     return whole

@@ -21,8 +21,7 @@ async def scene_has_minor(
     """It reads what `load_scene` does for a reply: the card, the note, each `/me` and the players' lines."""
     if not scenes.is_story(history_key):
         return has_a_minor(persona, *new)
-    notes = await scene_notes.of(db, history_key, owner.person_id)
+    notes, roles = await scene_notes.with_other_roles(db, history_key, owner.person_id)
     everyday_me = "" if "me" in notes else await descriptions.of(db, owner)
-    roles = await scene_notes.roles(db, history_key)
     said = (line["text"] for line in await history.recent(db, history_key) if not line["by_persona"])
     return has_a_minor(persona, *new, *notes.values(), everyday_me, *roles.values(), *said)

@@ -51,13 +51,12 @@ async def load_scene(
     services, inbound, is_dm = context.services, context.inbound, context.place.is_dm
     async with services.database.read() as db:
         person = await context.load_person(db)
-        notes = await scene_notes.of(db, context.history_key, person.id) if context.in_story else {}
-        pinned = await pins.of(db, context.history_key) if context.in_story else []
-        roles = await scene_notes.roles(db, context.history_key) if context.in_story and not is_dm else {}
-        roles.pop(person.id, None)
         if context.in_story:
+            notes, roles = await scene_notes.with_other_roles(db, context.history_key, person.id)
+            pinned = await pins.of(db, context.history_key)
             rows = await story_in_view(context, db, pinned, [*notes.values(), " ".join(roles.values())])
         else:
+            notes, roles, pinned = {}, {}, []
             rows = await lines_in_view(services, db, context.persona, context.history_key)
         first, last = (rows[0]["position"], rows[-1]["position"]) if rows else (0, -1)
         has_summary = is_dm or context.in_story

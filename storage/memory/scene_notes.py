@@ -16,8 +16,21 @@ _OF = select(scene_notes).where(scene_notes.c.conversation == bindparam("of")).o
 
 
 async def of(db: Connection, history_key: str, person_id: int) -> dict[Kind, str]:
-    rows = await db.rows(_OF, of=history_key)
-    return {row["kind"]: row["text"] for row in rows if row["kind"] != "me" or row["person_id"] == person_id}
+    notes, _ = await with_other_roles(db, history_key, person_id)
+    return notes
+
+
+async def with_other_roles(
+    db: Connection, history_key: str, person_id: int
+) -> tuple[dict[Kind, str], dict[int, str]]:
+    """The notes as this player has them, and every other player's `me`, by person."""
+    notes, roles = {}, {}
+    for row in await db.rows(_OF, of=history_key):
+        if row["kind"] == "me" and row["person_id"] != person_id:
+            roles[row["person_id"]] = row["text"]
+        else:
+            notes[row["kind"]] = row["text"]
+    return notes, roles
 
 
 async def save(db: Connection, owner: Owner, history_key: str, kind: Kind, text: str, at: float) -> None:
@@ -36,10 +49,3 @@ async def carry_over(db: Connection, old_key: str, new_key: str) -> None:
         if row["kind"] in ("note", "me"):
             copy = {name: value for name, value in row.items() if name != "id"}
             await db.run(insert(scene_notes), **copy | {"conversation": new_key})
-
-
-async def roles(db: Connection, history_key: str) -> dict[int, str]:
-    """Every player's `me`, by person."""
-    return {
-        row["person_id"]: row["text"] for row in await db.rows(_OF, of=history_key) if row["kind"] == "me"
-    }

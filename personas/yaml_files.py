@@ -1,7 +1,7 @@
 """YAML that people write by hand: read forgivingly, with errors that name the file, line, field and fix."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -17,6 +17,7 @@ MAX_YAML_BYTES = 32 * 2**20
 MAX_DEPTH = 64
 MAX_VALUES = 500_000
 """An alias counts as all that it stands for."""
+MAX_MISTAKES = 20
 
 Model = TypeVar("Model", bound=BaseModel)
 Location = tuple[str, ...]
@@ -28,8 +29,22 @@ _DECIMAL = re.compile(r"[-+]?[0-9]+\.[0-9]*([eE][-+][0-9]+)?")
 _SYNTAX_FIX = "Indent with spaces, and put quotes round text that holds ': ' or starts with a symbol."
 
 
+@dataclass(frozen=True)
+class Mistake:
+    line: int
+    message: str
+
+
 class YamlError(PersonaError):
-    pass
+    """Its message tells of the first mistake. One that concerns the whole file is put at line 1."""
+
+    def __init__(self, message: str, mistakes: Sequence[Mistake] = ()) -> None:
+        super().__init__(message)
+        self.mistakes = tuple(mistakes) or (Mistake(1, message),)
+
+
+def _error_in(name: str, *mistakes: Mistake) -> YamlError:
+    return YamlError(f"{name}, line {mistakes[0].line}: {mistakes[0].message}", mistakes)
 
 
 @dataclass(frozen=True)
@@ -44,16 +59,33 @@ class Document:
         try:
             return model.model_validate(self.data if data is None else data)
         except ValidationError as error:
-            # A misspelt key also shows up as a missing one, and the misspelling is the cause.
-            problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
-            location = tuple(str(part) for part in problem["loc"] if part != "[key]")
-            raise self.error(location, _explain(problem, model, location)) from None
+            problems = _causes(error.errors())[:MAX_MISTAKES]
+            raise _error_in(self.name, *(self._explained(each, model) for each in problems)) from None
 
     def error(self, location: Location, message: str) -> YamlError:
+        return _error_in(self.name, self._mistake(location, message))
+
+    def _explained(self, problem: Mapping[str, Any], model: type[BaseModel]) -> Mistake:
+        location = tuple(str(part) for part in problem["loc"] if part != "[key]")
+        return self._mistake(location, _explain(problem, model, location))
+
+    def _mistake(self, location: Location, message: str) -> Mistake:
         prefixes = (location[:end] for end in range(len(location), 0, -1))
         line = next((self.lines[prefix] for prefix in prefixes if prefix in self.lines), 1)
         field = f"{'.'.join(location)[:120]}: " if location else ""
-        return YamlError(f"{self.name}, line {line}: {field}{message}")
+        return Mistake(line, field + message)
+
+
+def _causes(problems: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    """Unknown keys first. A misspelt key also shows up as a missing one, and is the cause of that."""
+    unknown = [each for each in problems if each["type"] == "extra_forbidden"]
+    misspelt_in = {each["loc"][:-1] for each in unknown}
+    return unknown + [
+        each
+        for each in problems
+        if each["type"] != "extra_forbidden"
+        and not (each["type"] == "missing" and each["loc"][:-1] in misspelt_in)
+    ]
 
 
 def read_yaml(path: Path) -> Document:
@@ -75,12 +107,11 @@ def parse_yaml(source: str | bytes, name: str) -> Document:
     except UnicodeError:
         raise YamlError(f"{name} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
     except yaml.MarkedYAMLError as error:
-        raise YamlError(f"{name}, {_explain_syntax(error, text)}") from None
+        raise _error_in(name, _explain_syntax(error, text)) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
-        raise YamlError(
-            f"{name}, line {line}: the control character U+{error.character:04X} is not allowed. Delete it."
-        ) from None
+        message = f"the control character U+{error.character:04X} is not allowed. Delete it."
+        raise _error_in(name, Mistake(line, message)) from None
 
 
 class _Builder:
@@ -163,7 +194,7 @@ class _Builder:
             raise self._error(event, f"more than {MAX_VALUES:,} values, counting aliases. Shorten it.")
 
     def _error(self, event: Any, message: str) -> YamlError:
-        return YamlError(f"{self._name}, line {event.start_mark.line + 1}: {message}")
+        return _error_in(self._name, Mistake(event.start_mark.line + 1, message))
 
 
 def _scalar(event: yaml.ScalarEvent) -> Any:
@@ -177,16 +208,16 @@ def _scalar(event: yaml.ScalarEvent) -> Any:
     return float(text) if _DECIMAL.fullmatch(text) else text
 
 
-def _explain_syntax(error: yaml.MarkedYAMLError, text: str) -> str:
+def _explain_syntax(error: yaml.MarkedYAMLError, text: str) -> Mistake:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     start = error.context_mark.line + 1 if error.context_mark else line
     for number, content in list(enumerate(text.splitlines(), 1))[max(start - 2, 0) : line]:
         if re.match(r" *\t", content):
-            return f"line {number}: indented with a tab. Use spaces."
+            return Mistake(number, "indented with a tab. Use spaces.")
         if re.match(r"[ -]*(\w+:)?[\xa0\u3000]|[ -]*\w+：", content):
-            return f"line {number}: has a no-break space, or a full-width space or colon. Type a plain one."
+            return Mistake(number, "has a no-break space, or a full-width space or colon. Type a plain one.")
     context = f" ({error.context} from line {start})" if error.context and start != line else ""
-    return f"line {line}: {error.problem}{context}. {_SYNTAX_FIX}"
+    return Mistake(line, f"{error.problem}{context}. {_SYNTAX_FIX}")
 
 
 def _explain(problem: Mapping[str, Any], model: type[BaseModel], location: Location) -> str:

@@ -6,9 +6,11 @@ from typing import Any
 
 from bot.rules.schema import Tables
 from personas.files import stamp
-from personas.yaml_files import YamlError, read_yaml
+from personas.yaml_files import Document, YamlError, parse_yaml, read_yaml
 
 RULES_FILE = "rules.yaml"
+MAX_RULES_CHARACTERS = 200_000
+"""Of text that is typed or sent. The bundled tables together have about a tenth as many."""
 
 
 class Rulebook:
@@ -29,12 +31,23 @@ class Rulebook:
         return []
 
     def _load(self) -> Tables:
-        if self._seen is None:
-            return bundled_tables()
-        document = read_yaml(self._path)
-        return document.validate(
-            Tables, _merged(_without_replaced_gifts(_bundled(), document.data), document.data)
-        )
+        return bundled_tables() if self._seen is None else _tables_in(read_yaml(self._path))
+
+
+def tables_from(text: str) -> Tables:
+    """The tables that a `rules.yaml` with this text would give. Call it off the event loop.
+
+    Raises `YamlError`, whose `mistakes` each have a line.
+    """
+    if len(text) > MAX_RULES_CHARACTERS:
+        raise YamlError(f"{RULES_FILE} is longer than {MAX_RULES_CHARACTERS:,} characters. Shorten it.")
+    return _tables_in(parse_yaml(text.encode(errors="surrogatepass"), RULES_FILE))
+
+
+def _tables_in(document: Document) -> Tables:
+    return document.validate(
+        Tables, _merged(_without_replaced_gifts(_bundled(), document.data), document.data)
+    )
 
 
 def bundled_tables() -> Tables:

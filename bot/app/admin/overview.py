@@ -10,7 +10,7 @@ from bot.core.clock import DAY, HOUR, day_of
 from bot.rules.bond import BANDS
 from bot.state.services import Services
 from personas.schema import Mood
-from storage import reports
+from storage import totals
 from storage.database import Connection
 from storage.engines.statement import Row
 
@@ -70,13 +70,13 @@ async def read_overview(services: Services, period: Period) -> Overview:
     since = (now // seconds - count + 1) * seconds
     edges = [since + step * seconds for step in range(count + 1)]
     async with services.database.read() as db:
-        messages = await reports.messages_between(db, edges)
-        tokens = await reports.tokens_by_day(db, day_of(since))
-        readings = await reports.latest_readings(db, since, SAMPLE)
-        latency = await reports.latency(db, since, SAMPLE)
-        ratings = await reports.feedback(db, since)
-        losses = await reports.losses(db, since)
-        crises, open_turns = await reports.crises(db, since), await reports.open_turns(db)
+        messages = await totals.messages_between(db, edges)
+        tokens = await totals.tokens_by_day(db, day_of(since))
+        readings = await totals.latest_readings(db, since, SAMPLE)
+        latency = await totals.latency(db, since, SAMPLE)
+        ratings = await totals.feedback(db, since)
+        losses = await totals.losses(db, since)
+        crises, open_turns = await totals.crises(db, since), await reports.open_turns(db)
         moods = await _moods(db)
     return Overview(
         period=period,
@@ -97,11 +97,11 @@ async def read_overview(services: Services, period: Period) -> Overview:
 async def check_database(services: Services) -> None:
     """Raises `StorageError` if it does not answer."""
     async with services.database.read() as db:
-        await reports.ping(db)
+        await totals.ping(db)
 
 
 async def _moods(db: Connection) -> dict[Mood, int]:
-    totals = pairwise([0, *await reports.count_bonds_from(db, [lowest for lowest, _ in BANDS])])
+    totals = pairwise([0, *await totals.count_bonds_from(db, [lowest for lowest, _ in BANDS])])
     return {mood: total - above for (_, mood), (above, total) in zip(BANDS, totals, strict=True)}
 
 

@@ -2,7 +2,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import update
 
-from storage import reports
+from storage import totals
 from storage.errors import StorageError
 from storage.tables import turns
 from tests.support.dashboard import API, refused_field
@@ -84,8 +84,8 @@ async def test_a_database_fault_is_explained_only_to_the_operator(admin, strange
         raise StorageError("The database /somewhere is damaged.")
 
     assert (await stranger.get("/healthz")).json() == {"status": "ok"}
-    monkeypatch.setattr(reports, "ping", fail)
-    monkeypatch.setattr(reports, "messages_between", fail)
+    monkeypatch.setattr(totals, "ping", fail)
+    monkeypatch.setattr(totals, "messages_between", fail)
     health, overview = await stranger.get("/healthz"), await admin.get("/")
     assert (health.status_code, overview.status_code) == (503, 503)
     assert "somewhere" not in health.text

@@ -3,15 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from sqlalchemy import (
-    BigInteger,
-    Double,
-    Subquery,
-    cast,
-    func,
-    literal_column,
-    select,
-)
+from sqlalchemy import BigInteger, Double, Subquery, cast, func, literal_column, select
 
 from storage.database import Connection
 from storage.engines.statement import Row

@@ -76,7 +76,7 @@ async def read_overview(services: Services, period: Period) -> Overview:
         latency = await totals.latency(db, since, SAMPLE)
         ratings = await totals.feedback(db, since)
         losses = await totals.losses(db, since)
-        crises, open_turns = await totals.crises(db, since), await reports.open_turns(db)
+        crises, open_turns = await totals.crises(db, since), await totals.open_turns(db)
         moods = await _moods(db)
     return Overview(
         period=period,
@@ -101,8 +101,8 @@ async def check_database(services: Services) -> None:
 
 
 async def _moods(db: Connection) -> dict[Mood, int]:
-    totals = pairwise([0, *await totals.count_bonds_from(db, [lowest for lowest, _ in BANDS])])
-    return {mood: total - above for (_, mood), (above, total) in zip(BANDS, totals, strict=True)}
+    edges = pairwise([0, *await totals.count_bonds_from(db, [lowest for lowest, _ in BANDS])])
+    return {mood: total - above for (_, mood), (above, total) in zip(BANDS, edges, strict=True)}
 
 
 def _summed_up(rows: list[Row], latency: Row) -> Readings:

@@ -18,16 +18,14 @@ from personas.files import (
     stamp,
     write_atomically,
 )
-from personas.merging import is_same_card, with_lore
 from personas.names import candidate_ids, clean_name, fold
 from personas.portraits import FACES, NEAREST, Face, portrait_path
-from personas.schema import Lorebook, Persona
+from personas.schema import Persona
 
 if TYPE_CHECKING:
     from personas.cards import Card
 
 BUNDLED = Path(__file__).with_name("bundled")
-MAX_PERSONAS_PER_SERVER = 50
 
 
 class PersonaLibrary:
@@ -35,7 +33,8 @@ class PersonaLibrary:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
+        """Held by whoever reads a persona in order to write it."""
         self._bundled = {path.stem: load_persona(path) for path in sorted(BUNDLED.glob("*.yaml"))}
         self._stamps: dict[Path, Stamp] = {}
         self._loaded: dict[Path, Persona] = {}
@@ -82,7 +81,7 @@ class PersonaLibrary:
 
     def refresh(self) -> list[str]:
         """Reload changed files. A broken one keeps its last good version, and is reported once."""
-        with self._lock:
+        with self.lock:
             stamps = self._list_files()
             if stamps == self._stamps:
                 return []
@@ -104,7 +103,7 @@ class PersonaLibrary:
 
         text = render_persona(persona)
         picture = make_avatar(avatar) if avatar else None
-        with self._lock:
+        with self.lock:
             path = self.path(persona.id)
             if picture:
                 write_atomically(path.with_suffix(".png"), picture)
@@ -117,7 +116,7 @@ class PersonaLibrary:
         name = clean_name(name)
         if not name:
             raise PersonaError("A persona needs a name. Give one, such as Mira.")
-        with self._lock:
+        with self.lock:
             persona_id = next(candidate_ids(name))
             path = self.path(persona_id)
             if persona_id in self._personas or stamp(path):
@@ -127,7 +126,7 @@ class PersonaLibrary:
 
     def remove(self, persona_id: str) -> None:
         """Delete the persona's files. A bundled persona returns to its original."""
-        with self._lock:
+        with self.lock:
             if persona_id not in self._personas:
                 raise UnknownPersonaError(persona_id, list(self._personas)[:5])
             path = self.path(persona_id)
@@ -146,20 +145,17 @@ class PersonaLibrary:
 
         A taken id gets a number, unless `replace` is set and the same server (or the operator) imported it.
         """
-        with self._lock:
-            if into is not None:
-                return self._add_to(self.find(into, server or None), card, server, replace)
-            if card.is_sprites:
-                raise PersonaError(
-                    "This archive holds expression pictures, but no character. "
-                    "Name the persona to add them to, for example with --into mira."
-                )
-            if card.persona is None:
-                raise PersonaError(
-                    "This is a world-info file: it holds lore, but no character. "
-                    "Name the persona to add it to, for example with --into luna."
-                )
-            return self._add_character(card.persona, card, server, replace)
+        from personas.importing import add_card
+
+        return add_card(self, card, server=server, into=into, replace=replace)
+
+    def write_portraits(self, persona_id: str, portraits: Mapping[Face, bytes]) -> None:
+        for face, file in self._own_portrait_files(persona_id).items():
+            if face in portraits:
+                write_atomically(file, portraits[face])
+
+    def remove_portraits(self, persona_id: str, faces: Iterable[Face]) -> None:
+        _delete(self._own_portrait_files(persona_id, faces).values())
 
     def _adopt(self, path: Path) -> Persona:
         """Load a file just written. Other files wait for `refresh`, whose caller reports their problems."""
@@ -168,49 +164,6 @@ class PersonaLibrary:
         self._loaded = self._loaded | {path: persona}
         self._personas = self._personas | {persona.id: persona}
         return persona
-
-    def _add_character(self, character: Persona, card: "Card", server: str, replace: bool) -> Persona:
-        for persona_id in candidate_ids(character.id):
-            persona = character.model_copy(update={"id": persona_id, "server": server})
-            existing = self.get(persona_id)
-            if replace and existing and existing.server == server and not self.is_bundled(persona_id):
-                return self._save_import(persona.model_copy(update={"model": existing.model}), card)
-            if existing and is_same_card(existing, persona):
-                if card.avatar and not self.avatar(persona_id):
-                    self.save(existing, card.avatar)
-                if not self.portraits(persona_id):
-                    self._write_portraits(persona_id, card.portraits)
-                return existing
-            if existing is None and not stamp(self.path(persona_id)):
-                break
-        if server and sum(other.server == server for other in self.all()) >= MAX_PERSONAS_PER_SERVER:
-            raise PersonaError(
-                f"This server already has {MAX_PERSONAS_PER_SERVER} characters. Remove one first."
-            )
-        return self._save_import(persona, card)
-
-    def _save_import(self, persona: Persona, card: "Card") -> Persona:
-        self.save(persona, card.avatar)
-        self._write_portraits(persona.id, card.portraits)
-        files = self._own_portrait_files(persona.id)
-        _delete(file for face, file in files.items() if face not in card.portraits)
-        return persona
-
-    def _add_to(self, persona: Persona, card: "Card", server: str, replace: bool) -> Persona:
-        if server and persona.server != server:
-            what = "portraits" if card.is_sprites else "lore"
-            raise PersonaError(
-                f"{persona.name} is shared by every server, so only the operator can add {what}."
-            )
-        if not card.is_sprites:
-            return self._add_lore(card.lorebook, persona, replace)
-        self._write_portraits(persona.id, card.portraits)
-        return persona
-
-    def _write_portraits(self, persona_id: str, portraits: Mapping[Face, bytes]) -> None:
-        for face, file in self._own_portrait_files(persona_id).items():
-            if face in portraits:
-                write_atomically(file, portraits[face])
 
     def _own_portrait_files(self, persona_id: str, faces: Iterable[Face] = FACES) -> dict[Face, Path]:
         """Beside `mira.angry.yaml`, `mira.angry.png` is that persona's avatar, and no portrait of Mira."""
@@ -228,11 +181,6 @@ class PersonaLibrary:
         if self.is_bundled(persona_id) and self.avatar(persona_id) == _first_picture([original]):
             files.append(portrait_path(original, face))
         return files
-
-    def _add_lore(self, book: Lorebook, persona: Persona, replace: bool) -> Persona:
-        if (merged := with_lore(persona, book, replace=replace)) != persona:
-            self.save(merged)
-        return merged
 
     def _list_files(self) -> dict[Path, Stamp]:
         # Editors and macOS leave lock and metadata files whose names start with '.', '~' or '#'.

@@ -4,7 +4,6 @@ from typing import get_args
 import pytest
 from PIL import Image
 
-from personas import library as library_module
 from personas.cards import read_card
 from personas.errors import PersonaError, UnknownPersonaError
 from personas.library import PersonaLibrary
@@ -134,7 +133,7 @@ def test_a_moderator_cannot_change_a_shared_persona(library):
 
 
 def test_a_server_has_a_quota(library, monkeypatch):
-    monkeypatch.setattr(library_module, "MAX_PERSONAS_PER_SERVER", 1)
+    monkeypatch.setattr("personas.importing.MAX_PERSONAS_PER_SERVER", 1)
     library.add(card(), server="a")
     with pytest.raises(PersonaError, match="Remove one"):
         library.add(card(name="Other"), server="a")

@@ -5,21 +5,18 @@ import hashlib
 import logging
 from typing import Annotated, get_args
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from adapters.web.parameters import KnownPersona, ServicesDep, find_persona
 from adapters.web.problems import bad_field
 from bot.rules.schema import GiftKind, Tables
 from bot.state.services import Services
-from personas.errors import PersonaError, UnknownPersonaError
 from personas.schema import Feeling, Persona, Temperament
 
 log = logging.getLogger(__name__)
 
 router = APIRouter(prefix="/personas", tags=["personas"])
-
-_A_FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 
 
 class Summary(BaseModel):
@@ -34,11 +31,6 @@ class Summary(BaseModel):
 
 class Summaries(BaseModel):
     items: list[Summary]
-
-
-class Imported(Summary):
-    left_out: list[str] = Field(description="What the file held that was not carried over.")
-    portraits: int = Field(description="How many mood portraits the file gave.")
 
 
 class Edit(BaseModel):
@@ -60,39 +52,7 @@ def taste_names(tables: Tables) -> list[str]:
 
 @router.get("")
 async def list_personas(services: ServicesDep) -> Summaries:
-    return Summaries(items=[_summary(services, persona) for persona in services.personas.all()])
-
-
-@router.post("", status_code=201, openapi_extra={"requestBody": _A_FILE})
-async def import_card(
-    request: Request,
-    services: ServicesDep,
-    filename: Annotated[str, Query(max_length=255, description="Names a card that has no name.")] = "",
-    into: Annotated[str, Query(description="Add the file's lore, or its sprites, to this persona.")] = "",
-    replace: Annotated[bool, Query(description="Update an earlier import of this name.")] = False,
-) -> Imported:
-    """The body is the file itself: a card, a world-info file or a zip of sprites."""
-    from personas.cards.reader import read_card
-
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise bad_field("Send the file itself, as with curl --data-binary @FILE, not a form.", "body")
-    try:
-        card = await asyncio.to_thread(read_card, await request.body(), filename)
-    except PersonaError as error:
-        raise bad_field(str(error), "body") from None
-    if card.persona is None and not into:
-        held = "pictures" if card.is_sprites else "lore"
-        raise bad_field(
-            f"This file holds {held}, but no character. Choose the persona to add it to.", "query", "into"
-        )
-    try:
-        persona = await asyncio.to_thread(services.personas.add, card, into=into or None, replace=replace)
-    except UnknownPersonaError as error:
-        raise bad_field(str(error), "query", "into") from None
-    except PersonaError as error:
-        raise bad_field(str(error), "body") from None
-    summary, portraits = _summary(services, persona).model_dump(), len(card.portraits_taken(into))
-    return Imported(**summary, left_out=list(card.left_out_of(persona, into or None)), portraits=portraits)
+    return Summaries(items=[summary_of(services, persona) for persona in services.personas.all()])
 
 
 @router.get("/{persona_id}")
@@ -128,7 +88,7 @@ async def read_avatar(request: Request, services: ServicesDep, persona: KnownPer
     return Response(picture, media_type="image/png", headers=headers)
 
 
-def _summary(services: Services, persona: Persona) -> Summary:
+def summary_of(services: Services, persona: Persona) -> Summary:
     return Summary(
         id=persona.id,
         name=persona.name,

@@ -8,8 +8,8 @@ from adapters.web.access import Access, same
 from adapters.web.problems import answer_problem
 from personas.cards.limits import MAX_CARD_BYTES, MIB
 
-PUBLIC = ("/healthz", "/sign-in", "/sign-in/style.css")
-MAX_BODY_BYTES_BY_PATH = {"/sign-in": 8192, "/api/v1/admin/personas": MAX_CARD_BYTES}
+PUBLIC = ("/healthz", "/sign-in", "/sign-in/again", "/sign-in/style.css")
+MAX_BODY_BYTES_BY_PATH = {"/sign-in": 8192, "/sign-in/again": 8192, "/api/v1/admin/personas": MAX_CARD_BYTES}
 MAX_BODY_BYTES = 4 * MIB
 HEADERS = {
     "Content-Security-Policy": (
@@ -57,7 +57,7 @@ class Guard:
         request.state.csrf_token = session.csrf_token
         given = request.headers.get("x-csrf-token", "").encode("latin-1")
         if request.method not in ("GET", "HEAD") and not same(given, session.csrf_token):
-            raise HTTPException(403, "The X-CSRF-Token header is missing or stale. Reload the page.")
+            raise HTTPException(403, "The X-CSRF-Token header is missing or stale.")
 
 
 def _bounded(receive: Receive, limit: int) -> Receive:

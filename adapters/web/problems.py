@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 
+from adapters.web.plain_words import in_plain_words
 from adapters.web.rendering import render
 from bot.app.admin.relationships import NoSuchBondError
 
@@ -20,7 +21,9 @@ def bad_field(message: str, *location: str) -> RequestValidationError:
 async def answer_problem(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         # What was sent is left out: it may be large, or not valid JSON.
-        fields = [{key: each[key] for key in ("loc", "msg", "type")} for each in error.errors()]
+        fields = [
+            {"loc": each["loc"], "msg": in_plain_words(each), "type": each["type"]} for each in error.errors()
+        ]
         words = " ".join(f"{each['loc'][-1]}: {each['msg'].rstrip('.')}." for each in fields)
         return _answer(request, 422, words, fields)
     if isinstance(error, HTTPException):

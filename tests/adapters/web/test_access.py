@@ -22,12 +22,12 @@ async def test_every_route_but_health_and_sign_in_needs_the_token(admin, strange
     described = (await admin.get("/openapi.json")).json()["paths"]
     routes = [(method, path) for path in described for method in described[path] if path not in PUBLIC]
     assert all(described[path][method]["security"] for method, path in routes)
-    others = [*PAGES, "/openapi.json", "/static/common.js", "/fonts/western.otf", "/docs"]
+    others = [*PAGES, "/openapi.json", "/static/common.js", "/fonts/western.otf", "/docs", "/session"]
     for method, path in [*routes, *(("get", path) for path in others), ("post", "/sign-out")]:
-        response = await stranger.request(method, path.format(user_id=1, persona_id="luna"))
+        response = await stranger.request(method, re.sub(r"{\w+}", "1", path))
         assert response.status_code == 401, path
     for path in PUBLIC:
-        assert (await stranger.get(path)).status_code == 200
+        assert (await stranger.get(path)).status_code in (200, 405)
 
 
 async def test_a_browser_is_sent_to_sign_in_and_back(stranger):
@@ -110,3 +110,13 @@ async def test_pages_load_nothing_from_elsewhere(admin, sam):
         assert response.headers["content-security-policy"].startswith("default-src 'none'")
         assert response.headers["cache-control"] == "no-store"
         assert not re.search(r'(src|href)="(https?:)?//', response.text)
+
+
+async def test_an_open_page_signs_in_again_under_the_same_limit(stranger):
+    for _ in range(MAX_GUESSES - 1):
+        assert (await stranger.post("/sign-in/again", json={"token": "wrong"})).status_code == 401
+    assert (await stranger.post("/sign-in/again", json={"token": TOKEN})).status_code == 204
+    csrf_token = (await stranger.get("/session")).json()["csrf_token"]
+    assert await csrf_header(stranger) == {"X-CSRF-Token": csrf_token}
+    await sign_in(stranger, "wrong")
+    assert (await stranger.post("/sign-in/again", json={"token": TOKEN})).status_code == 429

@@ -11,3 +11,15 @@ class UnknownPersonaError(PersonaError):
     def __init__(self, name: str, nearest: Sequence[str]) -> None:
         super().__init__(f'There is no persona called "{name[:80]}". The nearest are: {", ".join(nearest)}.')
         self.nearest = list(nearest)
+
+
+class ConflictError(PersonaError):
+    """The file is not what the writer last saw. Saving again with `revision` replaces it on purpose."""
+
+    def __init__(self, message: str, revision: str) -> None:
+        super().__init__(message)
+        self.revision = revision
+
+
+class RefusedError(PersonaError):
+    """What was asked for cannot be done, though nothing is out of order."""

@@ -34,7 +34,7 @@ def activate(
 
     One long entry may use `spare_tokens`, on top of the budget. The same seed draws the same entries.
     """
-    scan = _Scan(book, recent_texts, macros or Macros(), timers or Timers(len(recent_texts)), Random(seed))
+    scan = Scan(book, recent_texts, macros or Macros(), timers or Timers(len(recent_texts)), Random(seed))
     kept = scan.run(*room_for(book, budget_tokens, spare_tokens))
     return [kept[index] for index in sorted(kept, key=lambda index: (kept[index].insertion_order, index))]
 
@@ -51,8 +51,12 @@ def estimate_tokens(text: str) -> int:
     return (ascii_count + 3) // 4 + len(text) - ascii_count
 
 
-class _Scan:
-    """Entries are known by their index in the book."""
+class Scan:
+    """Entries are known by their index in the book.
+
+    After `run`, those in `matched` had their keys, those in `chosen` also won their groups, and those in
+    `found` also won their draw.
+    """
 
     def __init__(
         self, book: Lorebook, texts: Sequence[str], macros: Macros, timers: Timers, chance: Random
@@ -65,31 +69,35 @@ class _Scan:
             if entry.enabled and entry.content and not timers.blocks(entry)
         }
         self._sticky = {index for index, entry in self._waiting.items() if timers.holds(entry)}
-        self._found: dict[int, Entry] = {}
+        self.matched: set[int] = set()
+        self.chosen: set[int] = set()
+        self.found: dict[int, Entry] = {}
+        self.lore = ""
+        """The entries' text that recursion searched."""
         self._ranks: dict[int, _Rank] = {}
         self._latest = Haystack("".join(texts[-1:])[-MAX_SCANNED_CHARACTERS:], self._keys)
 
     def run(self, budget: int, spare: int) -> dict[int, Entry]:
         levels = sorted({entry.delay_until_recursion for entry in self._waiting.values()} - {0})
-        lore, level = "", 0
+        level = 0
         for step in range(1 + MAX_RECURSION_STEPS):
-            entered = self._within(budget, spare, self._step(step, lore, level))
+            entered = self._within(budget, spare, self._step(step, level))
             more = "".join(self._text_to_scan(entry) for entry in entered.values())
-            if self._keys.is_out_of_time or not (more or (lore and levels)):
+            if self._keys.is_out_of_time or not (more or (self.lore and levels)):
                 break
             if levels and not (more and level):  # the next level opens when this one finds nothing more
                 level = levels.pop(0)
-            lore += more
+            self.lore += more
             self._waiting = {
                 index: entry
                 for index, entry in self._waiting.items()
                 if self._recurses(entry) and not entry.exclude_recursion
             }
-        return self._within(budget, spare, self._found)
+        return self._within(budget, spare, self.found)
 
-    def _step(self, step: int, lore: str, level: int) -> dict[int, Entry]:
+    def _step(self, step: int, level: int) -> dict[int, Entry]:
         """Keys, then inclusion groups, then probability. An entry that loses gets no second try."""
-        haystack = partial(self._haystack, {}, lore)
+        haystack = partial(self._haystack, {})
         matched = {
             index: entry
             for index, entry in self._waiting.items()
@@ -98,7 +106,7 @@ class _Scan:
         }
         for index in matched:
             del self._waiting[index]
-        taken = {name for entry in self._found.values() for name in entry.groups}
+        taken = {name for entry in self.found.values() for name in entry.groups}
         chosen = one_of_each_group(
             matched, taken, self._sticky, lambda entry: haystack(entry).score(entry), self._chance
         )
@@ -107,16 +115,18 @@ class _Scan:
             for index, entry in chosen.items()
             if index in self._sticky or self._chance.random() * 100 < entry.probability
         }
-        self._found |= drawn
+        self.matched.update(matched)
+        self.chosen.update(chosen)
+        self.found |= drawn
         self._ranks |= {index: self._rank(index, entry, step) for index, entry in drawn.items()}
         return drawn
 
-    def _haystack(self, made: dict[int, Haystack], lore: str, entry: Entry) -> Haystack:
+    def _haystack(self, made: dict[int, Haystack], entry: Entry) -> Haystack:
         texts = self._texts
         depth = min(self._book.scan_depth if entry.scan_depth is None else entry.scan_depth, len(texts))
         if depth not in made:
             talk = "\n".join(texts[len(texts) - depth :])[-MAX_SCANNED_CHARACTERS:]
-            made[depth] = Haystack(talk + lore, self._keys)
+            made[depth] = Haystack(talk + self.lore, self._keys)
         return made[depth]
 
     def _recurses(self, entry: Entry) -> bool:

@@ -11,7 +11,7 @@ from bot.rules.decision import Strategy
 from bot.rules.story_length import story_length
 from personas.lorebook import LONG_SHARE, estimate_tokens, room_for
 from personas.macros import expand
-from personas.schema import Persona
+from personas.schema import Lorebook, Persona
 
 NOTE_TOKENS = 60
 """For how one mood or one tone sounds."""
@@ -130,6 +130,14 @@ class Budget:
         return min(wanted, max(self.reply, min(length // CHARACTERS_PER_TOKEN, self.context // 3)))
 
 
+@dataclass(frozen=True)
+class Fit:
+    """A text's size, and how many of those tokens a prompt holds."""
+
+    tokens: int
+    kept: int
+
+
 def card_shares(sizes: Sequence[int], total: int) -> list[int]:
     """The last part is the post-history instructions, served first: half a set of rules is little use."""
     *others, last = sizes
@@ -151,19 +159,35 @@ def story_patience(profile: Profile, tokens: int) -> float:
     return EMBEDDED_STORY_PATIENCE if profile.is_embedded else max(tokens / TOKENS_PER_TIMEOUT, 1)
 
 
+def card_fit(persona: Persona, budget: Budget) -> dict[str, Fit]:
+    """By part. The examples get what these leave."""
+    parts = _parts(persona)
+    sizes = [count_tokens(expand(text, char=persona.char, user="the user")) for text in parts.values()]
+    return dict(zip(parts, map(Fit, sizes, card_shares(sizes, budget.card)), strict=True))
+
+
+def examples_fit(persona: Persona, budget: Budget) -> list[Fit]:
+    """Each is whole or left out, and none follows one that is left out."""
+    room = budget.card - sum(part.kept for part in card_fit(persona, budget).values())
+    sizes = map(count_tokens, _examples(persona))
+    return [Fit(size, size if (room := room - size) >= 0 else 0) for size in sizes]
+
+
+def lore_room(book: Lorebook, budget: Budget) -> int:
+    """The most lore in one prompt, with one long entry."""
+    return sum(room_for(book, budget.lore, budget.most_lore - budget.lore))
+
+
 def cuts(persona: Persona, context_tokens: int) -> list[str]:
     """What of this persona cannot enter a prompt whole, as phrases for the operator."""
-    budget, parts = Budget(context_tokens), _parts(persona)
-    sizes = [count_tokens(expand(text, char=persona.char, user="the user")) for text in parts.values()]
-    given = card_shares(sizes, budget.card)
+    budget = Budget(context_tokens)
     found = [
-        f"{100 - 100 * kept // size}% of the {name}"
-        for name, size, kept in zip(parts, sizes, given, strict=True)
-        if kept < size
+        f"{100 - 100 * part.kept // part.tokens}% of the {name}"
+        for name, part in card_fit(persona, budget).items()
+        if part.kept < part.tokens
     ]
-    room, examples = budget.card - sum(given), _examples(persona)
-    if left_out := sum((room := room - count_tokens(each)) < 0 for each in examples):
-        found.append(f"{left_out} of {len(examples)} examples")
+    if left_out := sum(not each.kept for each in examples_fit(persona, budget)):
+        found.append(f"{left_out} of {len(persona.examples)} examples")
     notes = [*persona.moods.items(), *persona.tones.items()]
     found += [f"part of how {name} sounds" for name, text in notes if count_tokens(text) > NOTE_TOKENS]
     return found + _lore_cuts(persona, budget)
@@ -171,7 +195,7 @@ def cuts(persona: Persona, context_tokens: int) -> list[str]:
 
 def _lore_cuts(persona: Persona, budget: Budget) -> list[str]:
     book = persona.lorebook
-    room = sum(room_for(book, budget.lore, budget.most_lore - budget.lore))
+    room = lore_room(book, budget)
     whose = "the lorebook's own token_budget" if room < budget.most_lore else "the room for lore"
     entries = [entry for entry in book.entries if entry.enabled]
     sizes = [(each.constant and not each.is_fleeting, estimate_tokens(each.content)) for each in entries]

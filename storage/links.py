@@ -16,6 +16,7 @@ from storage.tables import (
     events,
     facts,
     follow_ups,
+    former_numbers,
     ledger,
     link_codes,
     messages,
@@ -41,6 +42,7 @@ _BY_ACCOUNT = (
     scenes,
     scene_notes,
     characters,
+    former_numbers,
 )
 
 
@@ -86,6 +88,8 @@ async def move_ledger(db: Connection, old: int, new: int, persona_id: str) -> No
 async def absorb(db: Connection, kept: Person, gone: Person) -> None:
     """Moves everything but the bonds and the purse, which the rules have to merge."""
     await _cancel_codes(db, kept.id, gone.id)
+    for account in await accounts_of(db, gone.id):
+        await db.run(insert(former_numbers), number=gone.id, account_id=account["id"], person_id=kept.id)
     for table in (accounts, audit, *_BY_ACCOUNT):
         await _move(db, table, gone.id, kept.id)
     known = {row["place"]: row for row in await _rows_of(db, visits, kept.id)}

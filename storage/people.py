@@ -45,6 +45,7 @@ class Visitor:
     person: Person
     account_id: int
     name: str
+    username: str
     chosen_persona: str
     has_talked: bool
     board_name: str | None
@@ -72,6 +73,7 @@ _FIND = (
         _HAS_REMINDER_QUESTION,
         accounts.c.id.label("account_id"),
         accounts.c.name,
+        accounts.c.username,
         visits.c.chosen_persona,
         visits.c.has_talked,
         visits.c.board_name,
@@ -115,13 +117,16 @@ async def find(
         return None
     person = Person(**{name: row[name] for name in _FIELDS})
     visit = row["chosen_persona"] or "", bool(row["has_talked"]), row["board_name"], row["board_seen_at"]
-    return Visitor(person, row["account_id"], row["name"], *visit, bool(row["has_characters"]))
+    account = row["account_id"], row["name"], row["username"]
+    return Visitor(person, *account, *visit, bool(row["has_characters"]))
 
 
-async def meet(db: Connection, platform: str, member_id: str, name: str, place: str, now: float) -> Visitor:
+async def meet(
+    db: Connection, platform: str, member_id: str, name: str, place: str, now: float, username: str = ""
+) -> Visitor:
     """Find and lock the person behind an account, creating both if they are new."""
     await lock_account(db, platform, member_id)
-    return await meet_locked(db, platform, member_id, name, place, now)
+    return await meet_locked(db, platform, member_id, name, place, now, username)
 
 
 async def lock_account(db: Connection, platform: str, member_id: str) -> None:
@@ -129,14 +134,15 @@ async def lock_account(db: Connection, platform: str, member_id: str) -> None:
 
 
 async def meet_locked(
-    db: Connection, platform: str, member_id: str, name: str, place: str, now: float
+    db: Connection, platform: str, member_id: str, name: str, place: str, now: float, username: str
 ) -> Visitor:
     """As `meet`, after `lock_account`."""
+    names = {"name": name, "username": username}
     while (visitor := await find(db, platform, member_id, place, lock=True)) is None:
         person_id = await db.value(_NEW_PERSON, created_at=now)
-        await db.run(_NEW_ACCOUNT, person_id=person_id, platform=platform, member_id=member_id, name=name)
-    if visitor.name != name:
-        await db.run(update(accounts).where(accounts.c.id == visitor.account_id), name=name)
+        await db.run(_NEW_ACCOUNT, person_id=person_id, platform=platform, member_id=member_id, **names)
+    if (visitor.name, visitor.username) != (name, username):
+        await db.run(update(accounts).where(accounts.c.id == visitor.account_id), **names)
     return visitor
 
 

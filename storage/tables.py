@@ -81,8 +81,18 @@ accounts = Table(
     Column("platform", Text, nullable=False),
     Column("member_id", Text, nullable=False),
     Column("name", Text, nullable=False),
+    _label("username"),
     UniqueConstraint("platform", "member_id", name="uq_accounts_member"),
     sqlite_autoincrement=True,
+)
+
+# The id that an account's person had before `/link`. They may have quoted it to the operator.
+former_numbers = Table(
+    "former_numbers",
+    metadata,
+    Column("number", Id, primary_key=True, autoincrement=False),
+    Column("account_id", Id, primary_key=True, autoincrement=False),
+    person_column(nullable=False, index=True),
 )
 
 # A person in one place: their DMs, or one server.
@@ -131,6 +141,7 @@ bonds = Table(
     _label("milestone_place"),
     _counter("anniversaries"),
     Column("presents", Json),
+    _moment("talked_at"),
 )
 
 ledger = Table(

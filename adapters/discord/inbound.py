@@ -205,6 +205,7 @@ def _member(user: discord.User | discord.Member, permissions: discord.Permission
         user.display_name,
         is_moderator=bool(permissions and permissions.value & MODERATING.value),
         roles=tuple(str(role.id) for role in roles if not role.is_default()),
+        username=user.name,
     )
 
 

@@ -159,7 +159,7 @@ def _speaker(user: User | None, speaking_as: Chat | None, chat: Chat) -> Member 
 
 
 def _member(user: User) -> Member:
-    return Member(str(user.id), user.full_name, user.language_code or "")
+    return Member(str(user.id), user.full_name, user.language_code or "", username=user.username or "")
 
 
 def _replied_to(message: Message) -> Message | None:

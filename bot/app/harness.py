@@ -99,9 +99,10 @@ class Harness:
         self, address: Address, member: Member, persona_id: str, *, if_none: bool = False
     ) -> None:
         """As `/persona` does, but without an answer."""
+        now = self.services.clock()
         async with self.services.database.write() as db:
             visitor = await people.meet(
-                db, address.platform, member.id, member.name, address.place.key, self.services.clock()
+                db, address.platform, member.id, member.name, address.place.key, now, member.username
             )
             if not (if_none and visitor.chosen_persona):
                 await people.choose_persona(db, visitor.person.id, address.place.key, persona_id)

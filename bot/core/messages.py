@@ -49,6 +49,8 @@ class Member:
     roles: tuple[str, ...] = ()
     is_anonymous: bool = False
     """Speaks as a group or channel, so the person behind it is unknown."""
+    username: str = ""
+    """Without the `@`. Not everyone has one."""
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,9 @@ async def admit(
     await people.lock_account(db, address.platform, sender.id)
     if await turns.seen(db, key_of(inbound)):  # first, or it would bring back someone who was erased
         return None
-    visitor = await people.meet_locked(db, address.platform, sender.id, sender.name, address.place.key, now)
+    visitor = await people.meet_locked(
+        db, address.platform, sender.id, sender.name, address.place.key, now, sender.username
+    )
     cast, language = Cast.at(services.personas, address, server), system_language(visitor.person, sender)
     if (cast := await cast.for_visitor(services, db, visitor)).own and not inbound.command:
         addressed = await find_addressee(services, db, inbound, server, cast=cast) or addressed

@@ -108,6 +108,8 @@ class Bond:
     """For the limit on free gifts. Unlike `presents`, it outlasts a reset."""
     presents: Mapping[str, Present] = field(default_factory=dict)
     met_at: float = 0
+    talked_at: float = 0
+    """When the person last said or gave something. Decay and the operator leave it alone."""
     milestones: tuple[float, ...] = ()
     """When each level of intimacy was marked, from level 1."""
     milestone_place: str = ""
@@ -159,6 +161,15 @@ class Bond:
             vouched_hours=0 if newly_latched else self.vouched_hours,
             entries=(*self.entries, entry) if entry.change else self.entries,
         )
+
+    def set_by(self, rule: str, score: float, at: float) -> Self:
+        """From outside the rules. A cold war starts over, or the old one's thaw would soon undo the score."""
+        bond = replace(self.moved(rule, score, at).because(rule, ""), losses=())
+        if not bond.in_cold_war:
+            return bond
+        # Even if the score stays as it was, the ledger shows why the thaw has moved.
+        entry = Entry(at, rule, bond.score - self.score, bond.score)
+        return replace(bond, offended_at=at, vouched_hours=0, entries=(*self.entries, entry))
 
     def because(self, reason: str, place: str) -> Self:
         return replace(self, reason=reason, reason_place=place, reason_at=self.scored_at)

@@ -1,6 +1,6 @@
 """Loading a bond with its decay up to now, and saving it with its ledger rows."""
 
-from dataclasses import fields, replace
+from dataclasses import fields
 
 from bot.core.clock import day_of
 from bot.core.place import Place
@@ -56,10 +56,10 @@ async def save_bond(
 async def set_score(
     services: Services, db: Connection, person_id: int, persona: Persona, score: float, rule: str = "operator"
 ) -> Bond:
-    """The person must be locked. A cold war starts or ends to match the score."""
+    """The person must be locked. A cold war starts afresh or ends to match the score."""
     now = services.clock()
     bond = await load_bond(db, person_id, persona, services.tables, now)
-    bond = replace(bond.moved(rule, score, now).because(rule, ""), losses=())
+    bond = bond.set_by(rule, score, now)
     await save_bond(db, person_id, persona, services.tables, bond)
     return bond
 

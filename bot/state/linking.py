@@ -103,6 +103,7 @@ def _with_counters_of(bond: Bond, other: Bond) -> Bond:
         gifts_given=dict(Counter(bond.gifts_given) + Counter(other.gifts_given)),
         presents=_presents_of_both(bond, other),
         met_at=min(bond.met_at, other.met_at),
+        talked_at=max(bond.talked_at, other.talked_at),
         milestones=further.milestones,
         milestone_place=further.milestone_place,
         anniversaries=max(bond.anniversaries, other.anniversaries),

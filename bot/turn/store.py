@@ -1,6 +1,7 @@
 """How the runner stores each step's result. Every function returns the turn as it then is."""
 
 import logging
+from dataclasses import replace
 from typing import Any
 
 from bot.care import concern, crisis
@@ -42,7 +43,8 @@ async def decision(context: TurnContext, db: Connection, person: Person, decided
     for fragment in fragments[1:]:
         await turns.end(db, fragment, "folded")
     if decided.bond:
-        await save_bond(db, person.id, context.persona, services.tables, decided.bond, context.place)
+        bond = replace(decided.bond, talked_at=context.turn.at)
+        await save_bond(db, person.id, context.persona, services.tables, bond, context.place)
     if decided.purse:
         put_purse(person, decided.purse)
         await people.save(db, person)

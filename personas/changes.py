@@ -20,7 +20,7 @@ LABELS = {
 }
 """Where a field's own name would not do."""
 MAX_LORE_CHANGES = 100
-_NOT_SHOWN = {"format", "id", "source"}
+_NOT_SHOWN = {"format", "id", "provenance"}
 
 
 @dataclass(frozen=True)

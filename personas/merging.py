@@ -22,9 +22,14 @@ def with_lore(persona: Persona, book: Lorebook, *, replace: bool = False) -> Per
         *(newer.popleft() if (newer := updates.get(_identity(entry))) else entry for entry in own.entries),
         *(entry for entry in given if _identity(entry) not in present),
     )
+    merged = own.model_copy(update={"entries": within_limit(persona, entries)})
+    return persona.model_copy(update={"lorebook": merged})
+
+
+def within_limit(persona: Persona, entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
     if len(entries) > MAX_ENTRIES:
         raise PersonaError(f"{persona.name} would have over {MAX_ENTRIES:,} lore entries. Remove some first.")
-    return persona.model_copy(update={"lorebook": own.model_copy(update={"entries": entries})})
+    return entries
 
 
 def is_same_card(stored: Persona, imported: Persona) -> bool:

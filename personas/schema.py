@@ -226,6 +226,19 @@ class Lorebook(Section):
     card_data: dict[str, Any] = {}
 
 
+class Provenance(Section):
+    """Digests of what an imported card gave. `provenance.py` makes them."""
+
+    name: str = ""
+    """On the card, whatever the persona is called now."""
+    order: int = 0
+    """Higher for a later import."""
+    card: str = ""
+    fields: dict[str, str] = {}
+    pictures: dict[str, str] = {}
+    lore: str = ""
+
+
 class Persona(Section):
     format: int = Field(FORMAT, ge=1)
     id: str
@@ -267,6 +280,8 @@ class Persona(Section):
     """A card's creator, tags, extensions and the like: kept for export, and never in a prompt."""
     server: str = ""
     """The one place that may use it, when a moderator added it there."""
+    provenance: Provenance | None = None
+    """Set by an import, so that the card is known again, and an update keeps the operator's edits."""
 
     @property
     def char(self) -> str:

@@ -18,6 +18,13 @@ class Card:
     """What was not carried over, as phrases to show the importer."""
     alternate_greetings: int = 0
     portraits: Mapping[Face, bytes] = field(default_factory=dict)
+    has_guesses: bool = False
+    """It has no Moodring settings, so its tagline, temperament, tastes and reply length were guessed."""
+
+    @property
+    def pictures(self) -> dict[str, bytes]:
+        """The avatar, and the portraits by their faces."""
+        return ({"avatar": self.avatar} if self.avatar else {}) | dict(self.portraits.items())
 
     @property
     def is_sprites(self) -> bool:

@@ -64,6 +64,12 @@ def infer(persona: Persona, personality: str) -> Persona:
     return persona.model_copy(update=guesses)
 
 
+def infer_again(stored: Persona) -> Persona:
+    """From an imported persona, whose voice ends with the card's personality."""
+    _, found, personality = stored.voice.rpartition("Personality: ")
+    return infer(stored, personality if found else "")
+
+
 def _tagline(text: str, char: str) -> str:
     text = expand(text[:1000], char=char, user="the user")
     text = re.sub(r'[\[\]{}"*#]', "", text).strip()

@@ -103,7 +103,8 @@ def _unwrap(data: bytes, name: str) -> tuple[Any, bytes | None, Assets]:
 
 def _read_persona_file(document: Document) -> Card:
     persona_id = next(candidate_ids(as_text(document.data.get("name"))))
-    persona = document.validate(Persona, plain(document.data) | {"id": persona_id, "server": ""})
+    local = {"id": persona_id, "server": "", "provenance": None}
+    persona = document.validate(Persona, plain(document.data) | local)
     left_out = ("its model, which only the operator can set, in the persona's file",) if persona.model else ()
     persona = persona.model_copy(update={"name": clean_name(persona.name) or persona_id, "model": ""})
     _refuse_if_empty(persona)
@@ -139,16 +140,19 @@ def _read_content(content: Any, picture: bytes | None, assets: Assets, default_n
         raise PersonaError(_NOT_A_CARD)
     persona = infer(read_character(fields, default_name), as_text(fields.get("personality")))
     left_out += _left_out(fields, persona)
+    has_guesses = True
     if extension := as_fields(as_fields(fields.get("extensions")).get(EXTENSION)):
         try:
-            persona = apply_extension(persona, extension)
+            persona, has_guesses = apply_extension(persona, extension), False
         except ValidationError:
             left_out.append("its Moodring settings, which are damaged or from a newer version")
     _refuse_if_empty(persona, unread=persona.card_data)
     avatar = _avatar(picture or _icon(fields, assets), fields, left_out)
     portraits, notes = choose_portraits(expressions_in(fields), partial(asset_at, assets), persona.name)
     alternates = as_list(first(fields, *SPELLINGS["alternate_greetings"]))
-    return Card(persona, persona.lorebook, avatar, (*left_out, *notes), len(alternates), portraits)
+    return Card(
+        persona, persona.lorebook, avatar, (*left_out, *notes), len(alternates), portraits, has_guesses
+    )
 
 
 def _refuse_if_empty(persona: Persona, unread: Iterable[str] = ()) -> None:

@@ -9,7 +9,7 @@ from pydantic.fields import FieldInfo
 from personas.names import clean_name
 from personas.schema import MAX_TEXT_LENGTH, Persona, Section
 
-FIXED = ("format", "id", "server", "card_data")
+FIXED = ("format", "id", "server", "card_data", "provenance")
 
 
 def _editable_fields() -> dict[str, Any]:

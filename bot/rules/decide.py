@@ -1,5 +1,6 @@
 """One decision: safety, gate, score, strategy. Each function takes a bond that is already decayed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.core.appraisal import HOSTILE, STEER, Appraisal, Emotion, Gate
@@ -45,19 +46,29 @@ def valence_for_trend(appraisal: Appraisal, tables: Tables) -> float:
     return max(valence, -CLEAR_VALENCE / 2) if is_gripe else valence
 
 
+def with_trend(situation: Situation, recent: Sequence[Appraisal]) -> Situation:
+    """`recent` is how their last few messages here were read, oldest first."""
+    felt = (each for each in recent if not (is_quarrel(each) or each.is_fiction))
+    valences = tuple(valence_for_trend(each, situation.tables) for each in felt)
+    return replace(situation, valences=valences, concerns=sum(each.concern for each in recent))
+
+
 def decide_message(bond: Bond, appraisal: Appraisal, situation: Situation) -> tuple[Bond, Decision]:
     """In a story, only what is said out of character is scored."""
     if not situation.in_story:
         return _decide_real_talk(bond, appraisal, situation)
     told, aside = split_asides(situation.text)
-    if not aside:
+    has_aside, is_mixed = bool(aside), bool(told and aside)
+    if recalled := situation.recalled:
+        has_aside, is_mixed = recalled.has_aside, recalled.is_mixed
+    if not has_aside:
         appraisal = fiction.without_feeling(appraisal)
         if fiction.signs_off(situation):
-            told, aside = "", told
+            aside = told
         elif not fiction.is_interrupted(appraisal):
             return fiction.carry_on(bond, appraisal, situation)
     after, real = _decide_real_talk(bond, appraisal, replace(situation, text=aside))
-    return after, fiction.around_real_talk(real, situation, is_mixed=bool(told and aside))
+    return after, fiction.around_real_talk(real, situation, is_mixed=is_mixed)
 
 
 def _decide_real_talk(bond: Bond, appraisal: Appraisal, situation: Situation) -> tuple[Bond, Decision]:

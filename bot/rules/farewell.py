@@ -24,6 +24,8 @@ _WITHOUT_A_GOODBYE = ("fallback", "concern", "cool", "confusion", "cold_war", "a
 
 
 def farewell_in(appraisal: Appraisal, situation: Situation, trend: Trend) -> Farewell:
+    if situation.recalled:
+        return situation.recalled.farewell
     persona = situation.persona
     if appraisal.crisis or not (leaving := leaving_in(situation.text, (persona.name, persona.char))):
         return ""

@@ -57,6 +57,8 @@ def is_interrupted(appraisal: Appraisal) -> bool:
 
 def signs_off(situation: Situation) -> bool:
     """Whether it is plainly the player who says goodbye, although they did not mark it."""
+    if situation.recalled:
+        return bool(situation.recalled.farewell)
     return is_signing_off(situation.text) and _takes_leave(situation)
 
 

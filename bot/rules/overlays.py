@@ -79,13 +79,23 @@ def _holds(when: Conditions, moment: Moment) -> bool:
         all(not wanted or actual in wanted for wanted, actual in labels)
         and (not when.prefers or not situation.preferences.wishes.isdisjoint(when.prefers))
         and when.needs_care in (None, moment.needs_care)
-        and (when.asks_for_much is None or when.asks_for_much == asks_for_much(situation.text))
+        and (when.asks_for_much is None or when.asks_for_much == _asks_for_much(situation))
         and moment.affect.valence in when.valence
         and moment.affect.arousal in when.arousal
         and moment.intimacy in when.intimacy
         and (when.hour is None or situation.preferences.hour_at(situation.now) in when.hour)
-        and (not when.keywords or any(_has_keyword(situation.text, word) for word in when.keywords))
+        and (not when.keywords or _mentions_any(situation, when.keywords))
     )
+
+
+def _asks_for_much(situation: Situation) -> bool:
+    return situation.recalled.asks_for_much if situation.recalled else asks_for_much(situation.text)
+
+
+def _mentions_any(situation: Situation, keywords: tuple[str, ...]) -> bool:
+    if situation.recalled:
+        return not situation.recalled.keywords.isdisjoint(keywords)
+    return any(_has_keyword(situation.text, word) for word in keywords)
 
 
 def _has_keyword(text: str, keyword: str) -> bool:

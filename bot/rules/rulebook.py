@@ -1,5 +1,6 @@
 """The bundled tables, with the operator's `rules.yaml` laid over them."""
 
+import threading
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,18 +17,20 @@ MAX_RULES_CHARACTERS = 200_000
 class Rulebook:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._refreshing = threading.Lock()  # or a slow load of an old text could finish after a new one's
         self._seen = stamp(path)
         self.tables = self._load()
 
     def refresh(self) -> list[str]:
         """Pick up an edit. A broken one keeps the last good tables, and is reported once."""
-        if (current := stamp(self._path)) == self._seen:
-            return []
-        self._seen = current
-        try:
-            self.tables = self._load()
-        except YamlError as error:
-            return [f"{error} The last good rules stay in use."]
+        with self._refreshing:
+            if (current := stamp(self._path)) == self._seen:
+                return []
+            self._seen = current
+            try:
+                self.tables = self._load()
+            except YamlError as error:
+                return [f"{error} The last good rules stay in use."]
         return []
 
     def _load(self) -> Tables:
@@ -54,10 +57,13 @@ def bundled_tables() -> Tables:
     return Tables.model_validate(_bundled())
 
 
+def bundled_files() -> list[Path]:
+    return sorted(Path(__file__).with_name("tables").glob("*.yaml"))
+
+
 @cache
 def _bundled() -> dict[str, Any]:
-    files = sorted(Path(__file__).with_name("tables").glob("*.yaml"))
-    return {name: table for path in files for name, table in read_yaml(path).data.items()}
+    return {name: table for path in bundled_files() for name, table in read_yaml(path).data.items()}
 
 
 def _without_replaced_gifts(tables: dict[str, Any], override: Any) -> dict[str, Any]:

@@ -3,9 +3,22 @@
 from dataclasses import dataclass, field
 
 from bot.core.place import DM, Place
+from bot.rules.decision import Farewell
 from bot.rules.preferences import Preferences
 from bot.rules.schema import Tables
 from personas.schema import Persona
+
+
+@dataclass(frozen=True)
+class Recalled:
+    """What the rules once found in a message's words. A replay has this, and no text."""
+
+    farewell: Farewell = ""
+    asks_for_much: bool = False
+    keywords: frozenset[str] = frozenset()
+    has_aside: bool = False
+    is_mixed: bool = False
+    """It held both fiction and an aside."""
 
 
 @dataclass(frozen=True)
@@ -30,3 +43,4 @@ class Situation:
     is_unaddressed: bool = False
     """The message was only presumed to be for the persona, as a follow-up is."""
     in_story: bool = False
+    recalled: Recalled | None = None

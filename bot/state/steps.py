@@ -9,7 +9,7 @@ from bot.core.messages import Inbound
 from bot.core.place import Place
 from bot.rules.arc import AFTERCARE_SECONDS, TREND_MESSAGES, TREND_SECONDS
 from bot.rules.bond import Bond
-from bot.rules.decide import is_quarrel, valence_for_trend
+from bot.rules.decide import with_trend
 from bot.rules.gifts import Purse
 from bot.rules.situation import Situation
 from bot.rules.topics import has_topic
@@ -102,13 +102,10 @@ class TurnContext:
             if situation.now - row["at"] <= TREND_SECONDS
         ]
         recent = [load(Appraisal, row["why"]["appraisal"]) for row in rows]
-        felt = (each for each in recent if not (is_quarrel(each) or each.is_fiction))
-        valences = tuple(valence_for_trend(each, situation.tables) for each in felt)
         after_topic = any(
             row["state"] == "sent" and has_topic(row["why"]["decision"].get("rules", ())) for row in rows[-1:]
         )
-        concerns = sum(each.concern for each in recent)
-        return bond, replace(situation, valences=valences, concerns=concerns, after_topic=after_topic)
+        return bond, replace(with_trend(situation, recent), after_topic=after_topic)
 
 
 async def load_context(services: Services, turn: Turn, db: Connection | None = None) -> TurnContext:

@@ -23,3 +23,11 @@ class ConflictError(PersonaError):
 
 class RefusedError(PersonaError):
     """What was asked for cannot be done, though nothing is out of order."""
+
+
+class BadNameError(RefusedError):
+    pass
+
+
+class NotKeptError(PersonaError):
+    """There is no such version, or no such removed persona."""

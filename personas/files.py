@@ -8,7 +8,7 @@ from pathlib import Path
 from personas.errors import PersonaError
 from personas.names import make_id
 from personas.schema import Persona
-from personas.yaml_files import dump_yaml, parse_yaml, read_yaml
+from personas.yaml_files import Document, dump_yaml, parse_yaml, read_yaml
 
 Stamp = tuple[int, int, int]
 
@@ -22,10 +22,20 @@ def stamp(path: Path) -> Stamp | None:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def load_persona(path: Path) -> Persona:
+def id_of(path: Path) -> str:
     """The file's name is the id."""
-    document = read_yaml(path)
-    persona_id = make_id(os.fsencode(path.stem).decode(errors="replace"))  # UTF-8, whatever the locale
+    return make_id(os.fsencode(path.stem).decode(errors="replace"))  # UTF-8, whatever the locale
+
+
+def load_persona(path: Path) -> Persona:
+    return _validated(read_yaml(path), id_of(path))
+
+
+def parse_persona(text: bytes, persona_id: str) -> Persona:
+    return _validated(parse_yaml(text, f"{persona_id}.yaml"), persona_id)
+
+
+def _validated(document: Document, persona_id: str) -> Persona:
     data = {"id": persona_id} | document.data if isinstance(document.data, dict) else None
     persona = document.validate(Persona, data)
     if persona.id != persona_id:
@@ -50,13 +60,20 @@ def render_template(name: str) -> str:
     return template.replace("name: New persona\n", dump_yaml({"name": name}))
 
 
-def backup_of(path: Path) -> Path:
-    return path.with_name(f"{path.name}.bak")
+def read_if_there(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise PersonaError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
 
 
-def keep_backup(path: Path) -> None:
-    with suppress(OSError):
-        write_atomically(backup_of(path), path.read_bytes())
+def delete(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise PersonaError(f"Cannot delete {path}: {error.strerror}. Check its permissions.") from None
 
 
 def write_atomically(path: Path, data: bytes, *, is_private: bool = True) -> None:

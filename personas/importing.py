@@ -2,11 +2,10 @@
 
 from personas.cards import Card
 from personas.errors import PersonaError
-from personas.files import stamp
 from personas.library import PersonaLibrary
+from personas.lifecycle import is_free_for_import
 from personas.merging import is_same_card, with_lore
 from personas.names import candidate_ids
-from personas.portraits import FACES
 from personas.schema import Persona
 
 MAX_PERSONAS_PER_SERVER = 50
@@ -39,11 +38,11 @@ def _add_character(
             return _save(library, persona.model_copy(update={"model": existing.model}), card)
         if existing and is_same_card(existing, persona):
             if card.avatar and not library.avatar(persona_id):
-                library.save(existing, card.avatar)
+                library.set_avatar(persona_id, card.avatar)
             if not library.portraits(persona_id):
-                library.write_portraits(persona_id, card.portraits)
+                library.set_portraits(persona_id, card.portraits)
             return existing
-        if existing is None and not stamp(library.path(persona_id)):
+        if is_free_for_import(library, persona):
             break
     if server and sum(other.server == server for other in library.all()) >= MAX_PERSONAS_PER_SERVER:
         raise PersonaError(f"This server already has {MAX_PERSONAS_PER_SERVER} characters. Remove one first.")
@@ -51,9 +50,7 @@ def _add_character(
 
 
 def _save(library: PersonaLibrary, persona: Persona, card: Card) -> Persona:
-    library.save(persona, card.avatar)
-    library.write_portraits(persona.id, card.portraits)
-    library.remove_portraits(persona.id, [face for face in FACES if face not in card.portraits])
+    library.save(persona, card.avatar, portraits=card.portraits, reason="imported")
     return persona
 
 
@@ -62,8 +59,8 @@ def _add_to(library: PersonaLibrary, persona: Persona, card: Card, server: str, 
         what = "portraits" if card.is_sprites else "lore"
         raise PersonaError(f"{persona.name} is shared by every server, so only the operator can add {what}.")
     if card.is_sprites:
-        library.write_portraits(persona.id, card.portraits)
+        library.set_portraits(persona.id, card.portraits)
         return persona
     if (merged := with_lore(persona, card.lorebook, replace=replace)) != persona:
-        library.save(merged)
+        library.save(merged, reason="imported")
     return merged

@@ -28,7 +28,7 @@ MAX_NAME_BYTES = 230  # leaves room for the suffix of a conflicting copy
 Stamp = tuple[int, int, int]
 
 # Editors and macOS leave lock and metadata files whose names start with '.', '~' or '#'.
-_PERSONA_FILE = re.compile(r"personas/(?![.~#])([^/\x00-\x1f\ud800-\udfff]+\.(?i:ya?ml|png))")
+_PERSONA_FILE = re.compile(r"personas/(?![.~#])([^/\x00-\x1f\ud800-\udfff]+\.(?i:ya?ml|png|removed\.zip))")
 _DIGESTS = select(files.c.name, files.c.digest)
 _CONTENT = select(files.c.content).where(files.c.name == bindparam("name"))
 _CONTENTS = select(files.c.name, files.c.content).where(files.c.content.is_not(None))

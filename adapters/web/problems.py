@@ -12,6 +12,9 @@ from starlette.exceptions import HTTPException
 from adapters.web.plain_words import in_plain_words
 from adapters.web.rendering import render
 from bot.app.admin.relationships import NoSuchBondError
+from personas.errors import ConflictError, NotKeptError, RefusedError, UnknownPersonaError
+
+_STATUSES = {NoSuchBondError: 404, UnknownPersonaError: 404, NotKeptError: 404, RefusedError: 400}
 
 
 def bad_field(message: str, *location: str) -> RequestValidationError:
@@ -28,7 +31,10 @@ async def answer_problem(request: Request, error: Exception) -> Response:
         return _answer(request, 422, words, fields)
     if isinstance(error, HTTPException):
         return _answer(request, error.status_code, error.detail, error.detail, error.headers)
-    return _answer(request, 404 if isinstance(error, NoSuchBondError) else 503, str(error), str(error))
+    if isinstance(error, ConflictError):
+        return JSONResponse({"detail": str(error), "revision": error.revision}, 409)
+    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 503)
+    return _answer(request, status, str(error), str(error))
 
 
 def _answer(

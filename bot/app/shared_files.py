@@ -15,13 +15,15 @@ from filelock import AsyncFileLock
 
 from bot.rules.rulebook import Rulebook
 from personas.errors import PersonaError
-from personas.files import load_persona
+from personas.files import id_of, load_persona
 from personas.portraits import persona_stem
+from personas.removed import SUFFIX as REMOVED
+from personas.versions import FolderLock, Versions
 from personas.yaml_files import MAX_YAML_BYTES
 from storage import files
 from storage.database import Database
 from storage.errors import StorageError
-from storage.files import ABSENT, RULES, Folder, Stamp, digest_of
+from storage.files import ABSENT, PERSONAS, RULES, Folder, Stamp, digest_of
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +34,7 @@ class SharedFiles:
     def __init__(self, database: Database, data_dir: Path) -> None:
         self._database = database
         self._folder = Folder(data_dir)
+        self._personas = data_dir / PERSONAS
         self._settled: tuple[dict[str, Stamp], dict[str, str]] | None = None
         self._digests: dict[str, tuple[Stamp, str]] = {}
         self._problems: dict[str, str] = {}
@@ -43,7 +46,7 @@ class SharedFiles:
         async with self._lock_folder():
             stamps, shared = await self._read_versions()
             recorded = await asyncio.to_thread(self._folder.agreed)
-            agreed = _without_emptied_folder(recorded, stamps)
+            agreed = await asyncio.to_thread(_without_emptied_folder, recorded, stamps, self._personas)
             problems, must_retry = {}, False
             # In this order a persona's picture arrives before the persona does.
             for name in sorted(stamps.keys() | shared.keys()):
@@ -95,21 +98,24 @@ class SharedFiles:
         return is_done
 
     def _take(self, name: str, content: bytes | None, own: str, *, keep_own: bool) -> bool:
-        current = self._folder.read(name)
-        if digest_of(current) != own:
-            self._digests.pop(name, None)
-            return False
-        if keep_own and current is not None:
-            aside = self._folder.keep_aside(name, current)
-            log.warning("%s was changed on another machine first. This one's version is now %s.", name, aside)
-        self._folder.write(name, content)
+        with FolderLock(self._folder.data_dir if name == RULES else self._personas).held():
+            current = self._folder.read(name)
+            if digest_of(current) != own:
+                self._digests.pop(name, None)
+                return False
+            if keep_own and current is not None:
+                aside = self._folder.keep_aside(name, current)
+                log.warning(
+                    "%s was changed on another machine first. This one's version is now %s.", name, aside
+                )
+            self._folder.write(name, content)
         return True
 
     def _check(self, name: str, content: bytes | None) -> None:
         """A file that would break start-up is not synced."""
         if content is not None and len(content) > MAX_YAML_BYTES:
             raise PersonaError(f"It is larger than {MAX_YAML_BYTES // 2**20} MiB. Make it smaller.")
-        if content is None or name.lower().endswith(".png"):
+        if content is None or name.lower().endswith((".png", REMOVED)):
             return
         try:
             with tempfile.TemporaryDirectory() as scratch:
@@ -146,9 +152,26 @@ def _move(own: str, shared: str | None, agreed: str | None) -> Move:
     return "send" if shared == ABSENT else "keep_aside"
 
 
-def _without_emptied_folder(agreed: Mapping[str, str], stamps: Mapping[str, Stamp]) -> dict[str, str]:
+def _without_emptied_folder(
+    agreed: Mapping[str, str], stamps: Mapping[str, Stamp], personas: Path
+) -> dict[str, str]:
     """If all of several personas vanish at once, assume an accident and fetch them again."""
-    had = {persona_stem(PurePosixPath(name)) for name, digest in agreed.items() if digest and name != RULES}
-    if len(had) > 1 and stamps.keys() <= {RULES}:
-        return {name: digest for name, digest in agreed.items() if name in stamps}
-    return dict(agreed)
+    if any(name != RULES and not name.endswith(REMOVED) for name in stamps):
+        return dict(agreed)
+    gone = {name: _persona_of(name) for name, digest in agreed.items() if digest and name not in stamps}
+    gone.pop(RULES, None)
+    lost = {each for each in set(gone.values()) if not _went_on_purpose(each, stamps, personas)}
+    if len(lost) < 2:
+        return dict(agreed)
+    meant = {name for name in gone if gone[name] not in lost}
+    return {name: digest for name, digest in agreed.items() if name in stamps or name in meant}
+
+
+def _persona_of(name: str) -> str:
+    return id_of(Path(f"{persona_stem(PurePosixPath(name.replace(REMOVED, '.yaml')))}.yaml"))
+
+
+def _went_on_purpose(persona_id: str, stamps: Mapping[str, Stamp], personas: Path) -> bool:
+    """It was removed, or it is a bundled persona that went back to its original, which needs no files."""
+    latest = Versions(personas, persona_id).latest()
+    return f"{PERSONAS}/{persona_id}{REMOVED}" in stamps or (latest is not None and not latest.digests)

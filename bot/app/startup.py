@@ -57,7 +57,7 @@ async def open_services(
     async with AsyncExitStack() as stack:
         url = settings.database_url.get_secret_value()
         database = await stack.enter_async_context(open_database(settings.data_dir, url))
-        personas = PersonaLibrary(settings.data_dir / "personas")
+        personas = PersonaLibrary(settings.data_dir / "personas", clock)
         persona = personas.find(first_persona)
         rulebook = Rulebook(settings.data_dir / RULES_FILE)
         synthesiser = await stack.enter_async_context(open_synthesiser(settings))

@@ -18,12 +18,13 @@ from bot.rules.rulebook import Rulebook
 from bot.rules.schema import Tables
 from bot.rules.situation import Situation
 from bot.state.usage import Meter
+from personas import library
 from personas.library import PersonaLibrary
 from personas.schema import Persona
 from storage.database import Database
 from storage.people import Person
 
-DEFAULT_PERSONA = "luna"
+DEFAULT_PERSONA = library.DEFAULT_PERSONA
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from PIL import Image
 
 from personas.cards import read_card
 from personas.errors import PersonaError, UnknownPersonaError
+from personas.history import earlier_versions, look_at, reset
 from personas.library import PersonaLibrary
 from personas.schema import Feeling, Occasion, Tone
 from tests.support.cards import card_json, card_png, picture
@@ -89,7 +90,7 @@ def test_overriding_and_restoring_a_bundled_persona(library, tmp_path):
     library.save(luna.model_copy(update={"tagline": "Mine"}), picture((900, 600), "JPEG"))
     assert PersonaLibrary(tmp_path).get("luna").tagline == "Mine"
     assert Image.open(io.BytesIO(library.avatar("luna"))).size == (512, 341)
-    library.remove("luna")
+    reset(library, "luna")
     assert (library.get("luna"), library.avatar("luna")) == (luna, avatar)
     with pytest.raises(PersonaError, match="cannot be removed"):
         library.remove("luna")
@@ -100,7 +101,7 @@ def test_overriding_and_restoring_a_bundled_persona(library, tmp_path):
 )
 def test_names_never_become_paths(library, tmp_path, name):
     persona = library.add(read_card(card_png(chara=card_json(name=name)), "c.png"), replace=True)
-    assert {path.name for path in tmp_path.iterdir()} == {f"{persona.id}.yaml", f"{persona.id}.png"}
+    assert {path.name for path in tmp_path.glob("[!.]*")} == {f"{persona.id}.yaml", f"{persona.id}.png"}
     assert persona.id not in (*BUNDLED, "con")
     assert PersonaLibrary(tmp_path).get(persona.id) == persona
 
@@ -117,7 +118,7 @@ def test_importing_again_destroys_no_edit(library, tmp_path):
     library.refresh()
     assert library.add(card()).id == "mira-2"
     assert library.add(card(), replace=True).id == "mira"
-    assert (tmp_path / "mira.yaml.bak").read_text() == "name: Mira  # mine"
+    assert look_at(library, "mira", earlier_versions(library, "mira")[0].id).text == "name: Mira  # mine"
 
 
 def test_lore_is_added_once_and_keeps_its_scan_depth(library):

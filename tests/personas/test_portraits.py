@@ -7,6 +7,7 @@ from PIL import Image
 from personas.avatars import make_portrait
 from personas.cards import read_card
 from personas.errors import PersonaError
+from personas.history import reset
 from personas.library import BUNDLED, PersonaLibrary
 from personas.portraits import FACES
 from tests.support.cards import archive, card_json, picture
@@ -49,7 +50,7 @@ def test_an_edited_bundled_persona_keeps_its_portraits_until_its_avatar_changes(
     assert library.portraits("luna") == bundled | {"angry": ONE}
     (library.folder / "luna.png").write_bytes(TWO)
     assert (library.portraits("luna"), library.portrait("luna", "happy")) == ({"angry": ONE}, TWO)
-    library.remove("luna")
+    reset(library, "luna")
     assert library.portraits("luna") == bundled
 
 

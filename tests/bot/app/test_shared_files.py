@@ -68,7 +68,7 @@ async def test_the_last_persona_can_be_removed_with_its_portraits(machines):
     for persona_id in ("mira", "小雪"):
         PersonaLibrary(a.folder / "personas").remove(persona_id)
         await sync(a, b)
-    assert list(b.files) == ["rules.yaml"]
+    assert set(b.files) == {"rules.yaml", "personas/mira.removed.zip", "personas/小雪.removed.zip"}
 
 
 async def test_changes_made_while_stopped_are_not_undone(machines):

@@ -118,4 +118,4 @@ def test_an_export_brings_every_portrait_back(tmp_path):
     portraits = library.portraits("thorn")
     card = read_card(export_card(library.get("thorn"), library.avatar("thorn"), portraits), "t.png")
     assert (card.portraits, card.left_out) == (portraits, ())
-    assert (library.add(card).id, list(tmp_path.iterdir())) == ("thorn", [])
+    assert (library.add(card).id, list(tmp_path.glob("[!.]*"))) == ("thorn", [])

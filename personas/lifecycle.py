@@ -1,4 +1,4 @@
-"""Create, duplicate, rename and remove a persona, and undo a removal.
+"""Create, duplicate, rename, export and remove a persona, and undo a removal.
 
 People's bonds are stored under the id. So a rename keeps it, and a new persona never gets one that was used.
 """
@@ -53,6 +53,12 @@ def rename(library: PersonaLibrary, persona_id: str, name: str, revision: str | 
             persona_id, files | {TEXT: text_for(persona, files.get(TEXT, b""))}, "renamed", revision
         )
         return persona
+
+
+def as_card(library: PersonaLibrary, persona: Persona) -> bytes:
+    from personas.cards import export_card
+
+    return export_card(persona, library.avatar(persona.id), library.portraits(persona.id))
 
 
 def remove(library: PersonaLibrary, persona_id: str) -> Removed:

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 
 from adapters.web import monitoring, pages, sign_in
 from adapters.web.access import Access
-from adapters.web.api import imports, personas, playground, relationships
+from adapters.web.api import imports, persona_files, personas, playground, relationships
 from adapters.web.guard import Guard
 from adapters.web.problems import answer_problem
 from bot.app.admin.relationships import NoSuchBondError
@@ -30,7 +30,7 @@ def create_app(services: Services) -> FastAPI:
         app.add_exception_handler(kind, answer_problem)
 
     needs_token = [Depends(HTTPBearer(auto_error=False))]  # only describes what the guard enforces
-    for part in (relationships, personas, imports, playground, monitoring):
+    for part in (relationships, persona_files, personas, imports, playground, monitoring):
         app.include_router(part.router, prefix="/api/v1/admin", dependencies=needs_token)
     app.include_router(monitoring.metrics_router, dependencies=needs_token)
     app.include_router(monitoring.health_router)

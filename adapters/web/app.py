@@ -9,7 +9,7 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from adapters.web import monitoring, pages, sign_in
+from adapters.web import monitoring, pages, relationship_pages, sign_in
 from adapters.web.access import Access
 from adapters.web.api import imports, persona_files, personas, playground, relationships
 from adapters.web.guard import Guard
@@ -36,5 +36,6 @@ def create_app(services: Services) -> FastAPI:
     app.include_router(monitoring.health_router)
     app.include_router(sign_in.router, include_in_schema=False)
     app.include_router(pages.router, include_in_schema=False)
+    app.include_router(relationship_pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     return app

@@ -10,6 +10,7 @@ from bot.commands.mood import mood_label, resting_line
 from bot.core.appraisal import ASKED_IF_AI, SEXUAL_CONTENT, STEER, Appraisal
 from bot.core.i18n import mark, translate
 from bot.core.markdown import escape, signed
+from bot.core.pseudonyms import numbered_pseudonym
 from bot.expression.checks import Fault
 from bot.expression.composer import Polish
 from bot.rules.bond import shown
@@ -42,9 +43,14 @@ IN_A_STORY = {
 
 async def explain(call: Call) -> Answer:
     remark = "" if call.option("show") else await reason_for_remark(call)
-    if (answer := await _explain_reading(call)) is None:
-        return Answer(remark or call.text("You haven't said anything to me here yet."))
-    return replace(answer, text=f"{answer.text}\n\n{remark}") if remark else answer
+    answer = await _explain_reading(call)
+    if answer is None:
+        answer = Answer("" if remark else call.text("You haven't said anything to me here yet."))
+    to_quote = call.text(
+        "If you contact the operator, quote `{pseudonym}` so that they can find you.",
+        pseudonym=numbered_pseudonym(call.person.id),
+    )
+    return replace(answer, text="\n\n".join(filter(None, (answer.text, remark, to_quote))))
 
 
 async def _explain_reading(call: Call) -> Answer | None:

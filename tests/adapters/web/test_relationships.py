@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from sqlalchemy import select
 
-from bot.app.admin.pseudonyms import pseudonym
+from bot.core.pseudonyms import pseudonym
 from bot.rules.bond import BANDS
 from storage.tables import messages
 from tests.support.dashboard import API, MARKUP, TOKEN, refused_field
@@ -146,7 +146,7 @@ async def test_bad_parameters_are_named_and_change_nothing(admin, sam):
             assert (response.status_code, response.json()["detail"].split(":")[0]) == (404, field)
     page = await admin.get("/relationships?mood=x", headers={"Accept": "text/html"})
     assert page.status_code == 422
-    assert "mood: Input should be" in page.text
+    assert ("mood: " in page.text, "Input should" in page.text) == (True, False)
     assert await sam.score() == 30
 
 

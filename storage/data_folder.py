@@ -12,7 +12,7 @@ from pathlib import Path
 
 from storage.errors import StorageError
 
-OUR_NAMES = ("moodring.db*", "rules.yaml*", "personas", "replaced", "workers", ".shared.lock")
+OUR_NAMES = ("moodring.db*", "rules.yaml*", "personas", "replaced", "workers", ".shared.lock", ".versions")
 NEIGHBOURS = (".env", "*.backup", "moodring-export*", ".moodring-*", "lost+found", ".DS_Store")
 """What a folder can also hold and still be Moodring's alone."""
 OPEN_TO_OTHERS = stat.S_IRWXG | stat.S_IRWXO

@@ -20,7 +20,7 @@ from bot.rules.vouching import room_in_grudge
 WEEK = 7 * DAY
 APPEAL = "appeal"
 LOSS_RULES = (*QUARRELS, "teasing")
-_KIND_WORDS = ("sharing", "thanks", "compliment", "affection", "teasing")
+KIND_WORDS = ("sharing", "thanks", "compliment", "affection", "teasing")
 
 Refusal = Literal["switched_off", "no_loss", "closed", "already", "grave", "too_old", "none_left"]
 
@@ -125,7 +125,7 @@ def _earning_again(bond: Bond, entry: Entry, situation: Situation) -> Bond:
         ceiling = max(bond.score, resting_point_of(bond, situation))
     elif entry.rule == VOUCHED_FOR:
         ceiling = bond.score + room_in_grudge(bond, situation)
-    elif gift or entry.rule in (*_KIND_WORDS, VOUCH):
+    elif gift or entry.rule in (*KIND_WORDS, VOUCH):
         ceiling = LIMIT
     else:
         return bond

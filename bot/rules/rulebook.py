@@ -10,6 +10,8 @@ from personas.files import stamp
 from personas.yaml_files import Document, YamlError, parse_yaml, read_yaml
 
 RULES_FILE = "rules.yaml"
+TEMPLATE = Path(__file__).with_name("template.yaml")
+"""A text to start from, all of it comments."""
 MAX_RULES_CHARACTERS = 200_000
 """Of text that is typed or sent. The bundled tables together have about a tenth as many."""
 

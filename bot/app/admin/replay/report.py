@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel, Field
 
-from bot.app.admin.pseudonyms import pseudonym
 from bot.app.admin.relationships import OWN_CHARACTER
 from bot.app.admin.replay.differences import Difference, blind_spots, differences_between, is_faithful
 from bot.app.admin.replay.records import BondRecords, load_records
 from bot.app.admin.replay.rerun import Rerun
 from bot.app.admin.replay.timeline import Timeline, Turn, timeline_of
+from bot.core.pseudonyms import pseudonym
 from bot.rules.bond import Bond, shown
 from bot.rules.schema import Tables
 from bot.state.own_characters import is_own

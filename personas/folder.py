@@ -123,7 +123,7 @@ class PersonaFolder:
     def keep_found(self, persona_id: str) -> Files:
         """Make a version of what is on disk, unless it is the latest already. Returns the live files."""
         found, versions = self.read(persona_id), self.versions(persona_id)
-        if persona_id in self.removed_ids():
+        if persona_id in self._removed:
             with suppress(PersonaError):  # a damaged archive holds nothing to keep
                 archived = removed.unpack(self.archive(persona_id), PARTS)
                 versions.keep(archived, "found" if archived else "original")

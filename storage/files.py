@@ -21,6 +21,8 @@ from storage.upsert import upsert
 
 RULES = "rules.yaml"
 PERSONAS = "personas"
+REMOVED = ".removed.zip"
+"""Ends the name of the archive that a removed persona leaves."""
 ABSENT = ""
 """The digest of a file that is not there."""
 MAX_NAME_BYTES = 230  # leaves room for the suffix of a conflicting copy

@@ -1,4 +1,4 @@
-"""`moodring persona`: import, list, start and export characters."""
+"""`moodring persona`: import, list, start, export and remove characters."""
 
 import asyncio
 import json
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from personas.cards import Card
     from personas.library import PersonaLibrary
 
-app = typer.Typer(help="Import, list, start and export characters.", no_args_is_help=True)
+app = typer.Typer(help="Import, list, start, export and remove characters.", no_args_is_help=True)
 
 
 @app.command("import")
@@ -77,6 +77,7 @@ def list_personas(as_json: AsJson = False) -> None:
     from rich.table import Table
     from rich.text import Text
 
+    from personas.lifecycle import all_removed
     from personas.names import printable
 
     library = _library()
@@ -93,6 +94,8 @@ def list_personas(as_json: AsJson = False) -> None:
     for row in rows:
         table.add_row(*(Text(printable(value)) for value in row.values()))
     Console().print(table)
+    if removed := ", ".join(printable(each.id) for each in all_removed(library)):
+        typer.echo(f"\nRemoved: {removed}. `moodring persona restore ID` brings one back.")
 
 
 @app.command()
@@ -111,8 +114,8 @@ def export(
     force: Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")] = False,
 ) -> None:
     """Write a V3 PNG card that imports again with nothing lost."""
-    from personas.cards import export_card
     from personas.files import stamp, write_atomically
+    from personas.lifecycle import as_card
 
     library = _library()
     persona = library.find(name)
@@ -121,9 +124,34 @@ def export(
         target /= f"{persona.id}.png"
     if stamp(target) and not force:
         raise PersonaError(f"{target} exists. Name another file, or add --force to overwrite it.")
-    card = export_card(persona, library.avatar(persona.id), library.portraits(persona.id))
-    write_atomically(target, card, is_private=False)
+    write_atomically(target, as_card(library, persona), is_private=False)
     typer.echo(f"Wrote {persona.name} to {target}")
+
+
+@app.command()
+def remove(name: Annotated[str, typer.Argument(metavar="ID", help="The persona's id or name.")]) -> None:
+    """Take a persona away. People's bonds with it are kept, and `restore` brings it back."""
+    from personas.lifecycle import find_removed
+
+    library = _library()
+    if find_removed(library, name):  # or else a second run would remove its namesake
+        raise PersonaError(f'"{name}" is already removed. To undo that: moodring persona restore {name}')
+    persona = library.find(name)
+    library.remove(persona.id)
+    typer.echo(f'Removed {persona.name} ("{persona.id}"). People\'s bonds and memories are kept.')
+    typer.echo(f"Undo: moodring persona restore {persona.id}")
+
+
+@app.command()
+def restore(persona_id: Annotated[str, typer.Argument(metavar="ID", help="As `list` shows it.")]) -> None:
+    """Bring back a removed persona, with its pictures and people's bonds."""
+    from personas.lifecycle import bring_back
+    from personas.names import fold
+
+    library = _library()
+    persona = bring_back(library, fold(persona_id))
+    typer.echo(f'Restored {persona.name} as "{persona.id}".')
+    _say_what_next(library, persona.id)
 
 
 def _library() -> "PersonaLibrary":
@@ -146,7 +174,7 @@ def _read(file: Path) -> "Card":
 
 def _source(library: "PersonaLibrary", persona_id: str, server: str) -> str:
     if library.is_bundled(persona_id):
-        return "bundled, edited" if library.path(persona_id).exists() else "bundled"
+        return "bundled, edited" if library.has_own_files(persona_id) else "bundled"
     return server or "yours"
 
 

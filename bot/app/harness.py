@@ -1,6 +1,7 @@
 """The bot's interface for adapters."""
 
 import asyncio
+import logging
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -27,10 +28,13 @@ from bot.state.relay import with_copies
 from bot.state.server_settings import load_server
 from bot.state.services import Services
 from bot.turn.lanes import Lanes
+from personas.errors import PersonaError
 from personas.text import encodable
 from storage import boards, people, servers
 from storage.errors import StorageError
 from storage.turns import Turn
+
+log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 5
 
@@ -185,7 +189,10 @@ class Harness:
     def _move_personas(self, old: str, new: str) -> None:
         for persona in self.services.personas.all():
             if persona.server == old:
-                self.services.personas.save(persona.model_copy(update={"server": new}))
+                try:
+                    self.services.personas.edit(persona.id, lambda it: it.model_copy(update={"server": new}))
+                except PersonaError as error:
+                    log.error("%s could not follow its group to %s. %s", persona.id, new, error)
 
 
 def _encodable(value: Any) -> Any:

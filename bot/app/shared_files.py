@@ -17,13 +17,12 @@ from bot.rules.rulebook import Rulebook
 from personas.errors import PersonaError
 from personas.files import id_of, load_persona
 from personas.portraits import persona_stem
-from personas.removed import SUFFIX as REMOVED
 from personas.versions import FolderLock, Versions
 from personas.yaml_files import MAX_YAML_BYTES
 from storage import files
 from storage.database import Database
 from storage.errors import StorageError
-from storage.files import ABSENT, PERSONAS, RULES, Folder, Stamp, digest_of
+from storage.files import ABSENT, PERSONAS, REMOVED, RULES, Folder, Stamp, digest_of
 
 log = logging.getLogger(__name__)
 

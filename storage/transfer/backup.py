@@ -8,7 +8,7 @@ from storage import files, migrations
 from storage.data_folder import make_private
 from storage.database import SQLITE_FILE, open_database
 from storage.errors import StorageError
-from storage.files import Folder
+from storage.files import REMOVED, Folder
 from storage.transfer import backup_file
 from storage.transfer.copying import copy_tables
 from storage.transfer.sqlite import snapshot, sqlite_store
@@ -71,7 +71,11 @@ async def _copy_postgres(url: str, folder: Folder, unfinished: Path) -> dict[str
         await copy_tables(source, copy)
         shared, digests = await files.contents(source.db), await files.digests(source.db)
     shared = {name: content for name, content in shared.items() if name in digests}
-    return shared | await asyncio.to_thread(_not_yet_shared, folder, digests)
+    own = await asyncio.to_thread(_not_yet_shared, folder, digests)
+    # A removal that is not shared yet has its archive here, in place of the files that the table still has.
+    removed = tuple(f"{name.removesuffix(REMOVED)}." for name in own if name.endswith(REMOVED))
+    here = await asyncio.to_thread(folder.stamps)
+    return {name: shared[name] for name in shared if name in here or not name.startswith(removed)} | own
 
 
 def _not_yet_shared(folder: Folder, shared: Mapping[str, str]) -> dict[str, bytes]:

@@ -15,7 +15,7 @@ def library(tmp_path):
 
 
 def card(**fields):
-    return read_card(card_json(**fields).encode(), "c.json")
+    return read_card(card_json(**fields), "c.json")
 
 
 def test_any_name_gets_a_safe_id_of_its_own(library):
@@ -25,7 +25,9 @@ def test_any_name_gets_a_safe_id_of_its_own(library):
     assert [PersonaLibrary(library.folder).get(each).name for each in ids] == names
 
 
-@pytest.mark.parametrize(("name", "cause"), [(" \u200b", "needs a name"), ("x" * 81, "80"), ("LUNA", "taken")])
+@pytest.mark.parametrize(
+    ("name", "cause"), [(" \u200b", "needs a name"), ("x" * 81, "80"), ("LUNA", "taken")]
+)
 def test_a_bad_name_is_refused(library, name, cause):
     for give in (library.create, lambda name: rename(library, "sage", name)):
         with pytest.raises(BadNameError, match=cause):

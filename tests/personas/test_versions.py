@@ -13,6 +13,7 @@ from personas.versions import Versions
 from tests.support.cards import card_json, picture
 
 BY_HAND = "name: Mira  # mine\n"
+BOOK = {"entries": [{"keys": ["a"], "content": "b"}]}
 TYPO = "name: Mira\nvioce: An hour's work\n"
 
 
@@ -34,7 +35,7 @@ def texts(library, persona_id="mira"):
     "write",
     [
         lambda library: library.edit("mira", saying("New")),
-        lambda library: library.add(read_card(card_json().encode(), "c.json"), into="mira", replace=True),
+        lambda library: library.add(read_card(card_json(character_book=BOOK), "c.json"), into="mira"),
         lambda library: library.set_avatar("mira", None),
         lambda library: library.set_portraits("mira", {"happy": picture()}),
         lambda library: rename(library, "mira", "Nova"),

@@ -79,3 +79,14 @@ def test_nothing_is_overwritten_unasked(run):
 def test_a_missing_file_is_named(run):
     with pytest.raises(PersonaError, match=r"Cannot read absent\.png"):
         run("import", "absent.png")
+
+
+def test_remove_says_how_to_undo_it(run):
+    run("new", "Mira")
+    assert "Undo: moodring persona restore mira" in run("remove", "Mira")
+    assert "Removed: mira." in run("list")
+    run("new", "Mira")
+    with pytest.raises(PersonaError, match="already removed"):
+        run("remove", "mira")
+    run("restore", "mira")
+    assert {"mira", "mira-2"} < {each["id"] for each in json.loads(run("list", "--json"))}

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.app.jobs import sweep
+from bot.expression.composer import Composer
 from personas.cards import read_card
 from tests.support.dashboard import API, refused_field
 from tests.support.world import CHANNEL
@@ -36,7 +37,9 @@ async def test_a_conflict_gives_the_revision_and_keeps_the_edit(admin, mira):
     assert (conflict.status_code, set(conflict.json())) == (409, {"detail", "revision"})
     (refused,) = (await admin.get(f"{mira}/versions")).json()["items"]
     address = f"{mira}/versions/{refused['version']}"
-    assert (await admin.get(address)).json()["changes"] == [{"label": "Name", "before": "Mira", "after": "Nova"}]
+    assert (await admin.get(address)).json()["changes"] == [
+        {"label": "Name", "before": "Mira", "after": "Nova"}
+    ]
     assert (await admin.post(f"{address}/restore")).json()["name"] == "Nova"
 
 
@@ -72,13 +75,14 @@ async def test_bonds_outlast_a_removal(admin, world, sam, mira):
 async def test_export_and_forget_reach_a_removed_personas_bond(admin, sam, mira):
     await sam.says("Mira, my secret is rhubarb")
     await admin.delete(mira)
-    assert b"rhubarb" in (await sam.says("/export")).upload.data
+    assert b"rhubarb" in (await sam.says("/export")).upload.content
     await sam.says("/forget confirm")
     assert (await admin.get(f"{API}/emotions")).json()["items"] == []
 
 
 @pytest.mark.parametrize(
-    "setup", ["/persona mira", "/server persona mira", "/channel persona mira", "/server personas mira", "/story"]
+    "setup",
+    ["/persona mira", "/server persona mira", "/channel persona mira", "/server personas mira", "/story"],
 )
 async def test_whatever_pointed_to_a_removed_persona_still_answers(admin, world, mira, setup):
     sam = world.member("Sam", CHANNEL, is_moderator=True)
@@ -88,7 +92,17 @@ async def test_whatever_pointed_to_a_removed_persona_still_answers(admin, world,
     assert (await sam.says("hello")).speaker.id == "mira"
     await sam.says("/remind in 20 minutes stretch")
     await admin.delete(mira)
-    for command in ("/mood", "/scenes", "/retry", "/continue", "/undo", "/why", "/server", "/channel", "/appeal"):
+    for command in (
+        "/mood",
+        "/scenes",
+        "/retry",
+        "/continue",
+        "/undo",
+        "/why",
+        "/server",
+        "/channel",
+        "/appeal",
+    ):
         assert (await sam.says(command)).text, command
     assert (await sam.says("hello again")).speaker.id == "luna"
     world.clock.advance(1200)
@@ -98,12 +112,12 @@ async def test_whatever_pointed_to_a_removed_persona_still_answers(admin, world,
 
 
 async def test_a_reply_that_is_being_written_arrives_after_a_removal(world, sam, mira, monkeypatch):
-    compose = world.services.composer.compose
+    compose = Composer.compose
 
     async def removing(*arguments, **named):
         world.services.personas.remove("mira")
         return await compose(*arguments, **named)
 
-    monkeypatch.setattr(world.services.composer, "compose", removing)
+    monkeypatch.setattr(Composer, "compose", removing)
     assert (await sam.says("Mira, hello")).text.startswith("Reply")
     assert world.services.personas.get("mira") is None

@@ -5,7 +5,9 @@ import pytest
 
 from bot.app.shared_files import SharedFiles
 from bot.rules.rulebook import Rulebook
+from personas.history import reset
 from personas.library import PersonaLibrary
+from personas.lifecycle import bring_back, rename
 from storage import files
 from storage.errors import StorageError
 from storage.transfer.backup import back_up
@@ -71,6 +73,34 @@ async def test_the_last_persona_can_be_removed_with_its_portraits(machines):
     assert set(b.files) == {"rules.yaml", "personas/mira.removed.zip", "personas/小雪.removed.zip"}
 
 
+async def test_removing_every_persona_at_once_is_no_accident_and_is_undone_elsewhere(machines):
+    a, b = machines
+    here, there = (PersonaLibrary(each.folder / "personas") for each in machines)
+    for persona_id in ("mira", "小雪", "sage"):
+        here.remove(persona_id)
+    await sync(a, b, a)
+    there.refresh()
+    assert [each.id for each in there.all()] == ["luna", "thorn", "ziggy"]
+    for persona_id in ("mira", "小雪", "sage"):
+        bring_back(there, persona_id)
+    await sync(b, a)
+    assert a.files == b.files
+    assert sorted(a.files.values()) == sorted(FILES.values())
+
+
+async def test_resetting_the_only_edited_personas_is_no_accident(database, tmp_path):
+    a, b = Machine(database, tmp_path / "a"), Machine(database, tmp_path / "b")
+    library = PersonaLibrary(a.folder / "personas")
+    for persona_id in ("luna", "sage"):
+        rename(library, persona_id, f"My {persona_id}")
+    b.put("rules.yaml", b"")
+    await sync(a, b)
+    for persona_id in ("luna", "sage"):
+        reset(library, persona_id)
+    await sync(a, b, a)
+    assert list(a.files) == list(b.files) == ["rules.yaml"]
+
+
 async def test_changes_made_while_stopped_are_not_undone(machines):
     a, b = machines
     a.put(MIRA, None)
@@ -90,7 +120,8 @@ async def test_an_emptied_folder_is_filled_again(machines, loss):
     else:
         shutil.rmtree(b.folder if loss == "data folder" else b.folder / "personas")
     await sync(b, a)
-    assert a.files == b.files == FILES
+    assert a.files == b.files
+    assert sorted(a.files.values()) == sorted(FILES.values())
 
 
 @pytest.mark.parametrize(("name", "broken"), [(MIRA, b"name: [oops"), ("rules.yaml", b"scorring: 1")])

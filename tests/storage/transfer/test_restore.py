@@ -1,10 +1,14 @@
 import asyncio
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 from sqlalchemy import delete, func, insert, select, update
 
+from bot.app.shared_files import SharedFiles
+from personas.library import PersonaLibrary
+from personas.lifecycle import bring_back
 from storage import turns
 from storage.database import SQLITE_FILE, open_database
 from storage.errors import StorageError
@@ -42,6 +46,18 @@ async def test_a_running_process_sees_it_and_it_can_be_undone(database, data_dir
 
     await restore(data_dir, database_url, restored.safety_copy, NOW)
     assert (await dump(database), files_in(data_dir)) == later
+
+
+async def test_a_removed_persona_is_still_removed_and_can_come_back(database, data_dir, database_url, saved):
+    await SharedFiles(database, data_dir).sync()
+    library = PersonaLibrary(data_dir / "personas")
+    library.remove("mira")
+    await back_up(data_dir, database_url, saved, overwrite=True)
+    shutil.rmtree(library.folder)
+    await restore(data_dir, database_url, saved, NOW)
+    assert PersonaLibrary(library.folder).get("mira") is None
+    bring_back(library, "mira")
+    assert files_in(data_dir) == FILES
 
 
 async def test_others_never_see_it_half_done(database, data_dir, database_url, saved):

@@ -73,7 +73,8 @@ async def replay(services: Services, proposed: Tables, limit: int) -> Replay:
     if services.settings.admin_shows_people:
         listed: list[Whose] = [*report.decisions, *report.bonds]
         async with services.database.read() as db:
-            names = await reports.names(db, [each.user_id for each in listed])
+            accounts = await reports.accounts_of(db, [each.user_id for each in listed])
+        names = {row["person_id"]: row["name"] for row in reversed(accounts)}  # the oldest account's
         for each in listed:
             each.name = names.get(each.user_id) or each.name
     return report

@@ -89,7 +89,7 @@ function milestone(level) {
     optional(path, `milestone ${level}`, blank, () => [
       choice([...path, "kind"], "Kind", kinds),
       ...wording(path, `Milestone ${level}`),
-      fold("In other languages", ...Object.entries(choices.languages).slice(1).map(translation)),
+      fold("In other languages", ...choices.languages.slice(1).map(translation)),
     ]),
   );
 }

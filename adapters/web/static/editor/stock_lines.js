@@ -60,8 +60,9 @@ function linesIn(language) {
 }
 
 export function stockLines() {
-  const codes = [...new Set([...Object.keys(choices.languages), ...Object.keys(get(["lines"]))])];
-  const language = element("select", {}, ...codes.map((value) => element("option", { value }, choices.languages[value] ?? value)));
+  const names = new Map(choices.languages);
+  const codes = [...new Set([...names.keys(), ...Object.keys(get(["lines"]))])];
+  const language = element("select", {}, ...codes.map((value) => element("option", { value }, names.get(value) ?? value)));
   const groups = element("div", { className: "stack" }, ...linesIn(language.value));
   groups.querySelector("details").open = true;
   language.onchange = () => {

@@ -44,14 +44,14 @@ async function saveOver(edit, revision) {
     await state.send(edit, revision);
     tell(form, SAVED);
   } catch (refusal) {
-    if (refusal.status === 409) return settle(refusal);
+    if (refusal.status === 409) return resolveConflict(refusal);
     const entry = refusal.problems?.[0].field.match(/^lorebook\.entries\.(\d+)/);
     if (entry) showEntry(Number(entry[1]));
     throw refusal;
   }
 }
 
-async function settle(conflict) {
+async function resolveConflict(conflict) {
   const theirs = await state.readLatest();
   const edit = state.editOver(theirs);
   const { changes } = await call("POST", `${address}/preview`, { edit, with_changes: true });
@@ -79,6 +79,20 @@ async function discard() {
   if (await ask({ ...question, choices: { yes: "Discard changes" } })) await reload();
 }
 
+const save = () => saveOver(state.currentEdit(), state.currentRevision());
+
+/** For an action on the saved persona. False if there is still unsaved text afterwards. */
+export async function settleUnsaved() {
+  if (!state.isUnsaved()) return true;
+  const chosen = await ask({
+    title: "Save your changes first?",
+    body: "This works on the saved persona. Whatever you save stays in its history.",
+    choices: { save: "Save and continue", discard: "Discard changes" },
+  });
+  if (chosen) await (chosen === "save" ? save() : reload());
+  return !state.isUnsaved();
+}
+
 function tryInPlayground(event) {
   if (!state.isUnsaved()) return;
   event.preventDefault();
@@ -87,7 +101,7 @@ function tryInPlayground(event) {
 }
 
 guardUnsaved(state.isUnsaved);
-onSubmit(form, () => saveOver(state.currentEdit(), state.currentRevision()));
+onSubmit(form, save);
 form.addEventListener("edited", noteEdit);
 form.addEventListener("input", () => tell(form, ""), { capture: true });
 form.querySelector("#discard").addEventListener("click", () => attempt(form, discard));

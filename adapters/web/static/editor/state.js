@@ -63,11 +63,3 @@ export async function send(edit, over) {
   const persona = await call("PATCH", address, { ...edit, revision: over });
   become(persona, merged(sent, typed, persona));
 }
-
-/** Take in a change made outside the form. One that clashes with unsaved text is left for Save to ask about. */
-export async function catchUp() {
-  const latest = await readLatest();
-  let clashes = isUnsaved() && revision !== saved.revision;
-  const combined = merged(saved, typed, latest, () => (clashes = true));
-  if (!clashes) become(latest, combined);
-}

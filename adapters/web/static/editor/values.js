@@ -26,14 +26,10 @@ export function changedKeys(before, after) {
   return keysOf(after).filter((key) => !same(before[key], after[key]));
 }
 
-/** Both sides' changes to `base`. Where both changed one text or list, `mine` stands and `onClash` is called. */
-export function merged(base, mine, theirs, onClash = () => {}) {
-  if (same(base, mine) || same(mine, theirs)) return theirs;
-  if (same(base, theirs)) return mine;
-  if (!isTable(mine) || !isTable(theirs)) {
-    onClash();
-    return mine;
-  }
-  const pairs = keysOf(theirs, mine).map((key) => [key, merged(base?.[key], mine[key], theirs[key], onClash)]);
+/** Both sides' changes to `base`. Where both changed one text or list, `mine` stands. */
+export function merged(base, mine, theirs) {
+  if (same(base, mine)) return theirs;
+  if (same(base, theirs) || !isTable(mine) || !isTable(theirs)) return mine;
+  const pairs = keysOf(theirs, mine).map((key) => [key, merged(base?.[key], mine[key], theirs[key])]);
   return Object.fromEntries(pairs.filter(([, value]) => value !== undefined));
 }

@@ -9,9 +9,18 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from adapters.web import monitoring, pages, relationship_pages, rules_page, sign_in
+from adapters.web import editor_page, monitoring, pages, relationship_pages, rules_page, sign_in
 from adapters.web.access import Access
-from adapters.web.api import imports, persona_files, personas, playground, relationships, rules
+from adapters.web.api import (
+    imports,
+    persona_editor,
+    persona_files,
+    persona_pictures,
+    personas,
+    playground,
+    relationships,
+    rules,
+)
 from adapters.web.guard import Guard
 from adapters.web.problems import answer_problem
 from bot.app.admin.relationships import NoSuchBondError
@@ -30,13 +39,15 @@ def create_app(services: Services) -> FastAPI:
         app.add_exception_handler(kind, answer_problem)
 
     needs_token = [Depends(HTTPBearer(auto_error=False))]  # only describes what the guard enforces
-    for part in (relationships, persona_files, personas, imports, rules, playground, monitoring):
+    about_personas = (persona_files, personas, imports, persona_editor, persona_pictures)
+    for part in (relationships, *about_personas, rules, playground, monitoring):
         app.include_router(part.router, prefix="/api/v1/admin", dependencies=needs_token)
     app.include_router(monitoring.metrics_router, dependencies=needs_token)
     app.include_router(monitoring.health_router)
     app.include_router(sign_in.router, include_in_schema=False)
     app.include_router(pages.router, include_in_schema=False)
     app.include_router(relationship_pages.router, include_in_schema=False)
+    app.include_router(editor_page.router, include_in_schema=False)
     app.include_router(rules_page.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     return app

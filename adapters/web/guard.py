@@ -11,6 +11,8 @@ from personas.cards.limits import MAX_CARD_BYTES, MIB
 PUBLIC = ("/healthz", "/sign-in", "/sign-in/again", "/sign-in/style.css")
 MAX_BODY_BYTES_BY_PATH = {"/sign-in": 8192, "/sign-in/again": 8192, "/api/v1/admin/personas": MAX_CARD_BYTES}
 MAX_BODY_BYTES = 4 * MIB
+MAX_PERSONA_BODY_BYTES = 32 * MIB
+"""For a photo, or a whole lorebook."""
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' data:; "
@@ -43,7 +45,7 @@ class Guard:
         except HTTPException as refusal:
             response = await answer_problem(request, refusal)
             return await response(scope, receive, send_with_headers)
-        bounded = _bounded(receive, MAX_BODY_BYTES_BY_PATH.get(scope["path"], MAX_BODY_BYTES))
+        bounded = _bounded(receive, _body_limit(scope["path"]))
         return await self._app(scope, bounded, send_with_headers)
 
     def _admit(self, request: Request) -> None:
@@ -58,6 +60,11 @@ class Guard:
         given = request.headers.get("x-csrf-token", "").encode("latin-1")
         if request.method not in ("GET", "HEAD") and not same(given, session.csrf_token):
             raise HTTPException(403, "The X-CSRF-Token header is missing or stale.")
+
+
+def _body_limit(path: str) -> int:
+    usual = MAX_PERSONA_BODY_BYTES if path.startswith("/api/v1/admin/personas/") else MAX_BODY_BYTES
+    return MAX_BODY_BYTES_BY_PATH.get(path, usual)
 
 
 def _bounded(receive: Receive, limit: int) -> Receive:

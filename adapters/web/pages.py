@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
 from adapters.web.api import personas
-from adapters.web.parameters import KnownPersona, ServicesDep, find_persona
+from adapters.web.parameters import ServicesDep, find_persona
 from adapters.web.rendering import render
 from bot.app.admin.overview import Period, read_overview
 from bot.commands import mood_card
@@ -24,14 +24,6 @@ async def overview_page(request: Request, services: ServicesDep, period: Period 
 @router.get("/personas")
 async def personas_page(request: Request, services: ServicesDep) -> Response:
     return render(request, "personas.html", personas=(await personas.list_personas(services)).items)
-
-
-@router.get("/personas/{persona_id}")
-async def persona_page(request: Request, services: ServicesDep, persona: KnownPersona) -> Response:
-    tastes = dict.fromkeys([*personas.taste_names(services.tables), *persona.tastes])
-    return render(
-        request, "persona.html", persona=persona, tastes=tastes, cut=services.cut_from_prompts(persona)
-    )
 
 
 @router.get("/playground")

@@ -1,5 +1,6 @@
 """An edit to a persona: what `PATCH` saves, and what the previews and the Playground try unsaved."""
 
+import json
 from copy import copy
 from typing import Any
 
@@ -7,9 +8,13 @@ from pydantic import BaseModel, ConfigDict, Field, ValidatorFunctionWrapHandler,
 from pydantic.fields import FieldInfo
 
 from personas.names import clean_name
-from personas.schema import MAX_TEXT_LENGTH, Persona, Section
+from personas.schema import MAX_TEXT_LENGTH, Lorebook, Persona, Section
+from personas.text import encodable
+from personas.yaml_files import MAX_DEPTH
 
 FIXED = ("format", "id", "server", "card_data", "provenance")
+MAX_CARD_DATA_DEPTH = MAX_DEPTH - 4
+"""An entry's is four levels into the file."""
 
 
 def _editable_fields() -> dict[str, Any]:
@@ -47,6 +52,14 @@ class Edit(_Editable):  # type: ignore[valid-type,misc]
         optional = (name for name, field in type(section).model_fields.items() if field.default is None)
         return section.model_copy(update={name: getattr(section, name) for name in optional if name in sent})
 
+    @field_validator("lorebook")
+    @classmethod
+    def _card_data_can_be_stored(cls, book: Lorebook) -> Lorebook:
+        """The schema takes anything there, but a file does not."""
+        if not all(_is_storable(each.card_data, MAX_CARD_DATA_DEPTH) for each in (book, *book.entries)):
+            raise ValueError("its card_data is nested too deeply, or is not valid Unicode")
+        return book
+
 
 def edited(persona: Persona, edit: Edit) -> Persona:
     changes = _given(edit)
@@ -54,7 +67,30 @@ def edited(persona: Persona, edit: Edit) -> Persona:
     for name, value in changes.items():
         if isinstance(value, Section):
             changes[name] = getattr(persona, name).model_copy(update=_given(value))
+    if "entries" in edit.lorebook.model_fields_set:
+        changes["lorebook"] = _with_exact_numbers(changes["lorebook"], persona.lorebook)
     return persona.model_copy(update=changes)
+
+
+def _with_exact_numbers(sent: Lorebook, stored: Lorebook) -> Lorebook:
+    """JavaScript rounds a long whole number, such as an id in an entry's `card_data`, on its way through."""
+
+    def rounded(data: dict[str, Any]) -> str:
+        return json.dumps(json.loads(json.dumps(data), parse_int=float), sort_keys=True)
+
+    exact = {rounded(entry.card_data): entry.card_data for entry in stored.entries}
+    entries = (
+        entry.model_copy(update={"card_data": exact.get(rounded(entry.card_data), entry.card_data)})
+        for entry in sent.entries
+    )
+    return sent.model_copy(update={"entries": tuple(entries)})
+
+
+def _is_storable(value: Any, depth: int) -> bool:
+    if isinstance(value, dict | list):
+        inner = [*value, *value.values()] if isinstance(value, dict) else value
+        return depth > 0 and all(_is_storable(each, depth - 1) for each in inner)
+    return not isinstance(value, str) or encodable(value) == value
 
 
 def _given(model: BaseModel) -> dict[str, Any]:

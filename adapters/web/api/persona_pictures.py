@@ -43,7 +43,9 @@ async def list_pictures(services: ServicesDep, persona: KnownPersona) -> Picture
 
 
 @router.get("/pictures/{name}", response_class=Response, responses=_A_PNG)
-async def read_picture(request: Request, services: ServicesDep, persona: KnownPersona, name: Slot) -> Response:
+async def read_picture(
+    request: Request, services: ServicesDep, persona: KnownPersona, name: Slot
+) -> Response:
     picture = await asyncio.to_thread(_picture, services.personas, persona.id, name)
     if picture is None:
         what = name if name == "avatar" else f"{name} portrait"
@@ -60,7 +62,9 @@ async def set_picture(request: Request, services: ServicesDep, persona: KnownPer
     from personas.avatars import make_avatar, make_portrait
 
     try:
-        picture = await asyncio.to_thread(make_avatar if name == "avatar" else make_portrait, await request.body())
+        picture = await asyncio.to_thread(
+            make_avatar if name == "avatar" else make_portrait, await request.body()
+        )
     except PersonaError as error:
         raise bad_field(str(error), "body") from None
     return await asyncio.to_thread(_store, services.personas, persona.id, name, picture)
@@ -91,4 +95,6 @@ def _listed(library: PersonaLibrary, persona_id: str) -> Pictures:
         return Picture(name=name, digest=digest(picture) if picture else None, own=part in own)
 
     avatar = listed("avatar", AVATAR, library.avatar(persona_id))
-    return Pictures(items=[avatar, *(listed(face, portrait_part(face), portraits.get(face)) for face in FACES)])
+    return Pictures(
+        items=[avatar, *(listed(face, portrait_part(face), portraits.get(face)) for face in FACES)]
+    )

@@ -158,7 +158,11 @@ async def test_the_key_test_says_which_entries_fire_and_why_others_do_not(admin,
 
     await admin.patch(LUNA, json=edit)
     await sam.says("two old towers")
-    told = [index for index, each in enumerate(entries) if each["content"] and each["content"] in world.model.prompts()[0]]
+    told = [
+        index
+        for index, each in enumerate(entries)
+        if each["content"] and each["content"] in world.model.prompts()[0]
+    ]
     assert told == [outcome["index"] for outcome in outcomes if outcome["fires"]]
 
 

@@ -90,4 +90,4 @@ async def test_what_the_context_cannot_hold_is_reported(admin):
     imported = (await admin.post(PERSONAS, content=card_json(description="word " * 2000))).json()
     assert imported["cut"] == ["60% of the description"]
     assert "60% of the description" in (await admin.get("/personas/mira")).text
-    assert "cut from prompts" not in (await admin.get("/personas/luna")).text
+    assert "% of the" not in (await admin.get("/personas/luna")).text

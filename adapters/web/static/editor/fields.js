@@ -20,7 +20,7 @@ export function character() {
       text(["tagline"], "Tagline", { about: "One line, shown in lists." }),
       text(["voice"], "Who they are, and how they talk", {
         rows: 5,
-        about: `Small models do best with about 70 words that start “You are…”. ${MACROS}`,
+        about: `Their description. Small models do best with about 70 words that start “You are…”. ${MACROS}`,
       }),
       text(["scenario"], "Scenario", { placeholder: "Where the conversation takes place. Optional." }),
     ),

@@ -8,7 +8,6 @@ import { address, currentEdit, form, get } from "./state.js";
 
 const PAUSE_MS = 350;
 const MAX_OUTCOMES = 40;
-const PART_NAMES = { description: "Who they are" };
 
 const grouped = (count) => count.toLocaleString("en");
 const line = element("input", { autocomplete: "off", dir: "auto", maxLength: 4000, oninput: previewSoon });
@@ -34,13 +33,13 @@ function showOutcomes(found) {
 
 function meter(name, figure, value, max, isCut = false) {
   const heading = element("div", {}, element("span", {}, name), element("small", {}, figure));
-  return element("div", { className: isCut ? "meter cut" : "meter" }, heading, element("progress", { max: max || 1, value, ariaLabel: name }));
+  return element("div", { className: isCut ? "meter cut" : "meter" }, heading, element("progress", { max: max || 1, value, ariaHidden: "true" }));
 }
 
 function showFit({ model, context_tokens: context, room, parts, lore, cut }) {
   const part = ({ name, tokens, kept }) => {
     const figure = kept < tokens ? `${grouped(kept)} of ${grouped(tokens)} fit` : grouped(tokens);
-    return meter(PART_NAMES[name] ?? words(name), figure, kept, room, kept < tokens);
+    return meter(words(name), figure, kept, room, kept < tokens);
   };
   const used = parts.reduce((sum, { kept }) => sum + kept, 0);
   const loreFigure = lore.tokens > lore.room ? `${grouped(lore.room)} of ${grouped(lore.tokens)} at a time` : grouped(lore.tokens);

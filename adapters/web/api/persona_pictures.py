@@ -11,12 +11,13 @@ from adapters.web.problems import bad_field
 from personas.errors import PersonaError
 from personas.folder import AVATAR, portrait_part
 from personas.library import PersonaLibrary
-from personas.portraits import FACES, Face
+from personas.portraits import FACES
+from personas.schema import Mood
 from personas.versions import digest
 
 router = APIRouter(prefix="/personas/{persona_id}", tags=["personas"])
 
-Slot = Literal["avatar", Face]
+Slot = Literal["avatar", Mood, "caring"]
 
 _A_PNG: dict[int | str, dict[str, Any]] = {200: {"content": {"image/png": {}}}}
 _A_PICTURE = {"requestBody": {"content": {"image/*": {"schema": {"type": "string", "format": "binary"}}}}}

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from copy import copy
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,6 +51,13 @@ class PersonaLibrary:
 
     def available(self, place: str) -> list[Persona]:
         return [persona for persona in self.all() if persona.server in ("", place)]
+
+    def with_unsaved(self, persona: Persona) -> "PersonaLibrary":
+        """A copy to read from, in which this persona stands in for the saved one."""
+        library = copy(self)
+        library.files = copy(self.files)
+        library.files.personas = self.files.personas | {persona.id: persona}
+        return library
 
     def is_bundled(self, persona_id: str) -> bool:
         return persona_id in self.files.bundled

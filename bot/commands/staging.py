@@ -1,5 +1,6 @@
 """What the commands about scenes share: who may change one, beginning one, and showing where one stood."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from bot.commands.call import Answer, Call, RefusalError
@@ -66,9 +67,13 @@ def greetings_of(call: Call) -> list[str]:
     """The card's own, filled in. A stock "hi, I'm Luna" sets no scene, so it is not among them."""
     persona = call.persona
     user = escape(name_of(call.person, call.sender, call.place))
-    now = datetime.fromtimestamp(call.now, call.preferences.zone)
     written = (*persona.group_greetings, *persona.greetings) if call.address.in_group else persona.greetings
-    filled = (expand(each, char=persona.char, user=user, seed=str(call.now), now=now) for each in written)
+    return filled_greetings(persona, written, user, datetime.fromtimestamp(call.now, call.preferences.zone))
+
+
+def filled_greetings(persona: Persona, written: Iterable[str], user: str, now: datetime) -> list[str]:
+    seed = str(now.timestamp())
+    filled = (expand(each, char=persona.char, user=user, seed=seed, now=now) for each in written)
     return [each.strip() for each in filled if each.strip()]
 
 

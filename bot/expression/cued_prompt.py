@@ -49,13 +49,20 @@ class _Notes:
 
 
 _History = list[tuple[ChatMessage, _Notes | None]]
+KeptNotes = tuple[tuple[str, int], _Notes]
 
 
 class CueLog:
     """Each persona's notes of recent turns. It is kept in memory, like the model's cache that it serves."""
 
-    def __init__(self) -> None:
-        self._notes: dict[tuple[str, int], _Notes] = {}
+    def __init__(self, kept: Sequence[KeptNotes] = ()) -> None:
+        self._notes = dict(kept)
+
+    def kept(self) -> tuple[KeptNotes, ...]:
+        return tuple(self._notes.items())
+
+    def clear(self) -> None:
+        self._notes.clear()
 
     def of(self, persona_id: str, turn: int) -> _Notes | None:
         return self._notes.get((persona_id, turn))

@@ -1,65 +1,46 @@
-"""The real turn's steps on a made-up bond, for the playground.
+"""Real turns in a made-up DM, for the playground.
 
-Nothing is stored but the token usage, and nothing is sent.
+The real runner answers each message, on a database in memory that holds this one conversation. The caller
+gets that back as the `state`, to carry on from. Nothing is stored but the token usage, and nothing is sent.
 """
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from copy import copy
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from bot.care.concern import AFTER_CRISIS
-from bot.care.helplines import helplines_in
 from bot.core.appraisal import Appraisal
-from bot.core.language_detection import language_of_text, language_to_answer_in
-from bot.core.languages import ENGLISH
-from bot.core.scene import Line, Scene
-from bot.expression.budget import Budget
-from bot.models.base import ChatMessage, ChatModel, Completion, ModelError, Profile, Request
-from bot.perception.phrases import sounds_like_crisis
-from bot.perception.readers import as_crisis
-from bot.perception.wording import is_slang_or_fiction
-from bot.rules.arc import TREND_MESSAGES
-from bot.rules.bond import Bond
+from bot.core.clock import date_at
+from bot.core.messages import Address, Attachment, Outbound, UndeliverableError
+from bot.expression.cued_prompt import CueLog, KeptNotes
+from bot.perception.cache import ReadingCache
 from bot.rules.decide import is_quarrel, valence_for_trend
 from bot.rules.decision import Decision
-from bot.rules.ensemble import hand_offs
-from bot.rules.situation import Situation
-from bot.state.records import Plan, Relay
+from bot.rules.schema import Tables
+from bot.state.records import Plan, Reply, load
 from bot.state.services import Services
-from bot.state.steps import Decided
 from bot.state.usage import ChargedTo
-from bot.turn.appraise import Reading
-from bot.turn.compose import write_reply
-from bot.turn.decide import decide_on_reading
-from bot.turn.ensemble import decide_following, hand_off_line
-from bot.turn.lore_timers import with_replayed_timers
+from bot.turn.dry_run_calls import ModelCall, RecordingMeter
+from bot.turn.dry_run_member import ADDRESS, Exchange, MadeUpMember, Setting, zone_at
+from bot.turn.lanes import Lanes
 from personas.schema import Persona
-
-SPEAKER = "Sam"
-
-
-@dataclass(frozen=True)
-class Exchange:
-    text: str
-    reply: str
-    valence: float | None = None
-    """None for a quarrel, which stays out of the trend."""
+from storage import history, turns
+from storage.database import Database
+from storage.engines.in_memory import InMemory
+from storage.owner import Owner, Scope
+from storage.turns import Kind, Turn
 
 
 @dataclass(frozen=True)
-class ModelCall:
-    step: Literal["appraise", "compose", "summarise"]
-    prompt: tuple[ChatMessage, ...]
-    answer: str = ""
-    """As the model wrote it, before any cleaning."""
-    tokens: int = 0
-    error: str = ""
+class State:
+    database: str = ""
+    cues: tuple[KeptNotes, ...] = ()
 
 
 @dataclass(frozen=True)
 class HandOff:
-    """The answer of the persona that a rule handed the message to. It starts from its baseline."""
+    """The answer of the persona that a rule handed the message to."""
 
     rule: str
     persona_id: str
@@ -76,140 +57,152 @@ class DryTurn:
     decision: Decision
     calls: tuple[ModelCall, ...]
     hand_off: HandOff | None = None
+    follow_ups: tuple[str, ...] = ()
+    """The bot's own messages after the reply, such as the offer of story mode."""
+    coins_added: int = 0
+    """What the member lacked for a gift."""
 
 
 class DryRun:
-    """One DM with one persona. The bond and the history carry over from turn to turn."""
+    """One DM with one persona. Neither `persona` nor `tables` need have been saved."""
 
     def __init__(
         self,
         services: Services,
         persona: Persona,
         charged_to: ChargedTo,
+        setting: Setting | None = None,
         *,
-        score: float | None = None,
-        intimacy: int = 0,
-        earlier: Iterable[Exchange] = (),
+        tables: Tables | None = None,
+        state: State | None = None,
     ) -> None:
-        self._services, self._persona, self._charged_to = services, persona, charged_to
-        self._now = now = services.clock()
-        score = persona.temperament.baseline if score is None else score
-        friendly_days = (0, *services.tables.scoring.intimacy_days)[intimacy]
-        self._bond = Bond(score, now, friendly_days=friendly_days).moved("operator", score, now)
-        self._history = list(earlier)
+        self._real, self._charged_to, self._tables = services, charged_to, tables or services.tables
+        self._persona = persona.model_copy(update={"server": ""})  # or it could not speak in a DM
+        self._setting, self.state = setting or Setting(), state or State()
 
     async def say(self, text: str) -> DryTurn:
-        budget = Budget(self._services.profile_for(self._persona).context_tokens)
-        scene = await asyncio.to_thread(with_replayed_timers, self._scene(text), budget)
-        async with self._services.meter.open(self._charged_to, self._persona) as metered:
-            model = RecordingModel(metered)
-            reading = Reading(text, self._in_context(await self._services.readers.appraise(model, scene)))
-            return await self._reply(model, scene, decide_on_reading(self._bond, reading, self._situation()))
+        return await self._take_turn("message", text, self._tables)
 
-    def _in_context(self, appraisal: Appraisal) -> Appraisal:
-        """Only the words of earlier turns are at hand, and not how they were read."""
-        earlier = (each.text for each in self._history)
-        if appraisal.concern and any(sounds_like_crisis(t) and not is_slang_or_fiction(t) for t in earlier):
-            return as_crisis(appraisal, AFTER_CRISIS)
-        return appraisal
+    async def give(self, gift_id: str) -> DryTurn:
+        """Any gift in the tables, whatever its price and its season."""
+        gifts = self._tables.gifts
+        if (season := gifts[gift_id].season) and date_at(self._real.clock()) not in season:
+            gifts = gifts | {gift_id: gifts[gift_id].model_copy(update={"season": None})}
+        return await self._take_turn("gift", gift_id, self._tables.model_copy(update={"gifts": gifts}))
 
-    async def _reply(self, model: "RecordingModel", scene: Scene, decided: Decided) -> DryTurn:
-        plan, services = decided.plan, self._services
-        hand_off, seed = None, len(self._history)
-        if handed := self._handed_to(decided):
-            rule, other = handed
-            composed = hand_off_line(scene, plan, other, seed)
-            line = Line(scene.persona.name, composed.reply.text, scene.persona.id)
-            theirs = replace(
-                scene, persona=other, history=(), lines_exchanged=0, answers=(line,), lore_turn=None
+    async def _take_turn(self, kind: Kind, text: str, tables: Tables) -> DryTurn:
+        real, setting, cues = self._real, self._setting, CueLog(self.state.cues)
+        async with _opened(self.state.database) as database:
+            meter = RecordingMeter(
+                real.settings,
+                database,
+                real.clock,
+                real.meter.model,
+                real=real.meter,
+                account=self._charged_to,
             )
-            hand_off = await self._take_over(model, replace(theirs, company=(line.speaker,)), plan, rule)
-        else:
-            composed = await write_reply(services.composer, model, scene, plan, seed=seed)
-        text, words = composed.reply.text, composed.reply.for_history
-        if plan.decision.route == "crisis":
-            text = helplines_in(services.settings, scene.text, scene.language).under(text)
-        valence = None
-        if plan.appraisal and not is_quarrel(plan.appraisal):
-            valence = valence_for_trend(plan.appraisal, services.tables)
-        self._bond = decided.bond or self._bond
-        self._history.append(Exchange(decided.line, words, valence))
-        return DryTurn(
-            Exchange(decided.line, text, valence),
-            None if composed.reply.is_stock_line else words,
-            plan.appraisal or Appraisal(),
-            plan.decision,
-            tuple(model.calls),
-            hand_off,
-        )
+            services = self._apart(database, tables, meter, cues)
+            while await services.memories.catch_up():
+                pass
+            async with database.write() as db:
+                member = await MadeUpMember.meet(services, db, self._persona)
+                if member.move_to(zone_at(setting.hour, real.clock())):
+                    cues.clear()  # or a small model would not be told the time again for a while
+                await member.arrange(setting)
+                coins_added = member.afford(text) if kind == "gift" else 0
+                turn = await member.send(kind, text)
+            sent = await _answers_to(turn, services, member.owner)
+            result = await _summed_up(sent, text, services, member.owner)
+            self.state = State(await database.save(), cues.kept())
+        self._setting = Setting(hour=setting.hour, in_story=setting.in_story)
+        return replace(result, calls=tuple(meter.calls), coins_added=coins_added)
 
-    def _handed_to(self, decided: Decided) -> tuple[str, Persona] | None:
-        """The rule, and the persona."""
-        bond, plan = decided.bond or self._bond, decided.plan
-        for rule, persona_id in hand_offs(
-            bond, plan.appraisal or Appraisal(), plan.decision, self._situation()
-        ).items():
-            if (other := self._services.personas.get(persona_id)) and not other.server:
-                return rule, other
-        return None
-
-    async def _take_over(self, model: ChatModel, scene: Scene, first: Plan, rule: str) -> HandOff:
-        other, labels = scene.persona, first.why().appraisal or Appraisal()
-        bond = Bond.starting(other.temperament.baseline, self._now)
-        situation = replace(self._situation(), persona=other, text=scene.text, valences=())
-        plan = Plan(decide_following(bond, labels, situation, Relay(rule=rule))[1], labels, scene.text)
-        answer = await write_reply(self._services.composer, model, scene, plan, seed=len(self._history))
-        return HandOff(rule, other.id, other.name, answer.reply.text)
-
-    def _scene(self, text: str) -> Scene:
-        persona, romance = self._persona, self._services.settings.romance
-        history = tuple(
-            line
-            for each in self._history
-            for line in (Line(SPEAKER, each.text), Line(persona.name, each.reply, persona.id))
-            if line.text
-        )
-        language = language_of_text(text) or ENGLISH
-        said = [*(each.text for each in self._history), text]
-        return Scene(
-            persona,
-            SPEAKER,
-            text,
-            self._now,
-            language,
-            reply_language=language_to_answer_in(said),
-            history=history,
-            lines_exchanged=len(history),
-            romance=romance,
-        )
-
-    def _situation(self) -> Situation:
-        valences = tuple(each.valence for each in self._history if each.valence is not None)
-        tables, romance = self._services.tables, self._services.settings.romance
-        concerns = sum(is_slang_or_fiction(each.text) for each in self._history[-TREND_MESSAGES:])
-        return Situation(
-            tables, self._persona, self._now, valences=valences, concerns=concerns, romance=romance
+    def _apart(self, database: Database, tables: Tables, meter: RecordingMeter, cues: CueLog) -> Services:
+        """The same models, with its own of everything that a turn can change."""
+        real, rulebook = self._real, copy(self._real.rulebook)
+        rulebook.tables = tables
+        return replace(
+            real,
+            settings=real.settings.model_copy(update={"crisis_contact": "", "pace_sends": False}),
+            database=database,
+            personas=real.personas.with_unsaved(self._persona),
+            rulebook=rulebook,
+            readers=replace(real.readers, cache=ReadingCache()),
+            memories=real.memories.on(database),
+            meter=meter,
+            composer=replace(real.composer, cues=cues),
+            synthesiser=None,
         )
 
 
-class RecordingModel:
-    def __init__(self, model: ChatModel) -> None:
-        self._model = model
-        self.calls: list[ModelCall] = []
+@asynccontextmanager
+async def _opened(saved: str) -> AsyncIterator[InMemory]:
+    database = InMemory(saved)
+    try:
+        await database.open()
+        yield database
+    finally:
+        await database.close()
 
-    @property
-    def profile(self) -> Profile:
-        return self._model.profile
 
-    async def complete(self, request: Request) -> Completion:
-        call = ModelCall(
-            "appraise" if request.schema else "summarise" if request.is_background else "compose",
-            tuple(request.messages),
-        )
-        try:
-            completion = await self._model.complete(request)
-        except ModelError as error:
-            self.calls.append(replace(call, error=str(error)))
-            raise
-        self.calls.append(replace(call, answer=completion.text, tokens=completion.tokens))
-        return completion
+@dataclass(frozen=True)
+class _Sent:
+    message: Outbound
+    turn: Turn
+    """As it was while sending, with the plan that is cleared when it ends."""
+
+
+class _Outlet:
+    platform = ADDRESS.platform
+    can_whisper = False
+
+    def __init__(self, database: Database, person_id: int) -> None:
+        self._database, self._scope = database, Scope(person_id)
+        self.sent: list[_Sent] = []
+
+    async def send(self, message: Outbound, skip: int = 0) -> AsyncIterator[str]:
+        async with self._database.read() as db:
+            open_turns = await turns.in_flight(db, self._scope)
+        self.sent += [_Sent(message, turn) for turn in open_turns if message.key.startswith(turn.key)]
+        yield message.key
+
+    async def keep_typing(self, address: Address) -> None:
+        await asyncio.Event().wait()
+
+    async def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
+        raise UndeliverableError("A dry run has no attachments.")
+
+
+async def _answers_to(turn: Turn, services: Services, owner: Owner) -> list[_Sent]:
+    outlet = _Outlet(services.database, owner.person_id)
+    lanes = Lanes(services, {outlet.platform: outlet})
+    try:
+        lanes.wake(turn.lane)
+        await lanes.settle()
+    finally:
+        await lanes.close(0)
+    return outlet.sent
+
+
+async def _summed_up(sent: list[_Sent], said: str, services: Services, owner: Owner) -> DryTurn:
+    answer, *later = sent
+    plan, reply = load(Plan, answer.turn.plan), load(Reply, (answer.turn.replies or [])[-1])
+    async with services.database.read() as db:
+        lines = await history.exchange(db, owner, answer.turn.id)
+    appraisal, valence = plan.appraisal, None
+    if appraisal and not (is_quarrel(appraisal) or appraisal.is_fiction):
+        valence = valence_for_trend(appraisal, services.tables)
+    hand_offs = (
+        HandOff(plan.relay.rule, speaker.id, speaker.name, each.message.text)
+        for each in later
+        if plan.relay and (speaker := each.message.speaker)
+    )
+    return DryTurn(
+        Exchange(next((line["text"] for line in lines if not line["by_persona"]), said), reply.text, valence),
+        None if reply.is_stock_line else reply.for_history,
+        appraisal or Appraisal(),
+        plan.decision,
+        calls=(),
+        hand_off=next(hand_offs, None),
+        follow_ups=tuple(each.message.text for each in later if not each.message.speaker),
+    )

@@ -23,14 +23,14 @@ async def with_lore_timers(context: TurnContext, scene: Scene) -> Scene:
     return replace(scene, lore_turn=LoreTurn(load(Timers, stored or {}).at(count, book)))
 
 
-def with_replayed_timers(scene: Scene, budget: Budget) -> Scene:
-    """For a dry run, which stores nothing and has its whole history in view."""
+def replayed_timers(scene: Scene, budget: Budget) -> Timers | None:
+    """As they stand after the scene's history, for a dry run that is given only the words of that."""
     book, lines, timers = scene.persona.lorebook, scene.history, Timers()
     if not is_timed(book):
-        return scene
+        return None
     for index, line in enumerate(lines):
         if not line.persona_id:
             turn = LoreTurn(timers.at(index + 1, book))
             active_lore(replace(scene, history=lines[:index], text=line.text, lore_turn=turn), budget)
             timers = turn.timers_after
-    return replace(scene, lore_turn=LoreTurn(timers.at(len(lines) + 1, book)))
+    return timers

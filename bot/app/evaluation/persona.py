@@ -14,7 +14,7 @@ from bot.expression.cleaning import EMOJI
 from bot.expression.hooks import has_hook
 from bot.models.encoder import Encoder
 from bot.models.reasoning import without_reasoning
-from bot.turn.dry_run import SPEAKER
+from bot.turn.dry_run_member import SPEAKER
 from personas.macros import expand
 from personas.schema import Persona
 

@@ -25,7 +25,8 @@ from bot.state.bonds import set_score
 from bot.state.queue import chat_key, message_key
 from bot.state.services import Services
 from bot.state.usage import Meter
-from bot.turn.dry_run import SPEAKER, RecordingModel
+from bot.turn.dry_run_calls import RecordingModel
+from bot.turn.dry_run_member import SPEAKER
 from personas.library import PersonaLibrary
 from personas.macros import expand
 from personas.schema import Persona

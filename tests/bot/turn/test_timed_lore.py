@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from bot.turn.dry_run import DryRun, Exchange
+from bot.turn.dry_run import DryRun
+from bot.turn.dry_run_member import Exchange, Setting
 from personas.cards import read_card
 from tests.support.world import CHANNEL
 
@@ -94,7 +95,7 @@ async def test_a_retry_draws_the_same_lore(world, sam):
 async def test_the_playground_keeps_time_too(world):
     persona, earlier, marks = add_lore(world, sticky=4, cooldown=2), [], ""
     for text in ("I take the idol", "I run", "The idol hums", "The idol glows"):
-        turn = await DryRun(world.services, persona, "eval", earlier=earlier).say(text)
+        turn = await DryRun(world.services, persona, "eval", Setting(earlier=earlier)).say(text)
         earlier.append(Exchange(text, turn.exchange.reply))
         marks += "x" if CURSE in world.model.prompts()[-1] else "-"
     assert marks == "xx-x"

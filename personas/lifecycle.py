@@ -35,7 +35,8 @@ def duplicate(library: PersonaLibrary, persona_id: str, name: str | None = None)
     with library.lock:
         original = library.require(persona_id)
         name = _name_of_copy(library, original) if name is None else _checked(library, name, original.server)
-        copy = renamed(original, name).model_copy(update={"id": _unused_id(library, name), "nickname": ""})
+        own = {"id": _unused_id(library, name), "nickname": "", "provenance": None}
+        copy = renamed(original, name).model_copy(update=own)
         library.save(
             copy, library.avatar(persona_id), portraits=library.portraits(persona_id), reason="created"
         )

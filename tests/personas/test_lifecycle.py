@@ -56,6 +56,10 @@ def test_a_duplicate_has_the_pictures_and_its_own_name(library):
     assert library.portraits(copy.id) == library.portraits("luna")
 
 
+def test_a_duplicate_is_not_taken_for_the_import(library):
+    assert duplicate(library, library.add(card()).id).provenance is None
+
+
 def test_a_rename_keeps_the_id_and_the_comments(library):
     library.create("Mira")
     before = library.path("mira").read_text()

@@ -56,6 +56,8 @@ class Decision:
     """The levels whose milestones they have been shown. A prompt knows nothing of the rest."""
     opened_at: float = 0
     met_at: float = 0
+    length_lean: int = 0
+    """What their feedback had taught by then, which a replay could not work out later."""
 
     @property
     def feeling(self) -> Feeling:

@@ -43,4 +43,5 @@ def decision_from(
         opened=len(after.milestones) if may_show(after.milestone_place, situation.place) else 0,
         opened_at=max(after.milestones, default=0),
         met_at=after.met_at,
+        length_lean=situation.preferences.length_lean,
     )

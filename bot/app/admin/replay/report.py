@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel, Field
 
+from bot.app.admin.identities import identities_of
 from bot.app.admin.relationships import OWN_CHARACTER
 from bot.app.admin.replay.differences import Difference, blind_spots, differences_between, is_faithful
 from bot.app.admin.replay.records import BondRecords, load_records
@@ -17,7 +18,6 @@ from bot.rules.schema import Tables
 from bot.state.own_characters import is_own
 from bot.state.services import Services
 from personas.schema import Mood
-from storage import reports
 
 LISTED = 100
 
@@ -70,13 +70,11 @@ async def replay(services: Services, proposed: Tables, limit: int) -> Replay:
     async with services.database.read() as db:
         records = await load_records(services, db, limit)
     report = await asyncio.to_thread(_compare, records, in_use, proposed, services.clock())
-    if services.settings.admin_shows_people:
-        listed: list[Whose] = [*report.decisions, *report.bonds]
-        async with services.database.read() as db:
-            accounts = await reports.accounts_of(db, [each.user_id for each in listed])
-        names = {row["person_id"]: row["name"] for row in reversed(accounts)}  # the oldest account's
-        for each in listed:
-            each.name = names.get(each.user_id) or each.name
+    listed: list[Whose] = [*report.decisions, *report.bonds]
+    async with services.database.read() as db:
+        identities = await identities_of(services, db, list({each.user_id for each in listed}))
+    for each in listed:
+        each.name = identities[each.user_id].name
     return report
 
 

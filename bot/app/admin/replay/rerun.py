@@ -13,6 +13,7 @@ from bot.rules.decay import decayed
 from bot.rules.decide import decide_gift, decide_message, with_trend
 from bot.rules.decision import Decision
 from bot.rules.gifts import Purse
+from bot.rules.preferences import Preferences
 from bot.rules.reasons import VOUCH, VOUCHED_FOR
 from bot.rules.schema import Tables
 from bot.rules.scoring import MAYBE_FOR_OTHERS
@@ -60,6 +61,7 @@ class Rerun:
         appraisal, fired = turn.why.appraisal, turn.why.decision.rules
         situation = replace(
             with_trend(situation, turn.recent),
+            preferences=_as_then(situation.preferences, turn.why.decision),
             after_crisis=turn.after_crisis,
             in_story=turn.in_story,
             is_unaddressed=MAYBE_FOR_OTHERS in fired,
@@ -127,3 +129,10 @@ class Rerun:
         if len(granted) == len(self._appeals):
             self._appeals.append((row.at, persona_id))
         return after
+
+
+def _as_then(preferences: Preferences, real: Decision) -> Preferences:
+    is_from_earlier_release = "learned_length" in real.rules and not real.length_lean
+    if is_from_earlier_release or real.length_lean == preferences.length_lean:
+        return preferences
+    return preferences.model_copy(update={"length_lean": real.length_lean})

@@ -76,7 +76,7 @@ class PersonaLibrary:
 
     def avatar(self, persona_id: str) -> bytes | None:
         """A PNG of at most 512 pixels a side."""
-        return self.get(persona_id) and find_avatar(self.files, persona_id)
+        return find_avatar(self.files, persona_id) if self.get(persona_id) else None
 
     def portrait(self, persona_id: str, face: Face) -> bytes | None:
         """The PNG for a mood, or else the nearest one on the same side, or else the avatar."""

@@ -1,6 +1,6 @@
-"""The OpenAI SDK's requests over our aiohttp connector.
+"""httpx's requests over our aiohttp connector.
 
-The SDK's default pool scans every connection for every request, and its aiohttp client has no SOCKS.
+Its own pool scans every connection for every request.
 """
 
 import ssl

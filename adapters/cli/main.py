@@ -1,5 +1,6 @@
 """The command line."""
 
+import gc
 import io
 import os
 import sys
@@ -16,6 +17,8 @@ from personas.errors import PersonaError
 from storage.errors import StorageError
 
 INTERRUPTED = 130
+OBJECTS_BETWEEN_COLLECTIONS = 5000
+"""At Python's usual 700, full collections of garbage slow the imports, and then every few hundred turns."""
 
 app = typer.Typer(
     help="A Discord and Telegram bot whose characters hold a mood toward each person.",
@@ -93,6 +96,7 @@ evaluations.command("persona")(evaluation.eval_persona)
 
 
 def main() -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     # NumPy's threads spin between the local reader's small sums, on cores that the chat model needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot otherwise take Chinese or emoji

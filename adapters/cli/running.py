@@ -1,7 +1,6 @@
 """What subcommands share: loading the settings, reading lines, and stopping cleanly on a signal."""
 
 import asyncio
-import gc
 import logging
 import os
 import signal
@@ -22,9 +21,6 @@ else:
     from uvloop import new_event_loop
 
 log = logging.getLogger(__name__)
-
-OBJECTS_BETWEEN_COLLECTIONS = 5000
-"""At Python's usual 700, a busy bot stops for a full collection of garbage every few hundred turns."""
 
 Result = TypeVar("Result")
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -70,7 +66,6 @@ def run(coroutine: Coroutine[Any, Any, Result]) -> Result:
                 asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         return await task
 
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         with asyncio.Runner(loop_factory=new_event_loop) as runner:
             return runner.run(until_stopped())

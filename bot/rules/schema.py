@@ -27,7 +27,9 @@ Reason = Literal["question", "advice", "cheerful_interest", "interest", "good_ne
 Pause = Literal["unheard", "gloom", "quarrel", "grief", "crisis", "hush"]
 Formality = Literal["casual", "formal"]
 Length = Annotated[int, Field(ge=20, le=8000)]
-Name = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
+# The length is not in the pattern, where pydantic would compile `\w` once for each repeat, to megabytes.
+Name = Annotated[str, Field(pattern=r"^[\w-]+$", max_length=40)]
+VoiceFile = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=100)]
 
 MAX_REPLIES = 5
 GIFT_RANGES: dict[GiftKind, tuple[float, float]] = {
@@ -217,7 +219,7 @@ class Joining(Section):
 class Voice(Section):
     sounds: Literal["female", "male", "neither"] = "neither"
     server: str = Field("alloy", min_length=1, max_length=200)
-    local: dict[str, Annotated[str, Field(pattern=r"^\w[\w.-]{0,99}$")]] = Field(default_factory=dict)
+    local: dict[str, VoiceFile] = Field(default_factory=dict)
 
 
 class Speaking(Section):

@@ -77,7 +77,7 @@ def language_to_answer_in(messages: Sequence[str], usual: str = ENGLISH) -> str:
     """
     recent: list[str] = []
     for prose in map(_prose, reversed(messages)):
-        if _names_a_language().search(prose):
+        if _names_a_language(prose):
             return ""
         if _count_words(prose) >= MIN_WORDS:
             recent.append(prose)
@@ -101,7 +101,7 @@ def asks_for_a_language(instructions: str) -> bool:
         word_pattern("naming", "asks for a language").search(
             instructions[max(found.start() - 40, 0) : found.start()]
         )
-        for found in _names_a_language().finditer(instructions[:MAX_INSTRUCTIONS])
+        for found in _language_names().finditer(instructions[:MAX_INSTRUCTIONS])
     )
 
 
@@ -128,7 +128,7 @@ def _language_of(prose: str, expected: str, enough: float = RULED_OUT) -> str:
     """The language that is clear. Failing that `expected`, if its chance is `enough`, or else empty."""
     if by_script := _told_by_script(prose, _main_script(prose), [expected]):
         return by_script
-    guesses = _guesses(_respelled(prose, expected))
+    guesses = _guesses(prose, expected)
     clear = CERTAIN if guesses.get(expected, 0) >= RULED_OUT else LIKELY
     found = (code for code, chance in guesses.items() if chance >= clear and code in LANGUAGE_NAMES)
     return next(found, expected if guesses.get(expected, 0) >= enough else "")
@@ -136,7 +136,7 @@ def _language_of(prose: str, expected: str, enough: float = RULED_OUT) -> str:
 
 def _best_guess(prose: str, unlikely: str) -> str:
     """Spanish is seldom clear beside Portuguese and Catalan, even when English is ruled out."""
-    guesses = _guesses(_respelled(prose, unlikely))
+    guesses = _guesses(prose, unlikely)
     is_ruled_out = guesses.get(unlikely, 0) < RULED_OUT
     return next((code for code, chance in guesses.items() if is_ruled_out and chance >= PROBABLE), "")
 
@@ -181,8 +181,13 @@ def _words_in(script: str) -> regex.Pattern[str]:
     return regex.compile(rf"(?<=\p{{L}}){letter}|{letter}(?=\p{{L}})|^{letter}(?=\W*$)")
 
 
+@cached_by_hash
+def _names_a_language(prose: str) -> bool:
+    return bool(_language_names().search(prose))
+
+
 @cache
-def _names_a_language() -> re.Pattern[str]:
+def _language_names() -> re.Pattern[str]:
     names = "|".join(map(re.escape, LANGUAGE_NAMES.values()))
     in_other_words, not_meant = (word_pattern("naming", each).pattern for each in ("names", "not a language"))
     return re.compile(rf"(?:\b(?:{names})\b|{in_other_words})(?!{not_meant})", re.IGNORECASE)
@@ -204,10 +209,11 @@ def _respellings(language: str) -> list[tuple[re.Pattern[str], str]]:
 
 
 @cached_by_hash
-def _guesses(prose: str) -> dict[str, float]:
+def _guesses(prose: str, expected: str) -> dict[str, float]:
+    """Cached, since every turn asks about the same few earlier messages again."""
     if not _has_detector():  # it has no wheel for some machines
         return {}
-    labels, chances = _detector().predict(prose, k=5)
+    labels, chances = _detector().predict(_respelled(prose, expected), k=5)
     codes = (sys.intern(label.removeprefix("__label__")) for label in labels)
     return dict(zip(codes, chances, strict=True))
 

@@ -36,28 +36,31 @@ _OPENING_MARKS = re.compile("[¿¡]")
 class WordLists:
     """The lists in every language's `<name>.txt`, each as one pattern for `folded` text.
 
-    People mix languages, and a few words may not show theirs, so all are tried on every text. The files are
-    read on first use.
+    People mix languages, and a few words may not show theirs, so all are tried on every text. Each list is
+    compiled on first use.
     """
 
     def __init__(self, name: str, languages: Iterable[str] = REGISTRY) -> None:
         self._name, self._languages = name, languages
+        self._patterns: dict[str, re.Pattern[str]] = {}
 
     def __getitem__(self, name: str) -> re.Pattern[str]:
+        if name not in self._patterns:
+            self._patterns[name] = _any_of(self._choices[name])
         return self._patterns[name]
 
     def has(self, text: str, *names: str) -> bool:
         """Whether `text` holds an entry of any of these lists."""
-        return any(self._patterns[name].search(text) for name in names)
+        return any(self[name].search(text) for name in names)
 
     @cached_property
-    def _patterns(self) -> dict[str, re.Pattern[str]]:
+    def _choices(self) -> dict[str, list[str]]:
         merged: dict[str, list[str]] = {}
         for code in self._languages:
             for name, entries in expressions(self._name, code).items():
                 simplified = [entry.translate(_SIMPLIFIED) for entry in entries]
                 merged.setdefault(name, []).extend(_choices(simplified, spaced=REGISTRY[code].spaced))
-        return {name: _any_of(choices) for name, choices in merged.items()}
+        return merged
 
 
 _CRISIS = WordLists("crisis_phrases")

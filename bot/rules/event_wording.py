@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
 from bot.core.appraisal import EventKind
 from bot.core.caching import cached_by_hash
 from bot.core.languages import REGISTRY
 from bot.core.sentences import split_sentences
-from bot.core.word_lists import word_lists
+from bot.core.word_lists import languages_listing, word_lists, word_pattern
 
 MAX_CHARACTERS = 1000
 KINDS: tuple[EventKind, ...] = ("hard", "birthday", "challenge", "treat")
@@ -36,7 +35,8 @@ class Wording:
     language: str
 
     def __getitem__(self, name: str) -> re.Pattern[str]:
-        return _pattern(name, self.language)
+        edge = _EDGE if REGISTRY[self.language].spaced else ""
+        return word_pattern("events", name, language=self.language, edge=edge)
 
     def has(self, text: str, *lists: str) -> bool:
         return any(self[name].search(text) for name in lists)
@@ -149,17 +149,4 @@ def _lists_matching(wording: Wording, text: str) -> int:
 
 def _wordings(text: str) -> list[Wording]:
     """Those that the text could be in."""
-    return _all_wordings(is_latin=text.isascii())
-
-
-@cache
-def _all_wordings(*, is_latin: bool) -> list[Wording]:
-    codes = (code for code, language in REGISTRY.items() if "Latin" in language.scripts or not is_latin)
-    return [Wording(code) for code in codes if word_lists("events", code)]
-
-
-@cache
-def _pattern(name: str, language: str) -> re.Pattern[str]:
-    entries = "|".join(word_lists("events", language).get(name, ())) or "(?!)"
-    edge = _EDGE if REGISTRY[language].spaced else ""
-    return re.compile(f"{edge}(?:{entries}){edge}", re.IGNORECASE)
+    return [Wording(code) for code in languages_listing("events", text)]

@@ -12,6 +12,7 @@ from functools import cache
 
 from bot.core.languages import REGISTRY
 from bot.core.spelling import expressions, spellings, unmarked
+from bot.core.word_lists import languages_listing, word_lists
 
 MAX_CHARACTERS = 400
 
@@ -193,10 +194,13 @@ def leaving_in(text: str, names: Iterable[str] = ()) -> Leaving | None:
             text = re.sub(rf"(?<![a-z]){re.escape(spelled)}(?![a-z])", " friend ", text)
     text = re.sub(_ACTION, " ", text)
     pieces = re.split(_CLAUSE_END, re.sub(_QUOTED, " that ", text, flags=re.DOTALL))
+    clauses = [" ".join(re.findall(r"[\w']+", piece)) for piece in pieces[::2]]
+    if not any(map(_farewell_in, clauses)):
+        return None
     is_leaving = is_sure = is_for_long = asks = is_reported = False
     rest: list[str] = []
-    for piece, end in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
-        clause, is_question = " ".join(re.findall(r"[\w']+", piece)), "?" in end or "？" in end
+    for clause, end in zip(clauses, [*pieces[1::2], ""], strict=True):
+        is_question = "?" in end or "？" in end
         found = None if is_reported else _farewell_in(clause)
         if found and (not is_question or re.search(r"\b(?:see|talk|chat)\b|[见見聊]", clause)):
             is_leaving, is_for_long = True, is_for_long or found[1]
@@ -249,7 +253,8 @@ def _farewell_in(clause: str) -> tuple[str, bool] | None:
         is_a_noun = re.search(_NEEDS_A_NOUN, before) or re.search(r"\b(?:an?|our) \w+ good ?bye$", clause)
         if not is_a_noun and not re.search(_REPORTS, before):
             return before.strip(), False
-    return next(filter(None, (each.farewell_in(clause) for each in _farewell_lists())), None)
+    in_other_languages = map(_lists_of, languages_listing("leaving", clause))
+    return next(filter(None, (each.farewell_in(clause) for each in in_other_languages)), None)
 
 
 class _FarewellLists:
@@ -290,10 +295,13 @@ class _FarewellLists:
         return f"(?:{'|'.join(entries) or '(?!)'})"
 
 
-@cache
 def _farewell_lists() -> list[_FarewellLists]:
-    found = ((expressions("leaving", code), language) for code, language in REGISTRY.items())
-    return [_FarewellLists(lists, spaced=language.spaced) for lists, language in found if lists]
+    return [_lists_of(code) for code in REGISTRY if word_lists("leaving", code)]
+
+
+@cache
+def _lists_of(language: str) -> _FarewellLists:
+    return _FarewellLists(expressions("leaving", language), spaced=REGISTRY[language].spaced)
 
 
 @cache

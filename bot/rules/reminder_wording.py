@@ -1,9 +1,8 @@
 """Telling "remind me at 6 to call mum" from "remind me what I said", by each language's `reminders.txt`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import filterfalse, islice
 from typing import Literal
 
@@ -212,10 +211,5 @@ def _is_all(heading: str, text: str) -> bool:
     return bool(_pattern(None, heading).fullmatch(text.strip(_MARKS)))
 
 
-@cache
 def _pattern(language: str | None, *headings: str) -> re.Pattern[str]:
-    """Matches any entry of these lists. With no language, it has those of all."""
-    lists = word_lists("reminders", language)
-    entries: Iterable[str] = (entry for heading in headings for entry in lists.get(heading, ()))
-    joined = "|".join(entries).replace("?P<which>", "?:")
-    return re.compile(f"{EDGE}(?:{joined or '(?!)'}){EDGE}", re.IGNORECASE)
+    return word_pattern("reminders", *headings, language=language, edge=EDGE)

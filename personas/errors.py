@@ -25,6 +25,14 @@ class RefusedError(PersonaError):
     """What was asked for cannot be done, though nothing is out of order."""
 
 
+class UnclearUpdateError(RefusedError):
+    def __init__(self, name: str, ids: Sequence[str]) -> None:
+        super().__init__(
+            f"Several were imported as {name}, and this card could update any of them: {', '.join(ids)}. "
+            "Name the one to update."
+        )
+
+
 class BadNameError(RefusedError):
     pass
 

@@ -10,6 +10,7 @@ from personas.errors import PersonaError
 from personas.files import Stamp, delete, id_of, load_persona, read_if_there, stamp, write_atomically
 from personas.portraits import FACES, Face
 from personas.schema import Persona
+from personas.twins import labels, seniority
 from personas.versions import Files, FolderLock, Reason, Versions
 
 
@@ -29,10 +30,11 @@ class PersonaFolder:
         self.location, self.originals, self.clock = location, originals, clock
         self.bundled = {path.stem: load_persona(path) for path in sorted(originals.glob("*.yaml"))}
         self.personas = self.bundled
+        self.labels = labels(self.personas.values())
         self._write_lock, self._reload_lock = FolderLock(location), threading.RLock()
         self._stamps: dict[Path, Stamp] = {}
         self._loaded: dict[Path, Persona] = {}
-        self._broken: dict[Path, str] = {}
+        self.broken: dict[Path, str] = {}
         self._unreported: dict[Path, str] = {}
         self._removed: frozenset[str] = frozenset()
 
@@ -44,28 +46,31 @@ class PersonaFolder:
                 return
             changed = sorted(path for path in stamps if stamps[path] != self._stamps.get(path))
             loaded = {path: persona for path, persona in self._loaded.items() if path in stamps}
-            broken = {path: self._broken[path] for path in stamps.keys() - changed if path in self._broken}
+            broken = {path: self.broken[path] for path in stamps.keys() - changed if path in self.broken}
             for path in changed:
                 try:
                     loaded[path] = _load_unless_taken(path, loaded)
                 except PersonaError as error:
                     broken[path] = self._unreported[path] = str(error)
-            self._stamps, self._loaded, self._broken, self._removed = stamps, loaded, broken, archived
+            self._stamps, self._loaded, self.broken, self._removed = stamps, loaded, broken, archived
             bundled = {key: persona for key, persona in self.bundled.items() if key not in archived}
-            self.personas = bundled | {persona.id: persona for _, persona in sorted(loaded.items())}
+            self.personas = bundled | {
+                persona.id: persona for persona in sorted(loaded.values(), key=seniority)
+            }
+            self.labels = labels(self.personas.values())
 
     def new_problems(self) -> list[str]:
         """Each is reported once."""
         with self._reload_lock:
             problems, self._unreported = self._unreported, {}
-            return [problem for path, problem in problems.items() if path in self._broken]
+            return [problem for path, problem in problems.items() if path in self.broken]
 
     def problem(self, persona_id: str) -> str | None:
-        return self._broken.get(self.path(persona_id))
+        return self.broken.get(self.path(persona_id))
 
     def path(self, persona_id: str) -> Path:
         loaded = (path for path, persona in self._loaded.items() if persona.id == persona_id)
-        broken = (path for path in self._broken if id_of(path) == persona_id)
+        broken = (path for path in self.broken if id_of(path) == persona_id)
         return next(loaded, None) or next(broken, self.location / f"{persona_id}{TEXT}")
 
     def paths(self, persona_id: str) -> dict[str, Path]:

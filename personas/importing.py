@@ -1,66 +1,81 @@
-"""What an import does to the library."""
+"""Importing a file into the library, and what the importer is told."""
+
+from dataclasses import dataclass
 
 from personas.cards import Card
-from personas.errors import PersonaError
+from personas.errors import ConflictError
+from personas.files import render_persona
+from personas.folder import AVATAR, TEXT, portrait_part
+from personas.import_plans import Plan, Wishes, plan_import
 from personas.library import PersonaLibrary
-from personas.lifecycle import is_free_for_import
-from personas.merging import is_same_card, with_lore
-from personas.names import candidate_ids
-from personas.schema import Persona
+from personas.lifecycle import bring_back
+from personas.portraits import FACES
+from personas.twins import labels, twins_of
+from personas.versions import version_id
 
-MAX_PERSONAS_PER_SERVER = 50
+_PARTS = {"avatar": AVATAR} | {face: portrait_part(face) for face in FACES}
 
 
-def add_card(library: PersonaLibrary, card: Card, *, server: str, into: str | None, replace: bool) -> Persona:
+@dataclass(frozen=True)
+class Report:
+    plan: Plan
+    label: str
+    twins: list[str]
+    """The ids of the others with its name."""
+    left_out: tuple[str, ...]
+    revision: str
+    earlier_version: str = ""
+    """Restoring this one undoes an update."""
+
+    def note(self, replace: str, update: str) -> str:
+        """Why a newcomer has a numbered id. The arguments are the importer's ways to write those options."""
+        persona, earlier = self.plan.persona, self.plan.updatable
+        if self.plan.outcome != "added" or not (earlier or self.twins):
+            return ""
+        others = ", ".join(earlier or self.twins)
+        taken = f'Of the same name, and left as it is: {others}. This one has the id "{persona.id}".'
+        how = replace if len(earlier) == 1 else update
+        return f'{taken} To update in place instead, remove "{persona.id}" and import the card with {how}.'
+
+
+def preview_import(library: PersonaLibrary, card: Card, wishes: Wishes) -> Report:
+    """It takes no lock, since that is a file too."""
+    while True:
+        library.files.reload()
+        loaded = library.files.personas
+        report = _report(library, card, plan_import(library, card, wishes))
+        if library.files.personas is loaded:  # or else the revision may be newer than the plan
+            return report
+
+
+def import_card(library: PersonaLibrary, card: Card, wishes: Wishes, revision: str | None = None) -> Report:
+    """`revision` is the preview's. Raises `ConflictError` if the persona has changed since."""
     with library.lock:
-        if into is not None:
-            return _add_to(library, library.find(into, server or None), card, server, replace)
-        if card.is_sprites:
-            raise PersonaError(
-                "This archive holds expression pictures, but no character. "
-                "Name the persona to add them to, for example with --into mira."
+        plan = plan_import(library, card, wishes)
+        persona = plan.persona
+        if revision not in (None, current := library.revision(persona.id)):
+            raise ConflictError(
+                f"{persona.name} was changed after the preview, so nothing was imported.", current
             )
-        if card.persona is None:
-            raise PersonaError(
-                "This is a world-info file: it holds lore, but no character. "
-                "Name the persona to add it to, for example with --into luna."
-            )
-        return _add_character(library, card.persona, card, server, replace)
+        found = library.files.read(persona.id)
+        new = {_PARTS[key]: picture for key, picture in plan.pictures.items()}
+        if plan.is_restored:
+            bring_back(library, persona.id)
+        elif persona != library.get(persona.id):
+            new[TEXT] = render_persona(persona).encode()
+        if new:
+            library.write(persona.id, found | new, "imported")
+        return _report(library, card, plan, version_id(found) if plan.outcome == "updated" else "")
 
 
-def _add_character(
-    library: PersonaLibrary, character: Persona, card: Card, server: str, replace: bool
-) -> Persona:
-    for persona_id in candidate_ids(character.id):
-        persona = character.model_copy(update={"id": persona_id, "server": server})
-        existing = library.get(persona_id)
-        if replace and existing and existing.server == server and not library.is_bundled(persona_id):
-            return _save(library, persona.model_copy(update={"model": existing.model}), card)
-        if existing and is_same_card(existing, persona):
-            if card.avatar and not library.avatar(persona_id):
-                library.set_avatar(persona_id, card.avatar)
-            if not library.portraits(persona_id):
-                library.set_portraits(persona_id, card.portraits)
-            return existing
-        if is_free_for_import(library, persona):
-            break
-    if server and sum(other.server == server for other in library.all()) >= MAX_PERSONAS_PER_SERVER:
-        raise PersonaError(f"This server already has {MAX_PERSONAS_PER_SERVER} characters. Remove one first.")
-    return _save(library, persona, card)
-
-
-def _save(library: PersonaLibrary, persona: Persona, card: Card) -> Persona:
-    library.save(persona, card.avatar, portraits=card.portraits, reason="imported")
-    return persona
-
-
-def _add_to(library: PersonaLibrary, persona: Persona, card: Card, server: str, replace: bool) -> Persona:
-    if server and persona.server != server:
-        what = "portraits" if card.is_sprites else "lore"
-        raise PersonaError(f"{persona.name} is shared by every server, so only the operator can add {what}.")
-    if card.is_sprites:
-        library.set_portraits(persona.id, card.portraits)
-        return persona
-    if (merged := with_lore(persona, card.lorebook, replace=replace)) != persona:
-        library.save(merged, reason="imported")
-    return merged
+def _report(library: PersonaLibrary, card: Card, plan: Plan, earlier_version: str = "") -> Report:
+    persona, left_out = plan.persona, card.left_out
+    others = library.available(persona.server) if persona.server else library.all()
+    label = labels(others if library.get(persona.id) else [*others, persona])[persona.id]
+    if persona.id in plan.updatable:
+        left_out += (
+            f'its newer settings or pictures: "{persona.id}" already has this from an earlier import. '
+            f"To take them, {'use /character update' if persona.server else 'import it with --replace'}",
+        )
+    twins = [twin.id for twin in twins_of(persona, others)]
+    return Report(plan, label, twins, left_out, library.revision(persona.id), earlier_version)

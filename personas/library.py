@@ -15,6 +15,7 @@ from personas.names import fold
 from personas.pictures import find_avatar, find_portrait
 from personas.portraits import FACES, NEAREST, Face
 from personas.schema import Persona
+from personas.twins import with_id
 from personas.versions import Files, Reason, digest
 
 if TYPE_CHECKING:
@@ -58,6 +59,10 @@ class PersonaLibrary:
         library.files = copy(self.files)
         library.files.personas = self.files.personas | {persona.id: persona}
         return library
+
+    def label(self, persona: Persona) -> str:
+        """What the operator's lists call it: its name, with its id if it is a twin."""
+        return self.files.labels.get(persona.id, persona.name)
 
     def is_bundled(self, persona_id: str) -> bool:
         return persona_id in self.files.bundled
@@ -172,13 +177,11 @@ class PersonaLibrary:
     def add(
         self, card: "Card", *, server: str = "", into: str | None = None, replace: bool = False
     ) -> Persona:
-        """Import a card, or with `into` add its lore, or a zip of sprites, to a persona.
+        """`importing.import_card`, for a caller that needs only the persona."""
+        from personas.import_plans import Wishes
+        from personas.importing import import_card
 
-        A taken id gets a number, unless `replace` is set and the same server (or the operator) imported it.
-        """
-        from personas.importing import add_card
-
-        return add_card(self, card, server=server, into=into, replace=replace)
+        return import_card(self, card, Wishes(server, into, replace)).plan.persona
 
     def _set_pictures(self, persona_id: str, pictures: Mapping[str, bytes | None]) -> None:
         with self.lock:
@@ -202,9 +205,10 @@ class PersonaLibrary:
 
 
 def find_among(personas: Sequence[Persona], name: str) -> Persona:
-    """Of two with one name, the later."""
-    known = {fold(persona.nickname): persona for persona in personas if persona.nickname}
-    known |= {fold(persona.name): persona for persona in personas}
+    """Of two with one name, the earlier. The other is found by its id, or its label."""
+    known = {fold(with_id(persona)): persona for persona in personas if persona.id in name}
+    known |= {fold(persona.nickname): persona for persona in reversed(personas) if persona.nickname}
+    known |= {fold(persona.name): persona for persona in reversed(personas)}
     known |= {fold(persona.id): persona for persona in personas}
     wanted = fold(name[:200])
     if wanted in known:

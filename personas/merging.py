@@ -32,17 +32,6 @@ def within_limit(persona: Persona, entries: tuple[Entry, ...]) -> tuple[Entry, .
     return entries
 
 
-def is_same_card(stored: Persona, imported: Persona) -> bool:
-    """Even if an earlier release imported it, which read lore settings and reply length differently.
-
-    No card holds a model, so the operator's choice of one makes no difference.
-    """
-    ignored = {name: getattr(stored, name) for name in ("lorebook", "length_scale", "model")}
-    as_stored = imported.model_copy(update=ignored)
-    entries = [list(map(_identity, persona.lorebook.entries)) for persona in (stored, imported)]
-    return as_stored == stored and entries[0] == entries[1]
-
-
 def _moved(entry: Entry, source: Lorebook, target: Lorebook) -> Entry:
     """It takes its own book's settings along, so that the other book's need not change."""
     kept: dict[str, object] = {}

@@ -28,7 +28,7 @@ def provenance_of(character: Persona, pictures: Mapping[str, bytes], order: int)
         name=character.name,
         order=order,
         card=text_digest(character),
-        fields={key: digest(value) for key, value in values_of(character).items()},
+        fields=field_digests(character),
         pictures={key: digest(picture) for key, picture in pictures.items()},
         lore=" ".join("/".join(entry_digests(entry)) for entry in character.lorebook.entries),
     )
@@ -38,6 +38,10 @@ def text_digest(persona: Persona) -> str:
     """The same for a card in any container, and whichever editor saved it last."""
     lore = [(entry.keys, entry.content) for entry in persona.lorebook.entries]
     return digest([persona.model_dump(mode="json", include=set(TEXTS), exclude_defaults=True), lore])
+
+
+def field_digests(persona: Persona) -> dict[str, str]:
+    return {key: digest(value) for key, value in values_of(persona).items()}
 
 
 def entry_digests(entry: Entry) -> tuple[str, str]:

@@ -11,12 +11,14 @@ from personas.provenance import (
     Values,
     digest,
     entry_digests,
+    field_digests,
     field_of,
     provenance_of,
     recorded_entries,
     values_of,
     with_values,
 )
+from personas.renaming import renamed
 from personas.schema import Entry, Persona, Provenance
 
 _FOLLOW_THE_TEXT = ("tagline", "length_scale")
@@ -25,25 +27,21 @@ _FOLLOW_THE_TEXT = ("tagline", "length_scale")
 
 def updated(stored: Persona, character: Persona, card: Card) -> Persona:
     """Where the card and the operator have both changed a field, the card wins."""
-    before = stored.provenance.fields if stored.provenance else _presumed_guesses(stored)
-    values, given = values_of(stored), values_of(character)
-    recorded = dict(before)
-    for key in dict.fromkeys([*given, *before]):
-        is_guess = card.has_guesses and field_of(key) not in CARD_FIELDS
-        if is_guess and (key not in _FOLLOW_THE_TEXT or _digest_at(values, key) != before.get(key)):
-            continue
-        if _digest_at(given, key) == before.get(key):
-            continue
-        if key in given:
-            values[key], recorded[key] = given[key], digest(given[key])
-        else:
-            values.pop(key, None)
-            del recorded[key]
-    entries = _updated_entries(stored, character.lorebook.entries)
-    earlier = stored.provenance or Provenance()
+    earlier = stored.provenance or Provenance(fields=_presumed_guesses(stored))
+    # A rename rewrites the text. So it is compared under the card's name, and written under the new one.
+    is_renamed = character.name == earlier.name != stored.name
+    compared = renamed(stored, earlier.name) if is_renamed else stored
+    written = renamed(character, stored.name) if is_renamed else character
+
+    changed = _changed_fields(earlier.fields, compared, character, card.has_guesses)
+    values = _taking(changed, values_of(written), values_of(stored))
+    entries = _updated_entries(stored, compared, character, written)
     now = provenance_of(character, card.pictures, earlier.order)
-    provenance = now.model_copy(update={"fields": recorded, "pictures": earlier.pictures | now.pictures})
-    return with_values(stored, values, entries).model_copy(update={"provenance": provenance})
+    kept = {
+        "fields": _taking(changed, now.fields, earlier.fields),
+        "pictures": earlier.pictures | now.pictures,
+    }
+    return with_values(stored, values, entries).model_copy(update={"provenance": now.model_copy(update=kept)})
 
 
 def missing_pictures(stored: Persona, has: Mapping[str, bytes], card: Card) -> dict[str, bytes]:
@@ -61,10 +59,29 @@ def newer_pictures(stored: Persona, has: Mapping[str, bytes], card: Card) -> dic
     }
 
 
-def _updated_entries(stored: Persona, given: tuple[Entry, ...]) -> tuple[Entry, ...]:
+def _changed_fields(
+    before: dict[str, str], stored: Persona, character: Persona, has_guesses: bool
+) -> set[str]:
+    own, given = field_digests(stored), field_digests(character)
+    changed = {key for key, _ in before.items() ^ given.items()}
+    if not has_guesses:
+        return changed
+    untouched = {key for key in _FOLLOW_THE_TEXT if own.get(key) == before.get(key)}
+    return {key for key in changed if field_of(key) in CARD_FIELDS or key in untouched}
+
+
+def _taking(keys: set[str], new: Values, old: Values) -> Values:
+    """`old`, with these keys as they are in `new`, where they may be absent."""
+    merged = old | {key: new[key] for key in new if key in keys}
+    return {key: value for key, value in merged.items() if key in new or key not in keys}
+
+
+def _updated_entries(
+    stored: Persona, compared: Persona, character: Persona, written: Persona
+) -> tuple[Entry, ...]:
     """A changed entry takes the place of the one on the same subject. The operator's own entries stay."""
-    own = [(entry_digests(entry), entry) for entry in stored.lorebook.entries]
-    new = [(entry_digests(entry), entry) for entry in given]
+    own = list(zip(map(entry_digests, compared.lorebook.entries), stored.lorebook.entries, strict=True))
+    new = list(zip(map(entry_digests, character.lorebook.entries), written.lorebook.entries, strict=True))
     present, offered = {pair for pair, _ in own}, {pair for pair, _ in new}
     before = recorded_entries(stored.provenance)
     fresh: defaultdict[str, deque[Entry]] = defaultdict(deque)
@@ -82,18 +99,10 @@ def _updated_entries(stored: Persona, given: tuple[Entry, ...]) -> tuple[Entry, 
         elif pair not in outdated:
             entries.append(entry)
     unplaced = {id(entry) for waiting in fresh.values() for entry in waiting}
-    return within_limit(stored, (*entries, *(entry for entry in given if id(entry) in unplaced)))
+    return within_limit(stored, (*entries, *(entry for _, entry in new if id(entry) in unplaced)))
 
 
 def _presumed_guesses(stored: Persona) -> dict[str, str]:
     """An earlier release kept no record, but a guess can be made again from the stored text."""
-    guessed = values_of(infer_again(stored))
-    return {
-        key: digest(value)
-        for key, value in values_of(stored).items()
-        if key in _FOLLOW_THE_TEXT and guessed.get(key) == value
-    }
-
-
-def _digest_at(values: Values, key: str) -> str | None:
-    return digest(values[key]) if key in values else None
+    guessed, own = field_digests(infer_again(stored)), field_digests(stored)
+    return {key: own[key] for key in _FOLLOW_THE_TEXT if key in own and own[key] == guessed.get(key)}

@@ -27,47 +27,32 @@ def import_card(
         str | None, typer.Option(metavar="ID", help="Add the file's lore, or its sprites, to this persona.")
     ] = None,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Update an earlier import of this name.")
+        bool, typer.Option("--replace", help="Update the earlier import of this character.")
     ] = False,
+    update: Annotated[
+        str | None, typer.Option(metavar="ID", help="Update this persona, whatever it came from.")
+    ] = None,
+    copy: Annotated[bool, typer.Option("--copy", help="Add it even if it is already here.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Add a character from a card, or lore from a world-info file."""
-    from bot.expression.budget import cuts
+    from adapters.cli import persona_import
     from bot.models.opening import expected_context_tokens
-    from personas.names import fold
+    from personas import importing
+    from personas.import_plans import Wishes
 
-    card = _read(file)
-    library = _library()
-    persona = library.add(card, into=into, replace=replace)
-    counts = {"lorebook_entries": card.lorebook_entries, "alternate_greetings": card.alternate_greetings}
-    portraits = card.portraits_taken(into)
-    counts["portraits"] = len(portraits)
-    context_tokens = asyncio.run(expected_context_tokens(load_settings()))
-    cut = cuts(persona, context_tokens)
-    left_out = card.left_out_of(persona, into)
-    if as_json:
-        report = {"id": persona.id, "name": persona.name, **counts, "left_out": left_out, "cut": cut}
-        typer.echo(json.dumps(report))
-        return
-    if card.is_sprites:
-        typer.echo(f"Added the portraits to {persona.name}.")
-    elif into is not None:
-        typer.echo(f"Added the lore to {persona.name}. Entries now: {len(persona.lorebook.entries)}.")
+    card, library = _read(file), _library()
+    wishes = Wishes(into=into, replace=replace, update=update, copy=copy)
+    if wishes == Wishes() and not as_json and persona_import.is_at_a_terminal():
+        report = persona_import.import_after_asking(library, card)
     else:
-        typer.echo(f'Imported {persona.name} as "{persona.id}".')
-        typer.echo(f"Lore entries: {card.lorebook_entries}. Alternate greetings: {card.alternate_greetings}.")
-        namesakes = [other.id for other in library.all() if fold(other.name) == fold(persona.name)]
-        if others := ", ".join(other for other in namesakes if other != persona.id):
-            typer.echo(
-                f"Of the same name, and left unchanged: {others}. --replace updates an earlier import."
-            )
-    if portraits:
-        typer.echo(f"Portraits: {len(portraits)} ({', '.join(portraits)}).")
-    for note in left_out:
-        typer.echo(f"Not carried over: {note}")
-    for note in cut:
-        typer.echo(f"Stored, but cut from prompts in a context of {context_tokens:,} tokens: {note}")
-    _say_what_next(library, persona.id)
+        report = importing.import_card(library, card, wishes)
+    context_tokens = asyncio.run(expected_context_tokens(load_settings()))
+    if as_json:
+        typer.echo(persona_import.as_json(report, card, into, context_tokens))
+        return
+    persona_import.tell(report, card, into, context_tokens)
+    _say_what_next(library, report.plan.persona.id)
 
 
 @app.command("list")

@@ -9,7 +9,7 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from adapters.web import editor_page, monitoring, pages, relationship_pages, rules_page, sign_in
+from adapters.web import editor_page, monitoring, pages, persona_list, relationship_pages, rules_page, sign_in
 from adapters.web.access import Access
 from adapters.web.api import (
     imports,
@@ -47,6 +47,7 @@ def create_app(services: Services) -> FastAPI:
     app.include_router(sign_in.router, include_in_schema=False)
     app.include_router(pages.router, include_in_schema=False)
     app.include_router(relationship_pages.router, include_in_schema=False)
+    app.include_router(persona_list.router, include_in_schema=False)
     app.include_router(editor_page.router, include_in_schema=False)
     app.include_router(rules_page.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

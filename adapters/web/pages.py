@@ -6,7 +6,6 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
-from adapters.web.api import personas
 from adapters.web.parameters import ServicesDep, find_persona
 from adapters.web.rendering import render
 from bot.app.admin.overview import Period, read_overview
@@ -19,11 +18,6 @@ router = APIRouter()
 @router.get("/")
 async def overview_page(request: Request, services: ServicesDep, period: Period = "day") -> Response:
     return render(request, "overview.html", overview=await read_overview(services, period))
-
-
-@router.get("/personas")
-async def personas_page(request: Request, services: ServicesDep) -> Response:
-    return render(request, "personas.html", personas=(await personas.list_personas(services)).items)
 
 
 @router.get("/playground")

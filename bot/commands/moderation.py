@@ -138,10 +138,10 @@ async def configure_server(call: Call) -> Answer:
     ignored = call.listed(f"{escape(name)} ({member_id})" for member_id, name in server.ignored.items())
     default = await who_answers(call.db, cast, addressed=server.default_persona or DEFAULT_PERSONA)
     lines = [
-        call.text("Default persona: {name}", name=escape(default.name)),
+        call.text("Default persona: {name}", name=escape(cast.shared_label(default))),
         call.text(
             "Allowed personas: {names}",
-            names=escape(call.listed(each.name for each in cast.personas.values()), 1000),
+            names=escape(call.listed(map(cast.shared_label, cast.personas.values())), 1000),
         ),
         call.text("Allowed channels: {channels}", channels=channel_names(call, server.allowed_channels)),
         call.text(

@@ -74,7 +74,8 @@ def _list_personas(call: Call) -> Answer:
         for each in personas
     ]
     heading = call.text(
-        "You're talking to **{name}**. Switch with `/persona NAME`.", name=escape(call.persona.name)
+        "You're talking to **{name}**. Switch with `/persona NAME`.",
+        name=escape(call.cast.shared_label(call.persona)),
     )
     choices = tuple(
         Choice(call.cast.label(each, call.language), "persona", {"persona": each.id})

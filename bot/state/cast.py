@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 from bot.core.i18n import translate
@@ -15,6 +16,7 @@ from personas.errors import UnknownPersonaError
 from personas.library import PersonaLibrary, find_among
 from personas.names import fold
 from personas.schema import Persona
+from personas.twins import labels
 from storage import scenes, turns
 from storage.database import Connection
 from storage.people import Visitor
@@ -57,19 +59,20 @@ class Cast:
         return [name for each in self.personas.values() for name in (each.name, each.nickname) if name]
 
     def label(self, persona: Persona, language: str) -> str:
-        """Its name, marked if it is the person's own, since a shared persona may be called the same."""
-        return (
-            translate("{name} (yours)", language).format(name=persona.name)
-            if is_own(persona.id)
-            else persona.name
-        )
+        """Its name, marked if it is the person's own or a twin, since another may be called the same."""
+        if is_own(persona.id):
+            return translate("{name} (yours)", language).format(name=persona.name)
+        return self.shared_label(persona)
+
+    def shared_label(self, persona: Persona) -> str:
+        return self._labels.get(persona.id, persona.name)
 
     def find(self, name: str) -> Persona:
         """A shared persona keeps its name. A member's own Luna is then "my Luna"."""
         if mine := [each for each in self.own if fold(name[:200]) == f"my {fold(each.name)}"]:
             return mine[0]
         try:
-            found = find_among([*self.own, *self.library.available(self.address.place.key)], name)
+            found = find_among([*self.library.available(self.address.place.key), *self.own], name)
             if found.id in self.personas:
                 return found
             nearest = []
@@ -94,10 +97,14 @@ class Cast:
         """Who is named at all, even as the herb in "add sage to taste"."""
         return named(text, self._ids_by_name)
 
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        return labels(self.library.available(self.address.place.key))
+
     @property
     def _ids_by_name(self) -> dict[str, str]:
         """A name comes before another persona's nickname, and the chosen persona before its namesake."""
-        nicknames = {each.nickname.lower(): key for key, each in self.personas.items()}
+        nicknames = {each.nickname.lower(): key for key, each in reversed(self.personas.items())}
         names = nicknames | {each.name.lower(): key for key, each in reversed(self.personas.items())}
         if chosen := self.personas.get(self.chosen):
             names |= {chosen.char.lower(): chosen.id, chosen.name.lower(): chosen.id}

@@ -6,7 +6,7 @@ from PIL import Image
 
 from personas.cards import read_card
 from personas.errors import PersonaError, UnknownPersonaError
-from personas.history import earlier_versions, look_at, reset
+from personas.history import reset
 from personas.library import PersonaLibrary
 from personas.schema import Feeling, Occasion, Tone
 from tests.support.cards import card_json, card_png, picture
@@ -117,8 +117,8 @@ def test_importing_again_destroys_no_edit(library, tmp_path):
     file.write_text("name: Mira  # mine")
     library.refresh()
     assert library.add(card()).id == "mira-2"
-    assert library.add(card(), replace=True).id == "mira"
-    assert look_at(library, "mira", earlier_versions(library, "mira")[0].id).text == "name: Mira  # mine"
+    assert library.add(card(), replace=True).id == "mira-2"
+    assert file.read_text() == "name: Mira  # mine"
 
 
 def test_lore_is_added_once_and_keeps_its_scan_depth(library):
@@ -134,7 +134,7 @@ def test_a_moderator_cannot_change_a_shared_persona(library):
 
 
 def test_a_server_has_a_quota(library, monkeypatch):
-    monkeypatch.setattr("personas.importing.MAX_PERSONAS_PER_SERVER", 1)
+    monkeypatch.setattr("personas.import_plans.MAX_PERSONAS_PER_SERVER", 1)
     library.add(card(), server="a")
     with pytest.raises(PersonaError, match="Remove one"):
         library.add(card(name="Other"), server="a")

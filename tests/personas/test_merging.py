@@ -5,6 +5,8 @@ import json
 import pytest
 
 from personas.cards import read_card
+from personas.import_plans import Wishes
+from personas.importing import preview_import
 from personas.library import PersonaLibrary
 from personas.lorebook import activate
 from personas.macros import Macros
@@ -40,6 +42,10 @@ def world_info(*entries, **book):
     return read_card(json.dumps({"entries": entries, **book}).encode(), "world.json")
 
 
+def left_out(library, card, into):
+    return preview_import(library, card, Wishes(into=into)).left_out
+
+
 def lore(persona, text):
     return [entry.content for entry in activate(persona.lorebook, [text], 1000)]
 
@@ -55,7 +61,7 @@ def test_added_lore_recurses_without_changing_the_entries_that_were_there(librar
     mira = library.add(added, into="mira")
     assert lore(mira, "the ship") == ["Its mast hit the reef.", "It rang."]
     assert lore(mira, "the bell") == ["It rang at the reef."]
-    assert added.left_out_of(mira, "mira") == ()
+    assert left_out(library, added, "mira") == ()
 
 
 def test_added_lore_that_forbids_recursion_gets_none(library):
@@ -71,10 +77,10 @@ def test_importing_it_again_makes_no_twin_and_says_how_to_update(library, tmp_pa
     mira = library.add(CARD, into=into)
     assert (mira, (tmp_path / "mira.yaml").read_text()) == (library.get("mira"), STORED)
     assert library.get("mira-2") is None
-    assert "--replace" in CARD.left_out_of(mira, into)[0]
+    assert "--replace" in left_out(library, CARD, into)[0]
     mira = library.add(CARD, into=into, replace=True)
     assert [entry.delay for entry in mira.lorebook.entries] == [50, 0]
-    assert CARD.left_out_of(mira, into) == ()
+    assert left_out(library, CARD, into) == ()
 
 
 def test_a_card_with_other_lore_is_another_character(library):

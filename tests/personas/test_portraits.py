@@ -54,10 +54,10 @@ def test_an_edited_bundled_persona_keeps_its_portraits_until_its_avatar_changes(
     assert library.portraits("luna") == bundled
 
 
-def test_portraits_go_with_a_replacement_and_a_removal(library):
+def test_portraits_stay_through_an_update_and_go_with_a_removal(library):
     library.add(MIRA)
     library.add(replace(MIRA, portraits={"loving": THREE}), replace=True)
-    assert pictures_in(library) == ["mira.loving.png", "mira.png"]
+    assert pictures_in(library) == ["mira.angry.png", "mira.happy.png", "mira.loving.png", "mira.png"]
     library.remove("mira")
     assert pictures_in(library) == []
 

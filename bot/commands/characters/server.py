@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from typing import TYPE_CHECKING
 
 from bot.commands.call import Answer, Call, QueuedWork
 from bot.commands.characters import report
@@ -19,14 +20,18 @@ from personas.schema import Persona
 from storage import servers
 from storage.database import Connection
 
+if TYPE_CHECKING:
+    from personas.importing import Report
+
+_UPDATE = "update:"
+"""Starts the queued text of `/character update`. No id has a colon."""
+
 
 async def manage(call: Call) -> Answer | QueuedWork:
     if call.option("action") == "list":
         added = [each for each in call.services.personas.all() if each.server == call.place.key]
         names = call.listed(f"{escape(each.name)} (`{each.id}`)" for each in added) or call.text("none")
         return Answer(call.text("Added in this server: {names}.", names=names))
-    if call.option("action") == "update":
-        raise call.refusal("In a server, remove the character and add the new card. Scores with it are kept.")
     if call.option("action") == "remove":
         persona = _added_here(call)
         try:
@@ -39,7 +44,8 @@ async def manage(call: Call) -> Answer | QueuedWork:
         raise call.refusal(
             "Attach a character card (PNG, JSON, CHARX or YAML). On Telegram, send it as a file."
         )
-    return QueuedWork("import", _added_here(call).id if call.option("persona") else "")
+    target = _added_here(call).id if call.option("persona") else ""
+    return QueuedWork("import", _UPDATE + target if call.option("action") == "update" else target)
 
 
 async def import_character(context: TurnContext, fetch: Fetch) -> Composed:
@@ -49,29 +55,52 @@ async def import_character(context: TurnContext, fetch: Fetch) -> Composed:
         person = await context.load_person(db)
     language = system_language(person, context.inbound.sender)
     try:
-        persona, left_out, portraits = await _add_to_library(context, fetch)
+        imported, portraits = await _add_to_library(context, fetch)
     except (PersonaError, UndeliverableError, TryLaterError) as error:
         return Composed(Reply(report.failure(services, error, language)))
-    text = translate("**{name}** is ready in this server. Choose them with `/persona {id}`.", language)
-    text = text.format(name=escape(persona.name), id=persona.id)
+    persona, left_out = imported.plan.persona, imported.left_out
+    text = _news(imported, language)
     if portraits:
         text += "\n" + translate("Mood portraits: {count}.", language).format(count=portraits)
     text = "\n".join([text, *report.shortfalls(left_out, services.cut_from_prompts(persona), language)])
     return Composed(Reply(text), also=partial(_allow_in_server, context, persona))
 
 
-async def _add_to_library(context: TurnContext, fetch: Fetch) -> tuple[Persona, tuple[str, ...], int]:
-    from personas.cards import MAX_CARD_BYTES, read_card
+def _news(imported: "Report", language: str) -> str:
+    plan = imported.plan
+    if plan.outcome == "added":
+        lines = [translate("**{name}** is ready in this server. Choose them with `/persona {id}`.", language)]
+    elif plan.outcome == "updated":
+        lines = [translate("**{name}** is updated. Everyone's scores are as they were.", language)]
+    else:
+        lines = [translate("**{name}** is already here.", language)]
+    if plan.outcome == "added" and plan.updatable:
+        lines.append(
+            translate(
+                "To update `{earlier}` instead, use `/character remove {id}`, "
+                "and send the card with `/character update {earlier}`.",
+                language,
+            )
+        )
+    earlier = next(iter(plan.updatable), "")
+    return "\n".join(lines).format(name=escape(imported.label), id=plan.persona.id, earlier=earlier)
 
-    file, into = context.inbound.attachments[0], context.inbound.text or None
+
+async def _add_to_library(context: TurnContext, fetch: Fetch) -> tuple["Report", int]:
+    from personas.cards import MAX_CARD_BYTES, read_card
+    from personas.import_plans import Wishes
+    from personas.importing import import_card
+
+    file, text = context.inbound.attachments[0], context.inbound.text
+    is_update, target = text.startswith(_UPDATE), text.removeprefix(_UPDATE) or None
     card = await asyncio.to_thread(read_card, await fetch(file, MAX_CARD_BYTES), file.name)
-    if card.persona is None and not into:
+    if card.persona is None and not target:
         held = "pictures" if card.is_sprites else "lore"
         raise PersonaError(f"It holds {held} but no character. Name the character to add it to.")
-    persona = await asyncio.to_thread(
-        context.services.personas.add, card, server=context.place.key, into=into
-    )
-    return persona, card.left_out_of(persona, into), len(card.portraits_taken(into))
+    into, update = (None, target) if is_update and card.persona else (target, None)
+    wishes = Wishes(context.place.key, into, is_update, update)
+    imported = await asyncio.to_thread(import_card, context.services.personas, card, wishes)
+    return imported, len(card.portraits_taken(into))
 
 
 async def _allow_in_server(context: TurnContext, persona: Persona, db: Connection) -> None:

@@ -21,6 +21,9 @@ def test_import_counts_what_the_file_holds(run, tmp_path):
     assert json.loads(run("import", "m.json", "--json")) == {
         "id": "mira",
         "name": "Mira",
+        "outcome": "added",
+        "note": "",
+        "changes": [],
         "lorebook_entries": 1,
         "alternate_greetings": 2,
         "portraits": 0,
@@ -41,6 +44,27 @@ def test_import_says_what_was_left_out_and_list_shows_names_as_text(run, tmp_pat
     (tmp_path / "m.json").write_bytes(card_json(name="[/b]Mira", extensions={"regex_scripts": [{}]}))
     assert "Not carried over: SillyTavern regex scripts" in run("import", "m.json")
     assert "[/b]Mira" in run("list")
+
+
+def test_import_says_what_it_did(run, tmp_path):
+    (tmp_path / "m.json").write_bytes(card_json())
+    (tmp_path / "n.json").write_bytes(card_json(description="A ferry pilot."))
+    run("import", "m.json")
+    assert "Already here" in run("import", "m.json")
+    assert "import the card with --replace" in run("import", "n.json")
+    assert "+ A ferry pilot." in run("import", "n.json", "--update", "mira")
+    assert '"mira-3"' in run("import", "n.json", "--copy")
+
+
+@pytest.mark.parametrize(("answer", "said"), [("u", "Updated"), ("k", '"mira-2"'), ("", "Nothing was")])
+def test_at_a_terminal_a_newer_card_asks_first(run, tmp_path, monkeypatch, answer, said):
+    monkeypatch.setattr("adapters.cli.persona_import.is_at_a_terminal", lambda: True)
+    for description in ("A keeper.", "A ferry pilot."):
+        (tmp_path / "m.json").write_bytes(card_json(description=description))
+        shown = CliRunner().invoke(app, ["import", "m.json"], input=f"{answer}\n").stdout
+    changes, _, result = shown.partition("[c]ancel")
+    assert "- A keeper." in changes
+    assert said in result
 
 
 def test_world_info_needs_a_persona(run, tmp_path):

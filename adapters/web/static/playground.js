@@ -1,123 +1,160 @@
-import { API, call, onSubmit, tell } from "./common.js";
+import { API, attempt, call, onSubmit, showRefusal, tell } from "./common.js";
+import { ask } from "./dialogs.js";
+import { controls, draw, middleOfBand, personaName, setOptions, setting, stage, trial } from "./playground_controls.js";
+import { askForGift } from "./playground_gifts.js";
+import { drafts, draftsInUse, kept, load, save, startOver, talk } from "./playground_talk.js";
+import { drawTurn, problemsIn, showWaiting } from "./playground_turn.js";
 
-const KEPT_EXCHANGES = 15;
-const setting = document.querySelector("#setting");
 const say = document.querySelector("#say");
 const turns = document.querySelector("#turns");
-const { persona_id: persona, mood, score, intimacy } = setting.elements;
-let history = [];
-let exactScore = 0; // the slider holds only whole numbers
+const input = say.elements.text;
+let onItsWay = ""; // a message that still counts as typed, until its reply has come
+let latestOptions;
 
-const rounded = (value) => Math.sign(value) * Math.round(Math.abs(value));
-const signed = (value) => (value > 0 ? `+${value}` : `${value}`.replace("-", "−"));
-const yesOrNo = (value) => (value ? "yes" : "no");
-
-function element(tag, text) {
-  return Object.assign(document.createElement(tag), { textContent: text });
+/** The server's name for a field means nothing on this page, unless it is the message. */
+function inPlainWords({ field, msg }) {
+  const [part, ...path] = field.split(".");
+  const where = path.length ? ` (${path.join(" › ").replaceAll("_", " ")})` : "";
+  if (part === "edits") return { field: "", msg: `The unsaved edits to this persona cannot be used${where}: ${msg}` };
+  if (part === "rules") return { field: "", msg: `The unsaved rules cannot be used: ${msg}` };
+  return { field: part === "text" ? part : "", msg };
 }
 
-function setScore(value) {
-  exactScore = value;
-  score.value = rounded(value);
-  mood.value = [...mood.options].find((band) => rounded(value) >= Number(band.dataset.lowest)).value;
-  setting.className = `panel filters ${mood.value}`;
-  document.querySelector("#score").textContent = signed(rounded(value));
+function post(path, body) {
+  return call("POST", `${API}/playground${path}`, body).catch((refusal) => {
+    throw Object.assign(refusal, { problems: refusal.problems?.map(inPlainWords) });
+  });
 }
 
-function startOver() {
-  history = [];
-  turns.replaceChildren();
-  setScore(Number(persona.selectedOptions[0].dataset.baseline));
-}
-
-function middleOfBand() {
-  const band = mood.selectedOptions[0];
-  const ceiling = Number(band.previousElementSibling?.dataset.lowest ?? 101);
-  return Math.trunc((Number(band.dataset.lowest) + ceiling - 1) / 2);
-}
-
-function pairs(values) {
-  const given = Object.entries(values).filter(([, value]) => value !== "");
-  return given.flatMap(([name, value]) => [element("dt", name), element("dd", value)]);
-}
-
-function describeCall({ step, prompt, answer, tokens, error }) {
-  const details = document.createElement("details");
-  const title = step === "appraise" ? "Appraisal prompt" : "Reply prompt";
-  details.append(element("summary", `${title} · ${error ? "failed" : `${tokens} tokens`}`));
-  for (const { role, text } of [...prompt, { role: error ? "error" : "the model's answer", text: error || answer }]) {
-    details.append(element("small", role), element("pre", text));
+/** They depend on the persona, the hour and the drafts. An answer that has been overtaken is dropped. */
+async function refreshOptions() {
+  const request = (latestOptions = post("/options", stage()));
+  try {
+    const options = await request;
+    if (request !== latestOptions) return;
+    setOptions(options);
+    draw();
+  } catch (refusal) {
+    if (request === latestOptions) showRefusal(say, refusal);
   }
-  return details;
 }
 
-function show({ exchange, appraisal, decision, calls, ...outcome }) {
-  const turn = document.querySelector("#turn").content.firstElementChild.cloneNode(true);
-  const part = (name) => turn.querySelector(`[data-part=${name}]`);
-  const { strategy } = decision;
-  part("text").textContent = exchange.text;
-  part("reply").textContent = exchange.reply;
-  if (outcome.hand_off) {
-    const { rule, name, reply } = outcome.hand_off;
-    const answer = part("reply").cloneNode();
-    answer.dataset.part = "hand-off";
-    answer.textContent = reply;
-    part("reply").after(element("small", `The rule ${rule} handed this to ${name}:`), answer);
+function changed({ needsOptions = false } = {}) {
+  save();
+  draw();
+  if (!needsOptions) return;
+  tell(say, "");
+  refreshOptions();
+}
+
+function showTalk() {
+  history.replaceState(null, "", `?${new URLSearchParams({ persona_id: kept.personaId })}`);
+  setOptions();
+  turns.replaceChildren(...talk().turns.map(drawTurn));
+  changed({ needsOptions: true });
+}
+
+/** Another story is another conversation. */
+async function restartWith(changes) {
+  const question = { title: "Start a new conversation?", body: "This one will be cleared." };
+  const { state, score, intimacy } = talk();
+  if (!state) startOver({ score, intimacy, ...changes });
+  else if (await ask({ ...question, choices: { yes: "Start over" } })) startOver(changes);
+  turns.replaceChildren(...talk().turns.map(drawTurn));
+  changed();
+}
+
+function keepText() {
+  kept.text = [onItsWay, input.value].filter(Boolean).join("\n");
+  save();
+}
+
+async function takeTurn(action, gift = "") {
+  const fieldset = setting.querySelector("fieldset");
+  const stopWaiting = showWaiting(document.querySelector("#waiting"), gift || action.text, personaName());
+  fieldset.disabled = true;
+  try {
+    await latestOptions.catch(() => {}); // they hold the greeting, and an edited baseline
+    const [sent, unsaved] = [trial(), Object.keys(draftsInUse())];
+    draw();
+    const { state, ...answer } = await post("", { ...sent, ...action });
+    const turn = { ...answer, gift, unsaved, problems: problemsIn(answer) };
+    Object.assign(talk(), { state, score: answer.score, intimacy: answer.decision.intimacy, opening: sent.greeting });
+    talk().turns.push(turn);
+    turns.append(drawTurn(turn));
+    changed();
+  } finally {
+    stopWaiting();
+    fieldset.disabled = false;
   }
-  part("mood").textContent = decision.mood.replace("_", " ");
-  part("mood").classList.add(decision.mood);
-  part("score").textContent = `score ${signed(outcome.score)}, change ${signed(Number(decision.delta.toFixed(1)))}`;
-  const problems = new Set(calls.map(({ error }) => error).filter(Boolean));
-  if (appraisal.malformed) problems.add("The appraisal was malformed.");
-  if (outcome.is_stock_line) problems.add("The reply is a stock line.");
-  part("problem").textContent = [...problems].join("\n");
-  part("problem").hidden = !problems.size;
-  const label = outcome.emotion === appraisal.raw_emotion ? "" : `${appraisal.raw_emotion} at `;
-  part("appraisal").append(...pairs({
-    emotion: `${outcome.emotion} (${label}${appraisal.confidence.toFixed(2)})`,
-    trigger: `${appraisal.trigger}, intensity ${appraisal.intensity}`,
-    gate: `${appraisal.gate}, risk ${appraisal.risk}`,
-    crisis: yesOrNo(appraisal.crisis),
-    thought: appraisal.thought,
-    subtext: appraisal.subtext,
-    facts: appraisal.facts.join("; "),
-  }));
-  part("strategy").append(...pairs({
-    route: decision.route,
-    tone: strategy.tone,
-    length: `up to ${strategy.max_length}`,
-    formality: strategy.formality,
-    memory: yesOrNo(strategy.use_memory),
-    question: yesOrNo(strategy.proactive_question),
-    emoji: yesOrNo(strategy.emoji_allowed),
-  }));
-  part("rules").append(...decision.rules.map((rule) => element("code", rule)));
-  part("calls").append(...calls.map(describeCall));
-  turns.append(turn);
-  turn.scrollIntoView({ block: "nearest" });
+  turns.lastChild.scrollIntoView({ block: "nearest" });
 }
 
 onSubmit(say, async () => {
-  const input = say.elements.text;
-  const [text, conversation] = [input.value, history];
-  tell(say, `${persona.selectedOptions[0].text} is thinking…`);
-  const outcome = await call("POST", `${API}/playground`, {
-    persona_id: persona.value,
-    text,
-    score: exactScore,
-    intimacy: Number(intimacy.value),
-    history: history.slice(-KEPT_EXCHANGES),
-  });
-  tell(say, "");
-  if (conversation !== history) return; // started over meanwhile
-  history.push(outcome.exchange);
-  setScore(outcome.decision.score);
-  show(outcome);
-  if (input.value === text) input.value = "";
-  input.focus({ preventScroll: true });
+  if (!input.value.trim()) return;
+  [onItsWay, input.value] = [input.value, ""];
+  try {
+    await takeTurn({ text: onItsWay });
+  } catch (refusal) {
+    input.value = [onItsWay, input.value].filter(Boolean).join("\n");
+    throw refusal;
+  } finally {
+    onItsWay = "";
+    keepText();
+  }
 });
-persona.addEventListener("change", startOver);
-mood.addEventListener("change", () => setScore(middleOfBand()));
-score.addEventListener("input", () => setScore(score.valueAsNumber));
-document.querySelector("#clear").addEventListener("click", startOver);
-startOver();
+input.addEventListener("input", keepText);
+input.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  say.requestSubmit();
+});
+document.querySelector("#gift").addEventListener("click", () =>
+  attempt(say, async () => {
+    const gift = await askForGift((await post("/options", stage())).gifts, kept.gift);
+    if (!gift) return;
+    kept.gift = gift.id;
+    await takeTurn({ gift: gift.id }, gift.label);
+  }),
+);
+document.querySelector("#clear").addEventListener("click", () => {
+  startOver();
+  showTalk();
+  input.focus();
+});
+
+setting.addEventListener("input", ({ target: { name, value, checked } }) => {
+  if (name === "story") return restartWith({ story: checked });
+  if (name === "greeting") return restartWith({ greeting: Number(value) });
+  if (name === "persona_id") {
+    kept.personaId = value;
+    return showTalk();
+  }
+  if (name in kept.uses) kept.uses[name] = checked;
+  else if (name === "mood") talk().score = middleOfBand(value);
+  else talk()[name] = value === "" ? null : Number(value);
+  changed({ needsOptions: name === "hour" || name in kept.uses });
+});
+addEventListener("storage", () => changed({ needsOptions: true })); // a draft has changed in another tab
+
+function begin() {
+  load();
+  const query = new URLSearchParams(location.search);
+  const known = [...controls.persona_id.options];
+  const wanted = known.find(({ value }) => value === (query.get("persona_id") ?? kept.personaId));
+  kept.personaId = (wanted ?? known.find((each) => each.defaultSelected)).value;
+  for (const [name, draft] of Object.entries(drafts())) {
+    kept.uses[name] = draft !== undefined && (kept.uses[name] || query.get("unsaved") === "1");
+  }
+  input.value = onItsWay ? "" : kept.text;
+  showTalk();
+  turns.lastChild?.scrollIntoView({ block: "nearest" });
+}
+
+history.scrollRestoration = "manual";
+begin();
+addEventListener("pageshow", ({ persisted }) => (persisted ? begin() : draw()));
+if (matchMedia("(min-width: 60rem)").matches) {
+  document.querySelector("#more").open = true;
+  input.focus({ preventScroll: true });
+}

@@ -46,6 +46,12 @@ PAGES = (
     "/relationships?mood=furious&q=amber+heron",
     "/relationships?mood=loving&persona_id=thorn&after=40000:luna",
     "/relationships?q=nobody",
+    "/relationships?q=Coral+Lynx+%232",
+    "/relationships?mood=happy",
+    "/relationships?sort=talked",
+    "/relationships?sort=intimacy&order=asc",
+    "/relationships?sort=score",
+    "/relationships?sort=score&mood=happy",
     "/relationships/1/luna",
     "/personas",
     "/personas/luna",
@@ -77,6 +83,7 @@ def generated_bonds(dice: random.Random, now: float) -> Iterator[Row]:
                 "scored_at": at,
                 "in_cold_war": score <= -75,
                 "offended_at": at,
+                "talked_at": at,
                 "friendly_days": int(dice.expovariate(1 / 14)),
                 "times_angered": int(dice.expovariate(1)),
                 "times_hurt": int(dice.expovariate(0.5)),
@@ -121,7 +128,13 @@ async def fill(services: Services) -> None:
     tables: dict[str, Iterable[Row]] = {
         "people": ({"created_at": now} for _ in everyone),
         "accounts": (
-            {"person_id": n, "platform": "discord", "member_id": str(n), "name": f"Member {n}"}
+            {
+                "person_id": n,
+                "platform": "discord",
+                "member_id": str(n),
+                "name": f"Member {n}",
+                "username": f"m{n}",
+            }
             for n in everyone
         ),
         "bonds": generated_bonds(dice, now),
@@ -209,7 +222,8 @@ async def main(folder: Path, postgres: str) -> None:
     async with open_services(
         settings.model_copy(update={"admin_shows_people": True}), model=NoModel()
     ) as services:
-        await time_pages(services, ["/relationships?q=member", "/relationships?q=nobody"], ", people shown")
+        searches = [f"/relationships?q={words}" for words in ("member", "@m4000", "nobody")]
+        await time_pages(services, searches, ", people shown")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Reading and changing bonds. People have pseudonyms unless the settings show them."""
 
+import asyncio
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -12,6 +13,7 @@ from bot.rules.scoring import intimacy_of, resting_point
 from bot.state.bonds import bond_from_row, set_score
 from bot.state.own_characters import is_own, persona_for
 from bot.state.services import Services
+from personas.lifecycle import find_removed
 from personas.schema import Mood, Persona
 from storage import bonds, people, reports, scenes, servers
 from storage.database import Connection
@@ -123,7 +125,13 @@ async def persona_to_change(services: Services, user_id: int, persona_id: str) -
 
 async def relationships_of(services: Services, db: Connection, rows: list[Row]) -> list[Relationship]:
     identities = await identities_of(services, db, [row["person_id"] for row in rows])
-    return [await _relationship(services, db, row, identities[row["person_id"]]) for row in rows]
+    found = [await _relationship(services, db, row, identities[row["person_id"]]) for row in rows]
+    for persona_id in {each.persona_id for each in found if each.persona_kind == "removed"}:
+        removed = await asyncio.to_thread(find_removed, services.personas, persona_id)
+        for each in found:
+            if removed and each.persona_id == persona_id:
+                each.persona_name = removed.name
+    return found
 
 
 async def _lock_and_audit(services: Services, db: Connection, user_id: int, action: str) -> Person:

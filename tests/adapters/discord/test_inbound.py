@@ -27,6 +27,18 @@ async def test_a_dm_arrives_whole(sim):
     assert heard.sent_at == sent.created_at.timestamp()
 
 
+async def test_the_username_arrives_beside_the_name(sim):
+    author = {
+        "id": "4815162342",
+        "username": "sam_k",
+        "global_name": "Sam",
+        "discriminator": "0",
+        "avatar": None,
+    }
+    await deliver(sim, (await sim.sam.send_dm("hello")).channel, author=author)
+    assert (sim.harness.heard[-1].sender.name, sim.harness.heard[-1].sender.username) == ("Sam", "sam_k")
+
+
 async def test_mentions_become_names_and_the_bots_own_is_dropped(sim):
     others = f"{sim.mo.mention} or {sim.mods.mention} in {sim.general.mention}"
     text = f"<@!{sim.bot.id}> ask {others} <a:wave:12>"

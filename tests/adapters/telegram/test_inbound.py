@@ -19,10 +19,12 @@ async def offer_button(telegram, harness):
 
 
 async def test_a_dm(telegram, connected):
-    message = telegram.says(user(7, "Mei", last_name="Li", language_code="zh-hans"), "你好")
+    message = telegram.says(
+        user(7, "Mei", last_name="Li", language_code="zh-hans", username="mei_li"), "你好"
+    )
     inbound = await connected.next()
     assert inbound.address == Address("telegram", "7")
-    assert inbound.sender == Member("7", "Mei Li", "zh-hans")
+    assert inbound.sender == Member("7", "Mei Li", "zh-hans", username="mei_li")
     assert (inbound.text, inbound.sent_at) == ("你好", message["date"])
     assert inbound.message_id == str(message["message_id"])
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from bot.core.faults import ConnectionFault
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -14,6 +16,10 @@ class Finding:
 
 class Platform(Protocol):
     """Built from the settings and the harness. It raises `SetupError` for what an operator must fix."""
+
+    @property
+    def fault(self) -> ConnectionFault | None:
+        """What keeps it from receiving now, while it goes on trying."""
 
     async def listen(self) -> None:
         """Connect, attach an outlet to the harness, and pass messages in until cancelled.

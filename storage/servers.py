@@ -32,7 +32,8 @@ async def move(db: Connection, old: str, new: str) -> None:
     """Move all of a place's rows to another. Idempotent."""
     await db.lock(f"move {old}")
     for row in await db.rows(delete(usage_table).where(usage_table.c.place == old).returning(usage_table)):
-        await usage.add(db, row["day"], new, tokens=row["tokens"], calls=row["calls"])
+        spent = {name: row[name] for name in ("tokens", "calls", *usage.PURPOSES)}
+        await usage.add(db, row["day"], new, **spent)
     await db.run(delete(follow_ups).where(follow_ups.c.place == old))  # they may already have newer ones
     await bonds.move_place(db, old, new)
     await history.forget_posted(db, old)

@@ -204,6 +204,8 @@ turns = Table(
     _partial_index("ix_turns_offers", "at", where="offer IS NOT NULL"),
     _partial_index("ix_turns_crisis", "at", where="route = 'crisis'"),
     _partial_index("ix_turns_feedback", "at", "tone", "feedback", where="feedback IS NOT NULL"),
+    _partial_index("ix_turns_gifts", "at", "route", where="kind = 'gift'"),
+    _partial_index("ix_turns_appeals", "at", "route", where="kind = 'appeal'"),
     _partial_index("ix_turns_losses", "at", "loss", "appealed", where="loss IS NOT NULL"),
     sqlite_autoincrement=True,
 )
@@ -379,6 +381,30 @@ usage = Table(
     _counter("tokens"),
     _counter("calls"),
     _counter("held"),
+    # Shares of `tokens`, by purpose.
+    *map(_counter, ("reading", "replies", "pictures", "summaries", "remarks", "transcription", "speech")),
+)
+
+# How often each fault has happened. `part` is a purpose of model calls, a platform, or `messages`.
+faults = Table(
+    "faults",
+    metadata,
+    Column("hour", Double, primary_key=True),  # its start
+    Column("code", Text, primary_key=True),
+    Column("part", Text, primary_key=True),
+    Column("times", BigInteger, nullable=False),
+    Column("last_at", Double, nullable=False),
+    Column("is_over", Boolean, nullable=False),  # the part has worked since
+)
+
+# What each serving process last said of its connection to a platform.
+connections = Table(
+    "connections",
+    metadata,
+    Column("worker", BigInteger, primary_key=True, autoincrement=False),
+    Column("platform", Text, primary_key=True),
+    Column("state", Text, nullable=False),
+    Column("at", Double, nullable=False),
 )
 
 audit = Table(

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Literal
 
-from sqlalchemy import BigInteger, Double, Subquery, cast, func, literal_column, select
+from sqlalchemy import BigInteger, ColumnElement, Double, Subquery, case, cast, func, literal_column, select
 
 from storage.database import Connection
 from storage.engines.statement import Row
-from storage.tables import bonds, turns, usage
+from storage.tables import bonds, people, turns, usage
+from storage.usage import PURPOSES
 
 
 async def count_bonds_from(db: Connection, scores: Sequence[int]) -> list[int]:
@@ -79,10 +81,41 @@ async def open_turns(db: Connection) -> int:
     return count
 
 
-async def tokens_by_day(db: Connection, first_day: int) -> dict[int, int]:
-    query = select(usage.c.day, cast(func.sum(usage.c.tokens), BigInteger).label("tokens"))
-    rows = await db.rows(query.where(usage.c.day >= first_day).group_by(usage.c.day))
-    return {row["day"]: row["tokens"] for row in rows}
+async def messages_waiting(db: Connection, before: float) -> int:
+    """Open turns of messages that were written before this."""
+    # In a filter, so that the planner takes the index of open turns and not that of times.
+    old = func.count().filter(turns.c.at < before, turns.c.kind == "message")
+    count: int = await db.value(select(old).where(turns.c.lane.is_not(None)))
+    return count
+
+
+async def active_people(db: Connection, since: float) -> int:
+    count: int = await db.value(select(func.count()).where(people.c.talked_at >= since))
+    return count
+
+
+async def asked_and_done(db: Connection, kind: Literal["gift", "appeal"], since: float) -> tuple[int, int]:
+    """Turns of this kind, and those of them that reached a decision. A refusal has none."""
+    of_kind = turns.c.kind == literal_column(f"'{kind}'")  # written out, for its partial index
+    counts = select(func.count().label("asked"), func.count(turns.c.route).label("done"))
+    (row,) = await db.rows(counts.where(of_kind, turns.c.at >= since))
+    return row["asked"], row["done"]
+
+
+async def tokens(db: Connection, first_day: int, tools: Sequence[str]) -> list[Row]:
+    """By `day` and `tool`, which is empty for members' places: the `tokens`, and each purpose's share."""
+    tool = case((usage.c.place.in_(tools), usage.c.place), else_="").label("tool")
+    spent = select(usage, tool).where(usage.c.day >= first_day).subquery().c
+    sums = (_sum(spent[name]).label(name) for name in ("tokens", *PURPOSES))
+    return await db.rows(select(spent.day, spent.tool, *sums).group_by(spent.day, spent.tool))
+
+
+async def tokens_against_limits(db: Connection, day: int) -> tuple[int, int]:
+    """Spent overall, and in the server that has spent most. Only a server's key has a colon."""
+    busiest = func.max(usage.c.tokens).filter(usage.c.place.contains(":"))
+    both = select(_sum(usage.c.tokens).label("overall"), busiest.label("busiest"))
+    (row,) = await db.rows(both.where(usage.c.day == day))
+    return row["overall"] or 0, row["busiest"] or 0
 
 
 async def ping(db: Connection) -> None:
@@ -93,3 +126,7 @@ def _latest_appraised(since: float, limit: int) -> Subquery:
     query = select(turns.c.emotion, turns.c.gate, turns.c.malformed, turns.c.seconds, turns.c.state)
     read = query.where(turns.c.at >= since, turns.c.kind == "message", turns.c.emotion.is_not(None))
     return read.order_by(turns.c.at.desc()).limit(limit).subquery()
+
+
+def _sum(column: ColumnElement[int]) -> ColumnElement[int]:
+    return cast(func.sum(column), BigInteger)

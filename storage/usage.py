@@ -1,4 +1,6 @@
-"""Tokens spent, by day and place."""
+"""Tokens spent, by day, place and purpose."""
+
+from typing import Literal, get_args
 
 from sqlalchemy import BigInteger, bindparam, case, cast, func, select
 
@@ -7,7 +9,11 @@ from storage.engines.statement import Row
 from storage.tables import usage
 from storage.upsert import add_up
 
-_ADD = add_up(usage, "tokens", "calls", "held")
+Purpose = Literal["reading", "replies", "pictures", "summaries", "remarks", "transcription", "speech"]
+PURPOSES: tuple[Purpose, ...] = get_args(Purpose)
+
+_NOTHING = dict.fromkeys(("tokens", "calls", "held", *PURPOSES), 0)
+_ADD = add_up(usage, *_NOTHING)
 _CLAIMED = usage.c.tokens + usage.c.held
 _TOTALS = select(
     cast(func.coalesce(func.sum(_CLAIMED), 0), BigInteger).label("overall"),
@@ -17,11 +23,9 @@ _TOTALS = select(
 ).where(usage.c.day == bindparam("day"))
 
 
-async def add(
-    db: Connection, day: int, place: str, *, tokens: int = 0, calls: int = 0, held: int = 0
-) -> None:
-    """`held` is reserved for calls in flight, and released when they end."""
-    await db.run(_ADD, day=day, place=place, tokens=tokens, calls=calls, held=held)
+async def add(db: Connection, day: int, place: str, **counts: int) -> None:
+    """Takes `tokens`, each purpose's share of them, `calls`, and `held` for calls that are in flight."""
+    await db.run(_ADD, day=day, place=place, **_NOTHING | counts)
 
 
 async def claimed(db: Connection, day: int, place: str) -> tuple[int, int]:

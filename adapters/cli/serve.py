@@ -7,9 +7,11 @@ from contextlib import AsyncExitStack
 
 from adapters.platform import Platform
 from bot.app.harness import Harness
+from bot.app.heartbeat import beating
 from bot.app.jobs import scheduled_jobs
 from bot.app.startup import open_services
-from bot.core.errors import SetupError
+from bot.core.errors import SetupError, TokenRefusedError
+from bot.core.faults import ConnectionFault
 from bot.core.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -28,9 +30,9 @@ async def serve(settings: Settings, *, with_platforms: bool = True) -> None:
     async with AsyncExitStack() as stack:
         services = await stack.enter_async_context(open_services(settings))
         harness = Harness(services)
-        platforms = _platforms(settings, harness) if with_platforms else []
+        platforms = _platforms(settings, harness) if with_platforms else {}
         # Closed in reverse order: the platforms can still send while turns in flight finish.
-        for platform in platforms:
+        for platform in platforms.values():
             stack.push_async_callback(platform.close)
         stack.push_async_callback(harness.close)
         await stack.enter_async_context(scheduled_jobs(harness))
@@ -39,20 +41,32 @@ async def serve(settings: Settings, *, with_platforms: bool = True) -> None:
             from adapters.web.server import serve_dashboard
 
             extras.append(serve_dashboard(services))
-        await _run_concurrently([platform.listen() for platform in platforms], extras)
+        given_up: dict[str, ConnectionFault] = {}
+        async with beating(
+            services, lambda: {name: each.fault for name, each in platforms.items()} | given_up
+        ):
+            await _run_concurrently([_listen(*each, given_up) for each in platforms.items()], extras)
 
 
-def _platforms(settings: Settings, harness: Harness) -> list[Platform]:
-    platforms: list[Platform] = []
+def _platforms(settings: Settings, harness: Harness) -> dict[str, Platform]:
+    platforms: dict[str, Platform] = {}
     if settings.discord_token:
         from adapters.discord.platform import DiscordPlatform
 
-        platforms.append(DiscordPlatform(settings, harness))
+        platforms["discord"] = DiscordPlatform(settings, harness)
     if settings.telegram_token:
         from adapters.telegram.platform import TelegramPlatform
 
-        platforms.append(TelegramPlatform(settings, harness))
+        platforms["telegram"] = TelegramPlatform(settings, harness)
     return platforms
+
+
+async def _listen(name: str, platform: Platform, given_up: dict[str, ConnectionFault]) -> None:
+    try:
+        await platform.listen()
+    except SetupError as error:
+        given_up[name] = "token_refused" if isinstance(error, TokenRefusedError) else "misconfigured"
+        raise
 
 
 async def _run_concurrently(platforms: list[Awaitable[None]], extras: list[Awaitable[None]]) -> None:

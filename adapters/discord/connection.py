@@ -8,7 +8,7 @@ import discord
 
 from adapters.discord import internals
 from bot.core.connector import Connector, ProxyError, trusted_certificates
-from bot.core.errors import SetupError
+from bot.core.errors import SetupError, TokenRefusedError
 from bot.core.settings import Settings
 
 LOGIN_SECONDS = 20
@@ -56,13 +56,13 @@ def shard_range(setting: str) -> tuple[list[int], int]:
 async def log_in(client: discord.Client, settings: Settings) -> None:
     token = settings.discord_token.get_secret_value()
     if not (token.isascii() and token.isprintable()):
-        raise SetupError(BAD_TOKEN)
+        raise TokenRefusedError(BAD_TOKEN)
     internals.use_connector(client, Connector(await asyncio.to_thread(trusted_certificates), limit=0))
     try:
         async with asyncio.timeout(LOGIN_SECONDS):
             await client.login(token.removeprefix("Bot "))
     except discord.LoginFailure:
-        raise SetupError(BAD_TOKEN) from None
+        raise TokenRefusedError(BAD_TOKEN) from None
 
 
 def may_read_messages(client: discord.Client) -> bool:

@@ -8,11 +8,13 @@ import aiohttp
 import discord
 
 from bot.core.connector import ProxyError
+from bot.core.faults import SendFault
 from bot.core.messages import TryLaterError, UndeliverableError
 
 REQUEST_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 # Includes 401: the message can still be sent after a restart with a new token.
 RETRYABLE_STATUSES = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+MISSING_ACCESS, MISSING_PERMISSIONS = 50001, 50013
 
 
 def describe(error: BaseException) -> str:
@@ -51,13 +53,22 @@ def outlet_errors(client: discord.Client) -> Iterator[None]:
         raise TryLaterError(f"Discord is out of reach. {error}".removesuffix(".")) from None
     except REQUEST_ERRORS as error:
         if is_refusal(error):
-            raise UndeliverableError(f"Discord refused ({describe(error)})") from None
+            fault: SendFault = "no_permission" if _lacks_permission(error) else "send_refused"
+            raise UndeliverableError(f"Discord refused ({describe(error)})", fault) from None
+        if isinstance(error, discord.HTTPException) and error.status == HTTPStatus.UNAUTHORIZED:
+            raise TryLaterError(
+                f"Discord refused the token ({describe(error)})", 0, "token_refused"
+            ) from None
         raise TryLaterError(f"Discord is out of reach ({describe(error)})", _retry_after(error)) from None
     except RuntimeError:
         # This is how aiohttp refuses a closed session.
         if not client.is_closed():
             raise
         raise TryLaterError("Discord is not connected") from None
+
+
+def _lacks_permission(error: BaseException) -> bool:
+    return isinstance(error, discord.HTTPException) and error.code in (MISSING_ACCESS, MISSING_PERMISSIONS)
 
 
 def _retry_after(error: BaseException) -> float:

@@ -191,7 +191,7 @@ class DiscordOutlet:
             return await self._send_by_dm(message, part)
         # A webhook would bypass this permission, and Discord bans an IP after too many 403s.
         if not self._may_send(message.address):
-            raise UndeliverableError("The bot may not send messages in that channel")
+            raise UndeliverableError("The bot may not send messages in that channel", "no_permission")
         if part.is_illustrated and not self._permissions(message.address).attach_files:
             part = replace(part, upload=None)
         if not message.pings_recipient and (sent := await self._webhooks.post(message, part)):

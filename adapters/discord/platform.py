@@ -10,7 +10,8 @@ from adapters.discord.errors import describe
 from adapters.discord.intake import Intake
 from adapters.discord.listener import Listener
 from bot.app.harness import Harness
-from bot.core.errors import SetupError
+from bot.core.errors import SetupError, TokenRefusedError
+from bot.core.faults import ConnectionFault
 from bot.core.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -18,8 +19,8 @@ log = logging.getLogger(__name__)
 FIRST_PAUSE = 1.0
 # Discord resets the token of a bot that identifies 1,000 times in a day.
 MAX_PAUSE = 120.0
+AUTHENTICATION_FAILED = 4004
 FATAL_CLOSE_CODES = {
-    4004: BAD_TOKEN,
     4010: "Discord refused the shards. Correct MOODRING_DISCORD_SHARDS, such as 0-3/8.",
     4011: "Discord needs more shards for this many servers. Set MOODRING_DISCORD_SHARDS, such as 0-3/4.",
 }
@@ -32,7 +33,7 @@ class OutageFilter(logging.Filter):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._settings = settings
-        self._is_reported = False
+        self.is_ongoing = False
 
     def filter(self, record: logging.LogRecord) -> bool:
         is_retry = str(record.msg).startswith(("Attempting a reconnect", "Failed to connect"))
@@ -41,15 +42,15 @@ class OutageFilter(logging.Filter):
         return not is_retry
 
     def begin(self, cause: BaseException) -> None:
-        if not self._is_reported:
+        if not self.is_ongoing:
             advice = what_to_check(self._settings, cause)
             log.warning("Cannot reach Discord (%s); trying until it answers. %s", describe(cause), advice)
-        self._is_reported = True
+        self.is_ongoing = True
 
     def end(self) -> None:
-        if self._is_reported:
+        if self.is_ongoing:
             log.info("Discord is back.")
-        self._is_reported = False
+        self.is_ongoing = False
 
 
 class DiscordPlatform:
@@ -61,6 +62,10 @@ class DiscordPlatform:
         self._listener: Listener | None = None
         self._gateway: asyncio.Task[None] | None = None
         self._wants_content = True
+
+    @property
+    def fault(self) -> ConnectionFault | None:
+        return "disconnected" if self._outage.is_ongoing else None
 
     async def listen(self) -> None:
         for library_log in LIBRARY_LOGS:
@@ -88,8 +93,11 @@ class DiscordPlatform:
                 log.warning("Discord has withdrawn the Message Content intent. Going on without it.")
                 self._wants_content = False
             except Exception as error:
-                if isinstance(error, discord.ConnectionClosed) and error.code in FATAL_CLOSE_CODES:
-                    raise SetupError(FATAL_CLOSE_CODES[error.code]) from None
+                code = error.code if isinstance(error, discord.ConnectionClosed) else 0
+                if code == AUTHENTICATION_FAILED:
+                    raise TokenRefusedError(BAD_TOKEN) from None
+                if code in FATAL_CLOSE_CODES:
+                    raise SetupError(FATAL_CLOSE_CODES[code]) from None
                 self._outage.begin(error)
             if now() - began > MAX_PAUSE:
                 pause = FIRST_PAUSE

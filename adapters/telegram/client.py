@@ -26,7 +26,7 @@ from telegram.error import (
 )
 
 from adapters.telegram.transport import StoppedAtProxyError, Transport
-from bot.core.errors import SetupError
+from bot.core.errors import SetupError, TokenRefusedError
 from bot.core.messages import Address, TryLaterError, UndeliverableError
 from bot.core.settings import Settings
 
@@ -38,6 +38,7 @@ NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 _POLL_SECONDS = 25
 _TOKEN_ADVICE = "Copy the whole token from @BotFather into TELEGRAM_TOKEN."
 _TOKEN = re.compile(r"[0-9]+:[A-Za-z0-9_-]+")
+_NO_RIGHTS = re.compile(r"(not enough|no|administrator) rights|chat_write_forbidden", re.IGNORECASE)
 
 
 class ConflictError(TryLaterError):
@@ -66,7 +67,7 @@ class Client(Bot):
     def __init__(self, settings: Settings) -> None:
         token = settings.telegram_token.get_secret_value()
         if not _TOKEN.fullmatch(token):
-            raise SetupError(
+            raise TokenRefusedError(
                 f"A Telegram token looks like 123456:ABC-def, and this does not. {_TOKEN_ADVICE}"
             )
         # The library logs the token and whole messages, and we report every failure ourselves.
@@ -93,7 +94,7 @@ class Client(Bot):
     def token_refused(self) -> SetupError:
         is_self_hosted = not self.base_url.startswith("https://api.telegram.org/")
         also = " Check MOODRING_TELEGRAM_API_URL too." if is_self_hosted else ""
-        return SetupError(f"Telegram refused the token. {_TOKEN_ADVICE}{also}")
+        return TokenRefusedError(f"Telegram refused the token. {_TOKEN_ADVICE}{also}")
 
     async def raw_updates(self, offset: int | None) -> list[dict[str, Any]]:
         """Unparsed, because `get_updates` fails the whole batch for one update that it cannot read."""
@@ -143,11 +144,11 @@ def _outlet_error(error: TelegramError, cause: str) -> Exception:
         case ChatMigrated():
             return MovedError(str(error.new_chat_id))
         case BadRequest() | Forbidden():
-            return UndeliverableError(cause)
+            return UndeliverableError(cause, "no_permission" if _NO_RIGHTS.search(cause) else "send_refused")
         case Conflict():
             return ConflictError(cause)
         case InvalidToken() if "Unauthorized" in cause:  # A 404 may just be a proxy in trouble.
-            return RevokedError("Telegram refused the token")
+            return RevokedError("Telegram refused the token", fault="token_refused")
     return TryLaterError(cause)
 
 

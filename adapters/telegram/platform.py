@@ -19,6 +19,7 @@ from adapters.telegram.polling import Poller
 from adapters.telegram.retrying import ProblemLog
 from bot.app.harness import Harness
 from bot.commands.table import COMMANDS
+from bot.core.faults import ConnectionFault
 from bot.core.i18n import translate
 from bot.core.languages import ENGLISH, LANGUAGES
 from bot.core.messages import UndeliverableError
@@ -32,10 +33,15 @@ class TelegramPlatform:
         self._settings = settings
         self._harness = harness
         self._client: Client | None = None
+        self._problems = ProblemLog()
+
+    @property
+    def fault(self) -> ConnectionFault | None:
+        return self._problems.fault
 
     async def listen(self) -> None:
         client = self._client = Client(self._settings)
-        problems = ProblemLog()
+        problems = self._problems
         await problems.retry(client.connect)
         log.info("Connected to Telegram as @%s.", client.username)
         self._harness.attach(TelegramOutlet(client, self._harness, is_paced=self._settings.pace_sends))

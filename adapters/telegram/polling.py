@@ -71,7 +71,7 @@ class Poller:
                 self._problems.unreachable(error)
                 await asyncio.sleep(max(next(waits), getattr(error, "seconds", 0)))
             else:
-                self._may_remove_webhook = False
+                self._may_remove_webhook, self._problems.fault = False, None
                 kept = self._unconfirmed.items()
                 self._unconfirmed = {number: task for number, task in kept if number >= (offset or 0)}
                 return updates
@@ -86,6 +86,7 @@ class Poller:
             except (TryLaterError, UndeliverableError) as failure:
                 self._problems.unreachable(failure)
         else:
+            self._problems.fault = "token_in_use"
             self._problems.report(
                 "Another program is receiving this Telegram bot's messages. "
                 "Stop it, or give each its own token. Still trying."

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Iterator
 
 from adapters.telegram.client import BadProxyError
 from bot.core.clock import MINUTE, Clock, backoff
+from bot.core.faults import ConnectionFault
 from bot.core.messages import TryLaterError
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,8 @@ class ProblemLog:
     def __init__(self, clock: Clock = time.monotonic) -> None:
         self._clock = clock
         self._quiet_until: dict[str, float] = {}
+        self.fault: ConnectionFault | None = None
+        """What keeps updates from arriving now."""
 
     def report(self, template: str, *details: object) -> None:
         if self._clock() >= self._quiet_until.get(template, 0):
@@ -33,6 +36,7 @@ class ProblemLog:
             log.warning(template, *details)
 
     def unreachable(self, error: Exception) -> None:
+        self.fault = "disconnected"
         if isinstance(error, BadProxyError):
             self.report("Cannot reach Telegram; still trying. %s", error)
             return
@@ -46,8 +50,10 @@ class ProblemLog:
         for pause in pauses():
             try:
                 await attempt()
-                return
             except TryLaterError as error:
                 if not error.seconds:
                     self.unreachable(error)
                 await asyncio.sleep(max(pause, error.seconds))
+            else:
+                self.fault = None
+                return

@@ -8,6 +8,8 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 
 from adapters.web.parameters import ServicesDep
+from bot.app.admin.fault_kinds import KINDS
+from bot.app.admin.health import Health
 from bot.app.admin.overview import Overview, Period, check_database, read_overview
 from storage.errors import StorageError
 
@@ -68,9 +70,36 @@ def _gauges(overview: Overview) -> CollectorRegistry:
     gauges("losses", "Messages of the last 24 hours that cost points.", "trigger", losses)
     appeals = {trigger: counts.appeals for trigger, counts in overview.appeals.items()}
     gauges("appeals", "Those of the losses that have been taken back.", "trigger", appeals)
+    gauge("active_people", "People who talked to a persona in the last 24 hours.", overview.active_people)
+    gauge("gifts", "Gifts given in the last 24 hours.", overview.gifts)
+    gauge("appeals_made", "Uses of /appeal in the last 24 hours.", overview.appeals_made)
+    gauge("appeals_granted", "Those of them that were granted.", overview.appeals_granted)
+    spent = overview.tokens_today_by_purpose
+    gauges("tokens_today_by_purpose", "Tokens spent since midnight UTC.", "purpose", spent)
+    _add_health(registry, overview.health)
     meaning = "Feedback on the replies of the last 24 hours."
     feedback = Gauge("moodring_feedback", meaning, ["tone", "verdict"], registry=registry)
     for tone, verdicts in overview.feedback.items():
         for verdict, count in verdicts:
             feedback.labels(tone, verdict).set(count)
     return registry
+
+
+def _add_health(registry: CollectorRegistry, health: Health) -> None:
+    def family(name: str, meaning: str, *labels: str) -> Gauge:
+        return Gauge(f"moodring_{name}", meaning, labels, registry=registry)
+
+    family("outage", "1 while a fault keeps everyone from real replies.").set(health.status == "failing")
+    family("missed_replies", "Messages of the last 24 hours with no real reply.").set(health.missed_replies)
+    family("stock_lines", "Those of them that got a stock line.").set(health.stock_lines)
+    family("failed_readings", "Readings that failed in the last 24 hours.").set(health.failed_readings)
+    connected = family("platform_connected", "1 while the bot is connected.", "platform")
+    for platform, state in health.platforms.items():
+        connected.labels(platform).set(state == "connected")
+    happening = family("fault_now", "1 while this fault is happening.", "code")
+    for code in KINDS:  # every code, so that an alert sees the fall to 0
+        happening.labels(code).set(any(each.is_now and each.code == code for each in health.problems))
+    counted = family("faults", "Faults in the last 24 hours.", "code", "part")
+    for problem in health.problems:
+        for part, times in problem.counts.items():
+            counted.labels(problem.code, part).set(times)

@@ -145,6 +145,8 @@ class Harness:
         if self._resuming:
             await self._resuming
         await self.lanes.close(grace_seconds)
+        with suppress(StorageError):
+            await self.services.meter.faults.save()
 
     async def _admit(self, inbound: Inbound, addressed: Addressed, readings: Readings) -> list[Turn]:
         services, outlet = self.services, self._outlets.get(inbound.address.platform)

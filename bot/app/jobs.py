@@ -21,7 +21,7 @@ from bot.state.bonds import bond_from_row, save_bond
 from bot.state.own_characters import persona_for
 from bot.state.queue import MAX_REPLY_DELAY
 from bot.state.services import Services
-from storage import bonds, chatter, cooldowns, follow_ups, overheard, reminders, scenes, turns
+from storage import bonds, chatter, cooldowns, follow_ups, health, overheard, reminders, scenes, turns
 from storage.errors import StorageError
 from storage.memory import events
 
@@ -38,6 +38,7 @@ CLOCK_CHECK_SECONDS = 2
 OVERHEARD_CHECK_SECONDS = 30
 JOIN_IN_SECONDS = 2
 REMINDER_SECONDS = 2
+SAVE_FAULTS_SECONDS = 2
 
 Job = Callable[[], Awaitable[object]]
 
@@ -84,6 +85,7 @@ async def prune(services: Services) -> None:
             pruned = await turns.prune(db, before, PRUNE_BATCH)
     async with services.database.write() as db:
         await cooldowns.prune(db, now)
+        await health.prune(db, before)
         await events.prune(db, date_at(now - (ASKED_WITHIN_DAYS + 2) * DAY).isoformat())
         await chatter.prune(db, now - DAY)
         await follow_ups.prune(db, before=now - MAX_REPLY_DELAY)
@@ -136,6 +138,7 @@ async def scheduled_jobs(harness: Harness) -> AsyncIterator[None]:
     await reload_files(services, shared)
     jobs: list[tuple[float, Job]] = [
         (2, harness.lanes.resume),
+        (SAVE_FAULTS_SECONDS, services.meter.faults.save),
         (2, partial(reload_files, services, shared)),
         (REMINDER_SECONDS, harness.send_reminders),
         (JOIN_IN_SECONDS, partial(join_in, harness)),

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol, Self, runtime_checkable
 
+from bot.core.faults import SendFault
 from bot.core.place import DM, Place
 
 TERMINAL = "terminal"
@@ -258,13 +259,18 @@ class Outbound:
 class UndeliverableError(Exception):
     """Trying again will not help: the bot is blocked, the chat is gone, or a permission is missing."""
 
+    def __init__(self, cause: str = "", fault: SendFault = "send_refused") -> None:
+        super().__init__(cause)
+        self.fault = fault
+
 
 class TryLaterError(Exception):
     """The platform is busy or out of reach."""
 
-    def __init__(self, cause: str, seconds: float = 0) -> None:
+    def __init__(self, cause: str, seconds: float = 0, fault: SendFault | None = None) -> None:
         super().__init__(cause)
         self.seconds = seconds
+        self.fault: SendFault = fault or ("platform_limit" if seconds else "send_failed")
 
 
 class Outlet(Protocol):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from bot.care import concern, crisis
@@ -9,6 +10,7 @@ from bot.commands.call import Call
 from bot.commands.dispatch import is_whispered
 from bot.core.appraisal import Appraisal
 from bot.core.clock import MINUTE
+from bot.core.faults import FaultCode
 from bot.perception.media import PASTED_TEXT
 from bot.perception.story_reader import read_without_model
 from bot.rules.decide import decide_message
@@ -52,9 +54,7 @@ def count_command(call: Call) -> Allowance:
     """Commands are cheap and have their own count, so that someone past the limit can still `/forget`."""
     _start_minute_if_due(call)
     call.person.window_commands += 1
-    messages = call.services.settings.user_messages_per_minute
-    limit = messages and max(messages * COMMANDS_PER_MESSAGE, MIN_COMMANDS_PER_MINUTE)
-    return _allowance(call.person.window_commands, limit)
+    return _allowance(call.person.window_commands, _commands_per_minute(call))
 
 
 async def must_be_read(call: Call, lane: str) -> bool:
@@ -75,6 +75,8 @@ async def turn_away(call: Call, allowance: Allowance, text: str, readings: Readi
     appraisal = await concern.in_context(call.db, appraisal, call.inbound, call.person.id, call.now)
     if appraisal.crisis:
         return await _answer_crisis(call, appraisal, text)
+    fault: FaultCode = "rate_limit" if _is_past_rate(call) else "flood"
+    call.db.after_commit.append(partial(call.services.meter.faults.note, fault))
     notice = await _queue_notice(call, allowance)
     if not appraisal.concern:
         return notice
@@ -112,6 +114,17 @@ async def _answer_crisis(call: Call, appraisal: Appraisal, text: str) -> Turn | 
 
 async def _is_full(call: Call, lane: str) -> bool:
     return await turns.waiting(call.db, lane) >= MAX_QUEUED_TURNS
+
+
+def _is_past_rate(call: Call) -> bool:
+    """Otherwise it is their queue that is full."""
+    person, messages = call.person, call.services.settings.user_messages_per_minute
+    return 0 < messages < person.window_messages or 0 < _commands_per_minute(call) < person.window_commands
+
+
+def _commands_per_minute(call: Call) -> int:
+    messages = call.services.settings.user_messages_per_minute
+    return messages and max(messages * COMMANDS_PER_MESSAGE, MIN_COMMANDS_PER_MINUTE)
 
 
 def _start_minute_if_due(call: Call) -> None:

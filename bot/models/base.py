@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
+from bot.core.faults import ModelFault
+
 OnText = Callable[[str], bool]
 """Given the whole answer so far, without reasoning. It returns True to stop generating."""
 Block = Literal["self_harm", "other"]
@@ -60,6 +62,7 @@ class Completion:
     """`on_text` ended it early, and `tokens` is an estimate."""
     block: Block | None = None
     """The provider's content filter refused the prompt or the answer, and `text` is empty."""
+    is_by_fallback: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -89,23 +92,33 @@ class ModelError(Exception):
     tokens = 0
     """Spent on attempts that came to nothing."""
 
+    def __init__(self, message: str = "", fault: ModelFault = "server_error") -> None:
+        super().__init__(message)
+        self.fault = fault
+
 
 class ContextOverflowError(ModelError):
     """A shorter prompt may work."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message, "too_long")
 
 
 class PicturesRefusedError(ModelError):
     """The same prompt may work without its pictures."""
 
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message, "rejected")
+
 
 class BlockedError(ModelError):
     def __init__(self) -> None:
-        super().__init__("The provider's content filter blocked a reply.")
+        super().__init__("The provider's content filter blocked a reply.", "filtered")
 
 
 class TokenLimitError(ModelError):
-    def __init__(self) -> None:
-        super().__init__("Today's token limit has been reached. It resets at midnight UTC.")
+    def __init__(self, fault: ModelFault = "token_limit") -> None:
+        super().__init__("Today's token limit has been reached. It resets at midnight UTC.", fault)
 
 
 class ChatModel(Protocol):

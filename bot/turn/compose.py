@@ -81,6 +81,8 @@ async def compose(
     composed = await write_reply(
         services.composer, model, scene, plan, seed=context.turn.id, avoid=replaced, sink=sink
     )
+    if not (sink and sink.is_abandoned):
+        model.outcomes.replied(is_stock_line=composed.reply.is_stock_line)
     return replace(with_receipt_or_reminder(context, composed), may_need_summary=loaded.may_need_summary)
 
 
@@ -129,6 +131,7 @@ async def write_reply(
 def give_up(context: TurnContext) -> Composed:
     """A turn that keeps failing gets a stock line and is set aside, so that it blocks nobody."""
     log.error("Turn %d keeps failing, and is set aside.", context.turn.id)
+    context.services.meter.faults.note("set_aside")
     language = language_of_text(context.text) or ENGLISH
     if crisis.is_in_turn(context):
         text = ""  # the responder supplies the words

@@ -8,6 +8,7 @@ here or in a DM, are not stuck behind it.
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
+from functools import partial
 from itertools import islice, takewhile
 
 from bot.core.clock import MINUTE
@@ -90,6 +91,7 @@ class Crowds:
         lane = turns.waiting_lane_of(turn, is_pressing=priority_of(turn) != Priority.REPLY)
         is_hopeless = gate and gate.backlog_seconds >= MAX_REPLY_DELAY and _is_unwritten_reply(turn)
         if is_hopeless and not await turns.waiting(db, lane):
+            db.after_commit.append(partial(context.services.meter.faults.note, "crowded"))
             return await turns.end(db, turn, "late")
         db.queued_lanes.append(lane)
         return await turns.advance(db, turn, lane=lane)

@@ -17,6 +17,7 @@ from bot.commands.undo import take_back
 from bot.commands.vouch import hear_vouch
 from bot.core.appraisal import Appraisal
 from bot.core.clock import backoff
+from bot.core.faults import FaultCode
 from bot.core.messages import Attachment
 from bot.state.queue import is_late
 from bot.state.steps import Composed, Decided, Done, TurnContext
@@ -150,6 +151,9 @@ class Runner:
         async with nullcontext() if earlier else self._shared.crowds.reading(context, queue):
             reading = await appraise(context, queue, self._model, self._outlet, self._fetch, earlier)
         self._rest = reading.rest
+        if reading.appraisal.is_blocked or reading.appraisal.malformed:
+            fault: FaultCode = "filtered" if reading.appraisal.is_blocked else "malformed"
+            self._services.meter.faults.note(fault, "reading")
         return reading
 
     async def _decide(self, turn: Turn, reading: Reading) -> tuple[Turn, list[Turn]]:

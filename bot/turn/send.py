@@ -9,6 +9,7 @@ from typing import Literal
 from bot.commands.mood import draw_mood_card
 from bot.commands.privacy import make_export
 from bot.commands.top import draw_board
+from bot.core.faults import SendFault
 from bot.core.messages import (
     Outbound,
     Outlet,
@@ -43,6 +44,7 @@ class Delivery:
     parts: list[str]
     """The ids of the parts that have arrived, earlier attempts included."""
     retry_after: float = 0
+    fault: SendFault | None = None
 
 
 async def next_message(context: TurnContext, index: int) -> tuple[Reply, Outbound]:
@@ -108,10 +110,10 @@ async def deliver(
             parts.append(message_id)
     except UndeliverableError as error:
         log.warning("Turn %d cannot be delivered. %s", turn_id, error)
-        return Delivery("undeliverable", parts)
+        return Delivery("undeliverable", parts, fault=error.fault)
     except TryLaterError as error:
         log.info("Turn %d will be sent again. %s", turn_id, error)
-        return Delivery("try_later", parts, error.seconds)
+        return Delivery("try_later", parts, error.seconds, error.fault)
     return Delivery("sent", parts)
 
 

@@ -49,6 +49,7 @@ class Sender:
         """`ticket` is the right to send in a group, if the turn has already waited for that."""
         self._context_at, self._clock = context.at, context.services.clock
         self._shared, self._drafts, self._write = shared, drafts, write
+        self._faults = context.services.meter.faults
         self._ticket = ticket
         self._is_just_written = context.turn.state != "composed"
         self._was_refused = False
@@ -107,4 +108,8 @@ class Sender:
                 await self._write(partial(turns.advance, turn=turn, state=turn.state), durable=False)
             delivery = await deliver(self._shared.outlets, message, arrived, turn.id)
             slot.sent = max(len(delivery.parts) - len(arrived), 1)
+        if delivery.fault:
+            self._faults.note(delivery.fault, message.address.platform)
+        else:
+            self._faults.note_success(message.address.platform)
         return delivery

@@ -95,11 +95,11 @@ class Speech:
             try:
                 notes.append(await synthesiser.speak(utterance))
             except MediaError:
-                self._model.unsaved["tokens"] += tokens  # sound that cannot be used is still billed
+                self._model.charge("speech", tokens)  # sound that cannot be used is still billed
                 raise
             return Completion("", tokens)
 
-        await self._model.spend(tokens, call, PATIENCE)
+        await self._model.spend(tokens, call, PATIENCE, "speech")
         return notes[0]
 
     async def _send(self, outlet: VoiceOutlet, message: Outbound, note: VoiceNote) -> str:

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from bot.care import concern, crisis
@@ -120,6 +121,7 @@ async def unsent(context: TurnContext, ending: Ending, db: Connection) -> Turn:
     turn = context.turn
     if ending == "late":
         log.warning("Turn %d is too old to get a reply. Unless it had to wait, check the clock.", turn.id)
+        db.after_commit.append(partial(context.services.meter.faults.note, "late"))
     if turn.kind == "alert" and len(turn.progress or ()) <= 1:
         await crisis.allow_another_alert(db, context.inbound)
     if turn.route == "crisis":

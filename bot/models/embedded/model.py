@@ -81,7 +81,7 @@ class EmbeddedModel:
             try:
                 running = await self.start()
             except SetupError as error:
-                raise ModelError(str(error)) from None
+                raise ModelError(str(error), "not_started") from None
             if slot == APPRAISAL_SLOT:
                 await self._hand_over_reader_slot(running, request)
             if not request.is_warm_up:

@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from bot.models.base import Block, Completion, Request
+from bot.core.faults import ModelFault
+from bot.models.base import Block, Completion, ModelError, Request
 from bot.models.hosted.endpoint import Answer, Server
 from bot.models.hosted.filters import block_in_choice, block_in_error
 from bot.models.reasoning import has_reasoning
@@ -82,31 +83,51 @@ class Fault:
     def _is_unpaid(self) -> bool:
         return self.status == 402 or bool(_OUT_OF_CREDIT.search(self.text))
 
+    @property
+    def code(self) -> ModelFault:
+        signs: dict[ModelFault, bool] = {
+            "unreachable": self.status == 0,
+            "filtered": bool(self.block),
+            "bad_answer": self.status == 200,
+            "out_of_credit": self._is_unpaid,
+            "key_refused": self._is_bad_key,
+            "no_such_model": self._is_bad_model,
+            "provider_limit": self.status == 429,
+            "loading": self.status == 503 and "loading" in self.text,
+            "server_error": self.is_transient,
+        }
+        return next((code for code, is_seen in signs.items() if is_seen), "rejected")
+
+    def as_error(self, server: Server) -> ModelError:
+        return ModelError(self.explain(server), self.code)
+
     def explain(self, server: Server) -> str:
-        if self.status == 0:
-            return f"Cannot reach the model server. Check that it is running, and check {server.url_setting}."
-        if self.block:
-            return "The provider's content filter blocked the request."
-        if self.status == 200:
-            return (
-                "The model server's answer was not what the OpenAI API sends. "
-                f"Check {server.url_setting}, which usually ends in /v1."
-            )
-        if self._is_unpaid:
-            cause, fix = "says that the account is out of credit", "Top it up with the provider"
-        elif self._is_bad_key:
-            cause, fix = "refused the key", f"Check {server.key_setting}"
-        elif self._is_bad_model:
-            cause = "has no such model or route"
-            fix = f"Check {server.model_setting}, and {server.url_setting}, which usually ends in /v1"
-        elif self.status == 429:
-            cause, fix = "is limiting requests", "Wait, or ask the provider for a higher limit"
-        elif self.is_transient:
-            cause, fix = "failed", "Try again later, or look at its log"
-        else:
-            cause, fix = "rejected the request", f"Check that {server.model_setting} is a chat model"
-            if server.extra_body:
-                fix += f", and that it takes the fields in {server.extra_body_setting}"
+        match self.code:
+            case "unreachable":
+                fix = f"Check that it is running, and check {server.url_setting}"
+                return f"Cannot reach the model server. {fix}."
+            case "filtered":
+                return "The provider's content filter blocked the request."
+            case "bad_answer":
+                return (
+                    "The model server's answer was not what the OpenAI API sends. "
+                    f"Check {server.url_setting}, which usually ends in /v1."
+                )
+            case "out_of_credit":
+                cause, fix = "says that the account is out of credit", "Top it up with the provider"
+            case "key_refused":
+                cause, fix = "refused the key", f"Check {server.key_setting}"
+            case "no_such_model":
+                cause = "has no such model or route"
+                fix = f"Check {server.model_setting}, and {server.url_setting}, which usually ends in /v1"
+            case "provider_limit":
+                cause, fix = "is limiting requests", "Wait, or ask the provider for a higher limit"
+            case "loading" | "server_error":
+                cause, fix = "failed", "Try again later, or look at its log"
+            case _:
+                cause, fix = "rejected the request", f"Check that {server.model_setting} is a chat model"
+                if server.extra_body:
+                    fix += f", and that it takes the fields in {server.extra_body_setting}"
         return f"The model server {cause} (HTTP {self.status}). {fix}."
 
 

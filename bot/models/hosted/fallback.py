@@ -65,7 +65,9 @@ class FallbackModel:
             log.warning("%s Trying %s.", cause, second.profile.name)
             wasted = error.tokens if isinstance(error, ModelError) else 0
         else:
-            return await _read_by(second, request, answer) if answer.block and request.schema else answer
+            if answer.block and request.schema:
+                answer = await _read_by(second, request, answer)
+            return answer if first is self.primary else replace(answer, is_by_fallback=True)
         self._swapped_until = self._clock() + SWAP_SECONDS if first is self.primary else float("-inf")
         if not second.profile.can_see and any(message.pictures for message in request.messages):
             raise PicturesRefusedError("The model that stands in cannot see pictures.")
@@ -76,7 +78,8 @@ class FallbackModel:
             raise ContextOverflowError("The prompt is too long for the model that stands in.")
         completion = await second.complete(request)
         given_up = max(estimate_tokens(request, written) if written else 0, wasted)  # billed all the same
-        return replace(completion, tokens=completion.tokens + given_up)
+        is_by_fallback = completion.is_by_fallback or second is self.fallback
+        return replace(completion, tokens=completion.tokens + given_up, is_by_fallback=is_by_fallback)
 
     def _in_order(self) -> tuple[ChatModel, ChatModel]:
         is_swapped = self._clock() < self._swapped_until

@@ -90,9 +90,10 @@ class ServerSynthesiser:
         if (fault := fault_in(answer)).is_bad_request:
             raise ModelError(
                 f"The model server refused to speak (HTTP {fault.status}). Check that MOODRING_SPEECH_MODEL "
-                f"is a speech model with the voice {utterance.voice.server}, or name another in rules.yaml."
+                f"is a speech model with the voice {utterance.voice.server}, or name another in rules.yaml.",
+                "rejected",
             )
-        raise ModelError(fault.explain(self._server))
+        raise fault.as_error(self._server)
 
     async def aclose(self) -> None:
         await self._endpoint.close()

@@ -68,9 +68,10 @@ class ServerTranscriber:
         if (fault := fault_in(answer)).is_bad_request or fault.status == 413:
             raise ModelError(
                 f"The model server rejected the audio (HTTP {fault.status}). "
-                "Check that MOODRING_TRANSCRIPTION_MODEL is a speech model."
+                "Check that MOODRING_TRANSCRIPTION_MODEL is a speech model.",
+                "rejected",
             )
-        raise ModelError(fault.explain(self._server))
+        raise fault.as_error(self._server)
 
     async def _upload(self, recording: Recording) -> Answer:
         fields = {"model": self._server.model, "response_format": "json"}

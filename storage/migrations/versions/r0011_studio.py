@@ -12,6 +12,8 @@ NUMBER = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 def upgrade() -> None:
     _add_ways_to_find_people()
     _add_last_talked()
+    _add_health()
+    _add_overview_figures()
 
 
 def _add_ways_to_find_people() -> None:
@@ -35,3 +37,32 @@ def _add_last_talked() -> None:
         f" AND NOT by_persona), (SELECT max(at) FROM ledger WHERE {theirs}"
         f" AND rule NOT IN ('start', {not_their_doing})), 0)"
     )
+
+
+def _add_health() -> None:
+    op.create_table(
+        "faults",
+        sa.Column("hour", sa.Double(), primary_key=True),
+        sa.Column("code", sa.Text(), primary_key=True),
+        sa.Column("part", sa.Text(), primary_key=True),
+        sa.Column("times", sa.BigInteger(), nullable=False),
+        sa.Column("last_at", sa.Double(), nullable=False),
+        sa.Column("is_over", sa.Boolean(), nullable=False),
+    )
+    op.create_table(
+        "connections",
+        sa.Column("worker", sa.BigInteger(), primary_key=True, autoincrement=False),
+        sa.Column("platform", sa.Text(), primary_key=True),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+    )
+
+
+def _add_overview_figures() -> None:
+    for purpose in ("reading", "replies", "pictures", "summaries", "remarks", "transcription", "speech"):
+        op.add_column("usage", sa.Column(purpose, sa.BigInteger(), nullable=False, server_default="0"))
+    for kind in ("gift", "appeal"):
+        where = sa.text(f"kind = '{kind}'")
+        op.create_index(
+            f"ix_turns_{kind}s", "turns", ["at", "route"], sqlite_where=where, postgresql_where=where
+        )

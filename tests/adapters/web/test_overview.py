@@ -49,7 +49,7 @@ async def test_metrics_parse_and_label_nobody(admin, busy_days):
     values = {(sample.name, *sample.labels.values()): sample.value for sample in samples}
     assert (values["moodring_messages",], values["moodring_bonds", "content"]) == (4, 1)
     labels = {label for sample in samples for label in sample.labels}
-    assert labels == {"mood", "emotion", "gate", "percentile", "tone", "verdict"}
+    assert labels == {"mood", "emotion", "gate", "percentile", "tone", "verdict", "purpose", "code"}
 
 
 async def test_appeals_are_counted_beside_the_losses_of_their_trigger(admin, world, sam):

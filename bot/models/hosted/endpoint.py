@@ -112,7 +112,7 @@ class Endpoint:
                     return _gathered(events)
                 await response.aread()
         except httpx2.ProxyError as error:
-            raise ModelError(f"Cannot reach the model server. {error}") from None
+            raise ModelError(f"Cannot reach the model server. {error}", "unreachable") from None
         except httpx2.HTTPError:
             return _gathered(events)
         except TimeoutError:
@@ -120,7 +120,8 @@ class Endpoint:
                 return _gathered(events)
             raise ModelError(
                 f"The model gave no answer in {seconds:g} seconds. "
-                "Use a faster model, or raise MOODRING_TURN_SECONDS."
+                "Use a faster model, or raise MOODRING_TURN_SECONDS.",
+                "timeout",
             ) from None
         text = response.content.decode(errors="replace")
         # Some relays always stream, and call it JSON or plain text.

@@ -210,7 +210,8 @@ class HostedModel:
         elif completion.is_cut and not without_reasoning(completion.text).strip():
             raise ModelError(
                 "The model reached its output limit while it was still reasoning. "
-                f"Turn its reasoning down in {self.server.extra_body_setting}, or use another model."
+                f"Turn its reasoning down in {self.server.extra_body_setting}, or use another model.",
+                "unusable",
             )
         return step is not None
 
@@ -228,7 +229,7 @@ class HostedModel:
             if fault.status == 500 and not waits and self._is_reasoning_untried(quirks):
                 quirks.add(thinking.fewer_fields(quirks))
         else:
-            raise ModelError(fault.explain(self.server))
+            raise fault.as_error(self.server)
 
     def _diagnose(self, fault: Fault, request: Request, quirks: Set[Quirk]) -> Quirk | None:
         """The quirk to allow for next. Raises when only a different prompt can help."""

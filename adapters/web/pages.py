@@ -25,7 +25,8 @@ async def playground_page(
     request: Request, services: ServicesDep, persona_id: str = DEFAULT_PERSONA
 ) -> Response:
     chosen = await find_persona(services, persona_id)
-    return render(request, "playground.html", personas=services.personas.all(), chosen=chosen)
+    library = services.personas
+    return render(request, "playground.html", personas=library.all(), label=library.label, chosen=chosen)
 
 
 @router.get("/fonts/{name}")

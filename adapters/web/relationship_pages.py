@@ -22,7 +22,7 @@ CURVE_STEPS, LEDGER_ROWS = 200, 15
 async def relationships_page(
     request: Request, services: ServicesDep, filters: Annotated[Filters, Query()]
 ) -> Response:
-    personas = {persona.id: persona.name for persona in services.personas.all()}
+    personas = {persona.id: services.personas.label(persona) for persona in services.personas.all()}
     if (chosen := filters.persona_id) and chosen not in personas:
         personas[chosen] = OWN_CHARACTER if is_own(chosen) else f"{chosen} (removed)"
     return render(

@@ -32,7 +32,6 @@ class Options(BaseModel):
 
 class Imported(Summary):
     outcome: Literal["added", "updated", "unchanged"]
-    label: str = Field(description="Its name, with its id if an earlier persona has the same name.")
     note: str = Field(description="Why a new persona has a numbered id, and how to update instead.")
     changes: list[Change] = Field(description="To a persona that was already here.")
     twins: list[str] = Field(description="The ids of the others with its name.")
@@ -73,7 +72,7 @@ async def import_card(
     plan = report.plan
     summary = await asyncio.to_thread(summary_of, services, plan.persona)
     return Imported(
-        **summary.model_dump(),
+        **summary.model_dump(exclude={"label"}),
         outcome=plan.outcome,
         label=report.label,
         note=report.note("replace=true", "update=ID"),

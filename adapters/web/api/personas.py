@@ -13,6 +13,7 @@ router = APIRouter(prefix="/personas", tags=["personas"])
 class Summary(BaseModel):
     id: str
     name: str
+    label: str = Field(description="Its name, with its id if an earlier persona has the same name.")
     tagline: str
     bundled: bool
     server: str = Field(description="The one place that may use it, or empty for all.")
@@ -33,6 +34,7 @@ def summary_of(services: Services, persona: Persona) -> Summary:
     return Summary(
         id=persona.id,
         name=persona.name,
+        label=services.personas.label(persona),
         tagline=persona.tagline,
         bundled=services.personas.is_bundled(persona.id),
         server=persona.server,

@@ -160,7 +160,7 @@ async def _relationship(services: Services, db: Connection, row: Row, identity: 
     return Relationship(
         **vars(identity),
         persona_id=persona.id,
-        persona_name=OWN_CHARACTER if is_own(persona_id) else persona.name,
+        persona_name=OWN_CHARACTER if is_own(persona_id) else services.personas.label(persona),
         persona_kind="own" if is_own(persona_id) else "library" if found else "removed",
         score=shown(bond.score),
         mood=bond.mood,

@@ -75,6 +75,8 @@ async def replay(services: Services, proposed: Tables, limit: int) -> Replay:
         identities = await identities_of(services, db, list({each.user_id for each in listed}))
     for each in listed:
         each.name = identities[each.user_id].name
+        if persona := services.personas.get(each.persona_id):
+            each.persona_name = services.personas.label(persona)
     return report
 
 

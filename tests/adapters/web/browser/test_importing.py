@@ -1,47 +1,75 @@
+import json
+
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import press
+from tests.support.browser import assert_fits_a_phone, press
 from tests.support.cards import archive, card_json, picture
 
 pytestmark = pytest.mark.browser
 
+LORE = json.dumps({"entries": [{"key": "tower", "content": "It leans."}]}).encode()
 
-async def test_dropping_a_card_and_editing_it(page, world):
+
+async def choose(page, **files):
+    chosen = [{"name": name, "mimeType": "", "buffer": content} for name, content in files.items()]
+    await page.locator("[type=file]").set_input_files(chosen)
+
+
+async def is_told(page, words):
+    await expect(page.get_by_role("status")).to_contain_text(words)
+
+
+async def test_importing_a_card_again_and_updating_it(page, world):
+    library = world.services.personas
     await page.goto("/personas")
-    await page.locator("[type=file]").set_input_files({"name": "a.txt", "mimeType": "", "buffer": b"hello"})
-    await expect(page.get_by_role("status")).to_contain_text("not a character card")
     holding = "text => { const d = new DataTransfer(); d.items.add(new File([text], 'mira.json')); return d }"
     dropped = await page.evaluate_handle(holding, card_json().decode())
     await page.dispatch_event("#import", "drop", {"dataTransfer": dropped})
-    await expect(page.get_by_role("status")).to_contain_text("Imported Mira")
+    await is_told(page, "Imported Mira")
 
-    await page.locator("article", has_text="Mira").get_by_role("link", name="Edit").click()
-    await page.get_by_label("Who they are").fill("You speak in riddles.")
-    await page.get_by_label("coffee").fill("0.5")
-    await page.get_by_label("Baseline").fill("500")
-    await press(page, "Save")
-    await expect(page.get_by_role("status")).to_have_text("Baseline: Use 100 or less.")
-    await expect(page.get_by_label("Baseline")).to_be_focused()
-    await page.get_by_label("Baseline").fill("-10")
-    await press(page, "Save")
-    await expect(page.get_by_role("status")).to_contain_text("Saved")
-    mira = world.services.personas.get("mira")
-    assert (mira.voice, mira.temperament.baseline, mira.tastes["coffee"]) == (
-        "You speak in riddles.",
-        -10,
-        0.5,
-    )
+    await choose(page, junk=b"hello", again=card_json(), newer=card_json(description="A ferry pilot."))
+    await expect(page.get_by_role("dialog")).to_contain_text("A ferry pilot.")
+    await assert_fits_a_phone(page)
+    library.save(library.get("mira").model_copy(update={"scenario": "Mine."}))
+    await press(page, "Update")
+    for told in ("not a character card", "Already here", "changed after the preview"):
+        await is_told(page, told)
+    await press(page, "Try again")
+    await press(page, "Update")
+    await is_told(page, "Updated Mira")
+    assert (library.get("mira").voice, library.get("mira").scenario) == ("A ferry pilot.", "Mine.")
+
+    await choose(page, other=card_json(description="A spy."))
+    await press(page, "Keep both")
+    await expect(page.get_by_role("heading", name="Mira (mira-2)")).to_be_visible()
 
 
-async def test_adding_a_zip_of_sprites(page, world):
-    smile = picture((9, 9))
-    sprites = {"name": "s.zip", "mimeType": "", "buffer": archive({"joy.png": smile, "anger.png": b"?"})}
+async def test_lore_and_sprites_ask_for_their_persona_and_a_card_does_not(page, world):
+    library, smile = world.services.personas, picture((9, 9))
     await page.goto("/personas")
-    await page.locator("[type=file]").set_input_files(sprites)
-    await expect(page.get_by_role("status")).to_contain_text("holds pictures, but no character")
-    await page.locator("[name=into]").select_option("luna")
-    await page.locator("[type=file]").set_input_files(sprites)
-    for told in ("Added the portraits to Luna", "Mood portraits: 1", "expressions that are damaged"):
-        await expect(page.get_by_role("status")).to_contain_text(told)
-    assert world.services.personas.portrait("luna", "happy") == smile
+    await choose(page, empty=b'{"entries": []}', card=card_json())
+    await page.get_by_role("button", name="Add", exact=True).click()
+    await is_told(page, "holds no lore")
+    await is_told(page, "Imported Mira")
+
+    await choose(page, sprites=archive({"joy.png": smile}), lore=LORE)
+    for name in ("sprites", "lore"):
+        await page.get_by_role("dialog", name=f"Add {name}").get_by_label("Persona").select_option("mira")
+        await page.get_by_role("button", name="Add", exact=True).click()
+    await is_told(page, "Added the lore to Mira")
+    await page.get_by_role("button", name="Undo").last.click()
+    await is_told(page, "as before the import")
+    assert (library.get("mira").lorebook.entries, library.portrait("mira", "happy")) == ((), smile)
+
+
+async def test_undoing_a_removal_and_starting_a_character(page, world):
+    world.services.personas.remove("sage")
+    await page.goto("/personas?removed=sage")
+    await assert_fits_a_phone(page)
+    await press(page, "Undo")
+    await expect(page.get_by_role("heading", name="Sage")).to_be_visible()
+    await press(page, "New character")
+    await page.get_by_role("textbox", name="Name").fill("Odile")
+    await press(page, "Create")
+    await page.wait_for_url("**/personas/odile")

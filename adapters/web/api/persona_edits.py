@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidatorFunctionWrapHandler,
 from pydantic.fields import FieldInfo
 
 from personas.names import clean_name
-from personas.schema import MAX_TEXT_LENGTH, Lorebook, Persona, Section
+from personas.schema import MAX_TEXT_LENGTH, Entry, Lorebook, Persona, Section
 from personas.text import encodable
 from personas.yaml_files import MAX_DEPTH
 
@@ -75,15 +75,22 @@ def edited(persona: Persona, edit: Edit) -> Persona:
 def _with_exact_numbers(sent: Lorebook, stored: Lorebook) -> Lorebook:
     """JavaScript rounds a long whole number, such as an id in an entry's `card_data`, on its way through."""
 
-    def rounded(data: dict[str, Any]) -> str:
-        return json.dumps(json.loads(json.dumps(data), parse_int=float), sort_keys=True)
+    def marks(entry: Entry) -> list[tuple[object, ...]]:
+        """Two ids can round to the same number, so the entry's text or keys tell them apart."""
+        rounded = json.dumps(json.loads(json.dumps(entry.card_data), parse_int=float), sort_keys=True)
+        return [
+            (rounded, entry.content, entry.keys),
+            (rounded, entry.content),
+            (rounded, entry.keys),
+            (rounded,),
+        ]
 
-    exact = {rounded(entry.card_data): entry.card_data for entry in stored.entries}
-    entries = (
-        entry.model_copy(update={"card_data": exact.get(rounded(entry.card_data), entry.card_data)})
-        for entry in sent.entries
-    )
-    return sent.model_copy(update={"entries": tuple(entries)})
+    def restored(entry: Entry) -> Entry:
+        card_data = next((exact[mark] for mark in marks(entry) if mark in exact), entry.card_data)
+        return entry.model_copy(update={"card_data": card_data})
+
+    exact = {mark: entry.card_data for entry in stored.entries for mark in marks(entry)}
+    return sent.model_copy(update={"entries": tuple(map(restored, sent.entries))})
 
 
 def _is_storable(value: Any, depth: int) -> bool:

@@ -102,7 +102,7 @@ async def test_text_outlives_a_reload_a_lost_session_and_a_conflict(page, world)
 async def test_pictures_and_the_more_menu(page, world):
     async def choose(action, confirmation=""):
         await page.get_by_text("More", exact=True).click()
-        await press(page, action)
+        await page.locator("#more").get_by_role("button", name=action).click()
         if confirmation:
             await page.get_by_role("dialog").get_by_role("button", name=confirmation).click()
 

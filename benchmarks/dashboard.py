@@ -16,7 +16,7 @@ import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from statistics import median
 from typing import Any, get_args
@@ -61,6 +61,12 @@ PAGES = (
 )
 EMOTION_WEIGHTS = (26, 15, 6, 7, 10, 7, 5, 6, 3, 5, 8, 2, 0.3)
 GATE_WEIGHTS = (91, 1, 1.5, 2, 4.5)
+MOST_TOKENS = {"replies": 32_000, "reading": 20_000, "summaries": 4000, "pictures": 3000, "speech": 1000}
+FAULTS = (
+    *product(("provider_limit", "timeout", "fallback"), ("replies", "reading")),
+    *product(("send_refused", "no_permission"), ("discord",)),
+    *product(("rate_limit", "late"), ("messages",)),
+)
 
 Row = dict[str, Any]
 
@@ -99,7 +105,7 @@ def generated_turns(dice: random.Random, now: float, services: Services) -> Iter
         (emotion,) = dice.choices(get_args(Emotion), EMOTION_WEIGHTS)
         yield {
             "key": f"turn {number}",
-            "kind": "message",
+            "kind": dice.choices(("message", "gift", "appeal"), (97, 2.7, 0.3))[0],
             "state": "sent" if dice.random() < 0.999 else "undeliverable",
             "at": at,
             "platform": "discord",
@@ -121,12 +127,28 @@ def generated_turns(dice: random.Random, now: float, services: Services) -> Iter
         }
 
 
+def generated_usage(dice: random.Random, now: float) -> Iterator[Row]:
+    for back in range(30):
+        for place in ("dm", "dashboard", *(f"discord:{server}" for server in range(100))):
+            spent = {purpose: dice.randint(0, most) for purpose, most in MOST_TOKENS.items()}
+            yield {"day": day_of(now) - back, "place": place, "tokens": sum(spent.values()), **spent}
+
+
+def generated_faults(dice: random.Random, now: float) -> Iterator[Row]:
+    """A bad month: each fault comes in half of all hours, and those of the last hour are not over."""
+    for back in range(30 * 24):
+        hour = (now // HOUR - back) * HOUR
+        for code, part in dice.sample(FAULTS, len(FAULTS) // 2):
+            counts = {"times": dice.randint(1, 9), "last_at": hour if back else now, "is_over": back > 0}
+            yield {"hour": hour, "code": code, "part": part, **counts}
+
+
 async def fill(services: Services) -> None:
     dice, now, everyone = random.Random(0), services.clock(), range(1, PEOPLE + 1)
     entry = {"persona_id": "luna", "rule": "thanks", "change": 1.0, "score": 30.0}
     owners = [*everyone, *[1] * MAX_LEDGER_ROWS]
     tables: dict[str, Iterable[Row]] = {
-        "people": ({"created_at": now} for _ in everyone),
+        "people": ({"created_at": now, "talked_at": now - dice.expovariate(0.1) * DAY} for _ in everyone),
         "accounts": (
             {
                 "person_id": n,
@@ -140,11 +162,9 @@ async def fill(services: Services) -> None:
         "bonds": generated_bonds(dice, now),
         "ledger": (entry | {"person_id": person, "at": now - HOUR} for person in owners),
         "turns": generated_turns(dice, now, services),
-        "usage": (
-            {"day": day_of(now) - back, "place": f"discord:{server}", "tokens": dice.randint(0, 60_000)}
-            for back in range(30)
-            for server in range(100)
-        ),
+        "usage": generated_usage(dice, now),
+        "faults": generated_faults(dice, now),
+        "connections": [{"worker": 1, "platform": "discord", "state": "connected", "at": now + HOUR}],
     }
     for table, rows in tables.items():
         await insert_all(services, table, iter(rows))

@@ -131,7 +131,6 @@ async def write_reply(
 def give_up(context: TurnContext) -> Composed:
     """A turn that keeps failing gets a stock line and is set aside, so that it blocks nobody."""
     log.error("Turn %d keeps failing, and is set aside.", context.turn.id)
-    context.services.meter.faults.note("set_aside")
     language = language_of_text(context.text) or ENGLISH
     if crisis.is_in_turn(context):
         text = ""  # the responder supplies the words

@@ -132,6 +132,7 @@ class Lanes:
         if turn.attempts > MAX_ATTEMPTS:  # even its stock line has failed
             async with services.database.write() as db:
                 await turns.end(db, turn, "set_aside")
+            services.meter.faults.note("set_aside")
             return
         try:
             context = await load_context(services, turn)

@@ -97,6 +97,8 @@ async def delivery(context: TurnContext, sent: Reply, progress: list[list[str]],
     if len(progress) == len(turn.replies or ()):  # a reaction is not timed, or it would hide slow replies
         await pass_on(context, db, sent)
         turn = await turns.end(db, turn, sent.ending, seconds=None if sent.reaction else now - turn.at)
+        if sent.ending == "set_aside":
+            db.after_commit.append(partial(services.meter.faults.note, "set_aside"))
     else:
         turn = await turns.advance(db, turn, progress=[*progress, []])
     if person is None:

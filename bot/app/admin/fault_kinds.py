@@ -135,7 +135,7 @@ KINDS: dict[FaultCode, Kind] = {
     # The bot itself
     "not_running": _outage(
         "No bot is running for {platform}",
-        "Start `moodring serve`. If you just have, it may still be loading its models.",
+        "Start `moodring serve`. If it runs, it is still starting, or cannot write to the database.",
         0,
     ),
     "backlog": Kind(

@@ -9,6 +9,7 @@ from bot.turn import store
 from storage.errors import StorageError
 from storage.tables import messages, turns, usage
 from tests.support.fakes import appraisal
+from tests.support.health import health_of
 from tests.support.world import CHANNEL, GROUP
 
 
@@ -49,6 +50,7 @@ async def test_a_turn_that_keeps_failing_is_set_aside_and_blocks_nobody(world, s
     assert "findahelpline" in (await sam.says("poison, I want to kill myself")).text
     assert (await sam.says("hello")).text.startswith("Reply")
     assert await states(world) == ["set_aside", "set_aside", "sent"]
+    assert (await health_of(world)).missed_replies == 2
 
 
 @pytest.mark.parametrize("step", ["decision", "reply", "delivery"])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.core.languages import LANGUAGES
 from bot.expression.budget import Budget, card_fit, examples_fit, lore_room
+from bot.models.tokens import count_tokens
 from bot.state.services import Services
 from personas.lore_trial import Outcome, try_line
 from personas.lorebook import estimate_tokens
@@ -37,6 +38,7 @@ class PromptFit:
     room: int
     """What the `parts` share."""
     parts: list[Part]
+    """Those that are not empty."""
     lore: LoreFit
     cut: list[str]
 
@@ -47,6 +49,7 @@ def prompt_fit(services: Services, persona: Persona) -> PromptFit:
     parts = [Part(name, fit.tokens, fit.kept) for name, fit in card_fit(persona, budget).items()]
     examples = examples_fit(persona, budget)
     parts.append(Part("examples", sum(fit.tokens for fit in examples), sum(fit.kept for fit in examples)))
+    parts = [part for part in parts if part.tokens > count_tokens("")]
     entries = [entry for entry in persona.lorebook.entries if entry.enabled]
     lore = LoreFit(
         room=lore_room(persona.lorebook, budget),

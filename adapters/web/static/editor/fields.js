@@ -14,8 +14,8 @@ export function character() {
       "Who they are",
       "",
       columns(
-        text(["name"], "Name", { isOneLine: true }),
-        text(["nickname"], "Nickname", { isOneLine: true, placeholder: "Optional" }),
+        text(["name"], "Name", { isOneLine: true, about: "To change it in their text too, use More, then Rename." }),
+        text(["nickname"], "Nickname", { isOneLine: true, placeholder: "Optional", about: "Stands for {{char}}." }),
       ),
       text(["tagline"], "Tagline", { about: "One line, shown in lists." }),
       text(["voice"], "Who they are, and how they talk", {

@@ -8,14 +8,14 @@ import "./manage.js";
 import { pictures } from "./pictures.js";
 import { keyTest } from "./preview.js";
 import { load } from "./saving.js";
-import { form, getSaved } from "./state.js";
+import { form, get, getSaved } from "./state.js";
 import { stockLines } from "./stock_lines.js";
 
 /** `isLive` marks a tab that shows what the server holds, and so is drawn again whenever it is opened. */
 const TABS = [
   { name: "Character", draw: character },
   { name: "Moods", draw: moods },
-  { name: "Lore", draw: () => [lore(), keyTest()] },
+  { name: "Lore", draw: () => (get(["lorebook", "entries"]).length ? [keyTest(), lore()] : [lore(), keyTest()]) },
   { name: "Life", draw: life },
   { name: "Lines", draw: stockLines },
   { name: "Pictures", draw: pictures, isLive: true },

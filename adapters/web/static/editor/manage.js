@@ -20,7 +20,7 @@ const ACTIONS = {
   async rename() {
     const renamed = await askForText({
       title: `Rename ${name()}`,
-      body: "People's bonds and memories stay.",
+      body: "The name is replaced throughout their text too. People's bonds and memories stay.",
       label: "New name",
       value: name(),
       action: "Rename",

@@ -17,14 +17,14 @@ function tile(picture) {
     attempt(form, async () => {
       show(await call(method, `${address}/pictures/${picture.name}`, file));
       tell(form, `${done} ${what}.`);
-      form.querySelector(`.picture.${picture.name} button`).focus();
+      form.querySelector(`#picture-${picture.name} button`).focus();
     });
   const picker = element("input", { type: "file", accept: "image/png,image/jpeg,image/webp,image/gif", hidden: true });
   picker.onchange = () => change("PUT", picker.files[0], "Saved").then(() => (picker.value = ""));
   const verb = picture.digest ? "Replace" : "Upload";
   return element(
     "div",
-    { className: `picture ${picture.name}` },
+    { id: `picture-${picture.name}`, className: `picture ${picture.name === "avatar" ? "" : picture.name}` },
     element("span", { className: "avatar" }, image(picture)),
     words(picture.name),
     element(

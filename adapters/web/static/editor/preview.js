@@ -10,9 +10,8 @@ const PAUSE_MS = 350;
 const MAX_OUTCOMES = 40;
 
 const grouped = (count) => count.toLocaleString("en");
-const line = element("input", { autocomplete: "off", dir: "auto", maxLength: 4000, oninput: previewSoon });
+const line = element("input", { type: "search", autocomplete: "off", dir: "auto", maxLength: 4000, oninput: previewSoon });
 const outcomes = element("div", { className: "outcomes", ariaLive: "polite" });
-line.onkeydown = (event) => event.key === "Enter" && event.preventDefault();
 
 export function keyTest() {
   const about = "Tried on your unsaved changes, as the first message of a scene.";
@@ -45,8 +44,8 @@ function showFit({ model, context_tokens: context, room, parts, lore, cut }) {
   const loreFigure = lore.tokens > lore.room ? `${grouped(lore.room)} of ${grouped(lore.tokens)} at a time` : grouped(lore.tokens);
   const alwaysOn = lore.always_on ? ` Entries that are always on need ${grouped(lore.always_on)}.` : "";
   const shown = [
-    hint(`In tokens, for ${model}, whose context holds ${grouped(context)}.`),
-    ...parts.filter(({ tokens }) => tokens).map(part),
+    hint(`In tokens. The model “${model}” holds ${grouped(context)} in all.`),
+    ...parts.map(part),
     hint(`Together they use ${grouped(used)} of ${grouped(room)}.`),
     lore.tokens && meter("Lore", loreFigure, lore.tokens, lore.room, lore.always_on > lore.room),
     lore.tokens && hint(`Lore has ${grouped(lore.room)} of its own.${alwaysOn}`),

@@ -104,5 +104,9 @@ guardUnsaved(state.isUnsaved);
 onSubmit(form, save);
 form.addEventListener("edited", noteEdit);
 form.addEventListener("input", () => tell(form, ""), { capture: true });
+form.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.type === "search") event.preventDefault(); // it would save
+});
+addEventListener("pagehide", storeDraft); // another tab may have replaced the draft since
 form.querySelector("#discard").addEventListener("click", () => attempt(form, discard));
 document.querySelector("#try").addEventListener("click", tryInPlayground);

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from typing import get_args
 
 import pytest
@@ -7,7 +8,7 @@ from playwright.async_api import expect
 from personas.schema import Entry, Lorebook, Occasion, Persona
 from tests.support.browser import assert_fits_a_phone, press, sign_in
 from tests.support.cards import picture
-from tests.support.dashboard import MARKUP, TOKEN
+from tests.support.dashboard import MARKUP, TOKEN, free_port, running_dashboard
 
 pytestmark = pytest.mark.browser
 
@@ -62,7 +63,7 @@ async def test_a_large_card_is_edited_and_all_that_is_untouched_stays(page, worl
     assert library.get("mira") == mira.model_copy(update=changes)
 
 
-async def test_text_outlives_a_reload_a_lost_session_and_a_conflict(page, world):
+async def test_text_outlives_a_reload_and_a_conflict(page, world):
     library, asked = world.services.personas, []
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept())[1])
     await page.goto("/personas/luna")
@@ -79,9 +80,7 @@ async def test_text_outlives_a_reload_a_lost_session_and_a_conflict(page, world)
     library.save(library.get("luna").model_copy(update={"voice": "Theirs.", "scenario": "A roof."}))
     await page.goto("/personas/luna")
     await expect(page.get_by_label(VOICE)).to_have_value("Mine.")
-    await page.context.clear_cookies()
     await page.get_by_role("button", name="Save", exact=True).click()
-    await sign_in(page, TOKEN)
     await expect(page.get_by_role("dialog")).to_contain_text("Theirs.")
     await press(page, "Keep mine")
     await expect(page.get_by_role("status")).to_contain_text("Saved")
@@ -97,6 +96,22 @@ async def test_text_outlives_a_reload_a_lost_session_and_a_conflict(page, world)
     await press(page, "Restore this version")
     await expect(page.get_by_role("status")).to_contain_text("Restored")
     assert library.get("luna").voice == "Mine again."
+
+
+async def test_a_restart_while_editing_ends_in_a_save(page, world):
+    services = replace(
+        world.services, settings=world.services.settings.model_copy(update={"admin_port": free_port()})
+    )
+    async with running_dashboard(services) as address:
+        await page.goto(f"{address}/personas/luna")
+        await sign_in(page, TOKEN)
+        await page.get_by_label(VOICE).fill("Typed before the restart.")
+    await save(page, "does not answer")
+    async with running_dashboard(services):
+        await page.get_by_role("button", name="Save", exact=True).click()
+        await sign_in(page, TOKEN)
+        await expect(page.get_by_role("status")).to_contain_text("Saved")
+    assert services.personas.get("luna").voice == "Typed before the restart."
 
 
 async def test_pictures_and_the_more_menu(page, world):

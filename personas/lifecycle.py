@@ -24,7 +24,7 @@ _RESERVED_IDS = {"new"}  # an address in the admin API
 
 def create(library: PersonaLibrary, name: str) -> Persona:
     with library.lock:
-        name = _checked(library, name)
+        name = checked_name(library, name)
         persona_id = _unused_id(library, name)
         library.write(persona_id, {TEXT: render_template(name).encode()}, "created")
         return library.require(persona_id)
@@ -34,7 +34,9 @@ def duplicate(library: PersonaLibrary, persona_id: str, name: str | None = None)
     """With its pictures, and without its bonds, its versions or the card that it came from."""
     with library.lock:
         original = library.require(persona_id)
-        name = _name_of_copy(library, original) if name is None else _checked(library, name, original.server)
+        name = (
+            _name_of_copy(library, original) if name is None else checked_name(library, name, original.server)
+        )
         own = {"id": _unused_id(library, name), "nickname": "", "provenance": None}
         copy = renamed(original, name).model_copy(update=own)
         library.save(
@@ -48,7 +50,7 @@ def rename(library: PersonaLibrary, persona_id: str, name: str, revision: str | 
         persona = library.require(persona_id)
         if printable(name) == persona.name:
             return persona
-        persona = renamed(persona, _checked(library, name, persona.server, own_id=persona_id))
+        persona = renamed(persona, checked_name(library, name, persona.server, own_id=persona_id))
         files = library.files.read(persona_id)
         library.write(
             persona_id, files | {TEXT: text_for(persona, files.get(TEXT, b""))}, "renamed", revision
@@ -132,7 +134,7 @@ def is_free_for_import(library: PersonaLibrary, persona: Persona) -> bool:
     return gone is None or (gone.server, fold(gone.name)) == (persona.server, fold(persona.name))
 
 
-def _checked(library: PersonaLibrary, name: str, server: str = "", own_id: str = "") -> str:
+def checked_name(library: PersonaLibrary, name: str, server: str = "", own_id: str = "") -> str:
     name = printable(encodable(name))
     if not name:
         raise BadNameError("A persona needs a name. Give one, such as Mira.")

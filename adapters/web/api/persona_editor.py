@@ -12,6 +12,8 @@ from adapters.web.problems import bad_field
 from bot.app.admin.persona_preview import PromptFit, lost_translations, prompt_fit, try_lore
 from bot.rules.schema import GiftKind, Tables
 from personas.changes import Change, changes_between
+from personas.errors import BadNameError
+from personas.lifecycle import checked_name
 from personas.lore_trial import Outcome
 from personas.schema import Persona
 
@@ -57,10 +59,19 @@ async def edit_persona(services: ServicesDep, persona: KnownPersona, edit: Edit)
     for name in edit.tastes:
         if name not in known and name not in persona.tastes:
             raise bad_field(f"Not a gift or a kind. Use: {', '.join(known)}.", "body", "tastes", name)
-    saved, revision = await asyncio.to_thread(
-        services.personas.edit, persona.id, lambda current: edited(current, edit), revision=edit.revision
-    )
-    return _stored(saved, revision)
+
+    def change(current: Persona) -> Persona:
+        new = edited(current, edit)
+        if new.name != current.name:
+            checked_name(services.personas, new.name, new.server, own_id=new.id)
+        return new
+
+    try:
+        return _stored(
+            *await asyncio.to_thread(services.personas.edit, persona.id, change, revision=edit.revision)
+        )
+    except BadNameError as error:
+        raise bad_field(str(error), "body", "name") from None
 
 
 @router.post("/preview")

@@ -32,8 +32,14 @@ from storage.owner import Owner, Scope
 from storage.turns import Kind, Turn
 
 
+class NoReplyError(Exception):
+    """The turn kept failing before it was decided, or was too late to answer."""
+
+
 @dataclass(frozen=True)
 class State:
+    """All that carries over from turn to turn."""
+
     database: str = ""
     cues: tuple[KeptNotes, ...] = ()
 
@@ -185,6 +191,8 @@ async def _answers_to(turn: Turn, services: Services, owner: Owner) -> list[_Sen
 
 
 async def _summed_up(sent: list[_Sent], said: str, services: Services, owner: Owner) -> DryTurn:
+    if not (sent and sent[0].turn.plan):
+        raise NoReplyError("The turn failed, or took too long. Moodring's log has the cause.")
     answer, *later = sent
     plan, reply = load(Plan, answer.turn.plan), load(Reply, (answer.turn.replies or [])[-1])
     async with services.database.read() as db:

@@ -3,7 +3,7 @@
 import asyncio
 from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from adapters.web.api.persona_edits import Edit, edited
@@ -16,7 +16,7 @@ from bot.rules.decision import Decision
 from bot.rules.rulebook import MAX_RULES_CHARACTERS, tables_from
 from bot.rules.schema import Tables
 from bot.state.services import Services
-from bot.turn.dry_run import DryRun, HandOff, State
+from bot.turn.dry_run import DryRun, HandOff, NoReplyError, State
 from bot.turn.dry_run_calls import ModelCall
 from bot.turn.dry_run_member import Exchange, Setting
 from personas.schema import MAX_TEXT_LENGTH, Persona
@@ -76,7 +76,10 @@ async def try_a_message(services: ServicesDep, trial: Trial) -> Outcome:
     earlier = [Exchange(**each.model_dump()) for each in trial.history]
     setting = Setting(trial.score, trial.intimacy, trial.hour, trial.story, trial.greeting, earlier)
     run = DryRun(services, persona, "dashboard", setting, tables=tables, state=await _state(services, trial))
-    turn = await (run.say(trial.text) if trial.text else run.give(trial.gift or ""))
+    try:
+        turn = await (run.say(trial.text) if trial.text else run.give(trial.gift or ""))
+    except NoReplyError as error:
+        raise HTTPException(503, str(error)) from None
     return Outcome(
         exchange=turn.exchange,
         is_stock_line=turn.words is None,

@@ -114,7 +114,7 @@ document.querySelector("#gift").addEventListener("click", () =>
     const gift = await askForGift((await post("/options", stage())).gifts, kept.gift);
     if (!gift) return;
     kept.gift = gift.id;
-    await takeTurn({ gift: gift.id }, gift.label);
+    await takeTurn({ gift: gift.id }, `You give: ${gift.label}`);
   }),
 );
 document.querySelector("#clear").addEventListener("click", () => {

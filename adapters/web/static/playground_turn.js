@@ -86,7 +86,7 @@ export function problemsIn({ stock_reason: reason, appraisal, calls }) {
   ].filter(Boolean);
 }
 
-/** `turn` is the API's answer, with the `gift` that was given, its `problems`, and the `unsaved` drafts it used. */
+/** `turn` is the API's answer, with any `gift` in words, its `problems`, and the `unsaved` drafts it used. */
 export function drawTurn(turn) {
   const { exchange, hand_off: handOff, coins_added: coins, problems } = turn;
   return element(

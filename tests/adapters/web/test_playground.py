@@ -5,7 +5,7 @@ from sqlalchemy import select
 from bot.models.base import ModelError, Profile
 from storage.tables import metadata, usage
 from tests.support.dashboard import API, TOKEN, refused_field
-from tests.support.fakes import appraisal
+from tests.support.fakes import Streamed, appraisal
 
 
 async def play(client, text="hello", **trial):
@@ -106,6 +106,13 @@ async def test_a_trial_that_is_dropped_is_still_metered_and_leaves_nothing_runni
     await asyncio.wait([trial])
     assert not tasks()
     assert await world.rows(select(usage.c.calls)) == [{"calls": 1}]
+
+
+async def test_a_turn_that_ends_with_no_reply_is_a_clear_error(admin, world):
+    world.model.appraisals.append(Streamed(lambda: world.clock.advance(hours=1), appraisal()))
+    response = await play(admin)
+    assert response.status_code == 503
+    assert "took too long" in response.json()["detail"]
 
 
 async def test_earlier_talk_gives_the_trend_and_the_care_after_a_crisis(admin, world):

@@ -73,6 +73,7 @@ SCRIPTS = {
         ("any ideas?", None),
     ],
     "a crisis": [("I want to kill myself", SAD), ("thanks for listening", THANKS)],
+    "a reminder": [("remind me in 2 hours to stretch", None), ("bye for now", None)],
     "its day": [("what are you up to today?", None)],
     "gifts": [("/gift coffee", None), ("/gift coffee", None), ("did you like it?", None)],
 }

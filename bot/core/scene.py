@@ -111,7 +111,7 @@ class Scene:
     gesture: str = ""
     """What they did in place of saying something, such as giving a gift, as the history will show it."""
     turn: int = 0
-    """The turn that is being answered. 0 in a dry run."""
+    """The turn that is being answered. 0 outside a turn."""
     in_story: bool = False
     is_aside: bool = False
     """For the reader alone: `text` is only what they said out of character."""

@@ -109,7 +109,7 @@ async def _as_edited(services: Services, stage: Stage) -> tuple[Persona, Tables]
         tables = services.tables if stage.rules is None else await asyncio.to_thread(tables_from, stage.rules)
     except YamlError as error:
         raise bad_field(str(error), "body", "rules") from None
-    return edited(persona, stage.edits) if stage.edits else persona, tables
+    return await asyncio.to_thread(edited, persona, stage.edits) if stage.edits else persona, tables
 
 
 def _check(trial: Trial, tables: Tables) -> None:

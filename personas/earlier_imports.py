@@ -62,7 +62,7 @@ class EarlierImports:
     def is_import(self, persona: Persona) -> bool:
         if self._library.is_bundled(persona.id):
             return False
-        if persona.provenance or persona.server or persona.card_data:
+        if persona.provenance or persona.card_data:
             return True
         # An import writes this line first, and guesses the tagline from the voice.
         is_rendered = (read_if_there(self._library.path(persona.id)) or b"").startswith(b"format: 1")

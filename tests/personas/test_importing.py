@@ -155,10 +155,7 @@ def test_a_removed_persona_comes_back_with_its_card_and_a_copy_leaves_it_alone(l
     edit(library, voice="Mine.")
     library.remove("mira")
     assert imports(library, card(), copy=True) == ("added", "mira-2")
-    library.remove("mira-2")
-    lifecycle.bring_back(library, "mira")
-    library.files.archive("mira-2").unlink()
-    library.remove("mira")
+    library.path("mira-2").unlink()
     assert (imports(library, card()), library.get("mira").voice) == (("added", "mira"), "Mine.")
 
 

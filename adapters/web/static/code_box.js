@@ -33,7 +33,9 @@ export class CodeBox {
     const end = lines.join("\n").length;
     this.input.focus({ preventScroll: true });
     this.input.setSelectionRange(end, end);
-    this.#line(number).scrollIntoView({ block: "center" });
+    const [frame, line] = [this.lines.parentElement, this.#line(number)];
+    frame.scrollTop += line.getBoundingClientRect().top - frame.getBoundingClientRect().top - frame.clientHeight / 2;
+    line.scrollIntoView({ block: "nearest" });
   }
 
   #line(number) {

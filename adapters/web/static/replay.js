@@ -45,7 +45,7 @@ function bondRow(bond) {
 function decisionRow(decision) {
   const differences = decision.differences.flatMap(({ label, before, after }) => [
     element("dt", {}, label),
-    element("dd", {}, before && element("del", {}, before), before && after && " → ", after && element("ins", {}, after)),
+    element("dd", {}, element("span", { className: "faint" }, `${before || "—"} → `), element("b", {}, after || "—")),
   ]);
   const about = [...decision.labels.map(words), moment(decision.at)].join(" · ");
   return element("li", {}, whose(decision), element("small", {}, about), element("dl", {}, ...differences));
@@ -70,12 +70,14 @@ export function replayReport(report) {
   const { changed, replayed: bonds } = report.scores;
   const trust =
     `Since ${moment(report.since)}. Under the rules in use, the replay gives what really happened for ` +
-    `${grouped(report.reproduced)} of ${counted(replayed, "decision")}. It assumes that people would have said the same things.`;
+    `${grouped(report.reproduced)} of ${counted(replayed, "decision")}` +
+    (report.reproduced < replayed ? " (rules, personas or people's styles may have changed since). " : ". ") +
+    "It assumes that people would have said the same things.";
   return [
     element("p", { className: "totals" }, totals(report)),
     blindSpots(report.blind_spots),
     section("Bonds", `${grouped(changed)} of ${grouped(bonds)} would stand at another score now. Largest changes first.`, report.bonds.map(bondRow)),
-    section("Decisions", `${kinds.join(" · ")}. Latest first.`, report.decisions.map(decisionRow)),
+    section("Decisions", `${kinds.join(" · ")}. The latest ${report.decisions.length} are listed.`, report.decisions.map(decisionRow)),
     element("p", { className: "hint" }, trust),
   ].filter(Boolean);
 }

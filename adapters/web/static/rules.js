@@ -52,7 +52,7 @@ async function refuseMistakes(outcome) {
   const [first] = await check();
   if (!first) return;
   box.goTo(first.line);
-  throw new Error(`${outcome} Mend line ${first.line} first.`);
+  throw new Error(`${outcome} Fix line ${first.line} first.`);
 }
 
 function edited() {

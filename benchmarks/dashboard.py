@@ -8,6 +8,7 @@ Pages are fetched over loopback, and nothing is cached between requests.
 
 import argparse
 import asyncio
+import json
 import math
 import random
 import secrets
@@ -28,15 +29,22 @@ from adapters.web.server import serve_dashboard
 from bot.app.startup import open_services
 from bot.commands.mood_card.card import MoodCard, Point
 from bot.commands.mood_card.drawing import draw
-from bot.core.appraisal import Emotion, Gate
+from bot.core.appraisal import Appraisal, Emotion, Gate, Trigger
 from bot.core.clock import DAY, HOUR, day_of
 from bot.core.settings import Settings
 from bot.models.base import Completion, ModelError, Profile, Request
+from bot.rules.bond import Bond
+from bot.rules.decide import decide_gift, decide_message
+from bot.rules.gifts import Purse
+from bot.rules.situation import Situation
+from bot.state.records import Why, dump
 from bot.state.services import Services
 
 PEOPLE, TURNS, MAX_LEDGER_ROWS = 50_000, 300_000, 5000
 PERSONAS = ("luna", "thorn", "sage", "ziggy")
 RUNS = 15
+REPLAYED = (1000, 10_000)
+PROPOSED_RULES = "scoring: {triggers: {insult: [-3, -5, -8], thanks: [2, 3, 4]}}"
 PAGES = (
     "/",
     "/?period=month",
@@ -55,6 +63,7 @@ PAGES = (
     "/relationships/1/luna",
     "/personas",
     "/personas/luna",
+    "/rules",
     "/playground",
     "/api/v1/admin/emotions?limit=500",
     "/metrics",
@@ -96,16 +105,28 @@ def generated_bonds(dice: random.Random, now: float) -> Iterator[Row]:
             }
 
 
+def generated_whys(services: Services, now: float) -> dict[str, list[str]]:
+    """Real decisions as JSON, by the message's emotion, or under `gift`."""
+    bond, situation = Bond(30, now), Situation(services.tables, services.personas.all()[0], now)
+    whys = {"gift": [Why(None, decide_gift(bond, Purse(30, 0), "tea", situation)[2])]}
+    for emotion in get_args(Emotion):
+        readings = (Appraisal(emotion, 0.9, trigger=trigger) for trigger in get_args(Trigger))
+        whys[emotion] = [Why(each, decide_message(bond, each, situation)[1]) for each in readings]
+    return {name: [json.dumps(dump(why)) for why in each] for name, each in whys.items()}
+
+
 def generated_turns(dice: random.Random, now: float, services: Services) -> Iterator[Row]:
     """Over thirty days, with busy evenings. One in fifty is the first person's."""
     evening = math.tau * 19 / 24
     moments = (now - dice.uniform(0, 30 * DAY) for _ in range(TURNS * 3))
     kept = (at for at in moments if dice.random() < 0.6 + 0.4 * math.cos(at / DAY * math.tau - evening))
+    whys = generated_whys(services, now)
     for number, at in enumerate(sorted(islice(kept, TURNS))):
         (emotion,) = dice.choices(get_args(Emotion), EMOTION_WEIGHTS)
+        (kind,) = dice.choices(("message", "gift", "appeal"), (97, 2.7, 0.3))
         yield {
             "key": f"turn {number}",
-            "kind": dice.choices(("message", "gift", "appeal"), (97, 2.7, 0.3))[0],
+            "kind": kind,
             "state": "sent" if dice.random() < 0.999 else "undeliverable",
             "at": at,
             "platform": "discord",
@@ -113,7 +134,7 @@ def generated_turns(dice: random.Random, now: float, services: Services) -> Iter
             "persona_id": "luna",
             "place": "dm",
             "conversation": "dm",
-            "why": '"' + "x" * 400 + '"',  # as long as a real decision
+            "why": dice.choice(whys["gift" if kind == "gift" else emotion]),
             "emotion": emotion,
             "gate": dice.choices(get_args(Gate), GATE_WEIGHTS)[0],
             "route": "normal" if dice.random() < 0.9995 else "crisis",
@@ -198,7 +219,15 @@ async def fetch(client: aiohttp.ClientSession, page: str) -> bytes:
         return await response.read()
 
 
-async def time_pages(services: Services, pages: Iterable[str], note: str = "") -> None:
+async def replay(client: aiohttp.ClientSession, limit: int) -> bytes:
+    asked = {"text": PROPOSED_RULES, "limit": limit}
+    async with client.post("/api/v1/admin/rules/replay", json=asked, raise_for_status=True) as response:
+        return await response.read()
+
+
+async def time_pages(
+    services: Services, pages: Iterable[str], note: str = "", replays: Iterable[int] = ()
+) -> None:
     settings = services.settings
     serving = asyncio.create_task(serve_dashboard(services))
     await asyncio.sleep(0.1)
@@ -206,6 +235,8 @@ async def time_pages(services: Services, pages: Iterable[str], note: str = "") -
     async with aiohttp.ClientSession(f"http://127.0.0.1:{settings.admin_port}", headers=headers) as client:
         for page in pages:
             await measure(page + note, partial(fetch, client, page))
+        for limit in replays:
+            await measure(f"replay of {limit:,} turns", partial(replay, client, limit))
     serving.cancel()
     await asyncio.wait([serving])
 
@@ -238,7 +269,7 @@ async def main(folder: Path, postgres: str) -> None:
         await fill(services)
         print("   median   slowest processor  (ms)")
         await time_card(services.personas.avatar("luna"))
-        await time_pages(services, PAGES)
+        await time_pages(services, PAGES, replays=REPLAYED)
     async with open_services(
         settings.model_copy(update={"admin_shows_people": True}), model=NoModel()
     ) as services:

@@ -9,7 +9,7 @@ from sqlalchemy import (
     ColumnElement,
     CompoundSelect,
     Double,
-    and_,
+    Select,
     exists,
     false,
     func,
@@ -35,8 +35,9 @@ class Search:
     """A person matches when any one part does. A number that they had before `/link` counts as theirs."""
 
     number: int | None = None
-    remainders: Sequence[tuple[int, Sequence[int]]] = ()
-    """(divisor, allowed remainders) pairs that the number must match, to search by pseudonym."""
+    divisor: int = 1
+    remainders: Sequence[int] = ()
+    """What the number may leave when it is divided, to search by pseudonym."""
     accounts: Sequence[str] = ()
     """Each is part of a name or a username, or a whole platform id."""
     username: str = ""
@@ -125,29 +126,28 @@ def _conditions(db: Connection, selection: Selection) -> list[ColumnElement[bool
     return conditions
 
 
-def _matching(search: Search) -> CompoundSelect[Any]:
+def _matching(search: Search) -> Select[Any] | CompoundSelect[Any]:
     """The ids of the people who match."""
-    ways = [
-        select(people.c.id).where(_is_numbered(people.c.id, search)),
-        select(former_numbers.c.person_id).where(_is_numbered(former_numbers.c.number, search)),
-    ]
     named = [_has_username(search.username)] if search.username else []
     for text in search.accounts:
         # SQLite ignores letter case only in ASCII, which is all that a username may hold.
         spellings = {text} if text.isascii() else {text, text.lower(), text.title(), text.upper()}
         named += [accounts.c.name.icontains(spelling, autoescape=True) for spelling in spellings]
         named += [accounts.c.username.icontains(text, autoescape=True), accounts.c.member_id == text]
-    if named:
-        ways.append(select(accounts.c.person_id).where(or_(*named)))
-    return union_all(*ways)
+    by_account = select(accounts.c.person_id).where(or_(false(), *named))
+    if search.number is None and not search.remainders:
+        return by_account  # PostgreSQL misjudges the size of a union, which is slow when many names match
+    return union_all(
+        by_account,
+        select(people.c.id).where(_is_numbered(people.c.id, search)),
+        select(former_numbers.c.person_id).where(_is_numbered(former_numbers.c.number, search)),
+    )
 
 
 def _is_numbered(number: ColumnElement[int], search: Search) -> ColumnElement[bool]:
     if search.number is not None:
         return number == literal(search.number, BigInteger)
-    if search.remainders:
-        return and_(*((number % by).in_(left) for by, left in search.remainders))
-    return false()
+    return (number % search.divisor).in_(search.remainders)
 
 
 def _has_username(username: str) -> ColumnElement[bool]:

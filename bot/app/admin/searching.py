@@ -42,12 +42,12 @@ def _by_pseudonym(text: str, *, allows_part: bool) -> Search:
     if (number := _number_in(text)) is not None:
         return Search(number=number)
     if (whole := _BY_LETTERS.get(_letters(text))) is not None:
-        return Search(remainders=[(len(_PSEUDONYMS), [whole])])
+        return Search(divisor=len(_PSEUDONYMS), remainders=[whole])
     if not (allows_part and text):
         return Search()
     starts = re.compile(r"\b" + r"\w* ".join(map(re.escape, text.split())))
     found = [number for number, name in enumerate(_PSEUDONYMS) if starts.search(name)]
-    return Search(remainders=[(len(_PSEUDONYMS), found)])
+    return Search(divisor=len(_PSEUDONYMS), remainders=found)
 
 
 def _number_in(text: str) -> int | None:

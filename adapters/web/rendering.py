@@ -21,6 +21,11 @@ def _duration(seconds: float | None) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
+def _short(count: int) -> str:
+    """Narrow enough to stand over a column."""
+    return str(count) if count < 1000 else f"{count / 1000:.{1 if count < 9950 else 0}f}k"
+
+
 def _moment(at: float, layout: str = "%d %b %Y, %H:%M") -> str:
     return datetime.fromtimestamp(at, UTC).strftime(layout)
 
@@ -55,6 +60,7 @@ _templates.filters |= {
     "signed": signed,
     "duration": _duration,
     "moment": _moment,
+    "short": _short,
     "grouped": "{:,}".format,
     "share": lambda part, whole: f"{part / whole if whole else 0:.1%}",
     "words": lambda name: name.replace("_", " "),

@@ -29,6 +29,7 @@ class Problem(BaseModel):
     advice: str
     is_now: bool = Field(description="Otherwise it was earlier in the period.")
     is_outage: bool = Field(description="It is keeping everyone from real replies now.")
+    costs_replies: bool = Field(description="It is keeping at least someone from a real reply now.")
     counts: dict[str, int] = Field(description="By a purpose of model calls, a platform, or `messages`.")
     last_at: float | None = Field(description="None for a present state that has not been counted.")
 
@@ -131,12 +132,20 @@ def _problems(findings: list[_Finding]) -> list[Problem]:
 
 def _problem(title: str, alike: list[_Finding]) -> Problem:
     code, standing = alike[0].code, [each.part for each in alike if each.is_now]
+    kind = KINDS[code]
+    is_outage = kind.is_outage and not all(map(_is_side_work, standing))
+    is_felt = (
+        kind.loses_reply
+        or code in ("on_and_off", "backlog")
+        or ("replies" in standing and code != "fallback")
+    )
     return Problem(
         code=code,
         title=title,
-        advice=KINDS[code].advice,
+        advice=kind.advice,
         is_now=bool(standing),
-        is_outage=KINDS[code].is_outage and not all(map(_is_side_work, standing)),
+        is_outage=is_outage,
+        costs_replies=is_outage or (bool(standing) and is_felt),
         counts={each.part: each.times for each in alike if each.times},
         last_at=max((each.last_at for each in alike if each.last_at), default=None),
     )

@@ -113,6 +113,7 @@ async def test_the_fallback_is_told_without_an_alarm(world, sam):
     await sam.says("my sister keeps bees")
     told = await health_of(world)
     assert (told.status, told.missed_replies, await happening(world)) == ("degraded", 0, ["fallback"])
+    assert not told.problems[0].costs_replies
     world.model.error = None
     world.clock.advance(2 * MINUTE)
     await sam.says("and sells the honey")
@@ -162,11 +163,12 @@ async def test_a_servers_token_limit_stands_while_others_are_answered(make):
     assert await happening(world) == ["server_token_limit"]
 
 
-async def test_messages_past_the_rate_limit_count_though_they_have_no_turn(make):
+async def test_messages_past_the_rate_limit_count_though_they_have_no_turn(make, connect):
     world = await make(user_messages_per_minute=1)
     for _ in range(4):
         await world.member().says("hello")
     assert ((await health_of(world)).missed_replies, await happening(world)) == (3, ["rate_limit"])
+    assert "Some people are not getting real replies" in (await (await connect(world)).get("/")).text
     world.clock.advance(15 * MINUTE)
     assert await happening(world) == []
 

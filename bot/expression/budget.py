@@ -173,9 +173,9 @@ def examples_fit(persona: Persona, budget: Budget) -> list[Fit]:
     return [Fit(size, size if (room := room - size) >= 0 else 0) for size in sizes]
 
 
-def lore_room(book: Lorebook, budget: Budget) -> int:
-    """The most lore in one prompt, with one long entry."""
-    return sum(room_for(book, budget.lore, budget.most_lore - budget.lore))
+def lore_room(book: Lorebook, budget: Budget) -> tuple[int, int]:
+    """For lore in one prompt, and what one long entry may add to that."""
+    return room_for(book, budget.lore, budget.most_lore - budget.lore)
 
 
 def cuts(persona: Persona, context_tokens: int) -> list[str]:
@@ -195,7 +195,7 @@ def cuts(persona: Persona, context_tokens: int) -> list[str]:
 
 def _lore_cuts(persona: Persona, budget: Budget) -> list[str]:
     book = persona.lorebook
-    room = lore_room(book, budget)
+    room = sum(lore_room(book, budget))
     whose = "the lorebook's own token_budget" if room < budget.most_lore else "the room for lore"
     entries = [entry for entry in book.entries if entry.enabled]
     sizes = [(each.constant and not each.is_fleeting, estimate_tokens(each.content)) for each in entries]

@@ -27,6 +27,8 @@ class Part:
 class LoreFit:
     room: int
     """In one prompt."""
+    spare: int
+    """What one long entry may add to that."""
     tokens: int
     always_on: int
 
@@ -52,7 +54,7 @@ def prompt_fit(services: Services, persona: Persona) -> PromptFit:
     parts = [part for part in parts if part.tokens > count_tokens("")]
     entries = [entry for entry in persona.lorebook.entries if entry.enabled]
     lore = LoreFit(
-        room=lore_room(persona.lorebook, budget),
+        *lore_room(persona.lorebook, budget),
         tokens=sum(estimate_tokens(entry.content) for entry in entries),
         always_on=sum(estimate_tokens(entry.content) for entry in entries if entry.constant),
     )

@@ -1,7 +1,7 @@
 // The tabs that are nothing but fields.
 
 import { choice, columns, fold, lines, list, number, optional, section, text, words } from "./controls.js";
-import { choices, get, getSaved } from "./state.js";
+import { choices, get } from "./state.js";
 
 const MACROS = "{{char}} stands for their name, and {{user}} for the person's.";
 const longText = (path, name) => text(path, name, { rows: 2 });
@@ -84,14 +84,17 @@ function milestone(level) {
     );
   const kinds = ["story", "nickname", "keepsake"].map((kind) => [kind, words(kind)]);
   const blank = { title: "", text: "", kind: "story", translations: {} };
-  return fold(
-    `Level ${level}: ${getSaved([...path, "title"]) ?? "nothing yet"}`,
+  const title = () => `Level ${level}: ${get([...path, "title"]) || "nothing yet"}`;
+  const details = fold(
+    title(),
     optional(path, `milestone ${level}`, blank, () => [
       choice([...path, "kind"], "Kind", kinds),
       ...wording(path, `Milestone ${level}`),
       fold("In other languages", ...choices.languages.slice(1).map(translation)),
     ]),
   );
+  details.oninput = details.onclick = () => (details.querySelector("summary").textContent = title());
+  return details;
 }
 
 export function life() {

@@ -42,13 +42,14 @@ function showFit({ model, context_tokens: context, room, parts, lore, cut }) {
   };
   const used = parts.reduce((sum, { kept }) => sum + kept, 0);
   const loreFigure = lore.tokens > lore.room ? `${grouped(lore.room)} of ${grouped(lore.tokens)} at a time` : grouped(lore.tokens);
+  const spare = lore.spare ? ` One long entry may add ${grouped(lore.spare)}.` : "";
   const alwaysOn = lore.always_on ? ` Entries that are always on need ${grouped(lore.always_on)}.` : "";
   const shown = [
     hint(`In tokens. The model “${model}” holds ${grouped(context)} in all.`),
     ...parts.map(part),
     hint(`Together they use ${grouped(used)} of ${grouped(room)}.`),
-    lore.tokens && meter("Lore", loreFigure, lore.tokens, lore.room, lore.always_on > lore.room),
-    lore.tokens && hint(`Lore has ${grouped(lore.room)} of its own.${alwaysOn}`),
+    lore.tokens && meter("Lore", loreFigure, lore.tokens, lore.room, lore.always_on > lore.room + lore.spare),
+    lore.tokens && hint(`Lore has ${grouped(lore.room)} of its own.${spare}${alwaysOn}`),
   ];
   document.querySelector("#fit").replaceChildren(...shown.filter(Boolean));
   warn("#cut", cut.join("; "));

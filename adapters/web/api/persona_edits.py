@@ -2,7 +2,7 @@
 
 import json
 from copy import copy
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidatorFunctionWrapHandler, create_model, field_validator
 from pydantic.fields import FieldInfo
@@ -27,10 +27,13 @@ def _editable_fields() -> dict[str, Any]:
 
 
 _CONFIG = ConfigDict(extra="forbid", allow_inf_nan=False, str_max_length=MAX_TEXT_LENGTH)
-_Editable: type[BaseModel] = create_model("Editable", __config__=_CONFIG, **_editable_fields())
+if TYPE_CHECKING:  # mypy cannot see the fields of a model that is made at run time
+    _Editable = Persona
+else:
+    _Editable = create_model("Editable", __config__=_CONFIG, **_editable_fields())
 
 
-class Edit(_Editable):  # type: ignore[valid-type,misc]
+class Edit(_Editable):
     """Whatever is left out stays, within `temperament`, `reactions`, `speech`, `life`, `sampler` and
     `lorebook` too. Lists and tables, such as `moods` and `lorebook.entries`, are replaced whole.
     """
@@ -56,7 +59,8 @@ class Edit(_Editable):  # type: ignore[valid-type,misc]
     @classmethod
     def _card_data_can_be_stored(cls, book: Lorebook) -> Lorebook:
         """The schema takes anything there, but a file does not."""
-        if not all(_is_storable(each.card_data, MAX_CARD_DATA_DEPTH) for each in (book, *book.entries)):
+        all_data = [book.card_data, *(entry.card_data for entry in book.entries)]
+        if not all(_is_storable(data, MAX_CARD_DATA_DEPTH) for data in all_data):
             raise ValueError("its card_data is nested too deeply, or is not valid Unicode")
         return book
 

@@ -55,7 +55,7 @@ async function resolveConflict(conflict) {
   const theirs = await state.readLatest();
   const edit = state.editOver(theirs);
   const { changes } = await call("POST", `${address}/preview`, { edit, with_changes: true });
-  const explanation = "Whichever you choose, the other stays in the history, and their changes to other fields are kept.";
+  const explanation = "Whichever you choose, the other stays in the history.";
   const chosen = await ask({
     title: "This persona changed while you were editing",
     body: element(

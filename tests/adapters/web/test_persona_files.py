@@ -1,9 +1,10 @@
 import pytest
 
-from bot.app.jobs import sweep
+from bot.app.jobs import send_checkins, sweep
 from bot.expression.composer import Composer
 from personas.cards import read_card
 from tests.support.dashboard import API, refused_field
+from tests.support.fakes import appraisal
 from tests.support.world import CHANNEL
 
 PERSONAS = f"{API}/personas"
@@ -121,3 +122,15 @@ async def test_a_reply_that_is_being_written_arrives_after_a_removal(world, sam,
     monkeypatch.setattr(Composer, "compose", removing)
     assert (await sam.says("Mira, hello")).text.startswith("Reply")
     assert world.services.personas.get("mira") is None
+
+
+async def test_nobody_checks_in_as_a_removed_persona(admin, world, sam, mira):
+    for command in ("/style timezone London", "/checkins on", "/persona mira"):
+        await sam.says(command)
+    await sam.says("awful day", appraisal("sad"))
+    await admin.delete(mira)
+    before = len(sam.outlet.sent)
+    world.clock.advance(hours=8)
+    await send_checkins(world.harness)
+    await world.harness.idle()
+    assert sam.outlet.sent[before:] == []

@@ -1,4 +1,4 @@
-"""The floor for `turns.py`: the usual libraries and the same four calls for each message, with no state.
+"""The floor for `turns.py`: the same libraries and the same four calls for each message, with no state.
 
 With the argument 1 it makes one model call, as the bare bot of `first_sentence.py`.
 """

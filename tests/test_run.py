@@ -62,7 +62,7 @@ def test_a_missing_wheel_for_a_local_model_stops_nothing_else(run, tmp_path, mis
     def absent():
         installed = (tmp_path / "venv/bin/python.installed").read_text()
         return {
-            name for name in ("httpx2", "xllamacpp", "sentencepiece", "ctranslate2") if name not in installed
+            name for name in ("openai", "xllamacpp", "sentencepiece", "ctranslate2") if name not in installed
         }
 
     ran = run({"python3": 12}, no_wheel=missing)

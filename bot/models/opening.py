@@ -127,7 +127,7 @@ async def open_hosted(
 
 
 async def _preload(endpoint: Endpoint) -> None:
-    """Let the platforms connect first, then make the HTTP client before the first message."""
+    """Let the platforms connect first, then load the SDK before the first message."""
     await asyncio.sleep(PRELOAD_AFTER_SECONDS)
     await endpoint.load()
 

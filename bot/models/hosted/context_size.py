@@ -123,7 +123,7 @@ def _smallest(*values: Any) -> int | None:
 
 
 def _make_client(server: Server) -> "AsyncClient":
-    """Not the endpoint's client, which follows redirects."""
+    """Not the SDK's client, which takes a second to import, and follows redirects."""
     import httpx2
 
     headers = {"Authorization": f"Bearer {server.key}"} if server.key else {}

@@ -68,7 +68,7 @@ class Endpoint:
         self._loading = asyncio.Lock()
 
     async def load(self) -> "Client":
-        """Importing the HTTP libraries and reading the certificates is slow, so a thread does it, once."""
+        """Importing the SDK is the slowest part of starting, so it happens in a thread and only once."""
         async with self._loading:
             if self._client is None:
                 self._client = await asyncio.to_thread(_make_client, self.server)
@@ -81,7 +81,7 @@ class Endpoint:
     async def ask(
         self, path: str, body: dict[str, Any] | None = None, events: Events | None = None, patience: float = 1
     ) -> Answer:
-        """POST a body, or GET without one.
+        """POST a body, or GET without one. Plain JSON both ways skips the SDK's slow typed layer.
 
         `events` reads the answer if it is a stream, which some relays send unasked.
         """
@@ -103,6 +103,7 @@ class Endpoint:
     ) -> Answer:
         client, seconds = self._client or await self.load(), timeout_for(self._seconds, patience)
         import httpx2
+        import openai
 
         try:
             async with asyncio.timeout(seconds) as deadline, aclosing(await send(client)) as response:
@@ -111,9 +112,11 @@ class Endpoint:
                     await _read_events(response, events, deadline)
                     return _gathered(events)
                 await response.aread()
-        except httpx2.ProxyError as error:
-            raise ModelError(f"Cannot reach the model server. {error}", "unreachable") from None
-        except httpx2.HTTPError:
+        except openai.APIStatusError as error:
+            response = error.response
+        except (openai.APIConnectionError, httpx2.HTTPError) as error:
+            if isinstance(cause := error.__cause__ or error, httpx2.ProxyError):
+                raise ModelError(f"Cannot reach the model server. {cause}", "unreachable") from None
             return _gathered(events)
         except TimeoutError:
             if events and events.is_whole:

@@ -95,7 +95,7 @@ class HostedModel:
         return [*thinking.describe(self._quirks, sends_fields=self._sets_reasoning), *describe(self._quirks)]
 
     async def load(self) -> None:
-        """Makes the HTTP client, which the first call would otherwise wait for."""
+        """Imports the SDK, which the first call would otherwise wait for."""
         await self._endpoint.load()
 
     async def ask_context_size(self) -> None:

@@ -1,6 +1,6 @@
-"""httpx's requests over our aiohttp connector.
+"""The OpenAI SDK's requests over our aiohttp connector.
 
-Its own pool scans every connection for every request.
+The SDK's default pool scans every connection for every request, and its aiohttp client has no SOCKS.
 """
 
 import ssl

@@ -19,7 +19,7 @@ from bot.models.base import (
 from bot.models.hosted.dialect import request_body
 from bot.perception.llm_reader import appraisal_request
 from tests.support.hosted import KEY, hosted
-from tests.support.model_server import ModelServer, answer, cut_short, drop, failure, hang
+from tests.support.model_server import answer, cut_short, drop, failure, hang
 from tests.support.scenes import decision, exchanges, scene
 
 MESSAGES = [ChatMessage("system", "Be kind."), ChatMessage("user", "my private words")]
@@ -242,25 +242,3 @@ def test_requests_follow_the_openai_specification(shared, quirks, is_small):
     for request in (appraisal_request(profile, given), reply):
         body = json.loads(json.dumps(request_body("m", request, quirks)))
         assert [error.message for error in jsonschema.Draft202012Validator(schema).iter_errors(body)] == []
-
-
-async def test_the_headers_that_openais_tools_take_from_the_environment_are_sent(monkeypatch):
-    monkeypatch.setenv("OPENAI_ORG_ID", "org-1")
-    monkeypatch.setenv("OPENAI_PROJECT_ID", "project-1")
-    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Title: Luna: a bot\nuser-agent: mine\nno header")
-
-    async def echo(request):
-        names = ("OpenAI-Organization", "OpenAI-Project", "X-Title", "User-Agent")
-        return answer(", ".join(request.headers[name] for name in names))
-
-    async with hosted(echo) as (model, _):
-        assert (await model.complete(PLAIN)).text == "org-1, project-1, Luna: a bot, mine"
-
-
-async def test_a_redirect_is_followed_and_the_key_stays_with_its_own_server():
-    async def redirect(_request):
-        raise web.HTTPTemporaryRedirect(f"{elsewhere.url}/chat/completions")
-
-    async with ModelServer(answer("Hello.")) as elsewhere, hosted(redirect) as (model, _):
-        assert (await model.complete(PLAIN)).text == "Hello."
-    assert elsewhere.keys == [None]

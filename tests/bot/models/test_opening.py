@@ -165,4 +165,4 @@ def test_small_models_are_told_by_name():
 def test_importing_loads_nothing_heavy():
     code = "import sys, bot.models.opening, bot.perception.llm_reader; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert not {"httpx2", "aiohttp", "numpy", "xllamacpp", "huggingface_hub"} & set(loaded.stdout.split())
+    assert not {"openai", "aiohttp", "numpy", "xllamacpp", "huggingface_hub"} & set(loaded.stdout.split())

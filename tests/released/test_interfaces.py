@@ -20,7 +20,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 import personas.cards
 from adapters.cli.main import app as command_line
-from adapters.web import pages, sign_in
+from adapters.web import editor_page, pages, relationship_pages, sign_in
 from adapters.web.app import create_app
 from bot.commands.table import COMMANDS
 from bot.core.settings import load_settings
@@ -221,6 +221,8 @@ async def test_the_export_file_keeps_its_fields(world, admin):
 async def test_routes_keep_their_parameters_and_fields(admin):
     unlisted = FastAPI()
     unlisted.include_router(pages.router)
+    unlisted.include_router(editor_page.router)
+    unlisted.include_router(relationship_pages.router)
     unlisted.include_router(sign_in.router)
     today = dict(operations((await admin.get("/openapi.json")).json()))
     for name, page in operations(unlisted.openapi()):

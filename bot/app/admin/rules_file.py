@@ -58,7 +58,7 @@ class RulesFile:
     def text_of(self, version_id: str) -> str | None:
         """It blocks."""
         version = self._versions.get(version_id)
-        return version and _as_text(self._versions.files(version)[RULES_FILE])
+        return _as_text(self._versions.files(version)[RULES_FILE]) if version else None
 
     async def _catch_up(self) -> None:
         """Trade edits with other machines and load them now, as the scheduled job would in a moment."""

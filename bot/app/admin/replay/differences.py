@@ -48,8 +48,8 @@ def differences_between(old: Decision | None, new: Decision | None) -> list[Diff
         pairs[label] = getattr(old.strategy, name), getattr(new.strategy, name)
     pairs["Rules fired"] = _only_in(old.rules, new.rules), _only_in(new.rules, old.rules)
     if set(old.rules) == set(new.rules):  # otherwise the rules' names say it more briefly
-        both = old.instructions, new.instructions
-        pairs["Instructions"] = _only_in(*both, between=" "), _only_in(*reversed(both), between=" ")
+        was, now = old.instructions, new.instructions
+        pairs["Instructions"] = _only_in(was, now, between=" "), _only_in(now, was, between=" ")
     return [
         Difference(label=label, before=_worded(before), after=_worded(after))
         for label, (before, after) in pairs.items()
@@ -79,9 +79,9 @@ def is_faithful(replayed: Decision | None, real: Decision) -> bool:
 def blind_spots(old: Tables, new: Tables) -> list[str]:
     """The keys, as in `rules.yaml`."""
     found = [key for key in NOT_REPLAYED if _at(old, key) != _at(new, key)]
-    for name, occasion in new.occasions.items():
-        if name not in GIFT_OCCASIONS and occasion != old.occasions[name]:
-            found.append(f"occasions.{name}")
+    for occasion, adjustment in new.occasions.items():
+        if occasion not in GIFT_OCCASIONS and adjustment != old.occasions[occasion]:
+            found.append(f"occasions.{occasion}")
     for name, gift in new.gifts.items():
         if name not in old.gifts:
             found.append(f"gifts.{name}")

@@ -66,7 +66,7 @@ class Rerun:
             in_story=turn.in_story,
             is_unaddressed=MAYBE_FOR_OTHERS in fired,
             romance="romance_off" not in fired,
-            recalled=appraisal and self._recalled(appraisal, turn.why.decision),
+            recalled=self._recalled(appraisal, turn.why.decision) if appraisal else None,
         )
         if appraisal is None:
             return self._given(bond, turn, situation)

@@ -175,7 +175,7 @@ def _bond_before(
         tally_day=day_of(at),
         earned_today=sum(each.change for each in earned),
         repeats_today=Counter(each.rule for each in earned),
-        gifts_given=Counter(row["gifts_given"]) - Counter(_accepted_gifts(turns)),
+        gifts_given=Counter[str](row["gifts_given"]) - Counter(_accepted_gifts(turns)),
     )
     return _in_cold_war(bond, before, tables) if shown(score) <= COLD_WAR else bond
 

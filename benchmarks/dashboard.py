@@ -43,7 +43,7 @@ from bot.state.services import Services
 PEOPLE, TURNS, MAX_LEDGER_ROWS = 50_000, 300_000, 5000
 PERSONAS = ("luna", "thorn", "sage", "ziggy")
 RUNS = 15
-REPLAYED = (1000, 10_000)
+REPLAYED = (500, 5000)
 PROPOSED_RULES = "scoring: {triggers: {insult: [-3, -5, -8], thanks: [2, 3, 4]}}"
 PAGES = (
     "/",

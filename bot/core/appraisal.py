@@ -26,6 +26,7 @@ CATEGORIES: dict[Category, tuple[Emotion, ...]] = {
     "negative": ("sad", "anxious", "frustrated", "confused"),
     "seeking": ("help_seeking", "info_seeking", "validation_seeking"),
 }
+_CATEGORY_OF = {emotion: name for name, emotions in CATEGORIES.items() for emotion in emotions}
 CONFIDENCE_FLOOR = 0.5
 COSTLESS_RISK = 4
 DISTRESS: tuple[Emotion, ...] = ("sad", "anxious")
@@ -88,7 +89,7 @@ class Appraisal:
 
     @property
     def category(self) -> Category:
-        return next(name for name, labels in CATEGORIES.items() if self.emotion in labels)
+        return _CATEGORY_OF[self.emotion]
 
     @property
     def is_unread(self) -> bool:

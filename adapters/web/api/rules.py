@@ -16,7 +16,7 @@ from personas.yaml_files import Mistake, YamlError
 
 router = APIRouter(prefix="/rules", tags=["rules"])
 
-MAX_REPLAYED = 10_000
+MAX_REPLAYED = 5000
 
 
 class Proposal(BaseModel):
@@ -30,7 +30,7 @@ class RulesEdit(Proposal):
 
 
 class ReplayRequest(Proposal):
-    limit: int = Field(1000, ge=1, le=MAX_REPLAYED, description="How many of the latest messages and gifts.")
+    limit: int = Field(500, ge=1, le=MAX_REPLAYED, description="How many of the latest messages and gifts.")
 
 
 class Checked(BaseModel):

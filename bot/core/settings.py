@@ -60,6 +60,13 @@ def _web_address(value: str) -> str:
     return value
 
 
+def _without_login(address: str) -> str:
+    """It would take the header that carries the key, and show in error messages."""
+    if urlsplit(address).username is not None:
+        raise ValueError("cannot hold a user name or password; put the server's key in its API_KEY setting")
+    return address
+
+
 def _numeric(ids: frozenset[str]) -> frozenset[str]:
     if not all(each.removeprefix("-").isdecimal() for each in ids):
         raise ValueError("should be numeric ids separated by commas, not names")
@@ -82,6 +89,7 @@ Ids = Annotated[frozenset[str], BeforeValidator(_split), AfterValidator(_numeric
 Link = Annotated[str, AfterValidator(_web_address)]
 Url = Annotated[Link, AfterValidator(lambda address: address.rstrip("/"))]
 """An address to which paths are added."""
+ModelUrl = Annotated[Url, AfterValidator(_without_login)]
 UNSET = SecretStr("")
 UNPREFIXED = ("discord_token", "telegram_token", "openai_base_url", "openai_api_key")
 
@@ -104,7 +112,7 @@ class Settings(BaseModel):
     telegram_webhook_port: int = Field(8002, ge=1, le=65535)
     pace_sends: bool = True
 
-    openai_base_url: Url = ""
+    openai_base_url: ModelUrl = ""
     openai_api_key: SecretStr = UNSET
     model: str = ""
     small_model: bool | None = None
@@ -115,7 +123,7 @@ class Settings(BaseModel):
     polish: Annotated[Literal["auto", "always", "off"], BeforeValidator(_lower)] = "auto"
     stream: bool = True
     vision: bool | None = None
-    fallback_base_url: Url = ""
+    fallback_base_url: ModelUrl = ""
     fallback_api_key: SecretStr = UNSET
     fallback_model: str = ""
     fallback_extra_body: JsonObject = {}

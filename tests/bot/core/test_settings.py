@@ -48,6 +48,7 @@ def test_the_environment_wins_and_empty_means_the_default(tmp_path):
     [
         (b"MOODRING_ADMIN_PORT=hunter2", "MOODRING_ADMIN_PORT"),
         (b"OPENAI_BASE_URL=hunter2:11434", "OPENAI_BASE_URL.*full address"),
+        (b"OPENAI_BASE_URL=http://me:hunter2@127.0.0.1/v1", "OPENAI_BASE_URL.*password"),
         (b"MOODRING_ALLOWED_USERS=@hunter2", "MOODRING_ALLOWED_USERS.*numeric ids"),
         (b"# fine\n\nTELEGRAM_TOKEN hunter2\n", "line 3"),
         (b'TELEGRAM_TOKEN="hunter2\n', "line 1"),

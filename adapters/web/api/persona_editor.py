@@ -29,7 +29,7 @@ class StoredPersona(Persona):
 class PreviewRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    edit: Edit = Field(default_factory=Edit.model_construct)
+    edit: Edit = Field(default_factory=lambda: Edit.model_validate({}))
     line: str = Field("", max_length=MAX_LINE_LENGTH, description="A message to try the lore keys on.")
     with_changes: bool = False
 

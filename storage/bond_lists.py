@@ -94,7 +94,7 @@ async def count(db: Connection, selection: Selection) -> int:
 async def people_without_bonds(db: Connection, search: Search, limit: int) -> list[Row]:
     """The newest first."""
     unmet = ~exists().where(bonds.c.person_id == people.c.id)
-    query = select(people.c["id", "created_at"]).where(people.c.id.in_(_matching(search)), unmet)
+    query = select(*people.c["id", "created_at"]).where(people.c.id.in_(_matching(search)), unmet)
     return await db.rows(query.order_by(people.c.id.desc()).limit(limit))
 
 
@@ -122,7 +122,8 @@ def _conditions(db: Connection, selection: Selection) -> list[ColumnElement[bool
     if selection.search:
         conditions.append(bonds.c.person_id.in_(_matching(selection.search)))
     if selection.scores:
-        conditions.append(selection.decay.shown_score(db).between(*map(float, selection.scores)))
+        lowest, highest = selection.scores
+        conditions.append(selection.decay.shown_score(db).between(float(lowest), float(highest)))
     return conditions
 
 

@@ -16,7 +16,7 @@ async def accounts_of(db: Connection, person_ids: Sequence[int]) -> list[Row]:
 
 
 async def former_numbers_of(db: Connection, person_ids: Sequence[int]) -> list[Row]:
-    query = select(former_numbers.c["person_id", "number"]).where(former_numbers.c.person_id.in_(person_ids))
+    query = select(*former_numbers.c["person_id", "number"]).where(former_numbers.c.person_id.in_(person_ids))
     return await db.rows(query.distinct().order_by(former_numbers.c.number))
 
 
@@ -50,7 +50,7 @@ async def joined_ledger(
         theirs.append(ledger.c.id <= end if is_newer else ledger.c.id >= end)
     steps = (
         select(
-            ledger.c["id", "change"],
+            *ledger.c["id", "change"],
             is_decay.label("is_decay"),
             func.count().filter(~is_decay).over(order_by=ledger.c.id).label("run"),
             func.coalesce(func.lag(ledger.c.at).over(order_by=ledger.c.id), ledger.c.at).label("since"),
@@ -69,7 +69,7 @@ async def joined_ledger(
         .group_by(steps.c.run, steps.c.is_decay)
         .subquery()
     )
-    rows = select(runs, ledger.c["at", "rule", "score", "place"]).join(ledger, ledger.c.id == runs.c.id)
+    rows = select(runs, *ledger.c["at", "rule", "score", "place"]).join(ledger, ledger.c.id == runs.c.id)
     visible = rows.where(or_(~is_decay, func.abs(runs.c.change) >= float(least_decay)))
     return await db.rows(visible.order_by(outward).limit(limit))
 

@@ -11,7 +11,6 @@ from adapters.web.rendering import render
 from bot.app.admin.ledger import read_steps
 from bot.app.admin.relationships import OWN_CHARACTER
 from bot.state.own_characters import is_own
-from storage.owner import Scope
 
 router = APIRouter(prefix="/relationships")
 
@@ -46,13 +45,13 @@ async def person_page(
     after: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None,
     came_from: Annotated[str, Query(alias="list", max_length=4000, description="The list's query.")] = "",
 ) -> Response:
-    scope = Scope(user_id, persona_id)
+    bond = (services, user_id, persona_id)
     return render(
         request,
         "person.html",
-        story=await read_story(services, user_id, persona_id),
-        curve=(await read_steps(services, scope, CURVE_STEPS)).items[::-1],
-        ledger=await read_steps(services, scope, LEDGER_ROWS, before=before, after=after),
+        story=await read_story(*bond),
+        curve=(await read_steps(*bond, CURVE_STEPS)).items[::-1],
+        ledger=await read_steps(*bond, LEDGER_ROWS, before=before, after=after),
         list_query=urlencode(parse_qsl(came_from)),
         now=services.clock(),
     )

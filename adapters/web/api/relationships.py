@@ -14,7 +14,6 @@ from bot.app.admin.ledger import Entry
 from bot.app.admin.relationships import Relationship, Story
 from bot.rules.bond import LIMIT, mood_of
 from personas.schema import Mood, Persona
-from storage.bond_lists import Sort
 
 router = APIRouter(prefix="/emotions", tags=["relationships"])
 
@@ -29,7 +28,7 @@ class Filters(BaseModel):
     mood: Mood | None = None
     persona_id: str = Field("", max_length=100)
     limit: int = Field(50, ge=1, le=500)
-    sort: Sort = "newest"
+    sort: bond_lists.Sort = "newest"
     order: Literal["desc", "asc"] = "desc"
     after: str | None = Field(None, pattern=CURSOR, description="Taken from `next`.")
     before: str | None = Field(None, pattern=CURSOR, description="Taken from `previous`.")

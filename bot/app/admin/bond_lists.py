@@ -14,10 +14,12 @@ from bot.rules.bond import BANDS, LIMIT, THAWED
 from bot.state.services import Services
 from personas.schema import Mood, Temperament
 from storage import bond_lists
-from storage.bond_lists import Order, Position, Search, Selection, Sort
+from storage.bond_lists import Order, Position, Search, Selection
 from storage.database import Connection
 from storage.decay import Decay
 from storage.engines.statement import Row
+
+Sort = bond_lists.Sort
 
 MAX_UNMET = 20
 CURSOR = r"^(?:(-?[0-9]{1,18})~([0-9]{1,12})~)?([0-9]{1,18}):(.{1,100})$"

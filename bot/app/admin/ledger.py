@@ -53,9 +53,16 @@ async def read_ledger(
 
 
 async def read_steps(
-    services: Services, scope: Scope, limit: int, *, before: int | None = None, after: int | None = None
+    services: Services,
+    user_id: int,
+    persona_id: str,
+    limit: int,
+    *,
+    before: int | None = None,
+    after: int | None = None,
 ) -> Steps:
     """The steps just before or just after an entry's id. Where there are too few, the newest."""
+    scope = Scope(user_id, persona_id)
     async with services.database.read() as db:
 
         async def read(edge: int | None, *, is_newer: bool = False) -> list[Step]:

@@ -13,7 +13,6 @@ from bot.core.clock import DAY
 from bot.core.messages import Attachment
 from personas.lifecycle import rename
 from storage import bonds, tables
-from storage.owner import Scope
 from tests.support.dashboard import API, TOKEN
 
 EMOTIONS = f"{API}/emotions"
@@ -44,7 +43,7 @@ async def test_runs_of_decay_are_whole_on_every_page_in_both_directions(world, s
     expected = [row for rule, n in runs for row in ([(rule, n)] if rule == "decay" else [(rule, 1)] * n)]
 
     async def read(**edge):
-        return await read_steps(world.services, Scope(**whose), 4, **edge)
+        return await read_steps(world.services, 1, "sage", 4, **edge)
 
     pages = [await read()]
     while pages[-1].has_older:

@@ -117,8 +117,9 @@ async def find(
         return None
     person = Person(**{name: row[name] for name in _FIELDS})
     visit = row["chosen_persona"] or "", bool(row["has_talked"]), row["board_name"], row["board_seen_at"]
-    account = row["account_id"], row["name"], row["username"]
-    return Visitor(person, *account, *visit, bool(row["has_characters"]))
+    return Visitor(
+        person, row["account_id"], row["name"], row["username"], *visit, bool(row["has_characters"])
+    )
 
 
 async def meet(

@@ -35,7 +35,7 @@ async def fill(database, numbers=(1, 2, 3)):
             columns = [column for column in table.columns if column is not table.autoincrement_column]
             for number in numbers:
                 row = {column.name: sample(column, number) for column in columns}
-                settled = {"lane": None, "worker": None, "held": 0}
+                settled = {"lane": None, "worker": None} if table is turns else {"held": 0}
                 await db.run(insert(table), **{name: settled.get(name, row[name]) for name in row})
 
 

@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from sqlalchemy import select, update
 
-from bot.app.admin import relationships
+from bot.app.admin.bond_lists import Wanted, find
 from bot.app.jobs import prune, sweep
 from bot.commands.characters import limits
 from bot.core.clock import DAY
@@ -392,7 +392,7 @@ async def test_a_restored_backup_keeps_the_card_with_its_owner(
 async def test_the_operator_sees_the_bond_but_not_the_name(world, sam):
     mira = await starts_with(sam, card())
     await sam.insults()
-    (found,) = await relationships.find(world.services, 10, query="", mood=None, persona_id="", after=None)
+    (found,) = (await find(world.services, Wanted("", None, "", "newest", is_rising=False), 10)).items
     assert (found.persona_name, found.score) == ("A character of their own", await sam.score(mira))
 
 

@@ -16,6 +16,7 @@ from storage.tables import messages, people, usage
 from storage.transfer import backup_file, copying
 from storage.transfer.backup import back_up
 from storage.transfer.restore import restore
+from storage.usage import PURPOSES
 from tests.support.installations import FILES, dump, files_in, fill, open_turn, put_files
 
 TODAY = 20_000
@@ -107,6 +108,7 @@ async def test_an_open_turn_is_neither_finished_nor_repeated(database, data_dir,
 
 async def test_todays_tokens_stay_spent(database, data_dir, database_url, saved):
     spent = {"day": TODAY, "place": "dm", "tokens": 900, "calls": 3, "held": 50}
+    spent |= dict.fromkeys(PURPOSES, 100)
     async with database.write() as db:
         await db.run(insert(usage), **spent)
     await restore(data_dir, database_url, saved, NOW)

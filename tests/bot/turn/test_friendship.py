@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import select, update
 
-from bot.app.admin import relationships
+from bot.app.admin.bond_lists import Wanted, find
 from bot.app.jobs import prune, reload_files, sweep
 from bot.commands.dispatch import suggest
 from bot.core.messages import UndeliverableError
@@ -88,7 +88,7 @@ async def test_every_view_agrees_on_a_friend_after_three_months(world, sam):
     await befriend(world, sam, 12)
     await has_talked_for(world, 12, sweep_at=None)  # settled at the baseline, by an earlier release
     world.clock.advance(days=90)
-    found = await relationships.find(world.services, 10, query="", mood="happy", persona_id="", after=None)
+    found = (await find(world.services, Wanted("", "happy", "", "newest", is_rising=False), 10)).items
     assert [(each.score, each.resting_point) for each in found] == [(52, 52)]
     await sweep(world.services)
     assert round((await world.rows(select(bonds)))[0]["score"]) == await sam.score() == 52

@@ -13,7 +13,7 @@ from bot.expression.shared_past import nickname_cue, recalled_past, shared_past
 from bot.models.base import Profile
 from bot.models.untrusted import defuse, label, one_line, quoted
 from bot.rules.decision import REFLEX_ROUTES, Decision
-from bot.rules.life import about_interests, about_today
+from bot.rules.life import about_life
 from bot.rules.reminder_wording import hints_at_a_reminder
 from bot.rules.reminders import ANSWERED, ASKED, SET
 from personas.schema import Mood, Tone
@@ -70,8 +70,7 @@ def _own_life(scene: Scene, decision: Decision) -> str:
     """So that however they ask, it does not invent a human's day."""
     if decision.route != "normal" or decision.needs_care or decision.farewell:
         return ""
-    life = scene.persona.life
-    told = " ".join(filter(None, [about_interests(life), about_today(life, scene.now, scene.zone)]))
+    told = about_life(scene.persona.life, scene.now, scene.zone)
     return told and f"About you, to share only if asked or told to: {defuse(told)}"
 
 

@@ -25,8 +25,9 @@ def about_today(life: Life, now: float, zone: tzinfo | None) -> str:
     return " ".join(filter(None, parts))
 
 
-def about_interests(life: Life) -> str:
-    return f"You are fond of {', '.join(life.interests)}." if life.interests else ""
+def about_life(life: Life, now: float, zone: tzinfo | None) -> str:
+    fond = f"You are fond of {', '.join(life.interests)}." if life.interests else ""
+    return " ".join(filter(None, [fond, about_today(life, now, zone)]))
 
 
 def asked_about_life(situation: Situation) -> Topic | None:

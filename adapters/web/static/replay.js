@@ -34,7 +34,7 @@ function whose({ user_id, name, persona_id, persona_name }) {
 }
 
 function standing({ score, mood }) {
-  const signed = score.toLocaleString("en", { signDisplay: "exceptZero" });
+  const signed = score.toLocaleString("en", { signDisplay: "exceptZero" }).replace("-", "−");
   return element("span", { className: `band ${mood}` }, `${words(mood)} ${signed}`);
 }
 

@@ -1,10 +1,12 @@
 """What a persona's text would do in a prompt, worked out without a model call."""
 
 from dataclasses import dataclass
+from datetime import UTC
 
 from bot.core.languages import LANGUAGES
 from bot.expression.budget import Budget, card_fit, examples_fit, lore_room
 from bot.models.tokens import count_tokens
+from bot.rules.life import about_life
 from bot.state.services import Services
 from personas.lore_trial import Outcome, try_line
 from personas.lorebook import estimate_tokens
@@ -41,6 +43,8 @@ class PromptFit:
     """What the `parts` share."""
     parts: list[Part]
     """Those that are not empty."""
+    apart: list[Part]
+    """The longest greeting, which is a line of the history, and what one prompt says of their life."""
     lore: LoreFit
     cut: list[str]
 
@@ -51,16 +55,21 @@ def prompt_fit(services: Services, persona: Persona) -> PromptFit:
     parts = [Part(name, fit.tokens, fit.kept) for name, fit in card_fit(persona, budget).items()]
     examples = examples_fit(persona, budget)
     parts.append(Part("examples", sum(fit.tokens for fit in examples), sum(fit.kept for fit in examples)))
-    parts = [part for part in parts if part.tokens > count_tokens("")]
+    greeting = max(map(count_tokens, persona.greetings), default=0)
+    life = count_tokens(about_life(persona.life, services.clock(), UTC))
+    apart = [Part("greeting", greeting, min(greeting, budget.line)), Part("life", life, life)]
     entries = [entry for entry in persona.lorebook.entries if entry.enabled]
     lore = LoreFit(
         *lore_room(persona.lorebook, budget),
         tokens=sum(estimate_tokens(entry.content) for entry in entries),
         always_on=sum(estimate_tokens(entry.content) for entry in entries if entry.constant),
     )
-    return PromptFit(
-        profile.name, budget.context, budget.card, parts, lore, services.cut_from_prompts(persona)
-    )
+    cut = services.cut_from_prompts(persona)
+    return PromptFit(profile.name, budget.context, budget.card, _filled(parts), _filled(apart), lore, cut)
+
+
+def _filled(parts: list[Part]) -> list[Part]:
+    return [part for part in parts if part.tokens > count_tokens("")]
 
 
 def try_lore(services: Services, persona: Persona, line: str) -> list[Outcome]:

@@ -134,6 +134,14 @@ async def test_the_fit_follows_an_unsaved_edit_and_agrees_with_the_prompt(admin,
     assert world.model.prompts()[0].count("word ") / 2000 == pytest.approx(share, abs=0.02)
 
 
+async def test_the_fit_covers_the_longest_greeting_and_a_days_life(admin):
+    fit = (await preview(admin, edit={"greetings": ["Hi.", "word " * 2000]}))["fit"]
+    greeting, life = fit["apart"]
+    assert (greeting["name"], greeting["kept"]) == ("greeting", 4096 // 8)
+    assert greeting["tokens"] > 2000
+    assert (life["name"], life["kept"]) == ("life", life["tokens"])
+
+
 async def test_the_key_test_says_which_entries_fire_and_why_others_do_not(admin, world, sam):
     tower = {"keys": ["castle", "tower"]}
     expected = [

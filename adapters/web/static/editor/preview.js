@@ -35,21 +35,23 @@ function meter(name, figure, value, max, isCut = false) {
   return element("div", { className: isCut ? "meter cut" : "meter" }, heading, element("progress", { max: max || 1, value, ariaHidden: "true" }));
 }
 
-function showFit({ model, context_tokens: context, room, parts, lore, cut }) {
+function showFit({ model, context_tokens: context, room, parts, apart, lore, cut }) {
   const part = ({ name, tokens, kept }) => {
     const figure = kept < tokens ? `${grouped(kept)} of ${grouped(tokens)} fit` : grouped(tokens);
     return meter(words(name), figure, kept, room, kept < tokens);
   };
   const used = parts.reduce((sum, { kept }) => sum + kept, 0);
   const loreFigure = lore.tokens > lore.room ? `${grouped(lore.room)} of ${grouped(lore.tokens)} at a time` : grouped(lore.tokens);
-  const spare = lore.spare ? ` One long entry may add ${grouped(lore.spare)}.` : "";
+  const spare = lore.spare ? `, or ${grouped(lore.room + lore.spare)} with one long entry` : "";
   const alwaysOn = lore.always_on ? ` Entries that are always on need ${grouped(lore.always_on)}.` : "";
   const shown = [
     hint(`In tokens. The model “${model}” holds ${grouped(context)} in all.`),
     ...parts.map(part),
-    hint(`Together they use ${grouped(used)} of ${grouped(room)}.`),
+    hint(`These share ${grouped(room)}, and use ${grouped(used)}.`),
     lore.tokens && meter("Lore", loreFigure, lore.tokens, lore.room, lore.always_on > lore.room + lore.spare),
-    lore.tokens && hint(`Lore has ${grouped(lore.room)} of its own.${spare}${alwaysOn}`),
+    lore.tokens && hint(`One prompt has room for ${grouped(lore.room)} of lore${spare}.${alwaysOn}`),
+    ...apart.map(part),
+    hint("Stock lines are sent as they are, and take no room."),
   ];
   document.querySelector("#fit").replaceChildren(...shown.filter(Boolean));
   warn("#cut", cut.join("; "));

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
-from bot.app.admin import relationships
+from bot.app.admin import bond_lists
 from bot.app.harness import Harness
 from bot.app.jobs import sweep
 from bot.core.messages import Member
@@ -97,7 +97,7 @@ async def test_a_cold_war_is_shortened_and_then_thaws_on_time(world, sam, kim):
     assert await kim.score() == -80
     world.clock.advance(1)
     async with world.services.database.read() as db:
-        as_sql = relationships._decay_now(world.services).shown_score(db)
+        as_sql = bond_lists._decay_at(world.services, world.clock()).shown_score(db)
         assert min(row["score"] for row in await db.rows(select(as_sql.label("score")))) == -49
     await sweep(world.services)
     assert await kim.score() == -49

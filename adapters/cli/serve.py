@@ -28,7 +28,9 @@ async def serve(settings: Settings, *, with_platforms: bool = True) -> None:
             "The dashboard needs a token. Set MOODRING_ADMIN_TOKEN in .env to a long random one."
         )
     async with AsyncExitStack() as stack:
-        services = await stack.enter_async_context(open_services(settings))
+        # The dashboard alone answers nobody, and has the page that mends the rules.
+        opening = open_services(settings, rules_may_be_broken=not with_platforms)
+        services = await stack.enter_async_context(opening)
         harness = Harness(services)
         platforms = _platforms(settings, harness) if with_platforms else {}
         # Closed in reverse order: the platforms can still send while turns in flight finish.

@@ -45,6 +45,8 @@ Job = Callable[[], Awaitable[object]]
 
 async def sweep(services: Services) -> None:
     """Write decayed scores to the database. Reads compute the same decay on the fly."""
+    if services.rulebook.is_makeshift:  # or cold wars would thaw for good by rules that nobody chose
+        return
     now, tables = services.clock(), services.tables
     await _notice_new_resting_points(services)
     rows = None

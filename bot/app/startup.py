@@ -52,6 +52,7 @@ async def open_services(
     clock: Clock = time.time,
     model: ChatModel | None = None,
     first_persona: str = DEFAULT_PERSONA,
+    rules_may_be_broken: bool = False,
 ) -> AsyncIterator[Services]:
     """The quick checks come first, so that a mistake is reported before a long download and not after."""
     async with AsyncExitStack() as stack:
@@ -59,7 +60,7 @@ async def open_services(
         database = await stack.enter_async_context(open_database(settings.data_dir, url))
         personas = PersonaLibrary(settings.data_dir / "personas", clock)
         persona = personas.find(first_persona)
-        rulebook = Rulebook(settings.data_dir / RULES_FILE)
+        rulebook = Rulebook(settings.data_dir / RULES_FILE, may_be_broken=rules_may_be_broken)
         synthesiser = await stack.enter_async_context(open_synthesiser(settings))
         if model is None and settings.uses_embedded_model:
             await asyncio.to_thread(announce_downloads, settings)

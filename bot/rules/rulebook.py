@@ -1,5 +1,6 @@
 """The bundled tables, with the operator's `rules.yaml` laid over them."""
 
+import logging
 import threading
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,8 @@ from bot.rules.schema import Tables
 from personas.files import stamp
 from personas.yaml_files import Document, YamlError, parse_yaml, read_yaml
 
+log = logging.getLogger(__name__)
+
 RULES_FILE = "rules.yaml"
 TEMPLATE = Path(__file__).with_name("template.yaml")
 """A text to start from, all of it comments."""
@@ -17,11 +20,19 @@ MAX_RULES_CHARACTERS = 200_000
 
 
 class Rulebook:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, may_be_broken: bool = False) -> None:
         self._path = path
         self._refreshing = threading.Lock()  # or a slow load of an old text could finish after a new one's
         self._seen = stamp(path)
-        self.tables = self._load()
+        self.is_makeshift = False
+        """The file has been broken from the start, so the bundled tables stand in for the operator's."""
+        try:
+            self.tables = self._load()
+        except YamlError as error:
+            if not may_be_broken:
+                raise
+            log.error("%s Mend it on the dashboard's Rules page.", error)
+            self.tables, self.is_makeshift = bundled_tables(), True
 
     def refresh(self) -> list[str]:
         """Pick up an edit. A broken one keeps the last good tables, and is reported once."""
@@ -30,7 +41,7 @@ class Rulebook:
                 return []
             self._seen = current
             try:
-                self.tables = self._load()
+                self.tables, self.is_makeshift = self._load(), False
             except YamlError as error:
                 return [f"{error} The last good rules stay in use."]
         return []

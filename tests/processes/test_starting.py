@@ -6,6 +6,7 @@ import pytest
 from discord.utils import time_snowflake, utcnow
 
 from tests.support import discord_server
+from tests.support.dashboard import TOKEN, free_port
 from tests.support.discord_server import DiscordServer
 from tests.support.echo_model import tags_in
 from tests.support.processes import PATIENCE
@@ -67,6 +68,16 @@ async def test_a_broken_file(deployment, name):
     path.parent.mkdir(exist_ok=True)
     path.write_text("name: [never closed\n")
     assert path.name in await refusal(deployment)
+
+
+async def test_the_dashboard_starts_with_broken_rules_so_that_they_can_be_mended(deployment):
+    deployment.data_dir.mkdir(exist_ok=True)
+    (deployment.data_dir / "rules.yaml").write_text("scoring:\n  daily_cpa: 5\n")
+    process = await deployment.start(
+        "dashboard", MOODRING_ADMIN_TOKEN=TOKEN, MOODRING_ADMIN_PORT=str(free_port())
+    )
+    await process.logged("rules.yaml, line 2")
+    await process.logged("http://127.0.0.1")
 
 
 async def test_both_platforms_in_one_process(deployment, discord):

@@ -1,11 +1,15 @@
 import time
+from dataclasses import replace
 
 import pytest
+from sqlalchemy import select
 
-from bot.app.jobs import reload_files
+from bot.app.jobs import reload_files, sweep
 from bot.app.shared_files import SharedFiles
+from bot.core.clock import DAY
 from bot.core.messages import Attachment
 from bot.rules.rulebook import TEMPLATE, Rulebook, bundled_files, bundled_tables, tables_from
+from storage.tables import bonds
 from tests.support.cards import card_json
 from tests.support.dashboard import API, MARKUP, TOKEN
 from tests.support.fakes import appraisal
@@ -163,3 +167,17 @@ async def test_a_replay_leaves_a_members_own_character_unnamed(make_world, conne
     answer = await (await connect(world)).post(f"{RULES}/replay", json={"text": MILD})
     assert answer.json()["bonds"][0]["persona_name"] == "A character of their own"
     assert "mira" not in answer.text.lower()
+
+
+async def test_no_cold_war_thaws_by_the_defaults_while_they_stand_in_for_broken_rules(
+    world, sam, path, connect
+):
+    await sam.starts_at(-90)
+    path.write_text("cold_war: {thaw_days: 30\n")
+    world.services = replace(world.services, rulebook=Rulebook(path, may_be_broken=True))
+    world.clock.advance(10 * DAY)
+    await sweep(world.services)
+    assert await world.rows(select(bonds.c.score)) == [{"score": -90}]
+    await save(await connect(world), "cold_war: {thaw_days: 3}\n")
+    await sweep(world.services)
+    assert await world.rows(select(bonds.c.score).where(bonds.c.score > -75))

@@ -9,12 +9,16 @@ from contextlib import asynccontextmanager
 from functools import cache
 from typing import Any
 
+from sqlalchemy import delete, func, select
 from sqlalchemy.dialects.sqlite import dialect
 from sqlalchemy.schema import CreateTable
 
 from storage.database import Connection, Database
 from storage.engines.statement import Statements, Work
-from storage.tables import metadata
+from storage.tables import ledger, messages, metadata, turns
+
+MAX_SAVED_CHARACTERS = 1_000_000
+"""A few hundred ordinary exchanges."""
 
 _STATEMENTS = Statements(dialect())
 
@@ -39,6 +43,14 @@ class InMemory(Database):
         self._connection.close()
 
     async def save(self) -> str:
+        """A conversation that has grown too long loses its older half."""
+        saved = await asyncio.to_thread(self._dump)
+        if len(saved) <= MAX_SAVED_CHARACTERS:
+            return saved
+        async with self.write() as db:
+            for table in (messages, turns, ledger):
+                middle = select(func.avg(table.c.id)).correlate(None).scalar_subquery()
+                await db.run(delete(table).where(table.c.id < middle))
         return await asyncio.to_thread(self._dump)
 
     @asynccontextmanager

@@ -2,7 +2,9 @@ import asyncio
 
 from sqlalchemy import select
 
+from bot.app.admin.playground import unsealed
 from bot.models.base import ModelError, Profile
+from storage.engines import in_memory
 from storage.tables import metadata, usage
 from tests.support.dashboard import API, TOKEN, refused_field
 from tests.support.fakes import Streamed, appraisal
@@ -200,3 +202,17 @@ async def test_bad_trials_are_named(admin):
     state = (await play(admin)).json()["state"]
     assert refused_field(await play(admin, state=state[:-8])) == "state"
     assert refused_field(await play(admin, state=state, history=[{"text": "a", "reply": "b"}])) == "history"
+
+
+async def test_a_long_talk_loses_its_beginning_and_goes_on(admin, world, monkeypatch):
+    monkeypatch.setattr(in_memory, "MAX_SAVED_CHARACTERS", 10_000)
+    outcome = await give(admin, "tea")
+    score, sizes = outcome["score"], []
+    for number in range(25):
+        outcome = (await play(admin, f"This is line {number}.", state=outcome["state"])).json()
+        sizes.append(len(unsealed(outcome["state"], world.services.settings).database))
+    assert max(sizes) <= 10_000
+    prompt = [message["text"] for message in outcome["calls"][-1]["prompt"]]
+    assert "This is line 23." in prompt
+    assert "This is line 0." not in prompt
+    assert outcome["score"] == score

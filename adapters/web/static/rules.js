@@ -24,7 +24,7 @@ const savedText = () => (file.text ?? form.dataset.template).replaceAll(/\r\n?/g
 const isUnsaved = () => box.text !== savedText();
 
 function showState() {
-  const saved = file.mistakes.length ? "The saved file has a mistake, so the last good rules are in use" : "In use";
+  const saved = file.mistakes.length ? "The saved file has a mistake, so it is not in use" : "In use";
   const atRest = file.text === null ? "No file yet, so the defaults are in use" : saved;
   part("state").textContent = isUnsaved() ? "Not saved yet" : atRest;
   part("discard").hidden = !isUnsaved();

@@ -23,7 +23,7 @@ from statistics import median, quantiles
 import psutil
 from aiohttp import web
 
-from bot.memory.terms import stamp
+from benchmarks.large_database import fill, sentence
 from storage import migrations
 from storage.database import SQLITE_FILE
 from tests.support.model_server import ModelServer, answer, appraisal_json
@@ -33,34 +33,8 @@ MOODRING = (str(Path(sys.executable).with_name("moodring")), "serve")
 RELAY = (sys.executable, str(Path(__file__).with_name("relay.py")))
 BONDS, MESSAGES = 100_000, 1_000_000
 CROWD, ARRIVALS_PER_SECOND = 500, 25
-WORDS = [
-    *("garden", "train", "sister", "coffee", "exam", "rain", "guitar", "office", "puppy", "novel", "market"),
-    *("soup", "holiday", "neighbour", "bicycle", "concert", "painting", "interview", "river", "birthday"),
-]
-FILL = f"""
-CREATE TEMP TABLE n AS
-  WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < {MESSAGES})
-  SELECT i, 1 + i % {BONDS} AS who, unixepoch() - 86400.0 AS at FROM c;
-INSERT INTO people (id, created_at) SELECT i, at FROM n WHERE i <= {BONDS};
-INSERT INTO accounts SELECT id, id, 'telegram', id, 'Sam' FROM people;
-INSERT INTO bonds (person_id, persona_id, score, scored_at) SELECT id, 'luna', 70, created_at FROM people;
-INSERT INTO ledger (person_id, persona_id, at, rule, change, score)
-  SELECT who, 'luna', at, 'sharing', 14, 70 FROM n WHERE i <= {MESSAGES // 2};
-INSERT INTO turns (key, kind, state, at, platform, person_id, account_id, persona_id, place, conversation)
-  SELECT hex(randomblob(11)), 'message', 'sent', at, 'telegram', who, who, 'luna', 'dm', 'telegram:' || who
-  FROM n WHERE i <= {MESSAGES // 2};
-INSERT INTO messages (id, person_id, account_id, persona_id, place, conversation, position,
-    turn_id, by_persona, speaker, text, at)
-  SELECT i, who, who, 'luna', 'dm', 'telegram:' || who || '::luna', i / {BONDS}, 0, i / {BONDS} % 2, 'Sam',
-    sentence(), at FROM n;
-INSERT INTO message_index (id, terms) SELECT id, '{stamp()} ' || text FROM messages;
-"""
 
 randomness = random.Random(7)
-
-
-def sentence() -> str:
-    return " ".join(randomness.sample(WORDS, 8))
 
 
 class Model(ModelServer):
@@ -183,11 +157,8 @@ async def large(folder: Path) -> dict[str, object]:
             (*await on_empty.talk(person, 1, 0.02), *await on_large.talk(person, 1, 0.02)) for _ in range(10)
         ]
 
-    (filled := folder / "large").mkdir()
-    migrations.upgrade_sqlite(filled / SQLITE_FILE)
-    with closing(sqlite3.connect(filled / SQLITE_FILE, isolation_level=None)) as database:
-        database.create_function("sentence", 0, sentence)
-        database.executescript(f"PRAGMA cache_size = -500000; BEGIN; {FILL} COMMIT;")
+    file = fill(filled := folder / "large", BONDS, MESSAGES)
+    with closing(sqlite3.connect(file, isolation_level=None)) as database:
         async with running(MOODRING, folder) as on_empty:
             async with running(MOODRING, filled) as on_large:
                 quiet = [pair for person in range(10, 30) for pair in await pairs(person)]

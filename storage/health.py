@@ -24,6 +24,7 @@ _END = update(faults).where(
     faults.c.last_at <= bindparam("at"),
     ~faults.c.is_over,
 )
+_BACKDATE = update(faults).where(faults.c.hour > bindparam("since"), faults.c.last_at > bindparam("now"))
 _REPORT = upsert(connections)
 
 
@@ -36,6 +37,11 @@ async def add_faults(
 async def end_faults(db: Connection, part: str, since: float, at: float) -> None:
     """The part worked at this moment, so its earlier faults are over, whichever process had them."""
     await db.run(_END, mended=part, since=since, at=at, is_over=True)
+
+
+async def backdate_faults(db: Connection, since: float, now: float, to: float) -> None:
+    """Those that a clock, by moving back, has left in the future. They would pass for the latest news."""
+    await db.run(_BACKDATE, since=since, now=now, last_at=to)
 
 
 async def faults_since(db: Connection, since: float) -> list[Row]:

@@ -5,7 +5,7 @@ from typing import Literal
 ModelFault = Literal[
     "unreachable", "timeout", "key_refused", "out_of_credit", "no_such_model", "provider_limit", "loading",
     "not_started", "server_error", "bad_answer", "rejected", "too_long", "filtered", "unusable",
-    "token_limit", "server_token_limit",
+    "nothing_usable", "slow_reminder", "token_limit", "server_token_limit",
 ]  # fmt: skip
 SendFault = Literal["send_refused", "no_permission", "send_failed", "platform_limit", "token_refused"]
 ConnectionFault = Literal["disconnected", "token_refused", "token_in_use", "misconfigured"]

@@ -21,6 +21,8 @@ from storage.usage import Purpose
 MESSAGES = "messages"
 """The part for a fault that is neither a model's nor a platform's. No success ends such a fault."""
 RELAPSE_SECONDS = 5 * MINUTE
+FAILURES_FOR_OUTAGE = 3
+"""In a row. A sound model also writes something unusable now and then."""
 
 
 @dataclass
@@ -38,7 +40,7 @@ class FaultLog:
         self._tallies: dict[tuple[float, FaultCode, str], _Tally] = {}
         self._worked_at: dict[str, float] = {}
         self._reply_failed_at = float("-inf")
-        self._has_replied_since = False
+        self._failures_in_a_row = 0
 
     def note(self, code: FaultCode, part: str = MESSAGES) -> None:
         now = self._clock()
@@ -53,15 +55,17 @@ class FaultLog:
     def note_reply(self, fault: ModelFault | None) -> None:
         """Each good reply ends the alarm, so a model that fails on and off is a fault of its own."""
         if fault is None:
-            self._has_replied_since = True
+            self._failures_in_a_row = 0
             self.note_success("replies")
         elif fault == "server_token_limit":  # a reply in another server does not end it
             self.note(fault)
         else:
-            self.note(fault, "replies")
-            if self._has_replied_since and self._clock() - self._reply_failed_at < RELAPSE_SECONDS:
+            self._failures_in_a_row += 1
+            is_persistent = fault == "unusable" and self._failures_in_a_row >= FAILURES_FOR_OUTAGE
+            self.note("nothing_usable" if is_persistent else fault, "replies")
+            if self._failures_in_a_row == 1 and abs(self._clock() - self._reply_failed_at) < RELAPSE_SECONDS:
                 self.note("on_and_off")
-            self._reply_failed_at, self._has_replied_since = self._clock(), False
+            self._reply_failed_at = self._clock()
 
     async def save(self) -> None:
         """Raises `StorageError`, and then keeps the counts for the next try."""
@@ -72,6 +76,8 @@ class FaultLog:
         try:
             async with self._database.write(durable=False) as db:
                 await db.lock("faults")  # or two processes could lock the same rows in opposite orders
+                now = self._clock()
+                await health.backdate_faults(db, since=now - HOUR, now=now, to=now - MINUTE)
                 for part, at in worked_at.items():
                     await health.end_faults(db, part, since=at - 2 * DAY, at=at)
                 for key, tally in tallies.items():
@@ -101,7 +107,7 @@ class CallOutcomes:
 
     def began(self, purpose: Purpose) -> None:
         if purpose == "replies":
-            self._reply_fault = "timeout"  # it stands if the caller stops waiting
+            self._reply_fault = "slow_reminder"  # it stands if the caller stops waiting, as a reminder does
 
     def failed(self, purpose: Purpose, error: ModelError) -> None:
         # The caller tries again after the first two, and a limit is counted when it costs a reply.

@@ -63,10 +63,17 @@ KINDS: dict[FaultCode, Kind] = {
         "Check `MOODRING_MODEL` and `MOODRING_EXTRA_BODY`. `moodring doctor` says more.",
     ),
     "too_long": _outage("The prompt is too long for the model", "Lower `MOODRING_CONTEXT_TOKENS`."),
-    "unusable": _outage(
+    "unusable": Kind(
+        "The model wrote a reply that could not be used",
+        "It was empty, repeated or out of bounds. If it happens often, try the persona in the Playground.",
+    ),
+    "nothing_usable": _outage(
         "The model writes nothing usable",
-        "Its answer was empty, repeated or out of bounds. The Playground shows what it writes.",
+        "Reply after reply is empty, repeated or out of bounds. The Playground shows what it writes.",
         RECENT_SECONDS,
+    ),
+    "slow_reminder": Kind(
+        "The model was too slow to word a reminder", "It was sent all the same, with a stock line."
     ),
     "filtered": Kind(
         "The provider's content filter blocked the model",

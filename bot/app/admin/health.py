@@ -57,8 +57,9 @@ async def read_health(services: Services, db: Connection, since: float) -> Healt
     platforms = _platform_states(settings, await health.connections_since(db, now - DAY), now)
     # A newer release that shares the database may count faults that this one does not know.
     rows = [row for row in await health.faults_since(db, since) if row["code"] in KINDS]
+    standing = [row for row in rows if _is_standing(row, settings, now) and not _is_overtaken(row, rows)]
     counted = [
-        _Finding(row["code"], row["part"], _is_now(row, now), row["times"], row["last_at"]) for row in rows
+        _Finding(row["code"], row["part"], row in standing, row["times"], row["last_at"]) for row in rows
     ]
     problems = _problems([*counted, *_cut_off(platforms), *await _present_state(db, settings, now)])
     failures = [each for each in counted if each.code != "fallback"]
@@ -74,12 +75,26 @@ async def read_health(services: Services, db: Connection, since: float) -> Healt
     )
 
 
-def _is_now(row: Row, now: float) -> bool:
-    at, lasts = row["standing_at"], KINDS[row["code"]].lasts
-    if at is None or not lasts or (row["code"] == "token_limit" and day_of(at) < day_of(now)):
+def _is_standing(row: Row, settings: Settings, now: float) -> bool:
+    code, at, lasts = row["code"], row["standing_at"], KINDS[row["code"]].lasts
+    if at is None or not lasts:
+        return False
+    # Where the limit is known, the tokens spent tell instead, since it may have been raised.
+    limits = {
+        "token_limit": settings.daily_token_limit,
+        "server_token_limit": settings.server_daily_token_limit,
+    }
+    if code in limits and (limits[code] or day_of(at) != day_of(now)):
         return False
     # Such a part may not be tried again for hours, and people get replies without it.
     return bool(now - at < (min(lasts, RECENT_SECONDS) if _is_side_work(row["part"]) else lasts))
+
+
+def _is_overtaken(row: Row, rows: list[Row]) -> bool:
+    """An outage has one cause at a time: a server that now refuses the key can be reached again."""
+    return KINDS[row["code"]].is_outage and any(
+        each["part"] == row["part"] and each["last_at"] > row["last_at"] for each in rows
+    )
 
 
 def _is_side_work(part: str) -> bool:

@@ -63,7 +63,7 @@ class FallbackModel:
         except (ModelError, TimeoutError) as error:
             cause = str(error) or f"No answer came in {self._timeout:g} seconds."
             log.warning("%s Trying %s.", cause, second.profile.name)
-            wasted = error.tokens if isinstance(error, ModelError) else 0
+            failure = error if isinstance(error, ModelError) else ModelError(cause, "timeout")
         else:
             if answer.block and request.schema:
                 answer = await _read_by(second, request, answer)
@@ -76,10 +76,21 @@ class FallbackModel:
             first.profile.context_tokens, count_prompt(request.messages) + request.max_tokens
         ):
             raise ContextOverflowError("The prompt is too long for the model that stands in.")
-        completion = await second.complete(request)
-        given_up = max(estimate_tokens(request, written) if written else 0, wasted)  # billed all the same
+        completion = await self._ask_second(second, request, failure)
+        given_up = max(estimate_tokens(request, written) if written else 0, failure.tokens)  # still billed
         is_by_fallback = completion.is_by_fallback or second is self.fallback
         return replace(completion, tokens=completion.tokens + given_up, is_by_fallback=is_by_fallback)
+
+    async def _ask_second(self, second: ChatModel, request: Request, first_failure: ModelError) -> Completion:
+        """If both fail, the fault is the primary's, whose settings the Overview's advice names."""
+        try:
+            return await second.complete(request)
+        except (ContextOverflowError, PicturesRefusedError):
+            raise
+        except ModelError as error:
+            if second is self.fallback:
+                error.fault = first_failure.fault
+            raise
 
     def _in_order(self) -> tuple[ChatModel, ChatModel]:
         is_swapped = self._clock() < self._swapped_until

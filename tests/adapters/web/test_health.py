@@ -10,10 +10,12 @@ from sqlalchemy import select
 from bot.app.admin.fault_kinds import KINDS
 from bot.app.jobs import prune
 from bot.core.clock import MINUTE
+from bot.core.errors import SetupError
 from bot.core.faults import FaultCode
 from bot.core.messages import Attachment, TryLaterError
 from bot.intake import limits
 from bot.models.base import ModelError
+from bot.models.embedded.model import EmbeddedModel
 from bot.models.hosted.fallback import FallbackModel
 from storage import health, usage
 from storage.errors import StorageError
@@ -99,6 +101,63 @@ async def test_a_model_servers_fault_is_told_by_its_kind(make_world, code, refus
     assert KEY not in str(await world.rows(select(faults)))
 
 
+async def test_a_built_in_model_that_cannot_start_again_is_told(world, sam, monkeypatch):
+    async def launch(_):
+        raise SetupError("There is not enough memory.")
+
+    monkeypatch.setattr(EmbeddedModel, "_launch", launch)
+    use_model(world, EmbeddedModel("model.gguf", None, 5))
+    await sam.says("my sister keeps bees")
+    assert ((await health_of(world)).status, await happening(world)) == ("failing", ["not_started"])
+
+
+async def test_only_the_latest_cause_of_an_outage_is_happening(world, sam):
+    for world.model.error in (DOWN, ModelError("No.", "key_refused")):
+        world.clock.advance(1)
+        await sam.says("hello")
+    assert (await happening(world), (await health_of(world)).stock_lines) == (["key_refused"], 2)
+
+
+@pytest.mark.parametrize("minutes", [10, 180])
+async def test_a_clock_that_moves_back_hides_neither_a_recovery_nor_an_outage(world, sam, minutes):
+    world.clock.advance(50 * MINUTE)
+    statuses = []
+    for world.model.error in (DOWN, None, DOWN):
+        await sam.says("hello")
+        statuses.append((await health_of(world)).status)
+        world.clock.advance(-minutes * MINUTE)
+    assert statuses == ["failing", "ok", "failing"]
+
+
+async def test_unusable_replies_are_an_outage_only_when_they_persist(world, sam):
+    statuses = []
+    async with hosted() as (model, server):
+        use_model(world, model)
+        server.refuse = lambda body: answer("") if "intuition_thought" not in str(body) else None
+        for _ in range(3):
+            await sam.says("my sister keeps bees")
+            statuses.append((await health_of(world)).status)
+    assert statuses == ["degraded", "degraded", "failing"]
+
+
+async def test_a_reminder_that_does_not_wait_for_the_model_is_no_outage(world, sam, monkeypatch):
+    monkeypatch.setattr("bot.turn.compose.MODEL_SECONDS", 0.01)
+    await sam.says("/remind in 5 minutes stir")
+    world.model.gate.clear()
+    world.clock.advance(5 * MINUTE)
+    await world.harness.send_reminders()
+    await world.harness.idle()
+    assert ((await health_of(world)).status, await happening(world)) == ("degraded", ["slow_reminder"])
+
+
+async def test_when_the_fallback_fails_too_the_advice_fits_the_first_model(world, sam):
+    fallback = FakeModel()
+    world.model.error, fallback.error = DOWN, ModelError("No.", "key_refused")
+    use_model(world, FallbackModel(world.model, fallback, 5, world.clock))
+    await sam.says("my sister keeps bees")
+    assert await happening(world) == ["unreachable"]
+
+
 async def test_a_model_that_fails_on_and_off_is_not_called_well(world, sam):
     for world.model.error in (DOWN, None, DOWN, None):
         await sam.says("hello")
@@ -151,6 +210,14 @@ async def test_the_token_limit_shows_when_reached_and_ends_at_midnight(make):
     assert (told.status, told.missed_replies, told.stock_lines, told.failed_readings) == ("failing", 2, 0, 0)
     world.clock.advance(hours=12)
     assert await happening(world) == []
+
+
+async def test_raising_the_token_limit_ends_the_alarm_before_anyone_writes(make):
+    world = await make(daily_token_limit=40)
+    for _ in range(2):
+        await world.member().says("my sister keeps bees")
+    assert await happening(world) == await happening(await make()) == ["token_limit"]
+    assert await happening(await make(daily_token_limit=1000)) == []
 
 
 async def test_a_servers_token_limit_stands_while_others_are_answered(make):

@@ -84,6 +84,12 @@ async def test_telegram(shows, start):
     telegram.says(SAM, "/help")
     await shows()
 
+    telegram.fail("getUpdates", 409, "Conflict: terminated by other getUpdates request", times=4)
+    telegram.says(SAM, "/help")
+    await shows("Another program receives the bot's Telegram messages")
+    telegram.says(SAM, "/help")
+    await shows()
+
     telegram.fail("getUpdates", 401, "Unauthorized")
     telegram.says(SAM, "/help")
     health = await shows("Telegram refuses the bot's token")
@@ -107,12 +113,19 @@ async def test_discord(shows, start):
     assert (await shows("No bot is running for Discord")).status == "failing"
 
 
-async def test_a_token_that_discord_refuses_is_still_told_once_serve_has_ended(shows, start):
+@pytest.mark.parametrize(
+    ("close_code", "title", "state"),
+    [
+        (4004, "Discord refuses the bot's token", "token_refused"),
+        (4011, "A setting keeps the bot off Discord", "misconfigured"),
+    ],
+)
+async def test_why_discord_refused_is_still_told_once_serve_has_ended(shows, start, close_code, title, state):
     discord = DiscordServer()
-    discord.refusals = [4004]
+    discord.refusals = [close_code]
     with pytest.raises(SetupError):
         await (await start(discord))
-    assert (await shows("Discord refuses the bot's token")).platforms == {"discord": "token_refused"}
+    assert (await shows(title)).platforms == {"discord": state}
 
 
 async def test_a_killed_process_is_missed_until_another_takes_its_place(world, make_world, database_url):

@@ -12,6 +12,7 @@ from bot.turn import crowds, flood_gate
 from bot.turn.send_queue import SendQueue
 from storage.tables import turns
 from tests.support.fakes import FakeOutlet, appraisal
+from tests.support.health import happening, health_of
 from tests.support.processes import eventually
 from tests.support.world import CHANNEL, GROUP
 
@@ -93,6 +94,8 @@ async def test_a_crowd_is_told_once_and_no_reply_is_written_in_vain(crowd):
     assert set(answered) == {f"p{number}" for number in range(len(answered))}
     assert 170 < len(answered) == len(crowd.world.model.prompts()) < 220
     assert set(await states(crowd.world)) == {"sent", "late"}
+    assert "crowded" in await happening(crowd.world)
+    assert (await health_of(crowd.world)).missed_replies == 220 - len(answered)
 
 
 async def test_a_few_too_many_just_wait(crowd):

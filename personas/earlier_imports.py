@@ -6,18 +6,17 @@ Earlier releases kept no provenance, so their imports are known by their text.
 from collections.abc import Iterator
 from contextlib import suppress
 
-from personas import removed
 from personas.cards import Card
 from personas.cards.character import CARD_FIELDS
 from personas.cards.inference import infer_again
 from personas.errors import PersonaError
 from personas.files import parse_persona, read_if_there
 from personas.folder import TEXT
-from personas.history import persona_in
 from personas.library import PersonaLibrary
-from personas.lifecycle import all_removed
+from personas.lifecycle import all_removed, removed_persona
 from personas.names import fold
 from personas.provenance import (
+    TEXTS,
     entry_digests,
     field_digests,
     field_of,
@@ -25,6 +24,10 @@ from personas.provenance import (
     text_digest,
 )
 from personas.schema import Persona
+
+_PROSE = {*TEXTS, "tagline"} - {"name", "nickname"}
+_RENDERED = b"format: 1"
+"""How an import starts its file. The template starts with a comment."""
 
 
 class EarlierImports:
@@ -43,17 +46,17 @@ class EarlierImports:
     def removed_of_this_card(self) -> Persona | None:
         for gone in all_removed(self._library):
             if gone.id.startswith(self._character.id) or fold(gone.name) == fold(self._character.name):
-                with suppress(PersonaError):
-                    files = removed.unpack(self._library.files.archive(gone.id), (TEXT,))
-                    persona = persona_in(self._library, gone.id, files)
-                    if self._is_related(persona) and self._is_from_card(persona):
-                        return persona
+                persona = removed_persona(self._library, gone.id)
+                if persona and self._is_related(persona) and self._is_from_card(persona):
+                    return persona
         return None
 
     def of_this_name(self) -> list[Persona]:
         """What a newer version of the card would update. More than one, if nothing tells them apart."""
         name = fold(self._character.name)
-        named = [each for each in self._related if name in map(fold, _names(each)) and self.is_import(each)]
+        imports = filter(self.is_import, self._related)
+        # With no provenance, only its id tells what a renamed import was called.
+        named = [each for each in imports if name in map(fold, _names(each)) or not each.provenance]
         likeness = {each.id: self._likeness(each) for each in named}
         best = [each for each in named if likeness[each.id] == max(likeness.values())]
         cards = {each.provenance.card if each.provenance else each.id for each in best}
@@ -64,12 +67,14 @@ class EarlierImports:
             return False
         if persona.provenance or persona.card_data:
             return True
-        # An import writes this line first, and guesses the tagline from the voice.
-        is_rendered = (read_if_there(self._library.path(persona.id)) or b"").startswith(b"format: 1")
-        texts = (persona, *self._oldest_texts(persona))
-        return is_rendered and any(
-            each.tagline and each.tagline == infer_again(each).tagline for each in texts
-        )
+        texts = (read_if_there(self._library.path(persona.id)) or b"", *self._oldest_files(persona))
+        is_rendered = all(text.startswith(_RENDERED) for text in texts)
+        return is_rendered and any(map(self._looks_imported, (persona, *self._oldest_texts(persona))))
+
+    def _looks_imported(self, persona: Persona) -> bool:
+        """Its tagline is the one that an import would guess, or some of its text is this card's."""
+        shared = {key for key, _ in field_digests(persona).items() & self._digests.items()}
+        return bool(shared & _PROSE or (persona.tagline and persona.tagline == infer_again(persona).tagline))
 
     def _is_related(self, persona: Persona) -> bool:
         is_named = fold(self._character.name) in map(fold, _names(persona))
@@ -91,16 +96,20 @@ class EarlierImports:
         return all(digests.get(key) == self._digests.get(key) for key in compared)
 
     def _oldest_texts(self, persona: Persona) -> Iterator[Persona]:
-        """A persona with no provenance, before its edits. Earlier releases kept one, as `.bak`."""
+        """A persona with no provenance, before its edits."""
         if persona.provenance or self._library.is_bundled(persona.id):
             return
-        path, versions = self._library.path(persona.id), self._library.files.versions(persona.id)
-        texts = [read_if_there(path.with_name(f"{path.name}.bak"))]
-        texts += [versions.files(oldest).get(TEXT) for oldest in versions.all()[-1:]]
-        for text in filter(None, texts):
+        for text in self._oldest_files(persona):
             with suppress(PersonaError):
                 if not (earlier := parse_persona(text, persona.id)).provenance:
                     yield earlier
+
+    def _oldest_files(self, persona: Persona) -> list[bytes]:
+        """Earlier releases kept one, as `.bak`."""
+        path, versions = self._library.path(persona.id), self._library.files.versions(persona.id)
+        texts = [read_if_there(path.with_name(f"{path.name}.bak"))]
+        texts += [versions.files(oldest).get(TEXT) for oldest in versions.all()[-1:]]
+        return [text for text in texts if text]
 
     def _likeness(self, persona: Persona) -> int:
         """How many fields and lore entries the two cards share, with a point for the same creator."""

@@ -8,8 +8,9 @@ from personas.changes import Change, changes_between
 from personas.earlier_imports import EarlierImports
 from personas.errors import PersonaError, UnclearUpdateError
 from personas.library import PersonaLibrary
-from personas.lifecycle import is_free_for_import
+from personas.lifecycle import answers_to, is_free_for_import
 from personas.merging import with_lore
+from personas.names import fold
 from personas.provenance import digest, provenance_of, text_digest
 from personas.schema import Persona
 from personas.twins import junior_ids
@@ -71,16 +72,16 @@ def _character(library: PersonaLibrary, character: Persona, card: Card, replaces
     earlier = EarlierImports(library, card, character)
     if same := earlier.of_this_card():
         return _again(library, same, character, card, replaces, is_import=earlier.is_import(same))
+    namesakes = earlier.of_this_name()
+    ids = tuple(each.id for each in namesakes)
+    if replaces and namesakes:
+        if namesakes[1:]:
+            raise UnclearUpdateError(character.name, ids)
+        return _update(library, namesakes[0], character, card)
     # For a moderator, removing a character and adding it again is the only way to drop lore.
     if not character.server and (gone := earlier.removed_of_this_card()):
         return Plan("added", gone, is_restored=True)
-    namesakes = earlier.of_this_name()
-    ids = tuple(each.id for each in namesakes)
-    if not (replaces and namesakes):
-        return replace(_newcomer(library, character, card), updatable=ids)
-    if namesakes[1:]:
-        raise UnclearUpdateError(character.name, ids)
-    return _update(library, namesakes[0], character, card)
+    return replace(_newcomer(library, character, card), updatable=ids)
 
 
 def _again(
@@ -95,8 +96,8 @@ def _again(
     """The same character, though the file may have other lore settings, or pictures."""
     has = _pictures_of(library, stored)
     missing = missing_pictures(stored, has, card)
-    # With no provenance, an update could not tell the operator's edits from the card's.
-    if is_import and (stored.provenance or text_digest(stored) == text_digest(character)):
+    # With no provenance, an update cannot tell the operator's edits from the card's, so it is not offered.
+    if is_import and (replaces or stored.provenance or text_digest(stored) == text_digest(character)):
         update = _update(library, stored, character.model_copy(update={"card_data": stored.card_data}), card)
         if changes_between(stored, update.persona) or update.pictures != missing:
             return update if replaces else Plan("unchanged", stored, updatable=(stored.id,))
@@ -107,8 +108,14 @@ def _again(
 
 
 def _update(library: PersonaLibrary, stored: Persona, character: Persona, card: Card) -> Plan:
-    has = _pictures_of(library, stored)
-    return _change(stored, updated(stored, character, card), has, newer_pictures(stored, has, card))
+    persona, has = updated(stored, character, card), _pictures_of(library, stored)
+    is_renamed = fold(persona.name) != fold(stored.name)
+    if is_renamed and (other := answers_to(library, persona.name, stored.server, stored.id)):
+        raise PersonaError(
+            f'This card would rename {stored.name} to {persona.name}, a name that is taken by "{other.id}". '
+            "Update that one instead, or remove it first."
+        )
+    return _change(stored, persona, has, newer_pictures(stored, has, card))
 
 
 def _newcomer(library: PersonaLibrary, character: Persona, card: Card, *, is_copy: bool = False) -> Plan:

@@ -15,7 +15,7 @@ from personas.names import fold
 from personas.pictures import find_avatar, find_portrait
 from personas.portraits import FACES, NEAREST, Face
 from personas.schema import Persona
-from personas.twins import with_id
+from personas.twins import holders, with_id
 from personas.versions import Files, Reason, digest
 
 if TYPE_CHECKING:
@@ -207,8 +207,7 @@ class PersonaLibrary:
 def find_among(personas: Sequence[Persona], name: str) -> Persona:
     """Of two with one name, the earlier. The other is found by its id, or its label."""
     known = {fold(with_id(persona)): persona for persona in personas if persona.id in name}
-    known |= {fold(persona.nickname): persona for persona in reversed(personas) if persona.nickname}
-    known |= {fold(persona.name): persona for persona in reversed(personas)}
+    known |= holders(personas)
     known |= {fold(persona.id): persona for persona in personas}
     wanted = fold(name[:200])
     if wanted in known:

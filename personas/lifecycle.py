@@ -6,7 +6,7 @@ People's bonds are stored under the id. So a rename keeps it, and a new persona 
 import itertools
 
 from personas import removed
-from personas.errors import BadNameError, NotKeptError, RefusedError
+from personas.errors import BadNameError, NotKeptError, PersonaError, RefusedError
 from personas.files import delete, render_persona, render_template, stamp
 from personas.folder import PARTS, TEXT
 from personas.history import persona_in
@@ -16,6 +16,7 @@ from personas.removed import Removed
 from personas.renaming import renamed, text_for
 from personas.schema import MAX_NAME_LENGTH, Persona
 from personas.text import encodable
+from personas.twins import is_called
 
 MAX_REMOVED_PER_SERVER = 10
 """Moderators can add and remove without end, and must not fill the operator's disk."""
@@ -114,6 +115,16 @@ def find_removed(library: PersonaLibrary, persona_id: str) -> Removed | None:
     return removed.describe(library.files.archive(persona_id)) if is_removed else None
 
 
+def removed_persona(library: PersonaLibrary, persona_id: str) -> Persona | None:
+    """As it would come back. None if it is not removed, or its archive is damaged."""
+    if persona_id not in library.files.removed_ids():
+        return None
+    try:
+        return persona_in(library, persona_id, removed.unpack(library.files.archive(persona_id), (TEXT,)))
+    except PersonaError:
+        return None
+
+
 def bring_back(library: PersonaLibrary, persona_id: str) -> Persona:
     with library.lock:
         if here := library.get(persona_id):
@@ -140,21 +151,21 @@ def checked_name(library: PersonaLibrary, name: str, server: str = "", own_id: s
         raise BadNameError("A persona needs a name. Give one, such as Mira.")
     if len(name) > MAX_NAME_LENGTH:
         raise BadNameError(f"That name is too long. Use at most {MAX_NAME_LENGTH} characters.")
-    if other := _answers_to(library, name, server, own_id):
+    if other := answers_to(library, name, server, own_id):
         raise BadNameError(f'That name is taken by {other.name} (id "{other.id}"). Choose another name.')
     return name
 
 
-def _answers_to(library: PersonaLibrary, name: str, server: str, own_id: str = "") -> Persona | None:
+def answers_to(library: PersonaLibrary, name: str, server: str, own_id: str = "") -> Persona | None:
     """Whom `/persona NAME` would choose, in a place where both could speak."""
     others = (each for each in (library.available(server) if server else library.all()) if each.id != own_id)
-    return next((each for each in others if fold(name) in map(fold, (each.id, each.name))), None)
+    return next((each for each in others if fold(name) == fold(each.id) or is_called(each, name)), None)
 
 
 def _name_of_copy(library: PersonaLibrary, original: Persona) -> str:
     endings = (f" {number}" for number in itertools.count(2))
     names = (original.name[: MAX_NAME_LENGTH - len(ending)].rstrip() + ending for ending in endings)
-    return next(name for name in names if not _answers_to(library, name, original.server))
+    return next(name for name in names if not answers_to(library, name, original.server))
 
 
 def _unused_id(library: PersonaLibrary, name: str) -> str:

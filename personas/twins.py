@@ -1,26 +1,37 @@
 """Personas that share a name: how each is shown, and which of them answers to the name."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from personas.names import candidate_ids, fold
 from personas.schema import MAX_NAME_LENGTH, Persona
 
 
 def twins_of(persona: Persona, among: Iterable[Persona]) -> list[Persona]:
-    name = fold(persona.name)
-    return [other for other in among if other.id != persona.id and fold(other.name) == name]
+    return [other for other in among if other.id != persona.id and is_called(other, persona.name)]
+
+
+def is_called(persona: Persona, name: str) -> bool:
+    return fold(name) in (fold(persona.name), fold(persona.nickname))
+
+
+def holders(personas: Iterable[Persona], key: Callable[[str], str] = fold) -> dict[str, Persona]:
+    """Who answers to each name: the earliest. A name beats a nickname, unless it came as a later twin."""
+    latest_first = list(personas)[::-1]
+    nicknames = {key(each.nickname): each for each in latest_first if each.nickname}
+    names = {key(each.name): each for each in latest_first}
+    return nicknames | {
+        name: each
+        for name, each in names.items()
+        if name not in nicknames or _number(each) <= _number(nicknames[name])
+    }
 
 
 def labels(personas: Iterable[Persona]) -> dict[str, str]:
-    """By id. The first of a name keeps it, and each later one is shown as `Mira (mira-2)`."""
-    seen: set[str] = set()
-    found = {}
-    for persona in personas:
-        name = fold(persona.name)
-        found[persona.id] = with_id(persona) if name in seen else persona.name
-        seen.add(name)
-    return found
+    """By id. The holder of a name keeps it, and each other one is shown as `Mira (mira-2)`."""
+    everyone = list(personas)
+    held = holders(everyone)
+    return {each.id: each.name if held[fold(each.name)] is each else with_id(each) for each in everyone}
 
 
 def with_id(persona: Persona) -> str:
@@ -36,8 +47,7 @@ def seniority(persona: Persona) -> tuple[int, int, str]:
 
 def junior_ids(name: str, among: Iterable[Persona]) -> Iterator[str]:
     """The ids for a newcomer that leave `name` with whoever answers to it now."""
-    holders = [other for other in among if fold(name) in (fold(other.name), fold(other.nickname))]
-    taken = max(map(_number, holders), default=0)
+    taken = max((_number(other) for other in among if is_called(other, name)), default=0)
     return (each for number, each in enumerate(candidate_ids(name), 1) if number > taken)
 
 

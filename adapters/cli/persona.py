@@ -117,10 +117,11 @@ def export(
 def remove(name: Annotated[str, typer.Argument(metavar="ID", help="The persona's id or name.")]) -> None:
     """Take a persona away. People's bonds with it are kept, and `restore` brings it back."""
     from personas.lifecycle import find_removed
+    from personas.names import make_id
 
     library = _library()
-    if find_removed(library, name):  # or else a second run would remove its namesake
-        raise PersonaError(f'"{name}" is already removed. To undo that: moodring persona restore {name}')
+    if gone := find_removed(library, make_id(name)):  # or else a second run would remove its namesake
+        raise PersonaError(f'"{gone.id}" is already removed. Undo: moodring persona restore {gone.id}')
     persona = library.find(name)
     library.remove(persona.id)
     typer.echo(f'Removed {persona.name} ("{persona.id}"). People\'s bonds and memories are kept.')

@@ -1,5 +1,7 @@
 """`/reset`: a fresh start for oneself, or a moderator's for a member."""
 
+import asyncio
+
 from bot.care.erasure import erase_talk, fresh_start
 from bot.commands.call import Answer, Call
 from bot.commands.declaration import Command, Option
@@ -8,6 +10,7 @@ from bot.core.markdown import escape
 from bot.core.messages import Member
 from bot.state.bonds import load_bond, set_score
 from bot.state.records import Choice
+from personas.lifecycle import removed_persona
 from storage import bonds, overheard, people, personal_data, scenes, turns
 from storage.owner import Scope
 
@@ -69,7 +72,10 @@ async def _reset_member(call: Call, member: Member) -> Answer:
     await erase_talk(services, db, visitor.person, Scope(person_id, place=place))
     await call.audit("reset", person_id)
     for row in await bonds.of_person(db, person_id):
-        if (persona := services.personas.get(row["persona_id"])) is None:
+        persona = services.personas.get(row["persona_id"]) or await asyncio.to_thread(
+            removed_persona, services.personas, row["persona_id"]
+        )
+        if persona is None:
             continue
         baseline = persona.temperament.baseline
         if is_only_here:

@@ -16,7 +16,7 @@ from personas.errors import UnknownPersonaError
 from personas.library import PersonaLibrary, find_among
 from personas.names import fold
 from personas.schema import Persona
-from personas.twins import labels
+from personas.twins import holders, labels
 from storage import scenes, turns
 from storage.database import Connection
 from storage.people import Visitor
@@ -103,9 +103,8 @@ class Cast:
 
     @property
     def _ids_by_name(self) -> dict[str, str]:
-        """A name comes before another persona's nickname, and the chosen persona before its namesake."""
-        nicknames = {each.nickname.lower(): key for key, each in reversed(self.personas.items())}
-        names = nicknames | {each.name.lower(): key for key, each in reversed(self.personas.items())}
+        """The chosen persona comes before its namesake."""
+        names = {name: each.id for name, each in holders(self.personas.values(), str.lower).items()}
         if chosen := self.personas.get(self.chosen):
             names |= {chosen.char.lower(): chosen.id, chosen.name.lower(): chosen.id}
         return {each.lower(): key for name, key in names.items() for each in spellings([name])} | names

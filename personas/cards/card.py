@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from personas.merging import with_lore
 from personas.portraits import Face
 from personas.schema import Lorebook, Persona
 
@@ -32,6 +33,19 @@ class Card:
     def portraits_taken(self, into: str | None) -> list[Face]:
         """A character that is added to another persona gives only its lore."""
         return [] if into and self.persona else list(self.portraits)
+
+    def left_out_of(self, stored: Persona, into: str | None) -> tuple[str, ...]:
+        """Also what was not applied because `stored`, the result of the import, was there already."""
+        newer = stored
+        if into is not None and self.lorebook.entries:
+            newer = with_lore(stored, self.lorebook, replace=True)
+        elif into is None and self.persona:
+            newer = self.persona
+        if (newer.lorebook, newer.length_scale) == (stored.lorebook, stored.length_scale):
+            return self.left_out
+        what = "reply length" if newer.lorebook == stored.lorebook else "lore settings"
+        kept = f'its {what}: "{stored.id}" already has this from an earlier import, and stays as it is'
+        return (*self.left_out, f"{kept}. To update it, the operator can import it with --replace")
 
     @property
     def lorebook_entries(self) -> int:

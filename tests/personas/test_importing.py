@@ -6,7 +6,7 @@ import pytest
 
 from personas import lifecycle
 from personas.cards import read_card
-from personas.errors import ConflictError, UnclearUpdateError
+from personas.errors import BadNameError, ConflictError, PersonaError, UnclearUpdateError
 from personas.files import render_persona
 from personas.import_plans import Wishes
 from personas.importing import import_card, preview_import
@@ -145,9 +145,54 @@ def test_an_earlier_releases_import_is_known_by_its_text(library):
     write(library, "mira.yaml", HAND_WRITTEN)
     write(library, "mira-2.yaml", render_persona(card().persona))
     edit(library, "mira-2", voice="Mine.", tagline="Mine", moods={"happy": "Hums."})
-    assert imports(library, card(), replace=True) == ("unchanged", "mira-2")
+    assert imports(library, card()) == ("unchanged", "mira-2")
+    assert imports(library, card(), replace=True) == ("updated", "mira-2")
+    assert library.get("mira-2").voice == card().persona.voice
     assert imports(library, card(NEWER), replace=True) == ("updated", "mira-2")
     assert (library.get("mira-2").moods, library.get("mira-2").tagline) == ({"happy": "Hums."}, "Mine")
+
+
+@pytest.mark.parametrize("change", [{"voice": "Mine.", "tagline": "Mine"}, {"name": "Nora"}])
+def test_replace_finds_an_earlier_releases_import_that_was_changed_by_hand(library, change):
+    write(library, "mira.yaml", render_persona(card().persona.model_copy(update=change)))
+    assert imports(library, card(NEWER), replace=True) == ("updated", "mira")
+
+
+def test_replace_finds_an_earlier_releases_import_of_a_persona_file(library):
+    text = "name: Mira\ntagline: Bakes\nvoice: A baker."
+    write(library, "mira.yaml", render_persona(read_card(text.encode(), "m.yaml").persona))
+    newer = read_card(f"{text} She sings.".encode(), "m.yaml")
+    assert imports(library, newer, replace=True) == ("updated", "mira")
+
+
+def test_a_hand_written_persona_stays_one_after_a_save(library):
+    write(library, "mira.yaml", HAND_WRITTEN)
+    edit(library, scenario=FIRST["scenario"])
+    assert imports(library, card(), replace=True) == ("added", "mira-2")
+
+
+def test_removing_an_unwanted_twin_and_using_replace_updates_as_the_note_says(library):
+    imports(library, card())
+    assert imports(library, card(NEWER)) == ("added", "mira-2")
+    library.remove("mira-2")
+    assert imports(library, card(NEWER), replace=True) == ("updated", "mira")
+
+
+def test_a_newcomer_does_not_take_over_a_nickname(library):
+    write(library, "keeper.yaml", "name: Miranda\nnickname: Mira\n")
+    with pytest.raises(BadNameError, match="taken by Miranda"):
+        library.create("Mira")
+    report = import_card(library, card(), Wishes())
+    assert (report.label, report.twins) == ("Mira (mira-2)", ["keeper"])
+    assert PersonaLibrary(library.folder).find("Mira").id == "keeper"
+
+
+def test_an_update_does_not_take_over_anothers_name(library):
+    imports(library, card(name="Abe"))
+    imports(library, card())
+    with pytest.raises(PersonaError, match='taken by "mira"'):
+        imports(library, card(NEWER), update="abe")
+    assert imports(library, card(name="Nora"), update="abe") == ("updated", "abe")
 
 
 def test_a_removed_persona_comes_back_with_its_card_and_a_copy_leaves_it_alone(library):

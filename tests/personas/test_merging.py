@@ -78,9 +78,10 @@ def test_importing_it_again_makes_no_twin_and_says_how_to_update(library, tmp_pa
     assert (mira, (tmp_path / "mira.yaml").read_text()) == (library.get("mira"), STORED)
     assert library.get("mira-2") is None
     assert "--replace" in left_out(library, CARD, into)[0]
+    assert "--replace" in CARD.left_out_of(mira, into)[0]
     mira = library.add(CARD, into=into, replace=True)
     assert [entry.delay for entry in mira.lorebook.entries] == [50, 0]
-    assert left_out(library, CARD, into) == ()
+    assert left_out(library, CARD, into) == CARD.left_out_of(mira, into) == ()
 
 
 def test_a_card_with_other_lore_is_another_character(library):

@@ -110,7 +110,8 @@ def test_remove_says_how_to_undo_it(run):
     assert "Undo: moodring persona restore mira" in run("remove", "Mira")
     assert "Removed: mira." in run("list")
     run("new", "Mira")
-    with pytest.raises(PersonaError, match="already removed"):
-        run("remove", "mira")
+    for name in ("mira", "Mira"):
+        with pytest.raises(PersonaError, match="already removed"):
+            run("remove", name)
     run("restore", "mira")
     assert {"mira", "mira-2"} < {each["id"] for each in json.loads(run("list", "--json"))}

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
+from personas.lifecycle import bring_back
 from storage.tables import audit, ledger, messages
 from tests.support.world import CHANNEL, GROUP
 
@@ -33,6 +34,15 @@ async def test_only_a_moderator_resets_another_and_only_one_who_talked_there(wor
     )
     assert "hasn't talked" in (await mod.says("/reset confirm", target=sam.member)).text
     assert await sam.score() == 12
+
+
+async def test_a_moderators_reset_reaches_a_removed_persona(world, sam, mod):
+    await sam.at(CHANNEL).says("/persona sage")
+    await sam.at(CHANNEL).insults()
+    world.services.personas.remove("sage")
+    await mod.says("/reset confirm", target=sam.member)
+    sage = bring_back(world.services.personas, "sage")
+    assert await sam.score("sage") == sage.temperament.baseline
 
 
 async def test_permission_is_checked_again_at_the_button(sam, mod):

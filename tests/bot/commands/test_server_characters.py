@@ -40,3 +40,10 @@ async def test_a_twin_is_told_apart_and_takes_nobody_over_after_a_restart(world,
     assert [each.label for each in (await sam.says("/persona")).buttons][-2:] == ["Mira", "Mira (mira-2)"]
     offered = await suggest(world.services, CHANNEL, sam.member, "persona", "mir")
     assert offered == [("Mira", "mira"), ("Mira (mira-2)", "mira-2")]
+
+
+async def test_a_newcomer_named_as_a_nickname_takes_nobody_over(world, sends):
+    await sends("/character add", nickname="Mimi")
+    assert "Mimi (mimi-2)" in (await sends("/character add", name="Mimi")).replace("\\", "")
+    reply = await world.member("Sam", CHANNEL).says("Mimi, are you there?", mentioned=False)
+    assert reply.speaker.id == "mira"

@@ -26,7 +26,7 @@ DEFAULT_PERSONA = "luna"
 
 
 class PersonaLibrary:
-    """Every write keeps what it replaces. See also `lifecycle`, `history` and `importing`."""
+    """Every write keeps what it replaces. See also `lifecycle`, `history` and `imports`."""
 
     def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
         self.folder = folder
@@ -178,8 +178,8 @@ class PersonaLibrary:
         self, card: "Card", *, server: str = "", into: str | None = None, replace: bool = False
     ) -> Persona:
         """`importing.import_card`, for a caller that needs only the persona."""
-        from personas.import_plans import Wishes
-        from personas.importing import import_card
+        from personas.imports.importing import import_card
+        from personas.imports.plans import Wishes
 
         return import_card(self, card, Wishes(server, into, replace)).plan.persona
 

@@ -38,8 +38,8 @@ def import_card(
     """Add a character from a card, or lore from a world-info file."""
     from adapters.cli import persona_import
     from bot.models.opening import expected_context_tokens
-    from personas import importing
-    from personas.import_plans import Wishes
+    from personas.imports import importing
+    from personas.imports.plans import Wishes
 
     card, library = _read(file), _library()
     wishes = Wishes(into=into, replace=replace, update=update, copy=copy)

@@ -12,8 +12,8 @@ from adapters.cli.questions import ask
 from bot.expression.budget import cuts
 from personas.cards import Card
 from personas.changes import Change
-from personas.import_plans import Wishes
-from personas.importing import Report, import_card, preview_import
+from personas.imports.importing import Report, import_card, preview_import
+from personas.imports.plans import Wishes
 from personas.library import PersonaLibrary
 from personas.names import printable
 

@@ -8,8 +8,8 @@ from personas import lifecycle
 from personas.cards import read_card
 from personas.errors import BadNameError, ConflictError, PersonaError, UnclearUpdateError
 from personas.files import render_persona
-from personas.import_plans import Wishes
-from personas.importing import import_card, preview_import
+from personas.imports.importing import import_card, preview_import
+from personas.imports.plans import Wishes
 from personas.library import PersonaLibrary
 from personas.schema import Entry, Temperament
 from personas.twins import labels

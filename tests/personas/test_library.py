@@ -134,7 +134,7 @@ def test_a_moderator_cannot_change_a_shared_persona(library):
 
 
 def test_a_server_has_a_quota(library, monkeypatch):
-    monkeypatch.setattr("personas.import_plans.MAX_PERSONAS_PER_SERVER", 1)
+    monkeypatch.setattr("personas.imports.plans.MAX_PERSONAS_PER_SERVER", 1)
     library.add(card(), server="a")
     with pytest.raises(PersonaError, match="Remove one"):
         library.add(card(name="Other"), server="a")

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from personas.cards import read_card
-from personas.import_plans import Wishes
-from personas.importing import preview_import
+from personas.imports.importing import preview_import
+from personas.imports.plans import Wishes
 from personas.library import PersonaLibrary
 from personas.lorebook import activate
 from personas.macros import Macros

@@ -48,8 +48,8 @@ async def import_card(
     request: Request, response: Response, services: ServicesDep, options: Annotated[Options, Query()]
 ) -> Imported:
     """The body is the file itself: a card, a world-info file or a zip of sprites."""
-    from personas import importing
-    from personas.import_plans import Wishes
+    from personas.imports import importing
+    from personas.imports.plans import Wishes
 
     card = await _read(request, options)
     wishes = Wishes(

@@ -21,7 +21,7 @@ from storage import servers
 from storage.database import Connection
 
 if TYPE_CHECKING:
-    from personas.importing import Report
+    from personas.imports.importing import Report
 
 _UPDATE = "update:"
 """Starts the queued text of `/character update`. No id has a colon."""
@@ -88,8 +88,8 @@ def _news(imported: "Report", language: str) -> str:
 
 async def _add_to_library(context: TurnContext, fetch: Fetch) -> tuple["Report", int]:
     from personas.cards import MAX_CARD_BYTES, read_card
-    from personas.import_plans import Wishes
-    from personas.importing import import_card
+    from personas.imports.importing import import_card
+    from personas.imports.plans import Wishes
 
     file, text = context.inbound.attachments[0], context.inbound.text
     is_update, target = text.startswith(_UPDATE), text.removeprefix(_UPDATE) or None

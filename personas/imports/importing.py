@@ -6,7 +6,7 @@ from personas.cards import Card
 from personas.errors import ConflictError
 from personas.files import render_persona
 from personas.folder import AVATAR, TEXT, portrait_part
-from personas.import_plans import Plan, Wishes, plan_import
+from personas.imports.plans import Plan, Wishes, plan_import
 from personas.library import PersonaLibrary
 from personas.lifecycle import bring_back
 from personas.portraits import FACES

@@ -5,8 +5,9 @@ from typing import Literal
 
 from personas.cards import Card
 from personas.changes import Change, changes_between
-from personas.earlier_imports import EarlierImports
 from personas.errors import PersonaError, UnclearUpdateError
+from personas.imports.earlier import EarlierImports
+from personas.imports.updating import missing_pictures, newer_pictures, updated
 from personas.library import PersonaLibrary
 from personas.lifecycle import answers_to, is_free_for_import
 from personas.merging import with_lore
@@ -14,7 +15,6 @@ from personas.names import fold
 from personas.provenance import digest, provenance_of, text_digest
 from personas.schema import Persona
 from personas.twins import junior_ids
-from personas.updating import missing_pictures, newer_pictures, updated
 
 MAX_PERSONAS_PER_SERVER = 50
 

@@ -1,0 +1,1 @@
+"""Importing a card: find its earlier import, plan what would change, and carry that out."""

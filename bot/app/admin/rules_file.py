@@ -24,7 +24,7 @@ CHANGED_MEANWHILE = (
 class RulesText(BaseModel):
     text: str | None = Field(description="Null when there is no file, and the defaults apply.")
     revision: str = Field(description="Send it with a save, to be told if the file has changed since.")
-    mistakes: list[Mistake] = Field(description="If there are any, the last good rules are in use.")
+    mistakes: list[Mistake] = Field(description="If there are any, this text is not in use.")
 
 
 class RulesFile:

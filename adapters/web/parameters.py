@@ -1,5 +1,6 @@
 """Shared route parameters."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Path, Request
@@ -20,6 +21,7 @@ UserId = Annotated[int, Path(ge=1, le=MAX_ID)]
 
 
 async def find_persona(services: ServicesDep, persona_id: str) -> Persona:
+    await asyncio.to_thread(services.personas.files.reload)  # the command line may just have changed it
     if persona := services.personas.get(persona_id):
         return persona
     raise HTTPException(404, f'persona_id: There is no persona with the id "{persona_id[:80]}".')

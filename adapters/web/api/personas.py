@@ -1,5 +1,7 @@
 """The list of personas. The files in the data folder stay the only copy."""
 
+import asyncio
+
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
@@ -27,6 +29,7 @@ class Summaries(BaseModel):
 
 @router.get("")
 async def list_personas(services: ServicesDep) -> Summaries:
+    await asyncio.to_thread(services.personas.files.reload)
     return Summaries(items=[summary_of(services, persona) for persona in services.personas.all()])
 
 

@@ -3,6 +3,7 @@ import pytest
 from bot.app.jobs import send_checkins, sweep
 from bot.expression.composer import Composer
 from personas.cards import read_card
+from personas.library import PersonaLibrary
 from tests.support.dashboard import API, refused_field
 from tests.support.fakes import appraisal
 from tests.support.world import CHANNEL
@@ -21,6 +22,14 @@ async def test_a_name_comes_in_the_body_or_the_query(admin, mira):
     assert (await admin.post(f"{PERSONAS}/new?name=小雪")).json()["id"] == "小雪"
     for body in (None, {}, {"name": " "}, {"name": "mira"}, {"name": "x" * 100_000}, {"name": 7}):
         assert refused_field(await admin.post(f"{PERSONAS}/new", json=body)) == "name"
+
+
+async def test_what_another_process_did_shows_at_once(world, admin):
+    elsewhere = PersonaLibrary(world.services.personas.folder)
+    elsewhere.create("Mira")
+    assert (await admin.patch(f"{PERSONAS}/mira", json={"tagline": "Bakes."})).status_code == 200
+    elsewhere.remove("mira")
+    assert "mira" not in [each["id"] for each in (await admin.get(PERSONAS)).json()["items"]]
 
 
 async def test_a_duplicate_is_renamed_and_exported(admin):

@@ -28,8 +28,14 @@ def installed(tmp_path):
     return programs / "moodring"
 
 
+def files_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*")}
+
+
 async def test_it_holds_a_conversation(installed, tmp_path):
     assert len(list(tmp_path.glob("venv/lib/*/site-packages/personas/bundled/*.*.png"))) == 4 * 9
+    (web,) = tmp_path.glob("venv/lib/*/site-packages/adapters/web")
+    assert files_in(web / "static") == files_in(ROOT / "adapters" / "web" / "static")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("MOOD", "PYTHON"))}
     async with ModelServer() as model:
         settings = {"OPENAI_BASE_URL": model.url, "MOODRING_READER": "local", "MOODRING_DATA_DIR": "data"}

@@ -18,6 +18,7 @@ _BY_KIND = {
     "enum": "Use {expected}.",
     "string_type": "Use text.",
     "string_pattern_mismatch": "This is not in the form that is needed here: {pattern}",
+    "int_parsing_size": "Use a smaller number.",
     "json_invalid": "This is not valid JSON.",
     **dict.fromkeys(("float_parsing", "float_type", "finite_number"), "Use a number."),
     **dict.fromkeys(("int_parsing", "int_type", "int_from_float"), "Use a whole number."),

@@ -1,26 +1,45 @@
 // Unsaved work. The browser keeps it, so that it outlives a crash and the Playground can try it.
+// Two tabs may be editing one thing, so each draft has a slot of its own, and a page replaces only the one it holds.
 
-const PREFIX = "moodring:draft:";
+const prefixOf = (key) => `moodring:draft:${key}/`;
+const heldSlots = new Map();
 
 let hasUnsaved = () => false;
 
-/** False when the browser has no room for it. An older draft then goes too, so that it is not taken for this one. */
+/** The one that this tab last wrote, or else the newest. */
+function slotOf(key) {
+  const slots = Object.keys(localStorage).filter((slot) => slot.startsWith(prefixOf(key)));
+  return slots.find((slot) => slot === sessionStorage.getItem(prefixOf(key))) ?? slots.sort().at(-1);
+}
+
+export function draftOf(key) {
+  return JSON.parse(localStorage.getItem(slotOf(key)));
+}
+
+/** As `draftOf`, for the page that goes on with it. */
+export function resumeDraft(key) {
+  heldSlots.set(key, slotOf(key));
+  return draftOf(key);
+}
+
+/** False when the browser has no room for it. The one it replaces goes even so, or it would be taken for this one. */
 export function keepDraft(key, value) {
+  const text = JSON.stringify(value);
   try {
-    localStorage.setItem(PREFIX + key, JSON.stringify(value));
+    if (text !== localStorage.getItem(heldSlots.get(key))) {
+      dropDraft(key);
+      heldSlots.set(key, `${prefixOf(key)}${Date.now()}/${Math.random()}`);
+      localStorage.setItem(heldSlots.get(key), text);
+    }
+    sessionStorage.setItem(prefixOf(key), heldSlots.get(key));
     return true;
   } catch {
-    dropDraft(key);
     return false;
   }
 }
 
-export function draftOf(key) {
-  return JSON.parse(localStorage.getItem(PREFIX + key));
-}
-
 export function dropDraft(key) {
-  localStorage.removeItem(PREFIX + key);
+  localStorage.removeItem(heldSlots.get(key));
 }
 
 /** While `isUnsaved()` holds, leaving the page or signing out asks first. */

@@ -19,7 +19,7 @@ function labelOf(input) {
 }
 
 /** A page that keeps inputs in tabs listens for `reveal`. */
-function reveal(input) {
+export function reveal(input) {
   for (let around = input; around; around = around.parentElement) if (around.matches("details")) around.open = true;
   input.dispatchEvent(new Event("reveal", { bubbles: true }));
   input.focus();

@@ -18,7 +18,8 @@ export async function importFile(file) {
     plan = await preview(file);
   } catch (refusal) {
     if (refusal.problems?.[0].field !== "into") throw refusal;
-    return addToPersona(file, refusal.message);
+    const into = await askWhereToAdd(file, refusal.message);
+    return into && importInto(file, into);
   }
   if (plan.updatable.length > 1) {
     const [choice, update] = await askWhichToUpdate(plan);
@@ -29,9 +30,8 @@ export async function importFile(file) {
   return send(file);
 }
 
-async function addToPersona(file, why) {
-  const into = await askWhereToAdd(file, why);
-  if (!into) return null;
+/** Only the file's lore, or its sprites. */
+export async function importInto(file, into) {
   const plan = await preview(file, { into });
   const answer = await (plan.updatable.length ? offerUpdate(file, { into, replace: true }) : send(file, { into }));
   return answer && { ...answer, into };

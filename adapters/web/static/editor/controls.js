@@ -11,6 +11,15 @@ export function button(label, onclick, properties = {}) {
   return element("button", { type: "button", className: "quiet", onclick, ...properties }, label);
 }
 
+/** A button that asks for a file, and hands it to `use`. */
+export function fileButton(label, use, { accept = "", ...properties } = {}) {
+  const picker = element("input", { type: "file", accept, hidden: true });
+  picker.onchange = () => use(picker.files[0]).then(() => (picker.value = ""));
+  const both = new DocumentFragment();
+  both.append(button(label, () => picker.click(), properties), picker);
+  return both;
+}
+
 export function section(title, about, ...children) {
   const heading = element("header", {}, element("h2", {}, title), about && hint(about));
   return element("section", { className: "panel stack" }, heading, ...children);

@@ -2,12 +2,11 @@
 
 import { attempt, call, element } from "../common.js";
 import { changeList } from "../dialogs.js";
+import { moment } from "../versions.js";
 import { button, fold, hint, section } from "./controls.js";
 import { showAgain } from "./manage.js";
 import { settleUnsaved } from "./saving.js";
 import { address, form } from "./state.js";
-
-const MOMENT = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
 
 async function restore(version) {
   if (!(await settleUnsaved())) return;
@@ -27,7 +26,7 @@ function comparison({ version, changes, problem, text }) {
 
 function row({ version, at, label }) {
   const body = element("div", { className: "stack" });
-  const details = element("details", {}, element("summary", {}, label, element("small", {}, MOMENT.format(at * 1000))), body);
+  const details = element("details", {}, element("summary", {}, label, element("small", {}, moment(at))), body);
   details.ontoggle = () => details.open && fill(body, `${address}/versions/${version}`, comparison);
   return details;
 }

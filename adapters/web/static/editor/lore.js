@@ -66,13 +66,19 @@ export function showEntry(index) {
   rows.querySelector("[open] > summary")?.focus();
 }
 
+/** A lore entry's field is only in the page while the entry is open. */
+export function showEntryWith(field = "") {
+  const [, index] = field.match(/^lorebook\.entries\.(\d+)/) ?? [];
+  if (index) showEntry(Number(index));
+}
+
 function addEntry() {
   set(ENTRIES, [...get(ENTRIES), choices.new_entry]);
   showEntry(get(ENTRIES).length - 1);
   rows.querySelector("[open] textarea").focus();
 }
 
-export function lore() {
+export function lore(importer) {
   draw(shownFrom);
   return section(
     "Lore",
@@ -80,7 +86,7 @@ export function lore() {
     finder,
     rows,
     paging,
-    button("+ Add entry", addEntry, { className: "quiet add" }),
+    element("div", { className: "actions" }, button("+ Add entry", addEntry), importer),
     fold(
       "Lorebook settings",
       text(["lorebook", "name"], "Lorebook's title"),

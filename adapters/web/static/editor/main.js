@@ -1,9 +1,11 @@
 // The page of one persona: its tabs, and what starts it.
 
 import { attempt, element } from "../common.js";
+import { reveal } from "../forms.js";
 import { character, life, moods, settings } from "./fields.js";
 import { versions } from "./history.js";
-import { lore } from "./lore.js";
+import { lore, showEntryWith } from "./lore.js";
+import { loreImporter } from "./lore_import.js";
 import "./manage.js";
 import { pictures } from "./pictures.js";
 import { keyTest } from "./preview.js";
@@ -15,13 +17,18 @@ import { stockLines } from "./stock_lines.js";
 const TABS = [
   { name: "Character", draw: character },
   { name: "Moods", draw: moods },
-  { name: "Lore", draw: () => (get(["lorebook", "entries"]).length ? [keyTest(), lore()] : [lore(), keyTest()]) },
+  { name: "Lore", draw: loreAndKeyTest },
   { name: "Life", draw: life },
   { name: "Lines", draw: stockLines },
   { name: "Pictures", draw: pictures, isLive: true },
   { name: "Settings", draw: settings },
   { name: "History", draw: versions, isLive: true },
 ].map(withElements);
+
+function loreAndKeyTest() {
+  const sections = [keyTest(), lore(loreImporter())];
+  return get(["lorebook", "entries"]).length ? sections : sections.reverse();
+}
 
 function withElements(tab, index) {
   const key = tab.name.toLowerCase();
@@ -52,11 +59,21 @@ function drawLiveTab() {
   for (const tab of TABS) if (tab.isLive && !tab.panel.hidden) tab.panel.replaceChildren(...tab.draw());
 }
 
-form.addEventListener("replaced", () => {
+/** A save may end in the middle of a word, so the caret is put back. */
+function drawFields() {
+  const { name, selectionStart, selectionEnd } = document.activeElement;
   for (const tab of TABS) if (!tab.isLive) tab.panel.replaceChildren(...tab.draw());
-});
+  showEntryWith(name);
+  const input = name && form.elements.namedItem(name);
+  if (!input) return;
+  reveal(input);
+  if (Number.isInteger(selectionStart)) input.setSelectionRange(selectionStart, selectionEnd);
+}
+
+form.addEventListener("replaced", drawFields);
 form.addEventListener("stored", () => {
   document.querySelector("#name").textContent = getSaved(["name"]);
+  document.title = `${getSaved(["name"])} · Moodring`;
   drawLiveTab();
 });
 

@@ -4,15 +4,15 @@ import { attempt, call, tell } from "../common.js";
 import { ask, askForText } from "../dialogs.js";
 import { leaveFor } from "../drafts.js";
 import { refreshPictures } from "./pictures.js";
-import { reload, settleUnsaved } from "./saving.js";
-import { address, form, getSaved, id } from "./state.js";
+import { settleUnsaved } from "./saving.js";
+import { address, catchUp, form, getSaved, id } from "./state.js";
 
 const menu = document.querySelector("#more");
 const name = () => getSaved(["name"]);
 
 /** After the files were replaced. */
 export async function showAgain(news) {
-  await Promise.all([reload(), refreshPictures()]);
+  await Promise.all([catchUp(), refreshPictures()]);
   tell(form, news);
 }
 
@@ -42,7 +42,7 @@ const ACTIONS = {
   },
 
   async download() {
-    await reload(); // which signs in again if need be, as a download cannot
+    await catchUp(); // which signs in again if need be, as a download cannot
     Object.assign(document.createElement("a"), { href: `${address}/export`, download: "" }).click();
   },
 

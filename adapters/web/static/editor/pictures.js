@@ -1,8 +1,10 @@
 // The avatar and the portraits. A change to one is saved at once, and can be undone from the history.
 
 import { attempt, call, element, tell } from "../common.js";
-import { button, section, words } from "./controls.js";
+import { button, fileButton, section, words } from "./controls.js";
 import { address, form, getSaved } from "./state.js";
+
+const KINDS = "image/png,image/jpeg,image/webp,image/gif";
 
 const avatar = element("div", { className: "pictures" });
 const portraits = element("div", { className: "pictures" });
@@ -19,8 +21,6 @@ function tile(picture) {
       tell(form, `${done} ${what}.`);
       form.querySelector(`#picture-${picture.name} button`).focus();
     });
-  const picker = element("input", { type: "file", accept: "image/png,image/jpeg,image/webp,image/gif", hidden: true });
-  picker.onchange = () => change("PUT", picker.files[0], "Saved").then(() => (picker.value = ""));
   const verb = picture.digest ? "Replace" : "Upload";
   return element(
     "div",
@@ -30,10 +30,9 @@ function tile(picture) {
     element(
       "div",
       { className: "item-buttons" },
-      button(verb, () => picker.click(), { ariaLabel: `${verb} ${what}` }),
+      fileButton(verb, (file) => change("PUT", file, "Saved"), { accept: KINDS, ariaLabel: `${verb} ${what}` }),
       picture.own && button("Clear", () => change("DELETE", undefined, "Cleared"), { ariaLabel: `Clear ${what}` }),
     ),
-    picker,
   );
 }
 

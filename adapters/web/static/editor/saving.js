@@ -1,41 +1,36 @@
 // Saving, drafts and conflicts: the ways in which typed text is kept.
 
-import { attempt, call, element, onSubmit, tell } from "../common.js";
-import { ask, changeList } from "../dialogs.js";
-import { draftOf, dropDraft, guardUnsaved, keepDraft, leaveFor } from "../drafts.js";
-import { showEntry } from "./lore.js";
+import { attempt, call, onSubmit, tell } from "../common.js";
+import { ask } from "../dialogs.js";
+import { dropDraft, guardUnsaved, keepDraft, leaveFor, resumeDraft } from "../drafts.js";
+import { askToDiscard, askWhoseToKeep, draftIsBack, NO_ROOM } from "../versions.js";
+import { showEntryWith } from "./lore.js";
 import * as state from "./state.js";
 
 const { address, form } = state;
 const DRAFT = `persona:${state.id}`;
 const SAVED = "Saved. The next reply uses it.";
 
-let hasDraft = false;
-
-/** False if the browser has no room. A tab with nothing unsaved leaves another tab's draft alone. */
+/** False if the browser has no room. */
 function storeDraft() {
-  const hadDraft = hasDraft;
-  hasDraft = state.isUnsaved();
-  if (hasDraft) return keepDraft(DRAFT, { edit: state.currentEdit(), revision: state.currentRevision() });
-  if (hadDraft) dropDraft(DRAFT);
+  if (state.isUnsaved()) return keepDraft(DRAFT, state.currentDraft());
+  dropDraft(DRAFT);
   return true;
 }
 
 function noteEdit() {
-  const isKept = storeDraft();
   form.querySelector("#unsaved").hidden = !state.isUnsaved();
-  if (!isKept) tell(form, "These changes are too large for the browser to keep as a draft. Save them soon.", true);
+  if (!storeDraft()) tell(form, NO_ROOM, true);
 }
 
 export async function load() {
-  const draft = draftOf(DRAFT);
-  hasDraft = Boolean(draft);
-  state.start(await state.readLatest(), draft);
-  if (state.isUnsaved()) tell(form, "Your unsaved changes from earlier are back. Save or discard them.");
+  const persona = await state.readLatest();
+  state.start(persona, resumeDraft(DRAFT));
+  if (state.isUnsaved()) tell(form, draftIsBack(state.currentRevision() !== persona.revision));
 }
 
 /** Show what is saved now, in place of whatever is typed. */
-export async function reload() {
+async function reload() {
   state.start(await state.readLatest());
 }
 
@@ -45,38 +40,31 @@ async function saveOver(edit, revision) {
     tell(form, SAVED);
   } catch (refusal) {
     if (refusal.status === 409) return resolveConflict(refusal);
-    const entry = refusal.problems?.[0].field.match(/^lorebook\.entries\.(\d+)/);
-    if (entry) showEntry(Number(entry[1]));
+    if (refusal.status === 404) return bringBackAndSave();
+    showEntryWith(refusal.problems?.[0].field);
     throw refusal;
   }
 }
 
 async function resolveConflict(conflict) {
   const theirs = await state.readLatest();
-  const edit = state.editOver(theirs);
-  const { changes } = await call("POST", `${address}/preview`, { edit, with_changes: true });
-  const explanation = "Whichever you choose, the other stays in the history.";
-  const chosen = await ask({
-    title: "This persona changed while you were editing",
-    body: element(
-      "div",
-      { className: "stack" },
-      element("p", {}, conflict.message),
-      changeList(changes, ["Theirs", "Mine"]),
-      element("p", { className: "hint" }, explanation),
-    ),
-    choices: { mine: "Keep mine", theirs: "Take theirs" },
-    cancel: "Keep editing",
-  });
-  if (chosen === "mine") return saveOver(edit, conflict.answer.revision);
-  if (!chosen) return tell(form, "Not saved. Your text is still here.", true);
+  const { changes } = await call("POST", `${address}/preview`, { edit: state.editOver(theirs), with_changes: true });
+  const chosen = await askWhoseToKeep("This persona changed while you were editing", conflict, changes);
+  if (chosen === "mine") return saveOver(state.editOver(theirs), conflict.answer.revision);
   await reload();
   tell(form, "This is their version. Yours is in the history.");
 }
 
+async function bringBackAndSave() {
+  const question = { title: "This persona was removed while you were editing", body: "Your text is still here." };
+  const choices = { yes: "Bring back and save" };
+  if (!(await ask({ ...question, choices, cancel: "Keep editing" }))) throw new Error("Not saved: this persona is removed.");
+  await call("POST", `${address}/restore`);
+  await save();
+}
+
 async function discard() {
-  const question = { title: "Discard your changes?", body: "The form goes back to what is saved.", isRisky: true };
-  if (await ask({ ...question, choices: { yes: "Discard changes" } })) await reload();
+  if (await askToDiscard()) await reload();
 }
 
 const save = () => saveOver(state.currentEdit(), state.currentRevision());
@@ -107,6 +95,6 @@ form.addEventListener("input", () => tell(form, ""), { capture: true });
 form.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.type === "search") event.preventDefault(); // it would save
 });
-addEventListener("pagehide", storeDraft); // another tab may have replaced the draft since
+addEventListener("pagehide", () => state.isUnsaved() && storeDraft()); // another tab may have discarded it
 form.querySelector("#discard").addEventListener("click", () => attempt(form, discard));
 document.querySelector("#try").addEventListener("click", tryInPlayground);

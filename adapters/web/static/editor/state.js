@@ -49,12 +49,28 @@ function become(nowSaved, nowTyped, nowRevision = nowSaved.revision) {
 
 export const readLatest = () => call("GET", address);
 
+/** With the values that the edit replaces, so that it can be merged into a newer version. */
+export function currentDraft() {
+  const edit = currentEdit();
+  const replaced = Object.keys(edit).filter((name) => !SECTIONS.includes(name));
+  return { edit, before: Object.fromEntries(replaced.map((name) => [name, saved[name]])), revision };
+}
+
 /** Show this version, with a draft's edits on top if there is one. */
 export function start(persona, draft) {
+  const field = ([name, value]) => [
+    name,
+    SECTIONS.includes(name) ? { ...persona[name], ...value } : merged(draft.before?.[name], value, persona[name]),
+  ];
   const edits = Object.entries(draft?.edit ?? {}).filter(([name]) => name in persona);
-  const fields = edits.map(([name, value]) => [name, SECTIONS.includes(name) ? { ...persona[name], ...value } : value]);
-  const drafted = { ...persona, ...Object.fromEntries(fields) };
+  const drafted = { ...persona, ...Object.fromEntries(edits.map(field)) };
   become(persona, drafted, same(persona, drafted) ? persona.revision : draft.revision);
+}
+
+/** Show what is saved now, and keep whatever is typed. */
+export async function catchUp() {
+  const persona = await readLatest();
+  become(persona, merged(saved, typed, persona));
 }
 
 /** Whatever is typed while the request is under way stays in the form. */

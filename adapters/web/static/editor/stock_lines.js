@@ -53,6 +53,8 @@ const OCCASIONS = {
   },
 };
 
+let shownLanguage;
+
 function linesIn(language) {
   const field = ([occasion, label]) =>
     lines(["lines", language, occasion], label, { isOptional: true, placeholder: choices.usual_lines[language]?.[occasion] });
@@ -62,10 +64,12 @@ function linesIn(language) {
 export function stockLines() {
   const names = new Map(choices.languages);
   const codes = [...new Set([...names.keys(), ...Object.keys(get(["lines"]))])];
-  const language = element("select", {}, ...codes.map((value) => element("option", { value }, names.get(value) ?? value)));
+  const option = (value) => element("option", { value, selected: value === shownLanguage }, names.get(value) ?? value);
+  const language = element("select", {}, ...codes.map(option));
   const groups = element("div", { className: "stack" }, ...linesIn(language.value));
   groups.querySelector("details").open = true;
   language.onchange = () => {
+    shownLanguage = language.value;
     const open = [...groups.children].map((group) => group.open);
     groups.replaceChildren(...linesIn(language.value).map((group, index) => Object.assign(group, { open: open[index] })));
   };

@@ -1,3 +1,4 @@
+import json
 import re
 from dataclasses import replace
 from typing import get_args
@@ -112,6 +113,25 @@ async def test_a_restart_while_editing_ends_in_a_save(page, world):
         await sign_in(page, TOKEN)
         await expect(page.get_by_role("status")).to_contain_text("Saved")
     assert services.personas.get("luna").voice == "Typed before the restart."
+
+
+async def test_only_the_lore_of_a_card_is_added(page, world):
+    book = {"entries": [{"keys": ["tower"], "content": "It leans.", "enabled": True}]}
+    data = {"name": "Mira", "description": "A keeper.", "character_book": book}
+    card = json.dumps({"spec": "chara_card_v2", "data": data}).encode()
+    await page.goto("/personas/thorn")
+    await page.get_by_label("Scenario").fill("A desert.")
+    await open_tab(page, "Lore")
+    async with page.expect_file_chooser() as chooser:
+        await press(page, "Add from a card or lorebook")
+    await (await chooser.value).set_files({"name": "a.json", "mimeType": "application/json", "buffer": card})
+    await press(page, "Save and continue")
+    await expect(page.get_by_role("status")).to_contain_text("Added from a.json")
+    await page.get_by_label("A line that someone might say").fill("the tower")
+    await expect(page.locator(".outcomes")).to_contain_text("fires")
+    thorn = world.services.personas.get("thorn")
+    assert (thorn.scenario, thorn.lorebook.entries[-1].content) == ("A desert.", "It leans.")
+    assert world.services.personas.get("mira") is None
 
 
 async def test_pictures_and_the_more_menu(page, world):

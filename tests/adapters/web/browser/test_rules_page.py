@@ -44,7 +44,7 @@ async def test_a_draft_outlives_the_playground_and_a_conflict_loses_neither_text
 
     await press(page, "Save")
     await expect(page.get_by_role("dialog")).to_contain_text("daily_cap: 5")
-    await press(page, "Save mine")
+    await press(page, "Keep mine")
     await expect(page.get_by_role("status")).to_contain_text("Saved.")
     assert path.read_text() == MILD
 

@@ -1,8 +1,8 @@
 // The Playground's controls. They hold nothing themselves: `draw` shows the same `trial()` that is sent.
 
-import { element } from "./elements.js";
-import { drafts, draftsInUse, kept, talk } from "./playground_talk.js";
-import { band, bubble, signed, small, unsavedMarks } from "./playground_turn.js";
+import { element } from "../elements.js";
+import { drafts, draftsInUse, kept, talk } from "./talk.js";
+import { band, bubble, signed, small, unsavedMarks } from "./turn.js";
 
 const PREVIEW_LENGTH = 60;
 const find = (selector) => document.querySelector(selector);

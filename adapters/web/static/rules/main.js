@@ -1,14 +1,16 @@
 // The Rules page: editing rules.yaml, replaying it and saving it.
 
+import { callInSession } from "../api.js";
+import { API, attempt, call, element, onSubmit, tell } from "../common.js";
+import { ask } from "../dialogs.js";
+import { dropDraft, guardUnsaved, keepDraft, leaveFor, resumeDraft } from "../drafts.js";
+import { askToDiscard, askWhoseToKeep, draftIsBack, NO_ROOM } from "../versions.js";
 import { CodeBox } from "./code_box.js";
-import { API, attempt, call, element, onSubmit, tell } from "./common.js";
-import { ask, changeList } from "./dialogs.js";
-import { draftOf, dropDraft, guardUnsaved, keepDraft, leaveFor } from "./drafts.js";
-import { moment, replayReport } from "./replay.js";
+import { askToOpen, listVersions } from "./history.js";
+import { replayReport } from "./replay.js";
 
 const RULES = `${API}/rules`;
 const CHECK_AFTER_MS = 400;
-const REASONS = { edited: "Saved here", found: "Written elsewhere", refused: "Not saved, because of a conflict" };
 
 const part = (id) => document.getElementById(id);
 const form = part("rules");
@@ -40,28 +42,38 @@ function showMistakes(mistakes) {
   box.mark(mistakes.map(({ line }) => line));
 }
 
-async function check() {
+async function check(request) {
   clearTimeout(checking);
   const text = box.text;
-  const { mistakes } = await call("POST", `${RULES}/check`, { text });
+  const { mistakes } = await request("POST", `${RULES}/check`, { text });
   if (text === box.text) showMistakes(mistakes);
   return mistakes;
 }
 
 async function refuseMistakes(outcome) {
-  const [first] = await check();
+  const [first] = await check(call);
   if (!first) return;
   box.goTo(first.line);
   throw new Error(`${outcome} Fix line ${first.line} first.`);
 }
 
+/** It never asks for the token, since a dialog in mid-sentence would take the typing. */
+function checkQuietly() {
+  check(callInSession).catch(({ status, message }) => tell(form, status === 401 ? "Save to sign in again." : message, true));
+}
+
+/** False if the browser has no room. */
+function storeDraft() {
+  if (isUnsaved()) return keepDraft("rules", { text: box.text, revision });
+  dropDraft("rules");
+  return true;
+}
+
 function edited() {
-  if (isUnsaved()) keepDraft("rules", { text: box.text, revision });
-  else dropDraft("rules");
-  tell(form, "");
+  tell(form, storeDraft() ? "" : NO_ROOM, true);
   showState();
   clearTimeout(checking);
-  checking = setTimeout(() => check().catch((refusal) => tell(form, refusal.message, true)), CHECK_AFTER_MS);
+  checking = setTimeout(checkQuietly, CHECK_AFTER_MS);
 }
 
 /** `sent` is what was in the box when the request began. Anything typed since stays. */
@@ -71,14 +83,10 @@ function adopt(answer, sent = box.text) {
     if (isUnsaved()) box.text = savedText();
     showMistakes(file.mistakes);
   }
-  // Another tab's draft is left alone.
-  if (isUnsaved()) keepDraft("rules", { text: box.text, revision });
-  else if (draftOf("rules")?.text === sent) dropDraft("rules");
+  storeDraft();
   showState();
-  listVersions().catch((refusal) => (part("versions").textContent = refusal.message));
+  listVersions(part("versions"), (version) => attempt(form, () => openVersion(version)));
 }
-
-const compared = (names, before, after) => changeList([{ label: "rules.yaml", before, after }], names);
 
 async function save() {
   await refuseMistakes("Nothing was saved.");
@@ -88,20 +96,15 @@ async function save() {
     tell(form, "Saved. These rules decide the next message.");
   } catch (refusal) {
     if (refusal.status !== 409) throw refusal;
-    await resolveConflict(text);
+    await resolveConflict(refusal, text);
   }
 }
 
-async function resolveConflict(text) {
+async function resolveConflict(conflict, text) {
   const theirs = await call("GET", RULES);
-  const words = element("p", {}, "Whichever you choose, the other text is kept under Earlier versions.");
-  const choice = await ask({
-    title: "The rules were changed elsewhere",
-    body: element("div", { className: "stack" }, words, compared(["Saved meanwhile", "Yours"], theirs.text, text)),
-    choices: { mine: "Save mine", theirs: "Keep theirs" },
-  });
-  if (!choice) throw new Error("Not saved: the rules were changed elsewhere. Your text is still here.");
-  if (choice === "theirs") return adopt(theirs, text);
+  const changes = [{ label: "rules.yaml", before: theirs.text, after: text }];
+  const chosen = await askWhoseToKeep("The rules changed while you were editing", conflict, changes);
+  if (chosen === "theirs") return adopt(theirs, text);
   revision = theirs.revision;
   return save();
 }
@@ -119,15 +122,12 @@ async function replay() {
 
 async function tryInPlayground() {
   await refuseMistakes("It cannot be tried yet.");
-  if (isUnsaved() && !keepDraft("rules", { text: box.text, revision })) {
-    throw new Error("The browser has no room to carry this text to the Playground. Save it first.");
-  }
+  if (!storeDraft()) throw new Error(NO_ROOM);
   leaveFor(isUnsaved() ? "/playground?unsaved=1" : "/playground");
 }
 
 async function discard() {
-  const question = { title: "Discard your changes?", body: "The text goes back to what is saved.", isRisky: true };
-  if (await ask({ ...question, choices: { yes: "Discard" } })) adopt(await call("GET", RULES));
+  if (await askToDiscard()) adopt(await call("GET", RULES));
 }
 
 async function backToDefaults() {
@@ -142,45 +142,27 @@ async function backToDefaults() {
   tell(form, "The defaults are in use.");
 }
 
-async function openVersion({ id, at }) {
-  const { text } = await call("GET", `${RULES}/versions/${id}`);
-  const choice = await ask({
-    title: `The rules of ${moment(at)}`,
-    body: compared([isUnsaved() ? "In the editor, and not saved" : "In the editor", "This version"], box.text, text),
-    choices: { open: isUnsaved() ? "Replace my unsaved text" : "Open in the editor" },
-    isRisky: isUnsaved(),
-  });
-  if (!choice) return;
+async function openVersion(version) {
+  const text = await askToOpen(version, box.text, isUnsaved());
+  if (text === null) return;
   box.text = text;
   box.goTo(1);
   edited();
   tell(form, "This version is in the editor. Save to restore it.");
 }
 
-async function listVersions() {
-  const { items } = await call("GET", `${RULES}/versions`);
-  const rows = items.map((version) => {
-    const when = moment(version.at);
-    const onclick = () => attempt(form, () => openVersion(version));
-    const view = element("button", { type: "button", className: "quiet", ariaLabel: `View ${when}`, onclick }, "View");
-    const about = element("span", {}, when, element("small", {}, REASONS[version.reason]));
-    return element("div", { className: "version" }, about, view);
-  });
-  const none = element("p", { className: "hint" }, "Each save keeps the text that it replaces.");
-  part("versions").replaceChildren(...(rows.length ? rows : [none]));
-}
-
-const draft = draftOf("rules");
 adopt(JSON.parse(form.dataset.file));
+const draft = resumeDraft("rules");
 if (draft) {
   box.text = draft.text;
   // It keeps its own revision, so that saving it over a newer file is a conflict.
   if (isUnsaved()) revision = draft.revision;
   edited();
-  if (isUnsaved()) tell(form, "Your unsaved text is back.");
+  if (isUnsaved()) tell(form, draftIsBack(revision !== file.revision));
 }
 
 guardUnsaved(isUnsaved);
+addEventListener("pagehide", storeDraft); // another tab may have discarded it
 box.input.addEventListener("input", edited);
 onSubmit(form, save);
 for (const [id, action] of Object.entries({ run: replay, try: tryInPlayground, discard, reset: backToDefaults })) {

@@ -1,6 +1,6 @@
 // A text box with line numbers, whose lines can be marked and gone to.
 
-import { element } from "./elements.js";
+import { element } from "../elements.js";
 
 // Past this, a pasted text would freeze the page. Its lines still take up their room.
 const MAX_NUMBERED = 5000;

@@ -1,6 +1,6 @@
 // One message with its reply, and how that came about.
 
-import { element } from "./elements.js";
+import { element } from "../elements.js";
 
 const UNSAVED = { edits: "unsaved edits", rules: "unsaved rules" };
 const PROMPTS = { appraise: "Appraisal prompt", compose: "Reply prompt", summarise: "Summary prompt" };

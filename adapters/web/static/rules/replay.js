@@ -1,17 +1,13 @@
 // A replay's report, with the totals first.
 
-import { element } from "./elements.js";
+import { element } from "../elements.js";
+import { moment } from "../versions.js";
 
 const SHOWN_AT_FIRST = 5;
 
 const grouped = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 const words = (name) => name.replaceAll("_", " ");
-
-export function moment(at) {
-  const layout = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZone: "UTC" };
-  return new Date(at * 1000).toLocaleString("en-GB", layout);
-}
 
 function totals({ messages, gifts, scores, moods }) {
   const share = ({ changed, replayed }, noun) => `${grouped(changed)} of ${counted(replayed, noun)}`;

@@ -1,6 +1,6 @@
 // What the Playground shows and sends. The tab keeps it, so it outlasts a reload or a visit to the editor.
 
-import { draftOf } from "./drafts.js";
+import { draftOf } from "../drafts.js";
 
 const KEY = "moodring:playground";
 const TURNS_WITH_PROMPTS = 10;

@@ -1,7 +1,7 @@
 // Choosing a gift to give in the Playground.
 
-import { ask } from "./dialogs.js";
-import { element } from "./elements.js";
+import { ask } from "../dialogs.js";
+import { element } from "../elements.js";
 
 const KINDS = { ordinary: "Everyday", romantic: "From the heart", apology: "Apologies", luxury: "Luxury" };
 

@@ -9,8 +9,9 @@ from personas.schema import Entry, Persona
 from personas.yaml_files import dump_yaml
 
 LABELS = {
-    "system_prompt": "Instructions",
-    "post_history": "Closing instructions",
+    "voice": "Description",
+    "system_prompt": "System prompt",
+    "post_history": "Post-history instructions",
     "length_scale": "Reply length",
     "roleplay": "Offers story mode",
     "lines": "Stock lines",

@@ -225,7 +225,10 @@ def test_a_preview_writes_nothing_and_goes_stale(library):
     assert on_disk(library) == {}
     imports(library, card())
     before, preview = on_disk(library), preview_import(library, card(NEWER), Wishes(replace=True))
-    assert ([each.label for each in preview.plan.changes], on_disk(library)) == (["Tagline", "Voice"], before)
+    assert ([each.label for each in preview.plan.changes], on_disk(library)) == (
+        ["Tagline", "Description"],
+        before,
+    )
     edit(library, voice="Mine.")
     with pytest.raises(ConflictError):
         import_card(library, card(NEWER), Wishes(replace=True), preview.revision)

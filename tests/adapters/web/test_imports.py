@@ -37,7 +37,7 @@ async def test_another_card_of_a_name_is_added_and_told_apart_on_every_page(admi
 async def test_an_update_after_a_stale_preview_is_a_conflict(admin):
     await send(admin, card_json())
     preview = await send(admin, NEWER, replace=True, preview=True)
-    voice = {"label": "Voice", "before": "A lighthouse keeper.", "after": "A ferry pilot."}
+    voice = {"label": "Description", "before": "A lighthouse keeper.", "after": "A ferry pilot."}
     assert (preview.status_code, preview.json()["changes"][-1]) == (200, voice)
     await admin.patch(f"{PERSONAS}/mira", json={"voice": "Mine."})
     refused = await send(admin, NEWER, replace=True, revision=preview.json()["revision"])

@@ -46,4 +46,5 @@ def _answer(
     if status == 401:
         then = urlencode({"then": f"{path}?{query}" if query else path})
         return RedirectResponse("/sign-in" if path == "/" else f"/sign-in?{then}", 303)
+    words = words.removeprefix("persona_id: ")  # a page's reader typed no such field
     return render(request, "problem.html", status=status, headers=headers, words=words)

@@ -46,6 +46,7 @@ class Harness:
         self._lone_chats: dict[str, str] = {}
         self.lanes = Lanes(services, self._outlets)
         self._resuming: asyncio.Task[None] | None = None
+        self._queueing_reminders = asyncio.Lock()
         self._held_parts = HeldParts()
         self._sorter = Sorter(services, self._held_parts, self.lanes.wake)
 
@@ -128,8 +129,9 @@ class Harness:
     async def send_reminders(self) -> None:
         """Those that are due, in the chats that this process can reach. Raises `StorageError`."""
         platforms, chats = self.platforms - self._lone_chats.keys(), self._lone_chats.values()
-        async for turn in queue_reminders(self.services, platforms, chats):
-            self.lanes.wake(turn.lane)
+        async with self._queueing_reminders:  # so that `idle` then covers those that the job has just taken
+            async for turn in queue_reminders(self.services, platforms, chats):
+                self.lanes.wake(turn.lane)
 
     @property
     def platforms(self) -> set[str]:

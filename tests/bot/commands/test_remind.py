@@ -12,6 +12,7 @@ from sqlalchemy import select
 
 from bot.app.jobs import prune
 from bot.core.messages import Address, TryLaterError, UndeliverableError
+from bot.intake.reminders import queue_reminders
 from bot.models.base import ModelError
 from bot.rules.reminders import MAX_FAILURES, MAX_IN_A_GROUP, MAX_REMINDERS
 from storage.tables import reminders, turns
@@ -54,6 +55,24 @@ async def test_it_is_said_back_and_sent_once_in_character(world, sam, typed):
     assert (sent.text, sent.speaker.id) == ("Up you get!\n\n⏰ Reminder: “stretch”", "luna")
     assert "stretch" in world.model.prompts()[-1]
     assert (await after(world, days=1), await due(world)) == ([], [])
+
+
+async def test_a_second_caller_waits_for_what_the_first_is_queueing(world, sam, monkeypatch):
+    stored = asyncio.Event()
+
+    async def slow_to_flush(*arguments):
+        async for turn in queue_reminders(*arguments):
+            stored.set()
+            await asyncio.sleep(0.1)
+            yield turn
+
+    monkeypatch.setattr("bot.app.harness.queue_reminders", slow_to_flush)
+    await sam.says("/remind in 20 minutes stretch")
+    world.clock.advance(1200)
+    job = asyncio.create_task(world.harness.send_reminders())
+    await stored.wait()
+    assert len(await after(world)) == 1
+    await job
 
 
 async def test_plain_words_ask_for_the_zone_and_the_hour_and_typed_answers_complete_it(world, sam):

@@ -73,7 +73,7 @@ export function replayReport(report) {
     element("p", { className: "totals" }, totals(report)),
     blindSpots(report.blind_spots),
     section("Bonds", `${grouped(changed)} of ${grouped(bonds)} would stand at another score now. Largest changes first.`, report.bonds.map(bondRow)),
-    section("Decisions", `${kinds.join(" · ")}. The latest ${report.decisions.length} are listed.`, report.decisions.map(decisionRow)),
+    section("Decisions", `${kinds.join(" · ")}. Latest first, up to 100.`, report.decisions.map(decisionRow)),
     element("p", { className: "hint" }, trust),
   ].filter(Boolean);
 }

@@ -62,7 +62,8 @@ def reading_of(message: str, keys: Sequence[str], layout: str) -> str:
     """With the fields that the request's schema asks for, in its order."""
     thought, emotion, trigger, facts = READINGS[message]
     labels = {"intuition_thought": thought, "emotion": emotion, "confidence": 0.85, "gate": "NORMAL"}
-    fields = labels | {"trigger": trigger, "intensity": 2, "crisis": False, "risk_score": 0, "facts": facts}
+    fields = labels | {"trigger": trigger, "intensity": 2, "crisis": False, "risk_score": 0}
+    fields |= {"facts": facts, "events": []}
     return json.dumps({key: fields[key] for key in keys}, **LAYOUTS[layout])
 
 

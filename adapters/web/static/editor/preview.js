@@ -2,6 +2,7 @@
 
 import { callInSession } from "../api.js";
 import { element } from "../common.js";
+import { grouped } from "../formats.js";
 import { button, hint, section, words } from "./controls.js";
 import { showEntry, titleOf } from "./lore.js";
 import { address, currentEdit, form, get } from "./state.js";
@@ -9,7 +10,6 @@ import { address, currentEdit, form, get } from "./state.js";
 const PAUSE_MS = 350;
 const MAX_OUTCOMES = 40;
 
-const grouped = (count) => count.toLocaleString("en");
 const line = element("input", { type: "search", autocomplete: "off", dir: "auto", maxLength: 4000, oninput: previewSoon });
 const outcomes = element("div", { className: "outcomes", ariaLive: "polite" });
 

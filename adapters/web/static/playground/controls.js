@@ -2,7 +2,8 @@
 
 import { element } from "../elements.js";
 import { drafts, draftsInUse, kept, talk } from "./talk.js";
-import { band, bubble, signed, small, unsavedMarks } from "./turn.js";
+import { band, signed } from "../formats.js";
+import { bubble, small, unsavedMarks } from "./turn.js";
 
 const PREVIEW_LENGTH = 60;
 const find = (selector) => document.querySelector(selector);

@@ -1,18 +1,16 @@
 // One message with its reply, and how that came about.
 
 import { element } from "../elements.js";
+import { band, signed } from "../formats.js";
 
 const UNSAVED = { edits: "unsaved edits", rules: "unsaved rules" };
 const PROMPTS = { appraise: "Appraisal prompt", compose: "Reply prompt", summarise: "Summary prompt" };
 const SLOW_SECONDS = 5;
 
-export const signed = (value) => (value > 0 ? `+${value}` : `${value}`.replace("-", "−"));
-const words = (name) => name.replaceAll("_", " ");
 const yesOrNo = (value) => (value ? "yes" : "no");
 
 export const small = (...text) => element("small", {}, ...text);
 export const bubble = (text, kind = "") => element("p", { className: `bubble ${kind}`, dir: "auto" }, text);
-export const band = (mood, score) => element("span", { className: `band ${mood}` }, `${words(mood)} ${signed(score)}`);
 export const unsavedMarks = (names) => names.map((name) => element("span", { className: "unsaved" }, UNSAVED[name]));
 
 function pairs(heading, values) {

@@ -1,13 +1,12 @@
 // A replay's report, with the totals first.
 
 import { element } from "../elements.js";
+import { band, grouped, words } from "../formats.js";
 import { moment } from "../versions.js";
 
 const SHOWN_AT_FIRST = 5;
 
-const grouped = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
-const words = (name) => name.replaceAll("_", " ");
 
 function totals({ messages, gifts, scores, moods }) {
   const share = ({ changed, replayed }, noun) => `${grouped(changed)} of ${counted(replayed, noun)}`;
@@ -29,10 +28,7 @@ function whose({ user_id, name, persona_id, persona_name }) {
   return element("span", {}, link, element("span", { className: "faint" }, " · ", element("bdi", {}, persona_name)));
 }
 
-function standing({ score, mood }) {
-  const signed = score.toLocaleString("en", { signDisplay: "exceptZero" }).replace("-", "−");
-  return element("span", { className: `band ${mood}` }, `${words(mood)} ${signed}`);
-}
+const standing = ({ mood, score }) => band(mood, score);
 
 function bondRow(bond) {
   return element("li", {}, whose(bond), element("span", {}, standing(bond.before), " → ", standing(bond.after)));

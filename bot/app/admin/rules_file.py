@@ -10,7 +10,7 @@ from bot.app.shared_files import SharedFiles
 from bot.rules.rulebook import RULES_FILE, Rulebook, tables_from
 from bot.state.services import Services
 from personas.errors import ConflictError, PersonaError
-from personas.files import write_atomically
+from personas.files import read_if_there, write_atomically
 from personas.text import decode
 from personas.versions import FolderLock, Version, Versions, digest
 from personas.yaml_files import Mistake, YamlError
@@ -52,7 +52,7 @@ class RulesFile:
 
     def earlier_versions(self) -> list[Version]:
         """Newest first. It blocks."""
-        content = self._content()
+        content = read_if_there(self._path)
         return self._versions.other_than({} if content is None else {RULES_FILE: content})
 
     def text_of(self, version_id: str) -> str | None:
@@ -69,7 +69,7 @@ class RulesFile:
         await reload_files(self._services)
 
     def _as_it_stands(self) -> RulesText:
-        content, mistakes = self._content(), []
+        content, mistakes = read_if_there(self._path), []
         try:
             Rulebook(self._path)
         except YamlError as error:
@@ -77,19 +77,9 @@ class RulesFile:
         text = None if content is None else _as_text(content)
         return RulesText(text=text, revision=digest(content), mistakes=mistakes)
 
-    def _content(self) -> bytes | None:
-        try:
-            return self._path.read_bytes()
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise PersonaError(
-                f"Cannot read {self._path}: {error.strerror}. Check its permissions."
-            ) from None
-
     def _replace(self, content: bytes | None, revision: str | None) -> None:
         with FolderLock(self._folder).held():
-            if (found := self._content()) == content:
+            if (found := read_if_there(self._path)) == content:
                 return
             if found is not None:
                 self._versions.keep({RULES_FILE: found}, "found")

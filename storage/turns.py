@@ -1,4 +1,4 @@
-"""Turns: the durable queue, and what stays of each one afterwards.
+"""The durable queue of turns.
 
 An open turn has a lane, and a lane's turns run in the order of their ids. A step is stored only if the
 turn's state and worker are unchanged since it was read, so no step is applied twice.
@@ -13,19 +13,16 @@ from sqlalchemy import (
     and_,
     bindparam,
     delete,
-    exists,
     func,
     literal,
-    literal_column,
     or_,
     select,
     update,
 )
 
 from storage.database import Connection
-from storage.engines.statement import Row
-from storage.owner import Owner, Scope, owned, owner_values
-from storage.tables import cooldowns, posts, turns
+from storage.owner import Scope, owned
+from storage.tables import cooldowns, turns
 from storage.upsert import insert_new
 
 Kind = Literal[
@@ -77,7 +74,7 @@ class Turn:
 
 _FIELDS = [field.name for field in fields(Turn)]
 _COLUMNS = [turns.c[name] for name in _FIELDS]
-_IS_OPEN = turns.c.lane.is_not(None)
+IS_OPEN = turns.c.lane.is_not(None)
 _ADD = insert_new(turns).returning(*_COLUMNS)
 _SEEN = (
     select(turns.c.key)
@@ -94,7 +91,7 @@ _ADVANCE = (
     )
     .returning(turns.c.place, turns.c.conversation, turns.c.scene)
 )
-_OPEN_LANES = select(turns.c.lane, turns.c.worker).where(_IS_OPEN)
+_OPEN_LANES = select(turns.c.lane, turns.c.worker).where(IS_OPEN)
 _UNDECIDED = select(turns.c.persona_id).where(
     # A range over the person's lanes, so that the index of open turns serves it.
     turns.c.lane.between(bindparam("first"), bindparam("last")),
@@ -107,23 +104,7 @@ _BEING_ANSWERED = select(turns.c.persona_id, turns.c.lane).where(
     turns.c.conversation == bindparam("conversation"),
     or_(turns.c.kind == "message", turns.c.kind == "relay"),
 )
-_READINGS = (
-    select(turns.c.id, turns.c.at, turns.c.state, turns.c.valence, turns.c.why)
-    .where(owned(turns), turns.c.valence.is_not(None))
-    .order_by(turns.c.id.desc())
-    .limit(bindparam("limit"))
-)
-_CRISES = select(turns.c.id).where(
-    # The literal route and the `+ 0` make the planner use the partial index of crises.
-    turns.c.route == literal_column("'crisis'"),
-    turns.c.at >= bindparam("since"),
-    turns.c.person_id + 0 == bindparam("person"),
-)
-_CRISES_IN_PLACE = _CRISES.where(turns.c.place == bindparam("place"))
-_OPEN_AMONG = select(*_COLUMNS).where(turns.c.key.in_(bindparam("keys", expanding=True)), _IS_OPEN)
-_SET_OFFER = update(turns).where(turns.c.key == bindparam("holder"))
-_POST = insert_new(posts)
-_POSTED = select(turns).join_from(posts, turns).where(posts.c.key == bindparam("key"))
+_OPEN_AMONG = select(*_COLUMNS).where(turns.c.key.in_(bindparam("keys", expanding=True)), IS_OPEN)
 
 
 def lane_of(person_id: int, name: str) -> str:
@@ -189,7 +170,7 @@ async def in_lane(db: Connection, lane: str) -> list[Turn]:
 
 
 async def in_flight(db: Connection, scope: Scope) -> list[Turn]:
-    theirs = select(*_COLUMNS).where(owned(turns, scope), _IS_OPEN).order_by(turns.c.id)
+    theirs = select(*_COLUMNS).where(owned(turns, scope), IS_OPEN).order_by(turns.c.id)
     return [Turn(**row) for row in await db.rows(theirs)]
 
 
@@ -198,16 +179,8 @@ async def open_among(db: Connection, keys: Collection[str]) -> list[Turn]:
 
 
 async def being_sent(db: Connection, place: str) -> list[Turn]:
-    sending = select(*_COLUMNS).where(_IS_OPEN, turns.c.state == "composed", turns.c.place == place)
+    sending = select(*_COLUMNS).where(IS_OPEN, turns.c.state == "composed", turns.c.place == place)
     return [Turn(**row) for row in await db.rows(sending)]
-
-
-async def had_crisis(db: Connection, person_id: int, place: str, since: float) -> bool:
-    return await db.row(_CRISES_IN_PLACE, person=person_id, place=place, since=since) is not None
-
-
-async def had_crisis_anywhere(db: Connection, person_id: int, since: float) -> bool:
-    return await db.row(_CRISES, person=person_id, since=since) is not None
 
 
 async def waiting(db: Connection, lane: str) -> int:
@@ -236,14 +209,14 @@ async def cancel(db: Connection, turn: Turn) -> None:
 
 async def cancel_by_id(db: Connection, turn_id: int) -> None:
     """Whichever process is running it, unless it has just ended."""
-    await db.run(update(turns).where(turns.c.id == turn_id, _IS_OPEN), state="cancelled", **EMPTIED)
+    await db.run(update(turns).where(turns.c.id == turn_id, IS_OPEN), state="cancelled", **EMPTIED)
 
 
 async def fold_waiting(db: Connection, person_id: int) -> None:
     """End a person's ordinary replies that are waiting in groups, and those of later personas."""
     theirs = or_(turns.c.lane.startswith(lane_of(person_id, "~0 ")), turns.c.kind == "relay")
     await db.run(
-        update(turns).where(owned(turns, Scope(person_id)), _IS_OPEN, theirs), state="folded", **EMPTIED
+        update(turns).where(owned(turns, Scope(person_id)), IS_OPEN, theirs), state="folded", **EMPTIED
     )
 
 
@@ -256,7 +229,7 @@ async def count_failure(db: Connection, turn: Turn) -> None:
 async def erase(db: Connection, scope: Scope) -> None:
     """Cancel open turns, except commands, and clear `why` and affect. The keys stay, to stop duplicates."""
     theirs = and_(owned(turns, scope), turns.c.kind != "command")
-    await db.run(update(turns).where(theirs, _IS_OPEN), state="cancelled", **EMPTIED)
+    await db.run(update(turns).where(theirs, IS_OPEN), state="cancelled", **EMPTIED)
     cleared = dict.fromkeys(("why", "valence", "arousal", "plutchik", "loss", "appealed", "offer"))
     await db.run(update(turns).where(theirs), **cleared)
 
@@ -275,7 +248,7 @@ async def adopt(
     """Take over dead workers' turns: those on our platforms, and any that are too old to answer."""
     is_stale = and_(turns.c.at < stale_before, turns.c.kind != "reminder")  # which is better late than never
     orphans = select(turns.c.id).where(
-        _IS_OPEN, turns.c.worker.in_(dead), or_(turns.c.platform.in_(platforms), is_stale)
+        IS_OPEN, turns.c.worker.in_(dead), or_(turns.c.platform.in_(platforms), is_stale)
     )
     taking = update(turns).where(turns.c.id.in_(orphans.with_for_update(skip_locked=True)))
     rows = await db.rows(taking.values(worker=worker, attempts=turns.c.attempts + 1).returning(turns.c.lane))
@@ -286,7 +259,7 @@ async def park_drafts(
     db: Connection, dead: Collection[int], platforms: Collection[str], stale_before: float, now: float
 ) -> None:
     """Only its platform can delete a draft, and may be about to connect. So it waits once more, alone."""
-    left_over = (_IS_OPEN, turns.c.worker.in_(dead), turns.c.kind == "draft", turns.c.lane != turns.c.key)
+    left_over = (IS_OPEN, turns.c.worker.in_(dead), turns.c.kind == "draft", turns.c.lane != turns.c.key)
     stranded = update(turns).where(*left_over, turns.c.platform.not_in(platforms), turns.c.at < stale_before)
     await db.run(stranded.values(lane=turns.c.key, at=now))
 
@@ -304,116 +277,3 @@ async def answering_persona(db: Connection, person_id: int, conversation: str) -
     return next(
         (row["persona_id"] for row in rows if row["lane"] == lane_of(person_id, row["persona_id"])), ""
     )
-
-
-async def last_persona(db: Connection, person_id: int, conversation: str) -> str:
-    """The persona that last answered this person here."""
-    theirs = select(turns.c.persona_id).where(
-        owned(turns, Scope(person_id)), turns.c.conversation == conversation, turns.c.why.is_not(None)
-    )
-    return await db.value(theirs.order_by(turns.c.id.desc()).limit(1)) or ""
-
-
-async def last_speaker(db: Connection, person_id: int, conversation: str) -> str:
-    """As `last_persona`, but a greeting counts too, and so does a message that is still to be answered."""
-    has_greeted = and_(turns.c.upload.is_(None), exists().where(posts.c.turn_id == turns.c.id))
-    theirs = select(turns.c.persona_id).where(
-        owned(turns, Scope(person_id)),
-        turns.c.conversation == conversation,
-        or_(turns.c.why.is_not(None), has_greeted, and_(turns.c.kind == "message", _IS_OPEN)),
-    )
-    return await db.value(theirs.order_by(turns.c.id.desc()).limit(1)) or ""
-
-
-async def readings(db: Connection, owner: Owner, limit: int) -> list[Row]:
-    """The latest messages that were read and decided, newest first."""
-    return await db.rows(_READINGS, **owner_values(owner), limit=limit)
-
-
-async def last_reading(db: Connection, person_id: int, place: str) -> Row | None:
-    """With any persona."""
-    theirs = select(turns).where(owned(turns, Scope(person_id, place=place)), turns.c.valence.is_not(None))
-    return await db.row(theirs.order_by(turns.c.id.desc()).limit(1))
-
-
-async def last_relay(db: Connection, owner: Owner, conversation: str) -> Row | None:
-    """The latest turn here in which this persona had a message after another persona."""
-    theirs = select(turns).where(owned(turns, owner), turns.c.conversation == conversation)
-    relays = theirs.where(turns.c.kind == "relay", turns.c.valence.is_not(None))
-    return await db.row(relays.order_by(turns.c.id.desc()).limit(1))
-
-
-async def personas_met(db: Connection, person_id: int, place: str) -> set[str]:
-    theirs = select(turns.c.persona_id).where(owned(turns, Scope(person_id, place=place)))
-    return {row["persona_id"] for row in await db.rows(theirs.where(turns.c.route.is_not(None)).distinct())}
-
-
-async def has_shown_mood(db: Connection, scope: Scope, since: float) -> bool:
-    """Whether the persona has answered them there since then, or sent their mood card."""
-    shows_it = or_(turns.c.route.is_not(None), turns.c.upload == "mood_card")
-    sent = select(turns.c.id).where(owned(turns, scope), turns.c.state == "sent", turns.c.at > since)
-    return await db.row(sent.where(shows_it).limit(1)) is not None
-
-
-async def get(db: Connection, turn_id: int) -> Row | None:
-    return await db.row(select(turns).where(turns.c.id == turn_id))
-
-
-async def with_key(db: Connection, key: str) -> Row | None:
-    return await db.row(select(turns).where(turns.c.key == key))
-
-
-async def annotate(db: Connection, turn_id: int, **values: Any) -> None:
-    """Update columns that outlive the turn, such as its feedback or its buttons."""
-    await db.run(update(turns).where(turns.c.id == turn_id), **values)
-
-
-async def standing_loss(db: Connection, person_id: int, persona_id: str) -> Row | None:
-    """The latest message that still counts against them."""
-    standing = turns.c.loss.is_not(None), turns.c.appealed.is_(None)
-    losses = select(turns).where(owned(turns, Scope(person_id, persona_id)), *standing)
-    return await db.row(losses.order_by(turns.c.id.desc()).limit(1))
-
-
-async def record_post(db: Connection, key: str, turn_id: int) -> None:
-    await db.run(_POST, key=key, turn_id=turn_id)
-
-
-async def by_post(db: Connection, key: str) -> Row | None:
-    return await db.row(_POSTED, key=key)
-
-
-async def health(db: Connection, since: float) -> tuple[int, int, int]:
-    """Counts of messages read, of malformed readings, and of turns set aside."""
-    counts = select(
-        func.count(turns.c.emotion).label("read"),
-        func.count().filter(turns.c.malformed).label("malformed"),
-        func.count().filter(turns.c.state == "set_aside").label("set_aside"),
-    )
-    (row,) = await db.rows(counts.where(turns.c.at >= since))
-    return row["read"], row["malformed"], row["set_aside"]
-
-
-async def set_offer(db: Connection, key: str, offer: dict[str, Any] | None) -> None:
-    await db.run(_SET_OFFER, holder=key, offer=offer)
-
-
-async def withdraw_offers(db: Connection, before: float) -> None:
-    """Those that work once. The offer under a story's reply stands until the next reply."""
-    old = update(turns).where(
-        turns.c.at < before, turns.c.offer.is_not(None), turns.c.kind.in_(("command", "notice", "import"))
-    )
-    await db.run(old, offer=None)
-
-
-async def withdraw_offers_about(db: Connection, platform: str, member_id: str) -> None:
-    """Somebody else's unanswered question can name a member, as a moderator's `/reset` does."""
-    offers = select(turns.c.id, turns.c.offer).where(turns.c.offer.is_not(None), turns.c.platform == platform)
-    for row in await db.rows(offers):
-        if (row["offer"].get("target") or {}).get("id") == member_id:
-            await annotate(db, row["id"], offer=None)
-
-
-async def prune(db: Connection, before: float, limit: int) -> int:
-    old = select(turns.c.id).where(turns.c.at < before, turns.c.lane.is_(None)).limit(limit)
-    return len(await db.rows(delete(turns).where(turns.c.id.in_(old)).returning(turns.c.id)))

@@ -15,7 +15,7 @@ from bot.rules.ensemble import targets_in
 from bot.rules.rulebook import RULES_FILE, Rulebook
 from personas.errors import PersonaError
 from personas.library import PersonaLibrary
-from storage import data_folder, turns, usage
+from storage import data_folder, turn_log, usage
 from storage.database import SQLITE_FILE, open_database
 from storage.errors import StorageError
 
@@ -106,7 +106,7 @@ async def _database(settings: Settings) -> list[Finding]:
         room = _room(settings.data_dir)
         async with database.write() as db:
             await usage.add(db, day_of(time.time()), "doctor")
-            read, malformed, set_aside = await turns.health(db, time.time() - RECENT_DAYS * DAY)
+            read, malformed, set_aside = await turn_log.health(db, time.time() - RECENT_DAYS * DAY)
         where = "PostgreSQL" if database.is_postgres else settings.data_dir / SQLITE_FILE
     findings = [Finding("ok", f"Database: {where}"), *room]
     if read:

@@ -21,7 +21,18 @@ from bot.state.bonds import bond_from_row, save_bond
 from bot.state.own_characters import persona_for
 from bot.state.queue import MAX_REPLY_DELAY
 from bot.state.services import Services
-from storage import bonds, chatter, cooldowns, follow_ups, health, overheard, reminders, scenes, turns
+from storage import (
+    bonds,
+    chatter,
+    cooldowns,
+    follow_ups,
+    health,
+    overheard,
+    reminders,
+    scenes,
+    turn_log,
+    turns,
+)
 from storage.errors import StorageError
 from storage.memory import events
 
@@ -84,7 +95,7 @@ async def prune(services: Services) -> None:
     pruned = PRUNE_BATCH
     while pruned == PRUNE_BATCH:
         async with services.database.write() as db:
-            pruned = await turns.prune(db, before, PRUNE_BATCH)
+            pruned = await turn_log.prune(db, before, PRUNE_BATCH)
     async with services.database.write() as db:
         await cooldowns.prune(db, now)
         await health.prune(db, before)
@@ -92,7 +103,7 @@ async def prune(services: Services) -> None:
         await chatter.prune(db, now - DAY)
         await follow_ups.prune(db, before=now - MAX_REPLY_DELAY)
         await reminders.prune_questions(db, before=now - QUESTION_SECONDS)
-        await turns.withdraw_offers(db, before=now - OFFER_SECONDS)
+        await turn_log.withdraw_offers(db, before=now - OFFER_SECONDS)
 
 
 async def expire_overheard(services: Services) -> None:

@@ -20,7 +20,7 @@ from bot.state.queue import enqueue
 from bot.state.records import Plan, Why, dump, load
 from bot.state.services import Services
 from bot.state.summoning import is_story_with
-from storage import bonds, checkins, people, turns
+from storage import bonds, checkins, people, turn_log, turns
 from storage.database import Connection
 from storage.owner import Owner
 from storage.turns import Turn
@@ -63,7 +63,7 @@ async def _check_in(
         or now - person.talked_at < MIN_SILENCE
     ):
         return None
-    last_dm = await turns.last_reading(db, person.id, DM.key)
+    last_dm = await turn_log.last_reading(db, person.id, DM.key)
     if sent_at and not (last_dm and last_dm["at"] > sent_at):
         return None  # the last check-in is unanswered: talk in a group does not count
     situation = replace(situation, in_story=await is_story_with(db, inbound, persona.id))
@@ -102,7 +102,7 @@ async def _events_in_view(
     now, zone = situation.now, situation.preferences.time_zone
     if situation.in_story or shown(bond.score) <= ANNOYED or not (known := await events_of(db, owner)):
         return None, []
-    if await turns.had_crisis(db, owner.person_id, DM.key, now - HARD_DAY_SECONDS):
+    if await turn_log.had_crisis(db, owner.person_id, DM.key, now - HARD_DAY_SECONDS):
         return None, []
     due = [each for each in await due_events(db, owner, now, zone) if _is_time_to_write(each, now, zone)]
     ahead = [
@@ -123,7 +123,7 @@ def _is_time_to_write(event: Event, now: float, zone: str) -> bool:
 async def _after_hard_day(
     db: Connection, owner: Owner, bond: Bond, situation: Situation, since: float
 ) -> Decision | None:
-    rows = await turns.readings(db, owner, TREND_MESSAGES)
+    rows = await turn_log.readings(db, owner, TREND_MESSAGES)
     since = max(since, situation.now - HARD_DAY_SECONDS)
     felt = next((row for row in rows if row["at"] > since and abs(row["valence"]) >= CLEAR_VALENCE), None)
     appraisal = load(Why, felt["why"]).appraisal if felt and felt["valence"] < 0 else None

@@ -9,7 +9,7 @@ from bot.perception.readers import as_crisis
 from bot.state.queue import enqueue, key_of
 from bot.state.records import Reply
 from bot.state.services import Services
-from storage import cooldowns, turns
+from storage import cooldowns, turn_log, turns
 from storage.database import Connection
 from storage.owner import Owner
 from storage.people import Person
@@ -30,7 +30,7 @@ async def in_context(
     if inbound.command not in ("", "chat") or (inbound.forward and inbound.forward.is_own):
         return as_crisis(reading)
     for place in {inbound.address.place.key, DM.key}:
-        if await turns.had_crisis(db, person_id, place, now - WARY_SECONDS):
+        if await turn_log.had_crisis(db, person_id, place, now - WARY_SECONDS):
             return as_crisis(reading, AFTER_CRISIS)
     return reading
 

@@ -12,7 +12,7 @@ from bot.state.relay import leave_out
 from bot.state.services import Services
 from bot.state.steps import load_context
 from personas.schema import Persona
-from storage import bonds, characters, personal_data, turns
+from storage import bonds, characters, personal_data, turn_log, turns
 from storage.database import Connection
 from storage.owner import Scope
 from storage.people import Person
@@ -65,7 +65,9 @@ async def _answer_crises(
         ):
             continue
         answered.add(turn.conversation)
-        await turns.annotate(db, turn.id, route="crisis")  # this row outlasts a reset, so the aftercare does
+        await turn_log.annotate(
+            db, turn.id, route="crisis"
+        )  # this row outlasts a reset, so the aftercare does
         said, lane = context.inbound, turns.crisis_lane_of(person.id)
         wordless = Inbound(said.address, f"helplines {said.message_id}", said.sender)
         is_private = any(reply.get("is_private") for reply in turn.replies or ())

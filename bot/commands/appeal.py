@@ -18,7 +18,7 @@ from bot.state.languages import spoken_language, system_language
 from bot.state.records import Plan, Relay, Reply, Why, load
 from bot.state.steps import Composed, Decided, TurnContext
 from personas.schema import Persona
-from storage import people, turns
+from storage import people, turn_log, turns
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.people import Person
@@ -59,16 +59,16 @@ async def hear_appeal(context: TurnContext, db: Connection, person: Person) -> D
         return Composed(Reply(_explained(refusal, case, situation, system_language(person, sender))))
     after = taken_back(case, situation)
     granted = [*in_last_week(case.granted, situation.now), situation.now]
-    turn = await turns.standing_loss(db, person.id, context.persona.id)
+    turn = await turn_log.standing_loss(db, person.id, context.persona.id)
     others = await _others_it_hurt(context, db, person, turn, situation) if turn else []
 
     async def record(db: Connection) -> None:
         await people.save(db, replace(person, appeals=granted))
         if turn:
-            await turns.annotate(db, turn["id"], appealed=True)
+            await turn_log.annotate(db, turn["id"], appealed=True)
         for persona, turn_id, restored in others:
             await save_bond(db, person.id, persona, situation.tables, restored, context.place)
-            await turns.annotate(db, turn_id, appealed=True)
+            await turn_log.annotate(db, turn_id, appealed=True)
 
     language = spoken_language(person, sender)
     receipt = _receipt(bond, after, granted, situation, language)
@@ -119,7 +119,7 @@ async def _others_it_hurt(
         return []
     found = []
     for persona in await context.load_personas(db, *relay.personas_before, *relay.after):
-        theirs = await turns.standing_loss(db, person.id, persona.id)
+        theirs = await turn_log.standing_loss(db, person.id, persona.id)
         if not theirs or (_relay_in(theirs) or Relay()).first_turn(theirs["id"]) != relay.first_turn(
             turn["id"]
         ):

@@ -13,7 +13,7 @@ from bot.state.exchanges import Exchange
 from bot.state.reaction_lines import is_reaction_line
 from bot.state.records import Plan, Why, load
 from bot.state.steps import Composed, Decided, TurnContext
-from storage import history, turns
+from storage import history, turn_log
 from storage.database import Connection
 from storage.people import Person
 
@@ -52,7 +52,7 @@ async def prepare_continuation(
 async def _last_reply(context: TurnContext, db: Connection) -> tuple[str, Decision | None]:
     """A "wow" that got a reaction, or nothing, does not hide the reply before it."""
     for line in await history.latest_of(db, context.owner, context.history_key, MAX_LINES_BACK):
-        turn = await turns.get(db, line["turn_id"])
+        turn = await turn_log.get(db, line["turn_id"])
         decision = load(Why, turn["why"]).decision if turn and turn["why"] else None
         is_reaction = is_reaction_line(line["text"])  # `/retry` may have put words in its place
         if line["by_persona"] and not is_reaction:

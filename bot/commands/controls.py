@@ -11,7 +11,7 @@ from bot.state.exchanges import Exchange, latest_exchange
 from bot.state.languages import system_language
 from bot.state.records import Choice, Offer, Reply, Tries
 from bot.state.steps import Composed, TurnContext
-from storage import turns
+from storage import turn_log, turns
 from storage.database import Connection
 from storage.owner import Scope
 from storage.people import Person
@@ -31,9 +31,9 @@ STILL_SENDING = mark("I'm still answering you here. Try again in a moment.")
 async def queued(call: Call, kind: Kind, text: str = "") -> QueuedWork:
     """A button acts on its own reply's scene and persona. A typed command acts on whoever spoke last."""
     if pressed := call.option(PRESSED):
-        turn = await turns.with_key(call.db, pressed)
+        turn = await turn_log.with_key(call.db, pressed)
         return QueuedWork(kind, text, scene=turn["scene"] if turn else None, plan={PRESSED: pressed})
-    last = await turns.last_speaker(call.db, call.person.id, call.address.conversation)
+    last = await turn_log.last_speaker(call.db, call.person.id, call.address.conversation)
     return QueuedWork(kind, text, None if call.inbound.reply_to else call.cast.personas.get(last))
 
 
@@ -111,7 +111,7 @@ async def with_buttons(
     choices += [Choice(translate("↩️ Undo", language), "undo"), *_arrows(tries)]
     guarded = tuple(replace(each, options={**each.options, PRESSED: key}) for each in choices)
     offer = Offer(Member(to.id, to.name), address, reply.speaker, None, guarded, is_standing=True)
-    await turns.set_offer(db, key, offer.stored())
+    await turn_log.set_offer(db, key, offer.stored())
     text = tries.current.text if tries.versions else ""
     return replace(reply, buttons=offer.buttons(key, text), offer=key)
 

@@ -5,7 +5,7 @@ from bot.rules.preferences import Preferences
 from bot.state.queue import post_key
 from bot.state.records import Why, load
 from bot.state.services import Services
-from storage import people, scenes, turns
+from storage import people, scenes, turn_log
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.people import Person
@@ -21,11 +21,11 @@ async def react(services: Services, inbound: Inbound) -> None:
         return
     post = post_key(address.conversation, inbound.reply_to)
     async with services.database.read() as db:
-        if await turns.by_post(db, post) is None:  # most thumbs in a server are not for us
+        if await turn_log.by_post(db, post) is None:  # most thumbs in a server are not for us
             return
     async with services.database.write() as db:
         visitor = await people.find(db, address.platform, inbound.sender.id, address.place.key, lock=True)
-        turn = await turns.by_post(db, post)
+        turn = await turn_log.by_post(db, post)
         if visitor and turn and turn["why"] and turn["person_id"] == visitor.person.id:
             await record_feedback(db, visitor.person, turn, vote)
 
@@ -35,7 +35,7 @@ async def record_feedback(db: Connection, person: Person, turn: Row, vote: int) 
     if scenes.is_story(turn["scene"]):
         return
     earlier, why = turn["feedback"] or 0, load(Why, turn["why"])
-    await turns.annotate(db, turn["id"], feedback=vote)
+    await turn_log.annotate(db, turn["id"], feedback=vote)
     step = max(vote, DISLIKED) - max(earlier, DISLIKED)
     # A refusal or a stock line says nothing about how someone likes to be answered.
     if step and why.appraisal and why.decision.route == "normal" and why.reply_length:

@@ -11,7 +11,7 @@ from bot.core.messages import Member
 from bot.state.bonds import load_bond, set_score
 from bot.state.records import Choice
 from personas.lifecycle import removed_persona
-from storage import bonds, overheard, people, personal_data, scenes, turns
+from storage import bonds, overheard, people, personal_data, scenes, turn_log
 from storage.owner import Scope
 
 
@@ -67,7 +67,7 @@ async def _reset_member(call: Call, member: Member) -> Answer:
         await call.audit("reset", visitor.person.id if visitor else None)
         return Answer(call.text("Done. What I overheard {name} say here is erased.", name=name))
     person_id = visitor.person.id
-    met_here = await turns.personas_met(db, person_id, place) or {call.persona.id}
+    met_here = await turn_log.personas_met(db, person_id, place) or {call.persona.id}
     is_only_here = await people.places_talked_in(db, person_id) == {place}
     await erase_talk(services, db, visitor.person, Scope(person_id, place=place))
     await call.audit("reset", person_id)

@@ -20,7 +20,7 @@ from bot.state.records import Plan, Why, load
 from bot.state.relay import message_behind
 from bot.state.steps import Composed, Decided, TurnContext
 from personas.schema import Persona
-from storage import history, turns
+from storage import history, turn_log
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.people import Person
@@ -49,7 +49,7 @@ async def retry(call: Call) -> QueuedWork:
 
 async def last_speaker(call: Call) -> Persona | None:
     """The last reply may have come from a persona who was called by name, and not from the usual one."""
-    last = await turns.last_persona(call.db, call.person.id, call.address.conversation)
+    last = await turn_log.last_persona(call.db, call.person.id, call.address.conversation)
     return None if call.inbound.reply_to else call.cast.personas.get(last)
 
 
@@ -75,11 +75,11 @@ async def prepare_retry(context: TurnContext, db: Connection, person: Person) ->
             return refusal(context, person, IS_GREETING)
     lines = await history.latest_of(db, context.owner, context.history_key, 2)
     # In a group, a persona that came second and failed to answer has left no line.
-    earlier = await turns.last_relay(db, context.owner, context.turn.conversation)
+    earlier = await turn_log.last_relay(db, context.owner, context.turn.conversation)
     if lines and not (
         earlier and earlier["id"] > lines[0]["turn_id"] and await _stands(context, db, earlier)
     ):
-        earlier = await turns.get(db, lines[0]["turn_id"])
+        earlier = await turn_log.get(db, lines[0]["turn_id"])
     its = [line for line in lines if earlier and line["turn_id"] == earlier["id"]]
     said = next((line for line in its if not line["by_persona"]), None)
     if earlier and earlier["why"] and not said:  # in a group, it may have answered after another persona

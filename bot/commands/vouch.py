@@ -17,7 +17,7 @@ from bot.state.bonds import load_bond, save_bond
 from bot.state.languages import spoken_language, system_language
 from bot.state.records import Plan, Reply
 from bot.state.steps import Composed, Decided, TurnContext
-from storage import bonds, people, turns
+from storage import bonds, people, turn_log
 from storage.database import Connection
 from storage.owner import Scope
 from storage.people import Person
@@ -65,7 +65,7 @@ async def vouch(call: Call) -> QueuedWork:
 async def hear_vouch(context: TurnContext, db: Connection, person: Person) -> Decided | Composed:
     persona, sender = context.persona, context.inbound.sender
     bond, situation = await context.load_for_rules(db, person)
-    has_talked_here = persona.id in await turns.personas_met(db, person.id, context.turn.place)
+    has_talked_here = persona.id in await turn_log.personas_met(db, person.id, context.turn.place)
     voucher = Voucher(bond, has_talked_here, await bonds.latest_by_rule(db, person.id))
     friend = member_name(_friend_named(context).name)
 
@@ -121,7 +121,7 @@ async def _is_quarrel_known_here(context: TurnContext, db: Connection, person_id
         return False
     if began["place"] == place or began["rule"] == "operator":
         return True
-    return await turns.has_shown_mood(db, Scope(person_id, persona_id, place), began["at"])
+    return await turn_log.has_shown_mood(db, Scope(person_id, persona_id, place), began["at"])
 
 
 def _figures(voucher: Voucher, situation: Situation, language: str) -> dict[str, object]:

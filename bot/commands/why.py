@@ -17,7 +17,7 @@ from bot.rules.bond import shown
 from bot.rules.decision import Decision
 from bot.rules.reacting import UNANSWERED, is_wordless
 from bot.state.records import Choice, Why, load
-from storage import history, turns
+from storage import history, turn_log
 from storage.engines.statement import Row
 from storage.scenes import is_story
 
@@ -54,7 +54,7 @@ async def explain(call: Call) -> Answer:
 
 
 async def _explain_reading(call: Call) -> Answer | None:
-    last = await turns.last_reading(call.db, call.person.id, call.place.key)
+    last = await turn_log.last_reading(call.db, call.person.id, call.place.key)
     row = last and await _scored_turn(call, last)
     why = load(Why, row["why"]) if row else None
     if not (last and row and why) or why.appraisal is None:
@@ -140,7 +140,7 @@ def _story_lines(call: Call, read: Appraisal, decision: Decision) -> list[str]:
 async def _scored_turn(call: Call, last: Row) -> Row:
     """After a hand-off, that is the first persona's."""
     relay = load(Why, last["why"]).relay
-    first = await turns.get(call.db, relay.first_turn(last["id"])) if relay and relay.rule else None
+    first = await turn_log.get(call.db, relay.first_turn(last["id"])) if relay and relay.rule else None
     return first if first and first["why"] and first["person_id"] == call.person.id else last
 
 

@@ -12,7 +12,7 @@ from bot.state.queue import post_key
 from bot.state.server_settings import ServerSettings, load_server
 from bot.state.services import Services
 from bot.state.summoning import is_story_with, summoned
-from storage import people, turns
+from storage import people, turn_log
 from storage.database import Connection
 
 
@@ -45,7 +45,7 @@ async def find_addressee(
     if inbound.sender.id in server.ignored and not server.is_moderator(inbound.sender):
         return None
     post = (
-        await turns.by_post(db, post_key(address.conversation, inbound.reply_to))
+        await turn_log.by_post(db, post_key(address.conversation, inbound.reply_to))
         if inbound.reply_to
         else None
     )

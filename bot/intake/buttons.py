@@ -8,7 +8,7 @@ from bot.state.exchanges import latest_exchange
 from bot.state.queue import chat_key
 from bot.state.records import Choice, Offer, load
 from bot.state.server_settings import ServerSettings
-from storage import turns
+from storage import turn_log
 from storage.database import Connection
 from storage.engines.statement import Row
 
@@ -24,7 +24,7 @@ async def press(
         return None
     turn, offer, choice = found
     if not offer.is_standing:
-        await turns.annotate(db, turn["id"], offer=None)
+        await turn_log.annotate(db, turn["id"], offer=None)
     options = {**choice.options, choice.asks_for: inbound.text} if choice.asks_for else choice.options
     return replace(inbound, text="", command=choice.command, options=options, target=offer.target), offer
 
@@ -44,7 +44,7 @@ async def _find(
     db: Connection, inbound: Inbound, server: ServerSettings, now: float
 ) -> tuple[Row, Offer, Choice] | None:
     key, _, index = inbound.button.partition("-")
-    turn = await turns.with_key(db, key)
+    turn = await turn_log.with_key(db, key)
     if not turn or not turn["offer"]:
         return None
     offer = load(Offer, turn["offer"])

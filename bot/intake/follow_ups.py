@@ -15,7 +15,7 @@ from bot.state.queue import post_key, written_at
 from bot.state.server_settings import ServerSettings
 from bot.state.services import Services
 from bot.state.summoning import is_story_with
-from storage import follow_ups, history, overheard, scenes, turns
+from storage import follow_ups, history, overheard, scenes, turn_log, turns
 from storage.cooldowns import MAX_CLOCK_DIFFERENCE
 from storage.database import Connection
 from storage.engines.statement import Row
@@ -99,7 +99,7 @@ class FollowUps:
         if inbound.mentioned or cast.called_in(inbound.text, inbound.mentioned_names):
             return False
         if inbound.mentions or (inbound.reply_to and not (inbound.quote and inbound.quote.is_own)):
-            return not await turns.by_post(db, post_key(inbound.address.conversation, inbound.reply_to))
+            return not await turn_log.by_post(db, post_key(inbound.address.conversation, inbound.reply_to))
         if sounds_like_crisis(inbound.text):  # "does anyone even care" is no reason to stop listening
             return False
         rows = await history.recent(db, inbound.address.conversation)

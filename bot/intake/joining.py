@@ -22,7 +22,7 @@ from bot.state.records import Reply, dump, load
 from bot.state.server_settings import ServerSettings, lock_server
 from bot.state.services import Services
 from bot.state.summoning import is_story_with
-from storage import chatter, overheard, scenes, turns
+from storage import chatter, overheard, scenes, turn_log
 from storage.database import Connection
 from storage.owner import Owner
 from storage.turns import Kind, Turn
@@ -159,7 +159,7 @@ async def _remarked_in(db: Connection, inbound: Inbound) -> Address | None:
     """Where the remark that this answers was made. A reaction does not always name its thread."""
     address = inbound.address
     post = (
-        await turns.by_post(db, post_key(address.conversation, inbound.reply_to))
+        await turn_log.by_post(db, post_key(address.conversation, inbound.reply_to))
         if inbound.reply_to
         else None
     )

@@ -16,7 +16,7 @@ from bot.state.queue import enqueue
 from bot.state.records import Due, Plan, dump, load
 from bot.state.services import Services
 from bot.state.summoning import is_story_with
-from storage import people, reminders, turns
+from storage import people, reminders, turn_log, turns
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.owner import Owner
@@ -56,7 +56,7 @@ async def _queue(services: Services, db: Connection, row: Row) -> Turn | None:
     cast = await Cast.at(services.personas, inbound.address, server).for_visitor(services, db, visitor)
     persona = await who_answers(db, cast, visitor, addressed=reminder.persona_id)
     in_story = await is_story_with(db, inbound, persona.id)
-    after_crisis = await turns.had_crisis(db, person.id, place.key, services.clock() - AFTERCARE_SECONDS)
+    after_crisis = await turn_log.had_crisis(db, person.id, place.key, services.clock() - AFTERCARE_SECONDS)
     situation = replace(
         services.situation(person, persona, place), in_story=in_story, after_crisis=after_crisis
     )
@@ -80,7 +80,7 @@ async def _take(db: Connection, reminder: Reminder, now: float, zone: str) -> fl
     if not reminder.repeats:
         await reminders.remove(db, reminder)
         return reminder.due_at
-    last = await turns.get(db, reminder.turn_id) if reminder.turn_id else None
+    last = await turn_log.get(db, reminder.turn_id) if reminder.turn_id else None
     failures = reminder.failures + 1 if last and last["state"] == "undeliverable" else 0
     if failures >= MAX_FAILURES:
         await reminders.remove(db, reminder)

@@ -20,7 +20,7 @@ from bot.state.relay import turns_before
 from bot.state.services import Services
 from bot.state.steps import load_context
 from bot.state.tidying import withdraw_voice
-from storage import history, people, turns
+from storage import history, people, turn_log, turns
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.owner import Owner, Scope
@@ -61,7 +61,7 @@ async def _revise_unread(
     if edited:
         if turn.state == "accepted":
             said = replace(said, text=edited.text, attachments=edited.attachments)
-            await turns.annotate(db, turn.id, inbound=dump(said))
+            await turn_log.annotate(db, turn.id, inbound=dump(said))
         return turn if sounds_like_danger(said.text, in_story=is_story(turn.scene)) else None
     if turn.route == "crisis":
         return None
@@ -120,7 +120,7 @@ async def _adds_danger(db: Connection, line: Row, before: str, after: str) -> bo
         return True
     if not is_slang_or_fiction(before) or is_slang_or_fiction(after):
         return False
-    turn = await turns.get(db, line["turn_id"])
+    turn = await turn_log.get(db, line["turn_id"])
     return turn is None or turn["route"] != "crisis"
 
 
@@ -142,7 +142,7 @@ async def _revise_answer(db: Connection, line: Row, parts: Collection[Part], *, 
         plan = replace(load(Plan, turn.plan), text=words_of(parts))
         if is_deletion:
             plan = replace(plan, pictures=(), enclosures=enclosures_of(parts))
-        await turns.annotate(db, turn.id, plan=dump(plan))
+        await turn_log.annotate(db, turn.id, plan=dump(plan))
 
 
 async def _send_helplines(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.core.appraisal import ASKED_IF_AI
 from bot.perception.readers import WITH_HELPLINES
 from bot.state.records import Posted, Redraw, Tries, Try, Why, load
-from storage import history, turns
+from storage import history, turn_log
 from storage.database import Connection
 from storage.engines.statement import Row
 
@@ -56,7 +56,7 @@ async def latest_exchange(db: Connection, history_key: str) -> Exchange | None:
     if not (lines := await history.last_lines(db, history_key, MAX_LINES_BACK)):
         return None
     last = lines[-1]
-    why = _why_of(turn := await turns.get(db, last["turn_id"]))
+    why = _why_of(turn := await turn_log.get(db, last["turn_id"]))
     its_turns = {last["turn_id"], *(why.relay.turns_before if why and why.relay else ())}
     return Exchange([line for line in lines if line["turn_id"] in its_turns], turn)
 

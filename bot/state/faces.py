@@ -7,7 +7,7 @@ from bot.rules.arc import AFTERCARE_SECONDS
 from bot.state.bonds import load_bond
 from bot.state.steps import TurnContext
 from personas.portraits import Face
-from storage import turns
+from storage import turn_log
 
 
 async def face_for(context: TurnContext) -> Face:
@@ -29,9 +29,9 @@ async def _face_for_command(context: TurnContext, person_id: int) -> Face:
     now = services.clock()
     since = now - AFTERCARE_SECONDS
     async with services.database.read() as db:
-        last = await turns.last_reading(db, person_id, place)
+        last = await turn_log.last_reading(db, person_id, place)
         was_distressed = last and last["at"] >= since and _needs_care(last["why"])
-        if was_distressed or await turns.had_crisis(db, person_id, place, since):
+        if was_distressed or await turn_log.had_crisis(db, person_id, place, since):
             return "caring"
         return (await load_bond(db, person_id, context.persona, services.tables, now)).mood
 

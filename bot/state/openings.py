@@ -3,7 +3,7 @@
 from bot.core.clock import DAY
 from personas.roleplay import is_for_roleplay, narrates
 from personas.schema import Persona
-from storage import history, turns
+from storage import history, turn_log
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.memory import summaries
@@ -40,7 +40,7 @@ async def played_opening(db: Connection, history_key: str, persona: Persona, now
     if (await summaries.of(db, history_key)).until > lines[0]["id"]:
         return []
     for turn_id in {line["turn_id"] for line in lines}:
-        if (turn := await turns.get(db, turn_id)) and _was_in_earnest(turn):
+        if (turn := await turn_log.get(db, turn_id)) and _was_in_earnest(turn):
             return []
     is_cards_greeting = bool(greetings and persona.greetings)
     if is_for_roleplay(persona) or (is_cards_greeting and (not said or narrates(lines[0]["text"]))):

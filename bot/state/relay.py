@@ -12,7 +12,7 @@ from bot.rules.schema import MAX_REPLIES
 from bot.state.queue import enqueue, message_key
 from bot.state.records import Plan, Relay, Reply, decision_columns, dump, load
 from bot.state.steps import TurnContext
-from storage import history, turns
+from storage import history, turn_log, turns
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.owner import Scope
@@ -56,7 +56,7 @@ async def pass_on(context: TurnContext, db: Connection, sent: Reply) -> None:
     turn = context.turn
     if not (sent.for_history and relay_of(turn)) or sent.replaces:
         return
-    row = await turns.get(db, turn.id)  # an edit or a reset may have changed the plan
+    row = await turn_log.get(db, turn.id)  # an edit or a reset may have changed the plan
     if not (row and (relay := relay_of(row))) or (relay.rule and not sent.hands_over):
         return
     plan = load(Plan, row["plan"])
@@ -107,7 +107,7 @@ async def leave_out(db: Connection, person_id: int, persona_id: str) -> None:
     for turn in await turns.in_flight(db, Scope(person_id)):
         if turn.plan and (relay := relay_of(turn)) and persona_id in relay.after:
             rest = replace(relay, after=tuple(each for each in relay.after if each != persona_id))
-            await turns.annotate(db, turn.id, plan=turn.plan | {"relay": dump(rest)})
+            await turn_log.annotate(db, turn.id, plan=turn.plan | {"relay": dump(rest)})
 
 
 async def lines_before(context: TurnContext, db: Connection, relay: Relay | None) -> list[Row]:

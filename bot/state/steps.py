@@ -21,7 +21,7 @@ from bot.state.queue import chat_key
 from bot.state.records import Plan, Reply, Why, load
 from bot.state.services import Services
 from personas.schema import Persona
-from storage import people, scenes, turns
+from storage import people, scenes, turn_log
 from storage.database import Connection
 from storage.owner import Owner
 from storage.people import Person
@@ -87,7 +87,7 @@ class TurnContext:
 
     async def load_for_rules(self, db: Connection, person: Person) -> tuple[Bond, Situation]:
         situation = self.services.situation(person, self.persona, self.place)
-        after_crisis = await turns.had_crisis(
+        after_crisis = await turn_log.had_crisis(
             db, person.id, self.turn.place, situation.now - AFTERCARE_SECONDS
         )
         bond = await load_bond(db, person.id, self.persona, situation.tables, situation.now)
@@ -98,7 +98,7 @@ class TurnContext:
         bond, situation = await self.load_for_rules(db, person)
         rows = [
             row
-            for row in reversed(await turns.readings(db, self.owner, TREND_MESSAGES))
+            for row in reversed(await turn_log.readings(db, self.owner, TREND_MESSAGES))
             if situation.now - row["at"] <= TREND_SECONDS
         ]
         recent = [load(Appraisal, row["why"]["appraisal"]) for row in rows]

@@ -12,7 +12,7 @@ from bot.state.queue import enqueue, message_key
 from bot.state.records import dump
 from bot.state.services import Services
 from bot.state.steps import TurnContext
-from storage import turns
+from storage import turn_log
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.owner import Owner
@@ -59,7 +59,7 @@ async def remove_buttons(context: TurnContext, db: Connection, line: Row) -> Non
 async def withdraw_offer(db: Connection, line: Row) -> None:
     """From now on its buttons do nothing, whether or not they still show."""
     if key := posted_at(line).offer:
-        await turns.set_offer(db, key, None)
+        await turn_log.set_offer(db, key, None)
 
 
 async def _queue(context: TurnContext, db: Connection, tidying: Tidying) -> None:

@@ -25,7 +25,7 @@ from bot.state.usage import MeteredModel
 from bot.turn.reacting import mere_filler
 from bot.turn.reminders import requests_of
 from bot.turn.scenes import LoadedScene, load_scene
-from storage import history, turns
+from storage import history, turn_log, turns
 from storage.turns import Turn
 
 MAX_FRAGMENTS = 8
@@ -158,9 +158,9 @@ async def _is_calm(context: TurnContext, despite_sharing: bool = False) -> bool:
     """Whether nothing in this person's recent messages could give a stock phrase another meaning."""
     owner, since = context.owner, context.services.clock() - AFTERCARE_SECONDS
     async with context.services.database.read() as db:
-        if await turns.had_crisis(db, owner.person_id, owner.place, since):
+        if await turn_log.had_crisis(db, owner.person_id, owner.place, since):
             return False
-        recent = await turns.readings(db, owner, CALM_MESSAGES)
+        recent = await turn_log.readings(db, owner, CALM_MESSAGES)
     readings = (load(Appraisal, row["why"]["appraisal"]) for row in recent)
     return not any(is_troubled(each, despite_sharing=despite_sharing) for each in readings)
 
@@ -202,7 +202,7 @@ async def _quote_to_show(context: TurnContext, inbound: Inbound) -> Quotation | 
     if not (inbound.quote and inbound.reply_to):
         return inbound.quote
     async with context.services.database.read() as db:
-        post = await turns.by_post(db, post_key(context.turn.conversation, inbound.reply_to))
+        post = await turn_log.by_post(db, post_key(context.turn.conversation, inbound.reply_to))
         recent = await history.recent(db, context.history_key) if post else []
         persona = post and await persona_for(
             context.services, db, context.owner.person_id, post["persona_id"]

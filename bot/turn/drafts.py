@@ -26,7 +26,7 @@ from bot.state.records import Reply
 from bot.state.steps import TurnContext
 from bot.turn.send import outbound
 from bot.turn.send_queue import SendQueue
-from storage import turns
+from storage import turn_log, turns
 from storage.engines.statement import Row
 from storage.errors import StorageError
 from storage.turns import Turn, TurnGoneError
@@ -188,8 +188,12 @@ class Drafts:
             record = await enqueue(
                 self._services, db, wordless, "draft", context.owner, lane, person_id=None, plan=plan
             )
-            if row := await turns.with_key(db, self._key):  # so that a reply to the draft finds its persona
-                await turns.record_post(db, post_key(row["conversation"], self._id.split(":")[0]), row["id"])
+            if row := await turn_log.with_key(
+                db, self._key
+            ):  # so that a reply to the draft finds its persona
+                await turn_log.record_post(
+                    db, post_key(row["conversation"], self._id.split(":")[0]), row["id"]
+                )
         self._record = record
 
     async def _clear(self) -> None:
@@ -212,7 +216,7 @@ class Drafts:
 
     async def _stored_turn(self) -> Row | None:
         async with self._services.database.read() as db:
-            return await turns.with_key(db, self._key)
+            return await turn_log.with_key(db, self._key)
 
     async def _message(self) -> Outbound:
         return await outbound(self._context, Reply("", speaker=self._context.persona.id))

@@ -25,7 +25,7 @@ from bot.state.summoning import is_story_with
 from bot.turn.reacting import without_words
 from personas.schema import Persona
 from personas.stock_lines import stock_line, without_own_lines
-from storage import turns
+from storage import turn_log, turns
 from storage.database import Connection
 from storage.owner import Scope
 from storage.people import Person
@@ -67,7 +67,7 @@ async def decide_relay(context: TurnContext, db: Connection, person: Person) -> 
     relay = plan.relay
     if not (relay and plan.appraisal):
         return None
-    line, first = await message_behind(context, db, relay), await turns.get(db, relay.first_turn(turn.id))
+    line, first = await message_behind(context, db, relay), await turn_log.get(db, relay.first_turn(turn.id))
     if not (line and first) or await _may_be_in_danger(context, db, first["at"]):
         return None
     cast = await context.load_cast(db)
@@ -147,7 +147,7 @@ async def _may_be_in_danger(context: TurnContext, db: Connection, since: float) 
         sounds_like_danger(each.inbound.get("text", ""), in_story=is_story(each.scene)) for each in unread
     ):
         return True
-    return await turns.had_crisis_anywhere(db, person_id, since)
+    return await turn_log.had_crisis_anywhere(db, person_id, since)
 
 
 def _told(decision: Decision, instruction: str) -> Decision:

@@ -7,7 +7,7 @@ from bot.state.exchanges import must_stay, posted_at
 from bot.state.queue import message_key, post_key
 from bot.state.records import Posted, Reply, Try, dump
 from bot.state.steps import TurnContext
-from storage import history, turns
+from storage import history, turn_log
 from storage.database import Connection
 from storage.engines.statement import Row
 
@@ -42,10 +42,10 @@ async def record_reply(context: TurnContext, db: Connection, sent: Reply, ids: l
 
 async def _record_posts(context: TurnContext, db: Connection, redrawn: Row | None, ids: list[str]) -> None:
     """Replies and reactions must find the turn that was read and decided."""
-    first = await turns.get(db, redrawn["turn_id"]) if redrawn else None
+    first = await turn_log.get(db, redrawn["turn_id"]) if redrawn else None
     turn_id = first["id"] if first else context.turn.id
     for message_id in ids:
-        await turns.record_post(db, post_key(context.turn.conversation, message_id), turn_id)
+        await turn_log.record_post(db, post_key(context.turn.conversation, message_id), turn_id)
 
 
 async def _retire_buttons(context: TurnContext, db: Connection, redrawn: Row | None, sent: Reply) -> None:

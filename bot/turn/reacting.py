@@ -15,7 +15,7 @@ from bot.state.reaction_lines import is_reaction_line, reaction_line
 from bot.state.records import Plan, Reply, load
 from bot.state.relay import still_to_answer
 from bot.state.steps import Composed, Decided, TurnContext
-from storage import cooldowns, overheard, people, turns
+from storage import cooldowns, overheard, people, turn_log
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.people import Person
@@ -61,7 +61,7 @@ async def without_words(
     services, plan = context.services, decided.plan
     assert plan.appraisal, "filler is a message, so it was read"
     since = situation.now - situation.tables.reactions.repeat_seconds
-    last = [row for row in await turns.readings(db, context.owner, 1) if row["at"] > since]
+    last = [row for row in await turn_log.readings(db, context.owner, 1) if row["at"] > since]
     just_fired = last[0]["why"]["decision"].get("rules", ()) if last else ()
     rule, reaction = rule_for(filler, plan.appraisal, plan.decision, situation, just_fired), None
     if not rule or (rule == REACTED and await is_notice_due(services, db, person, context.inbound.address)):
@@ -125,7 +125,7 @@ async def _someone_is_hurting(context: TurnContext, history: Sequence[Row]) -> b
     # Filler is passed over, or a run of it would push their words out of view.
     recent = [row["turn_id"] for row in said if not filler_in(row["text"])][-MESSAGES_BACK:]
     async with context.services.database.read() as db:
-        found = [await turns.get(db, turn_id) for turn_id in recent]
+        found = [await turn_log.get(db, turn_id) for turn_id in recent]
     return any(row and row["why"] and row["why"]["decision"].get("needs_care") for row in found)
 
 

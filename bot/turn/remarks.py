@@ -24,7 +24,7 @@ from bot.turn.lounge import with_lounge
 from bot.turn.scenes import LoadedScene, distinct_names, lines_of
 from bot.turn.send import deliver, next_message
 from bot.turn.sender import Shared, Write
-from storage import history, overheard, turns
+from storage import history, overheard, turn_log, turns
 from storage.database import Connection
 from storage.overheard import Overheard
 from storage.turns import Ending, Turn
@@ -137,7 +137,7 @@ async def _store_delivery(
     await overheard.lock_member(db, address.platform, line.member_id)
     turn = await turns.end(db, context.turn, "sent")
     for message_id in parts:
-        await turns.record_post(db, post_key(turn.conversation, message_id), turn.id)
+        await turn_log.record_post(db, post_key(turn.conversation, message_id), turn.id)
     if await overheard.among(db, [line.key]):  # or else it was erased while the remark was on its way
         key = message_key(turn.conversation, parts[0])
         own = Overheard(

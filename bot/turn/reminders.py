@@ -20,7 +20,7 @@ from bot.state.languages import spoken_language
 from bot.state.records import Due, Offer, Receipt, load
 from bot.state.server_settings import load_server
 from bot.state.steps import Composed, Decided, TurnContext
-from storage import history, people, reminders, turns
+from storage import history, people, reminders, turn_log
 from storage.database import Connection
 from storage.people import Person
 
@@ -124,7 +124,7 @@ def with_receipt_or_reminder(context: TurnContext, composed: Composed) -> Compos
         if composed.also:
             await composed.also(db)
         if receipt.choices:
-            await turns.set_offer(db, context.turn.key, offer.stored())
+            await turn_log.set_offer(db, context.turn.key, offer.stored())
 
     # A reply that stays out of the history is "could you say that again?" or a limit's notice, so drop it.
     text = f"{reply.text}\n\n{receipt.text}" if reply.for_history else receipt.text
@@ -162,7 +162,7 @@ async def _as_snooze(context: TurnContext, db: Connection, request: Request) -> 
     """Straight after a reminder, "again in 10 minutes" means the same words."""
     if request.is_again:
         for line in await history.latest_of(db, context.owner, context.history_key, 1):
-            turn = await turns.get(db, line["turn_id"])
+            turn = await turn_log.get(db, line["turn_id"])
             if turn and turn["kind"] == "reminder":
                 return replace(request, words=line["text"].rpartition(BEFORE_WORDS)[2])
     return request

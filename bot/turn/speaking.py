@@ -22,7 +22,7 @@ from bot.state.steps import TurnContext
 from bot.state.usage import MeteredModel
 from bot.state.voice_notes import VoiceNotePlan
 from bot.turn.sender import Shared, Write
-from storage import history, turns
+from storage import history, turn_log, turns
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.turns import Ending, Turn
@@ -128,8 +128,8 @@ class Speech:
         await self._context.load_person(db, lock=True)
         if line := await self._line(db):
             await history.annotate(db, line["id"], posted=dump(replace(posted_at(line), voice=message_id)))
-            if await turns.get(db, line["turn_id"]):
-                await turns.record_post(db, post_key(self._turn.conversation, message_id), line["turn_id"])
+            if await turn_log.get(db, line["turn_id"]):
+                await turn_log.record_post(db, post_key(self._turn.conversation, message_id), line["turn_id"])
         else:  # it was taken back while the note was on its way
             address = self._context.inbound.address
             await tidying.withdraw_voice(self._services, db, self._context.owner, address, message_id)

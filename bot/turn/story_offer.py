@@ -9,7 +9,7 @@ from bot.state.queue import enqueue, message_key
 from bot.state.records import Choice, Offer, Reply
 from bot.state.steps import TurnContext
 from personas.roleplay import is_for_roleplay
-from storage import cooldowns, history, scenes, turns
+from storage import cooldowns, history, scenes, turn_log, turns
 from storage.database import Connection
 from storage.people import Person
 
@@ -23,7 +23,7 @@ async def offer_story(context: TurnContext, db: Connection, person: Person) -> N
     has_spoken = any(line["by_persona"] for line in await history.recent(db, chat))
     if has_spoken or await scenes.of_kind(db, chat, is_story=True):
         return
-    if await turns.had_crisis(db, person.id, turn.place, now - DAY):
+    if await turn_log.had_crisis(db, person.id, turn.place, now - DAY):
         return
     # `/undo` can make the next reply a first one again. `/forget` finds the key by how it ends.
     if not await cooldowns.claim(db, f"story offer {persona.id} {turn.conversation}", now, now + DAY):

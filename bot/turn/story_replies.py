@@ -8,7 +8,7 @@ from bot.state.exchanges import Exchange, latest_exchange, must_stay
 from bot.state.languages import system_language
 from bot.state.records import Reply, Try
 from bot.state.steps import TurnContext
-from storage import history, turns
+from storage import history, turn_log
 from storage.database import Connection
 from storage.people import Person
 
@@ -31,7 +31,9 @@ async def as_story_reply(context: TurnContext, db: Connection, person: Person, r
         if exchange and exchange.last["turn_id"] == reply.replaces:
             reply = replace(reply, redraw=exchange.redrawn(exchange.tries.added(Try.of(reply))))
     else:
-        exchange = Exchange(await history.exchange(db, context.owner, turn.id), await turns.get(db, turn.id))
+        exchange = Exchange(
+            await history.exchange(db, context.owner, turn.id), await turn_log.get(db, turn.id)
+        )
     if not exchange or not (reply.for_history or exchange.lines) or (reply.redraw and exchange.is_greeting):
         return reply
     return await with_buttons(context, db, reply, exchange, context.inbound.sender, turn.key, language)

@@ -23,7 +23,7 @@ from personas.errors import PersonaError
 from personas.merging import with_lore
 from personas.names import fold
 from personas.schema import Lorebook, Persona
-from storage import characters, turns
+from storage import characters, turn_log
 from storage.database import Connection
 from storage.engines.statement import Row
 from storage.people import Person
@@ -94,7 +94,7 @@ async def _finish(
     label = translate("Talk to {name}", language).format(name=persona.name)
     choices = (Choice(label, "persona", {"persona": persona.id}),)
     offer = Offer(inbound.sender, inbound.address, context.persona.id, None, choices)
-    await turns.annotate(db, context.turn.id, offer=offer.stored())
+    await turn_log.annotate(db, context.turn.id, offer=offer.stored())
     return Composed(Reply("\n".join(lines), buttons=offer.buttons(context.turn.key)))
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import delete, func, insert, select, update
 from bot.app.shared_files import SharedFiles
 from personas.library import PersonaLibrary
 from personas.lifecycle import bring_back
-from storage import turns
+from storage import turn_log, turns
 from storage.database import SQLITE_FILE, open_database
 from storage.errors import StorageError
 from storage.tables import messages, people, usage
@@ -94,7 +94,7 @@ async def test_an_open_turn_is_neither_finished_nor_repeated(database, data_dir,
     await fill(database)
     turn_id = await open_turn(database, "in flight")
     async with database.read() as db:
-        (in_flight,) = await turns.in_lane(db, (await turns.get(db, turn_id))["lane"])
+        (in_flight,) = await turns.in_lane(db, (await turn_log.get(db, turn_id))["lane"])
     await back_up(data_dir, database_url, tmp_path / "saved")
 
     await restore(data_dir, database_url, tmp_path / "saved", NOW)

@@ -41,6 +41,11 @@ def changes_between(old: Persona, new: Persona) -> list[Change]:
     return fields + _lore_changes(old.lorebook.entries, new.lorebook.entries)
 
 
+def picture_label(name: str) -> str:
+    """`name` is "avatar", or a portrait's face."""
+    return "Avatar" if name == "avatar" else f"Portrait: {name.replace('_', ' ')}"
+
+
 def _field_changes(name: str, before: Any, after: Any) -> Iterator[Change]:
     """A mapping gives a change for each key."""
     if before == after:

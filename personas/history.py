@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from personas.changes import Change, changes_between
+from personas.changes import Change, changes_between, picture_label
 from personas.errors import NotKeptError, PersonaError, RefusedError
 from personas.files import parse_persona
 from personas.folder import AVATAR, TEXT, portrait_part
@@ -11,9 +11,7 @@ from personas.portraits import FACES
 from personas.schema import Persona
 from personas.versions import Files, Version
 
-_PICTURES = {AVATAR: "Avatar"} | {
-    portrait_part(face): f"Portrait: {face.replace('_', ' ')}" for face in FACES
-}
+_PICTURES = {AVATAR: picture_label("avatar")} | {portrait_part(face): picture_label(face) for face in FACES}
 
 
 @dataclass(frozen=True)

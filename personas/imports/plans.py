@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from personas.cards import Card
-from personas.changes import Change, changes_between
+from personas.changes import Change, changes_between, picture_label
 from personas.errors import PersonaError, UnclearUpdateError
 from personas.imports.earlier import EarlierImports
 from personas.imports.updating import missing_pictures, newer_pictures, updated
@@ -163,10 +163,6 @@ def _pictures_of(library: PersonaLibrary, persona: Persona) -> dict[str, bytes]:
 
 def _picture_changes(has: dict[str, bytes], new: dict[str, bytes]) -> list[Change]:
     return [
-        Change(
-            "Avatar" if key == "avatar" else f"Portrait: {key.replace('_', ' ')}",
-            "Today's picture" if key in has else "",
-            "The file's picture",
-        )
+        Change(picture_label(key), "Today's picture" if key in has else "", "The file's picture")
         for key in new
     ]

@@ -9,8 +9,8 @@ from bot.app.jobs import reload_files
 from bot.app.shared_files import SharedFiles
 from bot.rules.rulebook import RULES_FILE, Rulebook, tables_from
 from bot.state.services import Services
-from personas.errors import ConflictError, PersonaError
-from personas.files import read_if_there, write_atomically
+from personas.errors import ConflictError
+from personas.files import delete, read_if_there, write_atomically
 from personas.text import decode
 from personas.versions import FolderLock, Version, Versions, digest
 from personas.yaml_files import Mistake, YamlError
@@ -91,15 +91,10 @@ class RulesFile:
                     "rules.yaml has changed since you opened it." if content is None else CHANGED_MEANWHILE
                 )
                 raise ConflictError(message, digest(found))
-            self._write(content)
-
-    def _write(self, content: bytes | None) -> None:
-        if content is not None:
-            return write_atomically(self._path, content)
-        try:
-            return self._path.unlink(missing_ok=True)
-        except OSError as error:
-            raise PersonaError(f"Cannot delete {self._path}: {error.strerror}. Check its folder.") from None
+            if content is None:
+                delete(self._path)
+            else:
+                write_atomically(self._path, content)
 
 
 def _as_text(content: bytes) -> str:

@@ -229,7 +229,7 @@ class _Writer:
             lead_in=begun,
             patience=story_patience(profile, tokens) if in_story else 1,
             on_text=on_text,
-            is_background=self.decision.is_remark,
+            purpose="remarks" if self.decision.is_remark else "replies",
         )
 
     def _sampler(self, profile: Profile, attempt: int) -> dict[str, float]:

@@ -64,7 +64,7 @@ async def summarise(
 async def write_notes(model: ChatModel, instructions: str, case: Sequence[str], words: int) -> str:
     """One paragraph. Raises `ModelError`."""
     messages = [ChatMessage("system", instructions), ChatMessage("user", "\n".join(case))]
-    completion = await model.complete(Request(messages, 2 * words + 50, temperature=0.2, is_background=True))
+    completion = await model.complete(Request(messages, 2 * words + 50, temperature=0.2, purpose="summaries"))
     text = " ".join(defuse(without_reasoning(completion.text)).split())
     if not text:
         raise ModelError("The model wrote no summary.")

@@ -10,6 +10,7 @@ OnText = Callable[[str], bool]
 """Given the whole answer so far, without reasoning. It returns True to stop generating."""
 Block = Literal["self_harm", "other"]
 """What a content filter objected to. Few say, and then it is `other`."""
+ChatPurpose = Literal["reading", "replies", "summaries", "remarks"]
 MAX_CALL_SECONDS = 540
 """The most that MOODRING_TURN_SECONDS allows, too."""
 
@@ -33,8 +34,8 @@ class Request:
     temperature: float
     schema: Mapping[str, Any] | None = None
     """The JSON schema that the answer must follow."""
-    is_background: bool = False
-    """Nobody is waiting for it, so it must not hold up a reply."""
+    purpose: ChatPurpose = "replies"
+    """What its tokens are counted toward."""
     is_warm_up: bool = False
     """Sent to fill the prefix cache. It holds nothing that anyone said, and nobody reads the answer."""
     patience: float = 1
@@ -48,6 +49,11 @@ class Request:
 
     It may miss the answer's end, and is never called if the server cannot stream.
     """
+
+    @property
+    def is_background(self) -> bool:
+        """Nobody is waiting for it, so it must not hold up a reply."""
+        return self.purpose in ("summaries", "remarks")
 
 
 @dataclass(frozen=True)

@@ -206,12 +206,12 @@ def appraisal_request(profile: Profile, scene: Scene) -> Request:
             (INSTRUCTIONS + IN_A_STORY, STORY_SCHEMA) if scene.in_story else (INSTRUCTIONS, SCHEMA)
         )
         messages = [ChatMessage("system", rules), ChatMessage("user", _case(profile, scene), pictures)]
-        return Request(messages, MAX_TOKENS, temperature=0, schema=schema)
+        return Request(messages, MAX_TOKENS, temperature=0, schema=schema, purpose="reading")
     messages = [ChatMessage("system", SMALL_INSTRUCTIONS)]
     for message, answer in list(EXAMPLES.items())[: profile.context_tokens // CONTEXT_PER_EXAMPLE]:
         messages += [ChatMessage("user", f'Message: "{message}"'), ChatMessage("assistant", answer)]
     messages.append(ChatMessage("user", _small_case(profile, scene), pictures))
-    return Request(messages, SMALL_MAX_TOKENS, temperature=0, schema=SMALL_SCHEMA)
+    return Request(messages, SMALL_MAX_TOKENS, temperature=0, schema=SMALL_SCHEMA, purpose="reading")
 
 
 def warm_up_request(profile: Profile, persona: Persona) -> Request:

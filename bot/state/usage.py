@@ -69,7 +69,7 @@ class MeteredModel:
         return self._model.profile
 
     async def complete(self, request: Request) -> Completion:
-        purpose = _purpose_of(request)
+        purpose = request.purpose
         # A picture has no call of its own, but it is most of the cost of the one that carries it.
         spent_on: Purpose = "pictures" if any(each.pictures for each in request.messages) else purpose
         if not self._meter.settings.stream:
@@ -164,12 +164,3 @@ class MeteredModel:
         if overall or here:
             raise TokenLimitError("token_limit" if overall else "server_token_limit")
         return estimate
-
-
-def _purpose_of(request: Request) -> Purpose:
-    """Only an appraisal has a schema, and of the work that nobody waits for, only a remark streams."""
-    if request.schema:
-        return "reading"
-    if request.is_background:
-        return "remarks" if request.on_text else "summaries"
-    return "replies"

@@ -5,14 +5,17 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from bot.models.base import ChatMessage, ChatModel, Completion, ModelError, Profile, Request
+from bot.models.base import ChatMessage, ChatModel, ChatPurpose, Completion, ModelError, Profile, Request
 from bot.state.usage import ChargedTo, Meter, MeteredModel
 from personas.schema import Persona
+
+Step = Literal["appraise", "compose", "summarise"]
+_STEPS: dict[ChatPurpose, Step] = {"reading": "appraise", "summaries": "summarise"}
 
 
 @dataclass(frozen=True)
 class ModelCall:
-    step: Literal["appraise", "compose", "summarise"]
+    step: Step
     prompt: tuple[ChatMessage, ...]
     answer: str = ""
     """As the model wrote it, before any cleaning."""
@@ -30,10 +33,7 @@ class RecordingModel:
         return self._model.profile
 
     async def complete(self, request: Request) -> Completion:
-        call = ModelCall(
-            "appraise" if request.schema else "summarise" if request.is_background else "compose",
-            tuple(request.messages),
-        )
+        call = ModelCall(_STEPS.get(request.purpose, "compose"), tuple(request.messages))
         try:
             completion = await self._model.complete(request)
         except ModelError as error:

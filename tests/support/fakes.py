@@ -80,11 +80,6 @@ class Streaming:
         return [text for offer in self.offers if (text := await offer())]
 
 
-def _is_summary(request):
-    """An uninvited remark is written in the background too, but streams as any reply does."""
-    return request.is_background and request.on_text is None
-
-
 class FakeModel:
     """Queue answers or errors in `appraisals`, `replies` and `summaries`. Clear `gate` to hold calls up."""
 
@@ -104,7 +99,7 @@ class FakeModel:
         self.requests.append(request)
         self.called.set()
         await self.gate.wait()
-        if _is_summary(request):
+        if request.purpose == "summaries":
             answer = self.summaries.popleft() if self.summaries else "They have chatted about this and that."
         elif request.schema:
             answer = self.appraisals.popleft() if self.appraisals else appraisal()
@@ -118,7 +113,8 @@ class FakeModel:
 
     def prompts(self, *, appraisals=False):
         """The whole text of each reply prompt, or of each appraisal prompt."""
-        wanted = (each for each in self.requests if bool(each.schema) == appraisals and not _is_summary(each))
+        purposes = ("reading",) if appraisals else ("replies", "remarks")
+        wanted = (each for each in self.requests if each.purpose in purposes)
         return ["\n".join(message.text for message in request.messages) for request in wanted]
 
     def _fresh_reply(self):

@@ -4,7 +4,7 @@ import asyncio
 
 from sqlalchemy import Table, delete, exists, or_, select, text
 
-from storage import boards, bonds, history, links, overheard
+from storage import boards, bonds, history, links, overheard, turn_log
 from storage import cooldowns as cooldown_queries
 from storage import people as people_queries
 from storage import turns as turn_queries
@@ -127,7 +127,7 @@ async def erase_person(db: Connection, person_id: int, dm_place: str, now: float
     for row in await db.rows(dms.distinct()):
         await db.run(delete(cooldowns).where(cooldowns.c.key.endswith(row["conversation"], autoescape=True)))
     for account in await db.rows(select(accounts).where(owned(accounts, Scope(person_id)))):
-        await turn_queries.withdraw_offers_about(db, account["platform"], account["member_id"])
+        await turn_log.withdraw_offers_about(db, account["platform"], account["member_id"])
     await erase_overheard(db, person_id, now)
     await summary_queries.discard_shared(db, Scope(person_id))
     await turn_queries.keep_keys_of(db, person_id, now)

@@ -40,7 +40,10 @@ class Prefixes:
 
     async def _ask(self, slot: int, action: str, path: Path) -> bool:
         url = f"{self._endpoint.server.url.removesuffix('/v1')}/slots/{slot}?action={action}"
-        return (await self._endpoint.ask(url, {"filename": path.name})).status == 200
+        answer = await self._endpoint.ask(url, {"filename": path.name})
+        if not answer.status:  # llama.cpp closes a connection after a stream, though it says it will keep it
+            answer = await self._endpoint.ask(url, {"filename": path.name})
+        return answer.status == 200
 
     def _path(self, request: Request) -> Path:
         digest = hashlib.sha256(repr((self._weights_stamp, request.messages)).encode()).hexdigest()

@@ -21,7 +21,7 @@ class Client:
         self._headers = httpx2.Headers(
             {name: value for name, value in given.items() if isinstance(value, str)}
         )
-        self._url_of = cache(lambda path: httpx2.URL(f"{url}{path}"))
+        self._url_of = cache(lambda path: httpx2.URL(f"{url}{path}" if path.startswith("/") else path))
 
     async def close(self) -> None:
         await self._sdk.close()

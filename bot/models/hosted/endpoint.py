@@ -83,6 +83,7 @@ class Endpoint:
     ) -> Answer:
         """POST a body, or GET without one. Plain JSON both ways skips the SDK's slow typed layer.
 
+        `path` follows the server's address, or is a whole address of its own.
         `events` reads the answer if it is a stream, which some relays send unasked.
         """
         if body is None:

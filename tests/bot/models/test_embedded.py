@@ -6,6 +6,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import gguf
 import psutil
@@ -146,6 +147,17 @@ async def test_the_real_model_carries_on_from_a_lead_in_whether_or_not_it_stream
         streamed = await model.complete(replace(begun, on_text=lambda text: bool(seen.append(text))))
     for text in (whole.text, streamed.text, seen[-1]):
         assert text.startswith("Well, that would be ")
+
+
+@pytest.mark.model
+async def test_a_second_start_restores_the_prefix_that_the_first_one_read(tmp_path, monkeypatch):
+    settings = Settings(embedded_model=str(find_weights(TINY)), context_tokens=2048)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(embedded, "read_ahead", read_ahead := AsyncMock(wraps=embedded.read_ahead))
+    for _ in range(2):
+        async with open_model(settings) as model:
+            await model.complete(replace(question(max_tokens=1), is_warm_up=True))
+    assert read_ahead.await_count == 1
 
 
 @pytest.mark.model

@@ -18,6 +18,7 @@ MAX_FAILURES = 3
 """A repeating reminder stops once this many in a row could not be delivered."""
 
 SET, ASKED, ANSWERED = "reminder:set", "reminder:asked", "reminder:answered"
+ASKED_AGAIN = "reminder:asked_again"
 """The rule that a message fires if it sets one, gets a question, or gets any other answer from code."""
 
 Missing = Literal["time", "hour", "zone", "which", "yes"]

@@ -15,7 +15,7 @@ from bot.core.messages import Outbound
 from bot.core.times import distance_in_words
 from bot.perception.phrases import sounds_like_crisis
 from bot.rules.reminder_wording import Request, may_ask, requests_in
-from bot.rules.reminders import ANSWERED, ASKED, LATE_SECONDS, MAX_LENGTH, SET
+from bot.rules.reminders import ANSWERED, ASKED, ASKED_AGAIN, LATE_SECONDS, MAX_LENGTH, SET
 from bot.state.languages import spoken_language
 from bot.state.records import Due, Offer, Receipt, load
 from bot.state.server_settings import load_server
@@ -35,6 +35,7 @@ INSTRUCTIONS = {
     "you will remind them. Name no time.",
     ASKED: "Their reminder is not set yet: the app asks them for a missing detail under your reply. Do not "
     "ask for it yourself, and do not say that the reminder is set.",
+    ASKED_AGAIN: "Answer only this message, and say nothing of their reminder.",
     ANSWERED: "The app answers them about their reminders under your reply. Leave that to it: say only a few "
     "words, and do not say that any reminder is set, listed or cancelled.",
 }
@@ -129,6 +130,9 @@ def with_receipt_or_reminder(context: TurnContext, composed: Composed) -> Compos
     # A reply that stays out of the history is "could you say that again?" or a limit's notice, so drop it.
     text = f"{reply.text}\n\n{receipt.text}" if reply.for_history else receipt.text
     reply = replace(reply, text=text, speaker=context.persona.id, buttons=offer.buttons(context.turn.key))
+    if not reply.for_history and ASKED in (reply.report or {}).get("rules", ()):
+        # Left unanswered in the history, the request would be granted by the model's next reply.
+        reply = replace(reply, for_history=receipt.text)
     return replace(composed, reply=reply, is_limit_notice=False, also=also)
 
 

@@ -21,6 +21,7 @@ from bot.models.base import ChatMessage, ChatModel, ModelError, Request
 from bot.models.reasoning import without_reasoning
 from bot.models.tokens import count_prompt
 from bot.rules.decision import Strategy
+from bot.rules.reminders import ASKED
 from bot.state.bonds import set_score
 from bot.state.queue import chat_key, message_key
 from bot.state.services import Services
@@ -183,10 +184,13 @@ class _Rehearsal:
         await self.harness.lanes.settle()
         answer = self._answers.pop()
         report = answer.report
+        has_failed = (
+            answer.is_stock_line and ASKED not in report["rules"]
+        )  # code may ask in the model's place
         return PlayedTurn(
             scripted,
             drafts[-1].answer if drafts else "",
-            None if answer.is_stock_line else await self._words_of(answer),
+            None if has_failed else await self._words_of(answer),
             sum(call.tokens for call in self._model.calls),
             report["route"],
             report["mood"],

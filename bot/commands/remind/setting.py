@@ -97,8 +97,8 @@ async def nudge(call: Call, waiting: Reminder) -> Outcome | None:
         return None
     await reminders.change(call.db, waiting, question=dump(replace(question, is_nudged=True)))
     lead = call.text("Your reminder “{words}” isn't set yet.", words=escape(waiting.text, 60))
-    asked = _ask(call, waiting.id, question)
-    return replace(asked, answer=replace(asked.answer, text=f"{lead}\n{asked.answer.text}"))
+    asked = _ask(call, waiting.id, question).answer
+    return Outcome(replace(asked, text=f"{lead}\n{asked.text}"), rules.ASKED_AGAIN)
 
 
 async def follow_zone(call: Call) -> str:

@@ -445,3 +445,13 @@ async def test_a_small_model_gets_no_chance_to_promise_one_that_is_not_set(world
     answer = await berliner.says("remind me at 6 to call mum")
     assert answer.text.startswith("⏰")
     assert len(world.model.prompts()) == 1
+
+
+async def test_a_small_model_answers_the_next_message_and_sees_that_code_had_asked(world, berliner):
+    world.model.profile = replace(world.model.profile, is_small=True)
+    question = await berliner.says("remind me at 6 to call mum")
+    world.model.replies.append("How many hives does she have?")
+    answer = await berliner.says("my sister keeps bees")
+    assert answer.text.startswith("How many hives does she have?")
+    assert "isn't set yet" in answer.text
+    assert question.text in world.model.prompts()[-1]

@@ -1,5 +1,6 @@
 import asyncio
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -69,6 +70,13 @@ async def test_a_conversation_carries_its_score_and_its_history(world):
         ("normal", "Fine."),
     ]
     assert "Not now." in world.model.prompts()[1]
+
+
+async def test_a_question_that_code_asks_in_a_small_models_place_is_an_answer(world):
+    world.model.profile = replace(world.model.profile, is_small=True)
+    conversation = Conversation(turns=[{"text": "remind me at 6 to call mum"}])
+    (played,) = [each async for each in play(world.services, LUNA, conversation)]
+    assert played.reply.startswith("⏰")
 
 
 async def test_it_sends_the_prompts_that_a_real_conversation_would(world, sam):

@@ -1,6 +1,6 @@
 """A program written against a release keeps working.
 
-Each test describes one part of today's bot as a tree, and compares it with the release's `interfaces.yaml`.
+Each test describes one part of today's bot as a tree, and compares it with each release's `interfaces.yaml`.
 """
 
 import asyncio
@@ -20,17 +20,23 @@ from prometheus_client.parser import text_string_to_metric_families
 
 import personas.cards
 from adapters.cli.main import app as command_line
-from adapters.web import editor_page, pages, relationship_pages, sign_in
+from adapters.web import editor_page, pages, persona_list, relationship_pages, rules_page, sign_in
 from adapters.web.app import create_app
 from bot.commands.table import COMMANDS
 from bot.core.settings import load_settings
 from tests.support.dashboard import API, TOKEN
 from tests.support.fakes import appraisal
 from tests.support.model_server import ModelServer, appraisal_json
+from tests.support.releases import RELEASES
 
-RELEASE = Path(__file__).with_name("73a2c2a")
-RELEASED = yaml.safe_load((RELEASE / "interfaces.yaml").read_bytes())
+INTERFACES = [yaml.safe_load((folder / "interfaces.yaml").read_bytes()) for folder in RELEASES.values()]
+CARD = RELEASES["73a2c2a"] / "card.png"
 TYPES = {str: "string", bool: "boolean", int: "number", float: "number", type(None): None}
+
+
+def released(part):
+    """Each name in that part of any release, with what the latest such release says of it."""
+    return {name: tree for interfaces in INTERFACES for name, tree in interfaces.get(part, {}).items()}
 
 
 def paths(tree, start=()):
@@ -49,11 +55,16 @@ def paths(tree, start=()):
 
 def assert_kept(part, name, today):
     """Anything may be added, but what a `required` list names may only be dropped from it."""
-    old, new = set(paths(RELEASED[part][name])), set(paths(today))
-    gone = [path for path in old - new if "required" not in path]
-    demanded = [path for path in new - old if path[-3:-1] == ("required", "[]") and path[:-3] in {(), *old}]
-    assert not gone, f"{name} has lost {sorted(gone, key=str)}"
-    assert not demanded, f"{name} now requires {sorted(demanded, key=str)}"
+    promises, new = [each[part][name] for each in INTERFACES if name in each[part]], set(paths(today))
+    assert promises, f"no release has {name}"
+    for promise in promises:
+        old = set(paths(promise))
+        gone = [path for path in old - new if "required" not in path]
+        demanded = [
+            path for path in new - old if path[-3:-1] == ("required", "[]") and path[:-3] in {(), *old}
+        ]
+        assert not gone, f"{name} has lost {sorted(gone, key=str)}"
+        assert not demanded, f"{name} now requires {sorted(demanded, key=str)}"
 
 
 def shape(value):
@@ -153,7 +164,7 @@ async def admin(world):
 
 def test_the_command_line_keeps_its_commands_arguments_and_flags():
     root = typer.main.get_command(command_line)
-    for name in RELEASED["command line"]:
+    for name in released("command line"):
         command = root
         for word in name.split():
             command = command.commands[word]
@@ -170,7 +181,7 @@ def test_the_command_line_keeps_its_commands_arguments_and_flags():
 
 
 def test_chat_commands_keep_their_options_and_choices():
-    for name in RELEASED["chat commands"]:
+    for name in released("chat commands"):
         command = COMMANDS[name.removeprefix("/")]
         today = {each.name: list(each.choices) or each.kind for each in command.options}
         today["order"] = dict(enumerate((each.name for each in command.options if each.kind == "text"), 1))
@@ -181,7 +192,7 @@ def test_chat_commands_keep_their_options_and_choices():
 
 def test_every_setting_still_takes_effect_and_none_is_required(tmp_path):
     defaults = load_settings({}, tmp_path / ".env")
-    for name, values in RELEASED["settings"].items():
+    for name, values in released("settings").items():
         loaded = [load_settings({name: value}, tmp_path / ".env") for value in values]
         assert any(each.model_dump() != defaults.model_dump() for each in loaded), name
 
@@ -200,15 +211,13 @@ async def test_read_keeps_its_json_fields(moodring):
 
 
 async def test_the_persona_commands_keep_their_json_fields(moodring):
-    assert_kept(
-        "json", "persona import", *await moodring("persona", "import", RELEASE / "card.png", "--json")
-    )
+    assert_kept("json", "persona import", *await moodring("persona", "import", CARD, "--json"))
     assert_kept("json", "persona list", *await moodring("persona", "list", "--json"))
 
 
-@pytest.mark.parametrize("measure", RELEASED["eval inputs"])
+@pytest.mark.parametrize("measure", released("eval inputs"))
 async def test_eval_keeps_its_input_format_and_its_json_fields(moodring, tmp_path, measure):
-    (tmp_path / "input").write_text(RELEASED["eval inputs"][measure], encoding="utf-8")
+    (tmp_path / "input").write_text(released("eval inputs")[measure], encoding="utf-8")
     assert_kept("json", f"eval {measure}", *await moodring("eval", measure, "input", "--json"))
 
 
@@ -220,26 +229,24 @@ async def test_the_export_file_keeps_its_fields(world, admin):
 
 async def test_routes_keep_their_parameters_and_fields(admin):
     unlisted = FastAPI()
-    unlisted.include_router(pages.router)
-    unlisted.include_router(editor_page.router)
-    unlisted.include_router(relationship_pages.router)
-    unlisted.include_router(sign_in.router)
+    for part in (pages, editor_page, persona_list, relationship_pages, rules_page, sign_in):
+        unlisted.include_router(part.router)
     today = dict(operations((await admin.get("/openapi.json")).json()))
     for name, page in operations(unlisted.openapi()):
         today[name] = {key: page[key] for key in page if isinstance(key, str)}  # they do not answer in JSON
-    for name in RELEASED["routes"]:
+    for name in released("routes"):
         assert_kept("routes", name, today.get(name))
 
 
-async def test_every_route_still_answers(admin):
+async def test_the_first_routes_still_answer(admin):
     requests = {
         f"PUT {API}/emotions/1/luna": {"params": {"score": -50}},
-        f"POST {API}/personas": {"content": (RELEASE / "card.png").read_bytes()},
+        f"POST {API}/personas": {"content": CARD.read_bytes()},
         f"PATCH {API}/personas/luna": {"json": {"tagline": "A moon"}},
         f"POST {API}/playground": {"json": {"persona_id": "luna", "text": "hello"}},
         "POST /sign-in": {"data": {"token": TOKEN}},
     }
-    for name in [*RELEASED["routes"], "HEAD /healthz"]:
+    for name in [*INTERFACES[0]["routes"], "HEAD /healthz"]:
         route = name.format(user_id=1, persona_id="luna", name="western.otf")
         response = await admin.request(*route.split(), **requests.get(route, {}))
         assert response.is_success or (route, response.status_code) == ("POST /sign-in", 303), route
@@ -256,13 +263,13 @@ async def test_health_and_refusals_keep_their_status_and_fields(admin):
 async def test_metrics_keep_their_names_and_labels(admin):
     families = text_string_to_metric_families((await admin.get("/metrics")).text)
     today = {sample.name: sorted(sample.labels) for family in families for sample in family.samples}
-    assert {name: today.get(name) for name in RELEASED["metrics"]} == RELEASED["metrics"]
+    assert {name: today.get(name) for name in released("metrics")} == released("metrics")
 
 
 def test_personas_cards_keeps_its_names_and_signatures():
-    assert set(RELEASED["personas.cards"]) <= set(personas.cards.__all__)
-    assert RELEASED["personas.cards"]["MAX_CARD_BYTES"] <= personas.cards.MAX_CARD_BYTES
-    card = personas.cards.read_card((RELEASE / "card.png").read_bytes(), "card.png")
+    assert set(released("personas.cards")) <= set(personas.cards.__all__)
+    assert released("personas.cards")["MAX_CARD_BYTES"] <= personas.cards.MAX_CARD_BYTES
+    card = personas.cards.read_card(CARD.read_bytes(), "card.png")
     assert isinstance(card, personas.cards.Card)
     assert personas.cards.export_card(card.persona, card.avatar).startswith(b"\x89PNG")
     for name in ("Card", "export_card", "read_card"):

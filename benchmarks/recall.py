@@ -68,11 +68,11 @@ class Person:
 async def measure(database: Database, memories: Memories, path: Path) -> dict[str, dict[str, bool]]:
     cases, results = read_lists(path), dict[str, dict[str, bool]]()
     for source in SOURCES:
-        for outcome in ("replaces", "keeps"):
+        for outcome in ("replaces", "keeps", "misleads"):
             for case in cases[outcome]:
                 person = await Person.meet(database, memories)
                 before, after = [await person.tell(step, source) for step in case.split(" >> ")]
-                is_right = before <= after if outcome == "keeps" else after and before.isdisjoint(after)
+                is_right = after and before.isdisjoint(after) if outcome == "replaces" else before <= after
                 results.setdefault(f"{outcome}: {source}", {})[case] = bool(before and is_right)
     person = await Person.meet(database, memories)
     pairs = [case.split(" | ") for case in cases["finds"]]

@@ -75,7 +75,8 @@ def test_what_is_left_without_the_hooks(farewell, text, rest):
 
 
 def test_the_check_agrees_with_the_labels_on_a_real_models_replies():
-    recorded = Path(__file__).parents[3] / "benchmarks/farewells/granite.jsonl"
+    """Granite's replies, model-labelled. The patterns were tuned on them."""
+    recorded = Path(__file__).with_name("labelled_goodbyes.jsonl")
     rows = [json.loads(line) for line in recorded.read_text(encoding="utf-8").splitlines()]
     assert len(rows) == 48
     assert [row["reply"] for row in rows if has_hook(row["reply"], "news") != bool(row["label"])] == []

@@ -65,9 +65,8 @@ async def _answer_crises(
         ):
             continue
         answered.add(turn.conversation)
-        await turn_log.annotate(
-            db, turn.id, route="crisis"
-        )  # this row outlasts a reset, so the aftercare does
+        # This row outlasts a reset, so the aftercare does.
+        await turn_log.annotate(db, turn.id, route="crisis")
         said, lane = context.inbound, turns.crisis_lane_of(person.id)
         wordless = Inbound(said.address, f"helplines {said.message_id}", said.sender)
         is_private = any(reply.get("is_private") for reply in turn.replies or ())

@@ -188,9 +188,8 @@ class Drafts:
             record = await enqueue(
                 self._services, db, wordless, "draft", context.owner, lane, person_id=None, plan=plan
             )
-            if row := await turn_log.with_key(
-                db, self._key
-            ):  # so that a reply to the draft finds its persona
+            # So that a reply to the draft finds its persona.
+            if row := await turn_log.with_key(db, self._key):
                 await turn_log.record_post(
                     db, post_key(row["conversation"], self._id.split(":")[0]), row["id"]
                 )

@@ -184,9 +184,8 @@ class _Rehearsal:
         await self.harness.lanes.settle()
         answer = self._answers.pop()
         report = answer.report
-        has_failed = (
-            answer.is_stock_line and ASKED not in report["rules"]
-        )  # code may ask in the model's place
+        # Code may ask about a reminder in the model's place.
+        has_failed = answer.is_stock_line and ASKED not in report["rules"]
         return PlayedTurn(
             scripted,
             drafts[-1].answer if drafts else "",
